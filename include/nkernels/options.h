@@ -1,0 +1,54 @@
+/* The options of every general call: threads, progress, errors and flags.
+ *
+ * Null options, or a zeroed field, mean the most accurate default on the calling thread. The struct starts with its
+ * own size so that it can grow: fields that the caller's version lacks are zero, and fields that the library's version
+ * lacks must be.
+ *
+ *     nk_options_t options = {.size = sizeof options, .executor = nk_pool_executor(pool)};
+ */
+#ifndef NKERNELS_OPTIONS_H
+#define NKERNELS_OPTIONS_H
+
+#include <nkernels/threads.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Each call names the flags that it takes; any other is NK_ERROR_INVALID_OPTION. */
+typedef uint64_t nk_flags_t;
+enum {
+    NK_FLAG_ACCUMULATE = 1, /* each sum starts from the value already in the output */
+    NK_FLAG_MIRROR = 2      /* a symmetric call writes the lower triangle too */
+};
+
+/* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last
+ * report of a call that had work to do is 1. Any result but 0 ends the call with NK_ERROR_CANCELLED.
+ */
+typedef int32_t (*nk_progress_t)(void *context, double done);
+
+typedef struct nk_options_t {
+    size_t size; /* sizeof(nk_options_t) */
+    nk_flags_t flags;
+    const nk_executor_t *executor;
+
+    /* For hosts whose workers are already running: each makes the same call with its own part in [0, parts), in any
+     * order or at once. The parts write disjoint shares of the output. 0 parts count as 1.
+     */
+    size_t part;
+    size_t parts;
+
+    nk_progress_t progress;
+    void *progress_context;
+
+    /* Receives a copy of nk_last_error() on failure, cut to fit: for callers that may change threads between calls. */
+    char *error;
+    size_t error_size;
+} nk_options_t;
+
+#ifdef __cplusplus
+}
+#endif
+#endif
