@@ -1,0 +1,13 @@
+first_product = executable('first_product', 'first_product.c', dependencies: nkernels_dep)
+
+fashion_mnist = executable(
+  'fashion_mnist',
+  'fashion_mnist.c',
+  'idx.c',
+  c_args: '-D_POSIX_C_SOURCE=200809L', # clock_gettime
+  dependencies: [nkernels_dep, isal_dep],
+)
+
+if get_option('tests')
+  test('examples', find_program('python3'), args: [files('test_examples.py'), first_product, fashion_mnist], timeout: 120)
+endif

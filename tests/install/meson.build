@@ -1,0 +1,16 @@
+# A sanitized library needs flags that its pkg-config file does not give.
+if get_option('b_sanitize') == 'none'
+  test(
+    'install',
+    find_program('python3'),
+    args: [
+      files('test_install.py'),
+      meson.project_build_root(),
+      get_option('prefix'),
+      get_option('bindir'),
+      get_option('libdir'),
+      meson.get_compiler('c').cmd_array(),
+    ],
+    timeout: 120,
+  )
+endif
