@@ -1,0 +1,13 @@
+// The families of cases, one source each. A new one is declared here and listed in main.cpp.
+#pragma once
+
+#include "session.hpp"
+
+namespace bench {
+
+void bench_dots(Session &session);
+void bench_symmetric(Session &session);
+void bench_pack(Session &session);
+void bench_pool(Session &session);
+
+} // namespace bench

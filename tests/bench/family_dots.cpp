@@ -1,0 +1,112 @@
+// Products on every kernel in the table:
+//
+//     dots/      against the peer, on one thread and on all
+//     unpacked/  a right operand that is not packed, against one that is
+//     scaling/   two threads against one
+//     narrow/    a 16-bit float against f32
+#include "families.hpp"
+#include "peer.hpp"
+
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+constexpr Shape weights_by(size_t rows) { return {rows, 4096, 4096}; }
+
+constexpr Shape cached_shape{1024, 256, 512};
+constexpr std::array dense_shapes{weights_by(1),           weights_by(4),        weights_by(16),
+                                  weights_by(64),          weights_by(512),      cached_shape,
+                                  Shape{256, 100000, 768}, Shape{77, 1001, 333}, Shape{32, 32, 32}};
+constexpr std::array mixed_type_shapes{weights_by(1), weights_by(16), weights_by(512)};
+constexpr std::array extreme_shapes{weights_by(1), weights_by(512)};
+
+void against_peer(Session &session, const Kernel &kernel, const Shape &shape, Range range) {
+    const std::string subject = kernel.name() + (range == Range::seven_bit ? "-7bit" : "");
+    const auto name = [&](size_t threads) { return case_name("dots", subject, shape.name(), threads); };
+    std::vector<size_t> thread_counts = Session::thread_counts();
+    std::erase_if(thread_counts, [&](size_t threads) { return !session.wants(name(threads)); });
+    if (thread_counts.empty()) return;
+
+    const Operands operands(kernel, shape, session.settings(), range);
+    Product product(operands, Product::Right::packed);
+    const Matrix peer_result(kernel.result, shape.rows, shape.columns);
+    for (const size_t threads : thread_counts) {
+        Case timed = product.as_case(session, name(threads), threads);
+        timed.rival = peer_product(operands, peer_result, threads);
+        if (timed.rival) {
+            timed.rival->contender.call();
+            timed.rival->inexact = !agree(operands.result, peer_result, shape.depth);
+            // Without VNNI, oneDNN sums pairs of byte products in 16 bits, where full-range bytes saturate.
+            const bool may_saturate = is_integer(kernel.left) && range == Range::full;
+            if (timed.rival->inexact && !may_saturate) throw std::runtime_error(timed.name + ": the peer disagrees");
+        }
+        session.run(timed);
+    }
+}
+
+void unpacked_against_packed(Session &session, const Kernel &kernel, const Shape &shape) {
+    const std::string name = case_name("unpacked", kernel.name(), shape.name(), 1);
+    if (!session.wants(name)) return;
+    const Operands operands(kernel, shape, session.settings());
+    Product unpacked(operands, Product::Right::unpacked);
+    Product packed(operands, Product::Right::packed);
+    Case timed = unpacked.as_case(session, name, 1);
+    timed.rival = Rival{"packed", packed.contender(session.options(1)), kernel.engine};
+    session.run(timed);
+}
+
+void two_threads_against_one(Session &session, const Kernel &kernel, const Shape &shape) {
+    const std::string name = case_name("scaling", kernel.name(), shape.name(), 2);
+    if (nk_default_threads() < 2 || !session.wants(name)) return;
+    const Operands operands(kernel, shape, session.settings());
+    Product product(operands, Product::Right::packed);
+    Case timed = product.as_case(session, name, 2);
+    timed.rival = Rival{"one thread", product.contender(session.options(1)), kernel.engine};
+    session.run(timed);
+}
+
+void narrow_against_f32(Session &session, const Kernel &kernel, const Shape &shape) {
+    const std::string name = case_name("narrow", kernel.name(), shape.name(), 1);
+    if (!session.wants(name)) return;
+    const std::vector<Kernel> table = kernel_table();
+    const auto wide_kernel = std::ranges::find(table, "f32.f32.f32", &Kernel::name);
+    if (wide_kernel == table.end()) throw std::runtime_error("the table has no f32 kernel");
+    const Operands narrow_operands(kernel, shape, session.settings());
+    const Operands wide_operands(*wide_kernel, shape, session.settings());
+    Product narrow(narrow_operands, Product::Right::packed);
+    Product wide(wide_operands, Product::Right::packed);
+    Case timed = narrow.as_case(session, name, 1);
+    timed.rival = Rival{"f32", wide.contender(session.options(1)), wide_kernel->engine};
+    session.run(timed);
+}
+
+} // namespace
+
+void bench_dots(Session &session) {
+    const auto sized = [&](const auto &shapes) {
+        std::vector<Shape> result(shapes.begin(), shapes.end());
+        for (Shape &shape : result) shape = shape.sized_for(session.settings());
+        return result;
+    };
+    std::vector<Kernel> kernels = kernel_table();
+    for (const Kernel &kernel : kernels) {
+        const std::vector<Shape> shapes = kernel.same_types() ? sized(dense_shapes) : sized(mixed_type_shapes);
+        for (const Shape &shape : shapes) against_peer(session, kernel, shape, Range::full);
+        if (kernel.same_types() && kernel.left == NK_TYPE_I8)
+            for (const Shape &shape : shapes) against_peer(session, kernel, shape, Range::seven_bit);
+    }
+
+    std::erase_if(kernels, [](const Kernel &kernel) { return !kernel.same_types(); });
+    for (const auto compare : {unpacked_against_packed, two_threads_against_one})
+        for (const Kernel &kernel : kernels)
+            for (const Shape &shape : sized(extreme_shapes)) compare(session, kernel, shape);
+    for (const Kernel &kernel : kernels)
+        if (kernel.left == NK_TYPE_BF16 || kernel.left == NK_TYPE_F16)
+            for (const Shape &shape : sized(std::array{weights_by(512), cached_shape}))
+                narrow_against_f32(session, kernel, shape);
+}
+
+} // namespace bench

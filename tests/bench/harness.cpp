@@ -1,0 +1,74 @@
+// Batches, rounds and their statistics.
+#include "harness.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <thread>
+
+namespace bench {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+double seconds_since(Clock::time_point start) { return Seconds(Clock::now() - start).count(); }
+
+double time_batch(const Contender &contender, size_t calls) {
+    const auto start = Clock::now();
+    for (size_t call = 0; call < calls; ++call) contender.call();
+    return seconds_since(start);
+}
+
+/// The number of calls that fill a sample. Finding it is the warm-up.
+size_t batch_size(const Contender &contender, double sample_seconds) {
+    // A first call that faults in its scratch or starts threads can take some samples' time, but not this many.
+    constexpr double surely_long = 20;
+    if (time_batch(contender, 1) > surely_long * sample_seconds) return 1;
+    for (size_t calls = 1;; calls *= 2) {
+        const double samples = time_batch(contender, calls) / sample_seconds;
+        if (samples > 0.5) return static_cast<size_t>(std::ceil(static_cast<double>(calls) / samples));
+    }
+}
+
+double quantile(const std::vector<double> &sorted, double share) {
+    const double position = share * static_cast<double>(sorted.size() - 1);
+    const double below = std::floor(position);
+    return std::lerp(sorted[static_cast<size_t>(below)], sorted[static_cast<size_t>(std::ceil(position))],
+                     position - below);
+}
+
+Timing summarize(std::vector<double> samples) {
+    std::sort(samples.begin(), samples.end());
+    const double median = quantile(samples, 0.5);
+    return {median, (quantile(samples, 0.75) - quantile(samples, 0.25)) / median};
+}
+
+} // namespace
+
+std::vector<Timing> measure(const std::vector<Contender> &contenders, const Effort &effort) {
+    std::vector<size_t> batches;
+    for (const Contender &contender : contenders) {
+        batches.push_back(batch_size(contender, effort.sample_seconds));
+        std::this_thread::sleep_for(Seconds(contender.cool_down));
+    }
+
+    std::vector<std::vector<double>> samples(contenders.size());
+    const auto start = Clock::now();
+    for (unsigned round = 0; round < effort.rounds || seconds_since(start) < effort.case_seconds; ++round) {
+        for (size_t index = 0; index < contenders.size(); ++index) {
+            const Contender &contender = contenders[index];
+            const size_t calls = batches[index];
+            // An untimed lead-in wins back the caches, the threads and the clock rate from the previous contender.
+            time_batch(contender, calls / 2);
+            samples[index].push_back(time_batch(contender, calls) / static_cast<double>(calls));
+            std::this_thread::sleep_for(Seconds(contender.cool_down));
+        }
+    }
+
+    std::vector<Timing> timings(samples.size());
+    std::transform(samples.begin(), samples.end(), timings.begin(), summarize);
+    return timings;
+}
+
+} // namespace bench

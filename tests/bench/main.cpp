@@ -1,0 +1,115 @@
+// nk-bench: the library's speed beside a peer's and the machine's measured limits. A missed target is not a failure.
+#include "families.hpp"
+#include "peer.hpp"
+#include "report.hpp"
+#include "targets.hpp"
+
+#include <charconv>
+#include <cmath>
+#include <fstream>
+#include <iostream>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+constexpr const char *usage = R"(usage: nk-bench [--filter REGEX] [--seconds S] [--json FILE] [--quick]
+
+  --filter REGEX  only the cases with a match in their name, such as dots/f32.f32.f32/512x4096x4096/t1;
+                  the families are dots, unpacked, scaling, narrow, symmetric, pack and pool
+  --seconds S     time each case for at least this long; longer gives steadier medians
+  --json FILE     write the results and the targets there too
+  --quick         small shapes and few rounds: only shows that every case runs
+
+NK_ISA caps the instruction set of the library, of the peer and of the limits.
+)";
+
+struct Arguments {
+    Settings settings;
+    std::string json_path;
+    bool help = false;
+};
+
+double parse_seconds(const std::string &text) {
+    double seconds = 0;
+    const char *end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, seconds).ptr != end || !std::isfinite(seconds) || seconds <= 0)
+        throw std::invalid_argument("--seconds needs a positive number, not '" + text + "'");
+    return seconds;
+}
+
+std::regex parse_filter(const std::string &text) {
+    try {
+        return std::regex(text);
+    } catch (const std::regex_error &error) {
+        throw std::invalid_argument("--filter '" + text + "' is no regular expression: " + error.what());
+    }
+}
+
+Arguments parse(const std::vector<std::string> &words) {
+    Arguments arguments;
+    Settings &settings = arguments.settings;
+    for (size_t index = 0; index < words.size(); ++index) {
+        const std::string &word = words[index];
+        const auto value = [&] {
+            if (++index == words.size()) throw std::invalid_argument(word + " needs a value");
+            return words[index];
+        };
+        if (word == "--filter") {
+            settings.filter = parse_filter(value());
+        } else if (word == "--seconds") {
+            settings.effort.case_seconds = parse_seconds(value());
+        } else if (word == "--json") {
+            arguments.json_path = value();
+        } else if (word == "--quick") {
+            settings.quick = true;
+            settings.effort = {.sample_seconds = 1e-4, .case_seconds = 0, .rounds = 1};
+            settings.memory_bytes = size_t{1} << 20;
+        } else if (word == "--help" || word == "-h") {
+            arguments.help = true;
+        } else {
+            throw std::invalid_argument("unknown argument '" + word + "'; see --help");
+        }
+    }
+    return arguments;
+}
+
+void run(const Arguments &arguments) {
+    // Opened first, so that a bad path does not cost a whole run.
+    std::ofstream json;
+    if (!arguments.json_path.empty()) json.open(arguments.json_path);
+    const auto check_json = [&] {
+        if (!json) throw std::runtime_error("cannot write " + arguments.json_path);
+    };
+    check_json();
+
+    const std::string peer = start_peer();
+    print_heading(peer, arguments.settings.quick);
+    Session session(arguments.settings);
+    for (const auto family : {bench_dots, bench_symmetric, bench_pack, bench_pool}) family(session);
+    if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
+
+    const std::vector<Verdict> verdicts = judge(session.results());
+    print_verdicts(verdicts);
+    if (!json.is_open()) return;
+    write_json(json, peer, arguments.settings.quick, session.results(), verdicts);
+    json.close();
+    check_json();
+}
+
+} // namespace
+} // namespace bench
+
+int main(int count, char **words) {
+    try {
+        const bench::Arguments arguments = bench::parse({words + 1, words + count});
+        if (arguments.help)
+            std::cout << bench::usage;
+        else
+            bench::run(arguments);
+        return 0;
+    } catch (const std::exception &error) {
+        std::cerr << "nk-bench: " << error.what() << '\n';
+        return 1;
+    }
+}

@@ -1,0 +1,12 @@
+// The peer of a build without oneDNN: rows then show ours and the limit alone.
+#include "peer.hpp"
+
+namespace bench {
+
+std::string start_peer() { return "none (built without oneDNN)"; }
+
+std::optional<Rival> peer_product(const Operands & /*operands*/, const Matrix & /*result*/, size_t /*threads*/) {
+    return std::nullopt;
+}
+
+} // namespace bench

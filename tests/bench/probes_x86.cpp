@@ -1,0 +1,122 @@
+// The probes for x86-64. The peak loops are assembly, so that they hold exactly an engine's instructions whatever a
+// compiler would make of products that never change. The read loops are flattened into one entry point per width.
+#include "probes.hpp"
+
+#include <array>
+#include <cstdint>
+
+namespace bench {
+namespace {
+
+// Registers 0 to 11 are the sums, enough for a latency of 6 cycles on 2 ports. 12 and 13 are the operands, 14 is a
+// constant, and 15 a product. `step` is the instructions that add to the sum whose number is \n.
+#define NK_PEAK_LOOP(move, prefix, step, finish)                                                                       \
+    [](const std::byte *operands, size_t iterations) {                                                                 \
+        asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14\n" move " 64*\\n(%1), %%" prefix "\\n\n.endr\n"        \
+                     ".p2align 6\n1:\n.irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" step "\n.endr\ndec %0\njnz 1b\n" finish      \
+                     : "+&r"(iterations)                                                                               \
+                     : "r"(operands)                                                                                   \
+                     : "cc", "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", \
+                       "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");                                          \
+    }
+#define NK_SSE_LOOP(move, multiply, add)                                                                               \
+    NK_PEAK_LOOP(move, "xmm", move " %%xmm12, %%xmm15;" multiply " %%xmm13, %%xmm15;" add " %%xmm15, %%xmm\\n", "")
+#define NK_AVX_LOOP(prefix, step) NK_PEAK_LOOP("vmovups", prefix, step, "vzeroupper")
+#define NK_APPLY(instruction, prefix, first, second, target)                                                           \
+    instruction " %%" prefix first ", %%" prefix second ", %%" prefix target ";"
+#define NK_FUSED_LOOP(prefix, instruction) NK_AVX_LOOP(prefix, NK_APPLY(instruction, prefix, "12", "13", "\\n"))
+#define NK_WORDS(prefix, first, second)                                                                                \
+    NK_APPLY("vpmaddwd", prefix, first, second, "15") NK_APPLY("vpaddd", prefix, "15", "\\n", "\\n")
+#define NK_BYTES(prefix) NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_WORDS(prefix, "14", "15")
+
+constexpr size_t sums = 12;
+
+enum class Path { portable, avx2, avx512, avx512vnni, avx512bf16 };
+
+Path path_named(std::string_view name) {
+    if (name == "avx512bf16") return Path::avx512bf16;
+    if (name == "avx512vnni") return Path::avx512vnni;
+    if (name == "avx512") return Path::avx512;
+    return name == "avx2" ? Path::avx2 : Path::portable;
+}
+
+struct Engine {
+    Path path; // the first path that has it
+    std::string_view name;
+    size_t products; // in one step
+    decltype(PeakProbe::run) run;
+};
+
+// From the fastest down: the first that a path has is its peak.
+constexpr std::array engines{
+    Engine{Path::avx512bf16, "bf16", 32, NK_FUSED_LOOP("zmm", "vdpbf16ps")},
+    Engine{Path::avx512vnni, "i8", 64, NK_FUSED_LOOP("zmm", "vpdpbusd")},
+    Engine{Path::avx512, "f64", 8, NK_FUSED_LOOP("zmm", "vfmadd231pd")},
+    Engine{Path::avx512, "f32", 16, NK_FUSED_LOOP("zmm", "vfmadd231ps")},
+    Engine{Path::avx512, "i16", 32, NK_AVX_LOOP("zmm", NK_WORDS("zmm", "12", "13"))},
+    Engine{Path::avx512, "i8", 64, NK_AVX_LOOP("zmm", NK_BYTES("zmm"))},
+    Engine{Path::avx2, "f64", 4, NK_FUSED_LOOP("ymm", "vfmadd231pd")},
+    Engine{Path::avx2, "f32", 8, NK_FUSED_LOOP("ymm", "vfmadd231ps")},
+    Engine{Path::avx2, "i16", 16, NK_AVX_LOOP("ymm", NK_WORDS("ymm", "12", "13"))},
+    Engine{Path::avx2, "i8", 32, NK_AVX_LOOP("ymm", NK_BYTES("ymm"))},
+    Engine{Path::portable, "f64", 2, NK_SSE_LOOP("movupd", "mulpd", "addpd")},
+    Engine{Path::portable, "f32", 4, NK_SSE_LOOP("movups", "mulps", "addps")},
+    Engine{Path::portable, "i16", 8, NK_SSE_LOOP("movdqu", "pmaddwd", "paddd")},
+};
+
+constexpr size_t line_bytes = 64;
+
+/// Reads `streams` equal parts of the bytes side by side, each prefetched `ahead` bytes early unless that is 0.
+template <typename Vector, size_t streams, size_t ahead>
+[[gnu::always_inline]] inline void read_streams(const std::byte *bytes, size_t size) {
+    const size_t length = size / streams;
+    for (size_t offset = 0; offset < length; offset += line_bytes) {
+#pragma GCC unroll 8
+        for (size_t stream = 0; stream < streams; ++stream) {
+            const std::byte *line = bytes + stream * length + offset;
+            if constexpr (ahead != 0) asm volatile("prefetcht0 %c1(%0)" : : "r"(line), "i"(ahead));
+            const auto *vectors = reinterpret_cast<const volatile Vector *>(line);
+#pragma GCC unroll 4
+            for (size_t index = 0; index < line_bytes / sizeof(Vector); ++index)
+                [[maybe_unused]] const Vector loaded = vectors[index];
+        }
+    }
+}
+
+template <size_t streams, size_t ahead>
+struct Reader {
+    using Vector16 = std::int64_t __attribute__((vector_size(16)));
+    using Vector32 = std::int64_t __attribute__((vector_size(32)));
+    using Vector64 = std::int64_t __attribute__((vector_size(64)));
+
+    static void sse2(const std::byte *bytes, size_t size) { read_streams<Vector16, streams, ahead>(bytes, size); }
+    [[gnu::target("avx2")]] static void avx2(const std::byte *bytes, size_t size) {
+        read_streams<Vector32, streams, ahead>(bytes, size);
+    }
+    [[gnu::target("avx512f")]] static void avx512(const std::byte *bytes, size_t size) {
+        read_streams<Vector64, streams, ahead>(bytes, size);
+    }
+    static ReadProbe on(Path path) {
+        if (path >= Path::avx512) return avx512;
+        return path == Path::avx2 ? avx2 : sse2;
+    }
+};
+
+template <size_t... streams>
+std::vector<ReadProbe> readers(Path path) {
+    // Between them, the streams prefetch 4 KiB ahead: more than a core's bandwidth times the latency of memory.
+    return {Reader<streams, 0>::on(path)..., Reader<streams, 4096 / streams>::on(path)...};
+}
+
+} // namespace
+
+std::optional<PeakProbe> peak_probe(std::string_view path, std::string_view engine) {
+    for (const Engine &candidate : engines)
+        if (candidate.name == engine && candidate.path <= path_named(path))
+            return PeakProbe{candidate.run, 2 * sums * candidate.products};
+    return std::nullopt;
+}
+
+std::vector<ReadProbe> read_probes(std::string_view path) { return readers<1, 2, 4, 8>(path_named(path)); }
+
+} // namespace bench

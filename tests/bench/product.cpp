@@ -1,0 +1,70 @@
+// The kernel table, and our side of every case that multiplies.
+#include "product.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace bench {
+
+std::string Shape::name() const {
+    return std::to_string(rows) + "x" + std::to_string(columns) + "x" + std::to_string(depth);
+}
+
+Shape Shape::sized_for(const Settings &settings) const {
+    if (!settings.quick) return *this;
+    return {rows, std::min<size_t>(columns, 48), std::min<size_t>(depth, 72)};
+}
+
+std::string Kernel::name() const {
+    const std::string types = std::string(nk_type_name(left)) + "." + nk_type_name(right) + "." + nk_type_name(result);
+    return flags == 0 ? types : types + "-flags" + std::to_string(flags);
+}
+
+std::vector<Kernel> kernel_table() {
+    std::vector<Kernel> table(nk_kernel_count());
+    for (size_t index = 0; index < table.size(); ++index) {
+        table[index].size = sizeof(nk_kernel_info_t);
+        check(nk_kernel_info(index, &table[index]));
+    }
+    return table;
+}
+
+Operands::Operands(const Kernel &kernel, const Shape &shape, const Settings &settings, Range range)
+    : kernel(kernel), shape(shape), rotation_bytes(shape.streams() ? settings.memory_bytes : 0),
+      left(Matrix::random(kernel.left, shape.rows, shape.depth, 1, range)),
+      right(Matrix::random(kernel.right, shape.columns, shape.depth, 2, range)),
+      result(kernel.result, shape.rows, shape.columns) {}
+
+Product::Product(const Operands &operands, Right storage)
+    : operands_(operands),
+      weights_(storage == Right::packed ? pack(operands.right.view()) : copy_of(operands.right.bytes()),
+               operands.rotation_bytes),
+      right_(operands.right.view()) {
+    if (storage == Right::packed) check(nk_packed_view(weights_.next(), &right_));
+}
+
+Contender Product::contender(nk_options_t options) {
+    options.flags = operands_.kernel.flags;
+    Contender contender{[this, options, output = operands_.result.output()] {
+        right_.data = weights_.next();
+        check(nk_dots(&operands_.left.view(), &right_, &output, &options));
+    }};
+    // An earlier contender's result must not pass for this one's.
+    std::memset(operands_.result.bytes().data(), 0, operands_.result.bytes().size());
+    contender.call();
+    verify_product(operands_.left, operands_.right, operands_.result);
+    return contender;
+}
+
+Case Product::as_case(Session &session, const std::string &name, size_t threads) {
+    const bool streams = operands_.shape.streams();
+    return {.name = name,
+            .threads = threads,
+            .operations = operands_.shape.operations(),
+            .engine = operands_.kernel.engine,
+            .bytes = streams ? static_cast<double>(operands_.right.bytes().size()) : 0,
+            .streams = streams,
+            .ours = contender(session.options(threads))};
+}
+
+} // namespace bench

@@ -1,0 +1,62 @@
+// A matrix product on one kernel of the library's table, ready to be timed.
+#pragma once
+
+#include "session.hpp"
+
+namespace bench {
+
+struct Shape {
+    size_t rows;
+    size_t columns;
+    size_t depth;
+
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] double operations() const { return 2.0 * static_cast<double>(rows * columns * depth); }
+
+    /// With so few rows, real use reads each weight from memory, so the benchmark must too.
+    [[nodiscard]] bool streams() const { return rows <= 16; }
+
+    /// This shape, or in a quick run one with the same rows and little else.
+    [[nodiscard]] Shape sized_for(const Settings &settings) const;
+};
+
+struct Kernel : nk_kernel_info_t {
+    /// "left.right.result", and the flags that select it, if any.
+    [[nodiscard]] std::string name() const;
+    [[nodiscard]] bool same_types() const { return left == right; }
+};
+
+std::vector<Kernel> kernel_table();
+
+/// Random operands, and room for the result.
+struct Operands {
+    Operands(const Kernel &kernel, const Shape &shape, const Settings &settings, Range range = Range::full);
+
+    Kernel kernel;
+    Shape shape;
+    size_t rotation_bytes; // how much of the right operand's copies a contender must go through
+    Matrix left;
+    Matrix right;
+    Matrix result;
+};
+
+/// Calls nk_dots on operands that outlive it.
+class Product {
+  public:
+    enum class Right { packed, unpacked };
+
+    Product(const Operands &operands, Right storage);
+
+    /// A call with these options, whose result has been verified and is in the operands.
+    Contender contender(nk_options_t options);
+
+    /// The case that times such a call against its limits.
+    Case as_case(Session &session, const std::string &name, size_t threads);
+
+  private:
+    const Operands &operands_;
+    Rotation weights_;
+    nk_matrix_t right_;
+};
+
+} // namespace bench

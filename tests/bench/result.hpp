@@ -1,0 +1,53 @@
+// What a case measured: plain data between the families, the targets and the report.
+#pragma once
+
+#include "harness.hpp"
+
+#include <optional>
+#include <string>
+
+namespace bench {
+
+/// What ours is compared with: a peer, memcpy, or the library used another way.
+struct Baseline {
+    std::string name;
+    Timing timing;
+    bool inexact = false; // its results are wrong on this data
+};
+
+struct Limit {
+    std::string name; // an engine, or "memory"
+    double rate;      // the operations or bytes that it does in a second
+    double seconds;   // the least time for the case
+};
+
+struct Result {
+    std::string name;
+    double operations = 0; // in one call; 0 if the case does no arithmetic
+    double bytes = 0;      // in one call; 0 unless memory traffic is what the case is about
+    Timing ours;
+    std::optional<Baseline> baseline;
+    std::optional<Limit> limit;
+
+    /// Our speed over the baseline's.
+    [[nodiscard]] std::optional<double> ratio() const {
+        return baseline ? std::optional(baseline->timing.seconds / ours.seconds) : std::nullopt;
+    }
+    [[nodiscard]] std::optional<double> share_of_limit() const {
+        return limit ? std::optional(limit->seconds / ours.seconds) : std::nullopt;
+    }
+};
+
+/// A speed target beside the figure that the cases which ran give for it.
+struct Verdict {
+    std::string target;
+    double bound;
+    bool at_most; // the bound is a ceiling, not a floor
+    double measured;
+    size_t cases;
+    std::string worst_case;
+
+    [[nodiscard]] bool met() const { return at_most ? measured <= bound : measured >= bound; }
+};
+
+} // namespace bench

@@ -1,0 +1,70 @@
+// Turns a case's timings into its result. The limit is the larger of operations / peak and bytes / bandwidth.
+#include "session.hpp"
+
+#include "report.hpp"
+
+#include <algorithm>
+
+namespace bench {
+namespace {
+
+struct Bound {
+    std::string name;
+    Probe probe;
+    double work;
+    bool binds_rival;
+};
+
+} // namespace
+
+Session::Session(const Settings &settings) : settings_(settings), limits_(settings.memory_bytes, settings.effort) {}
+
+std::vector<size_t> Session::thread_counts() {
+    const size_t all = nk_default_threads();
+    return all == 1 ? std::vector<size_t>{1} : std::vector<size_t>{1, all};
+}
+
+nk_options_t Session::options(size_t threads) {
+    nk_options_t options{};
+    options.size = sizeof options;
+    if (threads == 1) return options;
+    if (!pools_.contains(threads)) {
+        nk_pool_t *pool = nullptr;
+        check(nk_pool_create(threads, &pool));
+        pools_[threads].reset(pool, nk_pool_destroy);
+    }
+    options.executor = nk_pool_executor(pools_[threads].get());
+    return options;
+}
+
+void Session::run(const Case &timed) {
+    const std::optional<Rival> &rival = timed.rival;
+    std::vector<Bound> bounds;
+    if (const std::optional<Probe> peak = limits_.peak(timed.engine, timed.threads))
+        bounds.push_back({timed.engine, *peak, timed.operations, rival && rival->engine == timed.engine});
+    if (timed.streams) bounds.push_back({"memory", limits_.bandwidth(timed.threads), timed.bytes, rival.has_value()});
+
+    std::vector<Contender> contenders{timed.ours};
+    if (rival) contenders.push_back(rival->contender);
+    const size_t first_probe = contenders.size();
+    for (const Bound &bound : bounds) contenders.push_back(bound.probe.contender);
+    const std::vector<Timing> timings = measure(contenders, settings_.effort);
+
+    Result result{timed.name, timed.operations, timed.bytes, timings[0], {}, {}};
+    if (rival) result.baseline = Baseline{rival->name, timings[1], rival->inexact};
+    for (size_t index = 0; index < bounds.size(); ++index) {
+        const Bound &bound = bounds[index];
+        const double probed = bound.work / bound.probe.work * timings[first_probe + index].seconds;
+        const double seconds = std::min({probed, timings[0].seconds, bound.binds_rival ? timings[1].seconds : probed});
+        if (!result.limit || seconds > result.limit->seconds)
+            result.limit = Limit{bound.name, bound.work / seconds, seconds};
+    }
+    print_result(result);
+    results_.push_back(std::move(result));
+}
+
+std::string case_name(const std::string &family, const std::string &subject, const std::string &shape, size_t threads) {
+    return family + "/" + subject + "/" + shape + "/t" + std::to_string(threads);
+}
+
+} // namespace bench

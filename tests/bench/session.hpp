@@ -1,0 +1,63 @@
+// One run of the benchmark. A family asks whether a case is wanted, sets it up, checks its results and hands it over.
+#pragma once
+
+#include "limits.hpp"
+#include "result.hpp"
+
+#include <regex>
+
+namespace bench {
+
+struct Settings {
+    std::regex filter{""};
+    bool quick = false;
+    Effort effort{.sample_seconds = 0.004, .case_seconds = 0.25, .rounds = 5};
+    size_t memory_bytes = size_t{256} << 20; // enough that no cache holds a useful share of it
+};
+
+struct Rival {
+    std::string name;
+    Contender contender;
+    std::string engine{}; // set if it does the case's operations on that engine, whose peak is then at least its rate
+    bool inexact = false;
+};
+
+struct Case {
+    std::string name;
+    size_t threads = 1;
+    double operations = 0;
+    std::string engine{}; // whose peak limits the case, if any
+    double bytes = 0;
+    bool streams = false; // both contenders read `bytes` from memory, so its bandwidth limits the case
+    Contender ours;
+    std::optional<Rival> rival{};
+};
+
+class Session {
+  public:
+    explicit Session(const Settings &settings);
+
+    [[nodiscard]] const Settings &settings() const { return settings_; }
+    [[nodiscard]] const std::vector<Result> &results() const { return results_; }
+    [[nodiscard]] bool wants(const std::string &name) const { return std::regex_search(name, settings_.filter); }
+
+    /// One thread, and all if there are more.
+    [[nodiscard]] static std::vector<size_t> thread_counts();
+
+    /// Options for a call on a pool of that size, or on the calling thread alone for 1.
+    nk_options_t options(size_t threads);
+
+    /// Times a case in turn with its rival and its limits, and prints its row.
+    void run(const Case &timed);
+
+  private:
+    Settings settings_;
+    Limits limits_;
+    std::map<size_t, std::shared_ptr<nk_pool_t>> pools_;
+    std::vector<Result> results_;
+};
+
+/// "family/subject/shape/tN"
+std::string case_name(const std::string &family, const std::string &subject, const std::string &shape, size_t threads);
+
+} // namespace bench
