@@ -30,8 +30,8 @@ std::optional<Probe> Limits::peak(const std::string &engine, size_t threads) con
     const nk_type_t type = operand_type(engine);
     const auto operands =
         std::make_shared<Matrix>(Matrix::random(type, 1, 8 * peak_operand_bytes / nk_type_bits(type), 1));
-    // An iteration takes 2 ns or more. A call lasts a sample or longer, which dwarfs the start of its threads.
-    const auto iterations = static_cast<size_t>(effort_.sample_seconds / 2e-9);
+    // An iteration takes 10 ns or more. A call lasts a sample or longer, which dwarfs the start of its threads.
+    const auto iterations = static_cast<size_t>(effort_.sample_seconds / 1e-8);
     const auto task = [=, run = probe->run](size_t) { run(operands->bytes().data(), iterations); };
     return Probe{{[=] { run_on_threads(threads, task); }},
                  static_cast<double>(threads * iterations * probe->operations_per_iteration)};

@@ -1,5 +1,5 @@
 // The probes for x86-64. The peak loops are assembly, so that they hold exactly an engine's instructions whatever a
-// compiler would make of products that never change. The read loops are flattened into one entry point per width.
+// compiler would make of products that never change. The read loops are inlined into one entry point per width.
 #include "probes.hpp"
 
 #include <array>
@@ -9,11 +9,13 @@ namespace bench {
 namespace {
 
 // Registers 0 to 11 are the sums, enough for a latency of 6 cycles on 2 ports. 12 and 13 are the operands, 14 is a
-// constant, and 15 a product. `step` is the instructions that add to the sum whose number is \n.
+// constant, and 15 a product. `step` is the instructions that add to the sum whose number is \n. The branch is
+// aligned because Skylake does not cache the decoded instructions around one that crosses a 32-byte boundary.
 #define NK_PEAK_LOOP(move, prefix, step, finish)                                                                       \
     [](const std::byte *operands, size_t iterations) {                                                                 \
         asm volatile(".irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14\n" move " 64*\\n(%1), %%" prefix "\\n\n.endr\n"        \
-                     ".p2align 6\n1:\n.irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" step "\n.endr\ndec %0\njnz 1b\n" finish      \
+                     ".p2align 6\n1:\n.rept 8\n.irp n,0,1,2,3,4,5,6,7,8,9,10,11\n" step "\n.endr\n.endr\n"             \
+                     ".p2align 4\ndec %0\njnz 1b\n" finish                                                             \
                      : "+&r"(iterations)                                                                               \
                      : "r"(operands)                                                                                   \
                      : "cc", "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", \
@@ -29,7 +31,7 @@ namespace {
     NK_APPLY("vpmaddwd", prefix, first, second, "15") NK_APPLY("vpaddd", prefix, "15", "\\n", "\\n")
 #define NK_BYTES(prefix) NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_WORDS(prefix, "14", "15")
 
-constexpr size_t sums = 12;
+constexpr size_t steps_per_iteration = size_t{8} * 12;
 
 enum class Path { portable, avx2, avx512, avx512vnni, avx512bf16 };
 
@@ -113,7 +115,7 @@ std::vector<ReadProbe> readers(Path path) {
 std::optional<PeakProbe> peak_probe(std::string_view path, std::string_view engine) {
     for (const Engine &candidate : engines)
         if (candidate.name == engine && candidate.path <= path_named(path))
-            return PeakProbe{candidate.run, 2 * sums * candidate.products};
+            return PeakProbe{candidate.run, 2 * steps_per_iteration * candidate.products};
     return std::nullopt;
 }
 
