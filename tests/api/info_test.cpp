@@ -1,0 +1,78 @@
+// What the library says about itself: its version, names and kernel table.
+#include "support/expect.hpp"
+
+#include <set>
+
+using namespace support;
+
+TEST_CASE("The version is the header's", "[info][once]") {
+    CHECK(nk_version() == std::to_string(NK_VERSION_MAJOR) + "." + std::to_string(NK_VERSION_MINOR) + "." +
+                              std::to_string(NK_VERSION_PATCH));
+}
+
+TEST_CASE("The library's types are the reference's", "[info][once]") {
+    for (const reference::Format &format : reference::formats()) {
+        REQUIRE(nk_type_name(format.type) != nullptr);
+        CHECK(std::string(nk_type_name(format.type)) == format.name);
+        CHECK(nk_type_bits(format.type) == static_cast<std::size_t>(format.bits));
+    }
+    for (const nk_type_t type : {0, -1, reference::formats().back().type + 1, INT32_MAX, INT32_MIN}) {
+        CHECK(nk_type_name(type) == nullptr);
+        CHECK(nk_type_bits(type) == 0);
+    }
+}
+
+TEST_CASE("Each status has a name of its own", "[info][once]") {
+    const std::string unknown = "NK_UNKNOWN_STATUS";
+    std::set<std::string> names = {unknown};
+    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_PACK_CORRUPT; ++status)
+        CHECK(names.insert(nk_status_name(status)).second);
+    CHECK(nk_status_name(NK_SUCCESS) == std::string("NK_SUCCESS"));
+    CHECK(nk_status_name(NK_ERROR_STRIDE) == std::string("NK_ERROR_STRIDE"));
+    CHECK(nk_status_name(NK_ERROR_PACK_CORRUPT) == std::string("NK_ERROR_PACK_CORRUPT"));
+    for (const nk_status_t status : {-1, 1000, INT32_MIN}) CHECK(nk_status_name(status) == unknown);
+}
+
+TEST_CASE("The table has every promised kernel, with its depth limit", "[info]") {
+    CHECK(kernel_for(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64).max_depth == SIZE_MAX);
+    CHECK(kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F64).max_depth == SIZE_MAX);
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}) {
+        CHECK(kernel_for(type, type, NK_TYPE_F32).max_depth == SIZE_MAX);
+        CHECK(kernel_for(NK_TYPE_F32, type, NK_TYPE_F32).max_depth == SIZE_MAX);
+    }
+    CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_I8, NK_TYPE_I32).max_depth == 131'071);
+    CHECK(kernel_for(NK_TYPE_U8, NK_TYPE_U8, NK_TYPE_U32).max_depth == 66'051);
+    CHECK(kernel_for(NK_TYPE_U8, NK_TYPE_I8, NK_TYPE_I32).max_depth == 65'793);
+    CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I32).max_depth == 65'793);
+}
+
+TEST_CASE("The report names the CPU, the path and each kernel's engine, and is cut as by snprintf", "[info]") {
+    const std::size_t length = nk_describe(nullptr, 0);
+    std::string report(length, '?');
+    REQUIRE(nk_describe(report.data(), length + 1) == length);
+    std::set<std::string> words = {nk_version(), nk_isa_name(), nk_cpu_name()};
+    for (const Kernel &kernel : kernels()) {
+        words.insert({kernel.isa, kernel.engine});
+        CHECK(kernel.tile_rows * kernel.tile_columns > 0);
+    }
+    for (const std::string &word : words) {
+        CAPTURE(report, word);
+        CHECK(!word.empty());
+        CHECK(report.find(word) != std::string::npos);
+    }
+    for (const std::size_t size : {std::size_t{1}, std::size_t{10}, length}) {
+        const Buffer buffer(size);
+        char *text = reinterpret_cast<char *>(buffer.data());
+        CHECK(nk_describe(text, size) == length);
+        CHECK(text == report.substr(0, size - 1));
+    }
+}
+
+TEST_CASE("Kernel queries refuse bad arguments", "[info][bad-input][once]") {
+    Kernel kernel{};
+    expect_error(nk_kernel_info(0, &kernel), NK_ERROR_INVALID_OPTION, "size");
+    kernel.size = sizeof kernel;
+    expect_error(nk_kernel_info(nk_kernel_count(), &kernel), NK_ERROR_OUT_OF_RANGE, "index");
+    expect_error(nk_kernel_info(0, nullptr), NK_ERROR_NULL_POINTER, "info");
+    CHECK(kernel.isa == nullptr);
+}

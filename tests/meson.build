@@ -1,0 +1,74 @@
+# The Catch2 suite, which uses the library through its C ABI alone and runs once on each path.
+#   [once]  does not depend on the path, so it has one run of its own
+#   [slow]  left out under sanitizers and software models
+
+catch_dep = dependency('catch2', include_type: 'system')
+test_dependencies = [catch_dep, dependency('threads')]
+test_settings = {
+  'dependencies': [nkernels_headers_dep, test_dependencies],
+  'cpp_args': ['-ffp-contract=off'], # the reference's norms are summed unfused
+}
+
+# The loops over elements are all here, so this part is optimized.
+test_support = static_library(
+  'test-support',
+  'reference/codec.cpp',
+  'reference/dots.cpp',
+  'reference/matrix.cpp',
+  'reference/pack.cpp',
+  'support/buffer.cpp',
+  'support/general.cpp',
+  'support/products.cpp',
+  'support/random.cpp',
+  'support/stored.cpp',
+  'support/threads.cpp',
+  'support/typed.cpp',
+  'support/x86/float_mode.cpp',
+  kwargs: test_settings,
+  override_options: ['optimization=2'],
+)
+
+# What includes Catch2 is not: optimizing it takes far longer than running it.
+test_settings += {'override_options': ['optimization=0']}
+
+test_runner = static_library('test-runner', 'support/expect.cpp', 'support/main.cpp', kwargs: test_settings)
+
+# Not linked to the library, so that the same objects can test other builds of it.
+test_suite = static_library(
+  'test-suite',
+  'api/bad_input_test.cpp',
+  'api/bad_typed_test.cpp',
+  'api/info_test.cpp',
+  'api/options_test.cpp',
+  'api/typed_test.cpp',
+  'ops/convert/convert_test.cpp',
+  'ops/dots/accuracy_test.cpp',
+  'ops/dots/edges_test.cpp',
+  'ops/dots/same_bits_test.cpp',
+  'ops/dots/symmetric_test.cpp',
+  'ops/pack/pack_test.cpp',
+  'runtime/pool_test.cpp',
+  link_whole: [test_support, test_runner],
+  kwargs: test_settings,
+)
+
+nk_tests = executable('nk-tests', link_whole: test_suite, dependencies: [nkernels_dep, test_dependencies])
+test('once', nk_tests, args: ['[once]'], suite: 'unit', timeout: 600)
+
+if onednn_dep.found()
+  nk_onednn_tests = executable(
+    'nk-onednn-tests',
+    'onednn/matmul_test.cpp',
+    link_whole: [test_support, test_runner],
+    dependencies: [nkernels_dep, onednn_dep, test_dependencies],
+    override_options: test_settings['override_options'],
+  )
+endif
+
+foreach path : built_paths
+  path_environment = {'NK_ISA': path, 'NK_TEST_PATH': path}
+  test(path, nk_tests, args: ['~[once]'], env: path_environment, suite: 'unit', timeout: 600)
+  if onednn_dep.found()
+    test('onednn-' + path, nk_onednn_tests, env: path_environment, suite: 'onednn', timeout: 600)
+  endif
+endforeach

@@ -1,0 +1,195 @@
+// nk_convert and nk_gather_rows against the reference codecs.
+#include "support/expect.hpp"
+#include "support/float_mode.hpp"
+
+#include <cmath>
+#include <limits>
+
+using namespace support;
+using reference::Code;
+using reference::Format;
+using reference::format_of;
+using reference::formats;
+
+namespace {
+
+Matrix convert(const Stored &source, nk_type_t type, const Layout &layout = {}) {
+    const Stored target(unwritten(type, source.input()->rows, source.input()->columns), layout);
+    succeed(nk_convert(source.input(), target.output(), nullptr));
+    return target.read();
+}
+
+void check_to_every_type(const Matrix &matrix) {
+    const Stored source(matrix);
+    for (const Format &to : formats()) {
+        CAPTURE(describe(matrix), to.name);
+        expect_same(convert(source, to.type), matrix.converted(to.type));
+    }
+}
+
+// Each value with either sign, and the codes next to those: where rounding twice differs from rounding once.
+Matrix with_neighbours(nk_type_t type, const std::vector<long double> &values) {
+    Matrix matrix(type, 6, values.size());
+    const Format &format = matrix.format();
+    for (std::size_t row = 0; row < matrix.rows; ++row)
+        for (std::size_t j = 0; j < values.size(); ++j)
+            matrix.code(row, j) = (encode(format, row < 3 ? values[j] : -values[j]) + row % 3 - 1) & format.mask();
+    return matrix;
+}
+
+// The values halfway between codes of `format`, at zero, the first normal, one and the overflow threshold.
+void add_ties(const Format &format, std::vector<long double> &ties) {
+    const long double infinity = std::numeric_limits<long double>::infinity();
+    const Code largest = encode(format, infinity) - (format.is_float() ? 1 : 0);
+    const Code first_normal = format.is_float() ? Code{1} << format.mantissa_bits() : 1;
+    for (const Code code : {Code{1}, Code{2}, first_normal, encode(format, 1), largest - 1, largest}) {
+        const long double value = decode(format, code);
+        const long double half_step = (value - decode(format, code - 1)) / 2;
+        ties.insert(ties.end(),
+                    {value - half_step, value, value + half_step, value + 2 * half_step, value + 3 * half_step});
+    }
+}
+
+Matrix edge_values(nk_type_t type) {
+    std::vector<long double> values = {0, std::numeric_limits<long double>::infinity(), std::nanl("")};
+    for (const Format &format : formats()) add_ties(format, values);
+    return with_neighbours(type, values);
+}
+
+} // namespace
+
+TEST_CASE("Conversions give the codes that the standards name", "[convert]") {
+    struct Case {
+        double value;
+        nk_type_t type;
+        Code code;
+    };
+    const double nan = -std::nan("");
+    for (const auto &[value, type, code] : std::initializer_list<Case>{{0.1, NK_TYPE_F64, 0x3FB999999999999A},
+                                                                       {0.1, NK_TYPE_F32, 0x3DCCCCCD},
+                                                                       {nan, NK_TYPE_F32, 0x7FC00000},
+                                                                       {-2, NK_TYPE_BF16, 0xC000},
+                                                                       {1 + 0x1p-8, NK_TYPE_BF16, 0x3F80},
+                                                                       {1 + 0x1p-8 + 0x1p-40, NK_TYPE_BF16, 0x3F81},
+                                                                       {1e39, NK_TYPE_BF16, 0x7F80},
+                                                                       {nan, NK_TYPE_BF16, 0x7FC0},
+                                                                       {65519, NK_TYPE_F16, 0x7BFF},
+                                                                       {65520, NK_TYPE_F16, 0x7C00},
+                                                                       {0x1p-25, NK_TYPE_F16, 0},
+                                                                       {0x1p-25 + 0x1p-70, NK_TYPE_F16, 1},
+                                                                       {nan, NK_TYPE_F16, 0x7E00},
+                                                                       {2.5, NK_TYPE_I8, 2},
+                                                                       {-3.5, NK_TYPE_I8, 0xFC},
+                                                                       {-1e9, NK_TYPE_I8, 0x80},
+                                                                       {nan, NK_TYPE_I8, 0},
+                                                                       {-1, NK_TYPE_U8, 0},
+                                                                       {255.5, NK_TYPE_U8, 255},
+                                                                       {3e9, NK_TYPE_I32, 0x7FFFFFFF},
+                                                                       {3e9, NK_TYPE_U32, 3'000'000'000}}) {
+        CAPTURE(value, type);
+        CHECK(encode(format_of(type), value) == code);
+        CHECK(convert(Stored(Matrix(NK_TYPE_F64, 1, 1, {value})), type).code(0, 0) == code);
+    }
+}
+
+TEST_CASE("Every code of up to 16 bits converts to every type", "[convert][slow]") {
+    for (const Format &format : formats()) {
+        if (format.bits > 16) continue;
+        Matrix all(format.type, 2, (format.mask() + 1) / 2);
+        for (Code code = 0; code <= format.mask(); ++code) all.codes[code] = code;
+        check_to_every_type(all);
+    }
+}
+
+TEST_CASE("Ties, subnormals, overflows and NaNs are rounded once", "[convert]") {
+    for (const Format &format : formats()) check_to_every_type(edge_values(format.type));
+}
+
+TEST_CASE("Every tie between 16-bit floats is rounded once", "[convert][slow]") {
+    for (const nk_type_t narrow : {NK_TYPE_BF16, NK_TYPE_F16}) {
+        const Format &format = format_of(narrow);
+        std::vector<long double> ties;
+        for (Code code = 1; std::isfinite(decode(format, code)); ++code)
+            ties.push_back((decode(format, code - 1) + decode(format, code)) / 2);
+        for (const nk_type_t wide : {NK_TYPE_F64, NK_TYPE_F32}) {
+            const Matrix matrix = with_neighbours(wide, ties);
+            CAPTURE(describe(matrix));
+            expect_same(convert(Stored(matrix), narrow), matrix.converted(narrow));
+        }
+    }
+}
+
+TEST_CASE("Conversions neither heed nor change the caller's floating-point mode", "[convert][same-bits]") {
+    for (const Format &from : formats()) {
+        const Matrix matrix = edge_values(from.type);
+        const Stored source(matrix);
+        for (const Format &to : formats()) {
+            const Matrix expected = matrix.converted(to.type);
+            for (const FloatMode mode : unusual_float_modes()) {
+                CAPTURE(from.name, to.name, mode);
+                const Stored target(unwritten(to.type, matrix.rows, matrix.columns));
+                run_in_float_mode(mode, [&] { succeed(nk_convert(source.input(), target.output(), nullptr)); });
+                expect_same(target.read(), expected);
+            }
+        }
+    }
+}
+
+TEST_CASE("Conversions work between any layouts, and out of packs", "[convert]") {
+    Random random(50);
+    for (const nk_type_t from : reference::packable_types()) {
+        for (const Format &to : formats()) {
+            for (const Order order : input_orders) {
+                const std::size_t rows = random.extent(41) - 1;
+                const std::size_t columns = random.extent(rows < 4 ? 3000 : 100) - 1;
+                const Matrix matrix = random.matrix(from, rows, columns, Fill::any_bits);
+                const Layout layout = random.output_layout();
+                CAPTURE(describe(matrix), to.name, describe(Layout{order}), describe(layout));
+                expect_same(convert(Stored(matrix, {order}), to.type, layout), matrix.converted(to.type));
+            }
+        }
+    }
+}
+
+TEST_CASE("Gathering takes rows in any order, with repeats", "[convert]") {
+    Random random(51);
+    for (const nk_type_t from : reference::packable_types()) {
+        const Matrix matrix = random.matrix(from, 37, 21, Fill::any_bits);
+        std::vector<std::int64_t> ids = {36, 0, 0, 16, 15};
+        while (ids.size() < 50) ids.push_back(static_cast<std::int64_t>(random.below(matrix.rows)));
+        Matrix expected(from, ids.size(), matrix.columns);
+        for (std::size_t row = 0; row < ids.size(); ++row) expected.put_rows(row, matrix.row_range(ids[row], 1));
+        for (const Order order : input_orders) {
+            const Stored source(matrix, {order});
+            for (const nk_type_t to : {from, nk_type_t{NK_TYPE_F32}, nk_type_t{NK_TYPE_BF16}}) {
+                CAPTURE(from, to, describe(Layout{order}));
+                const Stored target(unwritten(to, expected.rows, expected.columns), random.output_layout());
+                succeed(nk_gather_rows(source.input(), ids.data(), target.output(), nullptr));
+                expect_same(target.read(), expected.converted(to));
+            }
+            succeed(nk_gather_rows(source.input(), nullptr, Stored(Matrix(from, 0, matrix.columns)).output(), nullptr));
+        }
+    }
+}
+
+TEST_CASE("Converting and gathering give the same bits with any form of threads", "[convert][same-bits]") {
+    Random random(52);
+    const Matrix matrix = random.matrix(NK_TYPE_F32, 500, 131);
+    const Matrix expected = matrix.converted(NK_TYPE_F16);
+    std::vector<std::int64_t> ids(matrix.rows);
+    for (std::size_t row = 0; row < ids.size(); ++row) ids[row] = static_cast<std::int64_t>(row);
+    const Stored source(matrix, {Order::pack});
+    for (const Threading &threading : threadings()) {
+        for (const bool gather : {false, true}) {
+            CAPTURE(threading.name, gather);
+            const Stored target(unwritten(expected.type, expected.rows, expected.columns));
+            threading.run(
+                [&](const nk_options_t *options) {
+                    return gather ? nk_gather_rows(source.input(), ids.data(), target.output(), options)
+                                  : nk_convert(source.input(), target.output(), options);
+                },
+                0);
+            expect_same(target.read(), expected);
+        }
+    }
+}

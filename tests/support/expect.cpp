@@ -1,0 +1,45 @@
+// Each assertion reports the first thing that is wrong.
+#include "support/expect.hpp"
+
+#include "reference/dots.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace support {
+namespace {
+
+void expect_none(const std::string &problem) {
+    INFO(problem);
+    REQUIRE(problem.empty());
+}
+
+// The words of a text, each between spaces. "a_stride" and "a->data" both have the word "a".
+std::string words(std::string text) {
+    std::replace_if(
+        text.begin(), text.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; }, ' ');
+    return " " + text + " ";
+}
+
+} // namespace
+
+void expect_same(const Matrix &actual, const Matrix &expected) { expect_none(difference(actual, expected)); }
+
+void expect_same(const Bytes &actual, const Bytes &expected) {
+    REQUIRE(actual.size() == expected.size());
+    const auto equal_bytes = std::mismatch(actual.begin(), actual.end(), expected.begin()).first - actual.begin();
+    REQUIRE(static_cast<std::size_t>(equal_bytes) == actual.size());
+}
+
+void expect_accurate(const Product &product, const Matrix &c, const Matrix *start) {
+    expect_none(product_error(product.a, product.b, c, start));
+}
+
+void expect_error(nk_status_t status, nk_status_t expected, const std::string &argument) {
+    const std::string message = nk_last_error();
+    CAPTURE(message, argument);
+    CHECK(std::string(nk_status_name(status)) == nk_status_name(expected));
+    if (status != NK_SUCCESS) CHECK(words(message).find(words(argument)) != std::string::npos);
+}
+
+} // namespace support

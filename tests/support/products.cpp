@@ -1,0 +1,78 @@
+// Stores the operands, calls nk_dots and reads the result back.
+#include "support/products.hpp"
+
+#include <nkernels/dots.h>
+
+#include <stdexcept>
+
+namespace support {
+
+std::vector<Kernel> kernels() {
+    std::vector<Kernel> table(nk_kernel_count());
+    if (table.empty()) throw std::runtime_error("the kernel table is empty");
+    for (std::size_t index = 0; index < table.size(); ++index) {
+        table[index].size = sizeof(Kernel);
+        succeed(nk_kernel_info(index, &table[index]));
+    }
+    return table;
+}
+
+std::vector<Kernel> symmetric_kernels() {
+    std::vector<Kernel> table = kernels();
+    std::erase_if(table, [](const Kernel &kernel) { return kernel.left != kernel.right; });
+    return table;
+}
+
+Kernel kernel_for(nk_type_t left, nk_type_t right, nk_type_t result) {
+    for (const Kernel &kernel : kernels())
+        if (kernel.left == left && kernel.right == right && kernel.result == result && kernel.flags == 0) return kernel;
+    throw std::runtime_error("the table lacks a kernel that the header promises");
+}
+
+std::string describe(const Kernel &kernel) {
+    using reference::format_of;
+    return std::string(format_of(kernel.left).name) + " x " + format_of(kernel.right).name + " -> " +
+           format_of(kernel.result).name;
+}
+
+std::string describe(const Layouts &layouts) {
+    return "a " + describe(layouts.a) + ", b " + describe(layouts.b) + ", c " + describe(layouts.c);
+}
+
+Matrix Product::multiply(const Layouts &layouts, const nk_executor_t *executor, const Matrix *start) const {
+    const StoredProduct stored(*this, layouts);
+    if (start == nullptr) return stored.multiply(executor);
+    const Stored c(*start, layouts.c);
+    const nk_options_t options = make_options(kernel.flags | NK_FLAG_ACCUMULATE, executor);
+    succeed(stored.call(c, &options));
+    return c.read();
+}
+
+Product random_product(Random &random, const Kernel &kernel, const Shape &shape, Fill fill) {
+    return {kernel, random.matrix(kernel.left, shape.rows, shape.depth, fill),
+            random.matrix(kernel.right, shape.columns, shape.depth, fill)};
+}
+
+StoredProduct::StoredProduct(const Product &product, const Layouts &layouts)
+    : a_(product.a, layouts.a), b_(product.b, layouts.b), blank_(product.unwritten_result()), layout_(layouts.c),
+      flags_(product.kernel.flags) {}
+
+nk_status_t StoredProduct::call(const Stored &c, const nk_options_t *options) const {
+    return nk_dots(a_.input(), b_.input(), c.output(), options);
+}
+
+Matrix StoredProduct::multiply(const nk_executor_t *executor) const {
+    const Stored c = make_output();
+    const nk_options_t options = make_options(flags_, executor);
+    succeed(call(c, &options));
+    return c.read();
+}
+
+Matrix upper_triangle(const Matrix &full, std::size_t begin, std::size_t end) {
+    Matrix result = unwritten(full.type, full.rows, full.columns);
+    for (std::size_t i = begin; i < end && i < full.rows; ++i)
+        for (std::size_t j = i; j < full.columns; ++j) result.code(i, j) = full.code(i, j);
+    return result;
+}
+
+} // namespace support
