@@ -20,7 +20,9 @@ Entry = dict[str, str]  # one command of compile_commands.json
 
 ROOT = Path(__file__).resolve().parent.parent
 MAIN_UNIT = "avx512"
-CLANG_FLAGS = ["-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument", "-Wreserved-identifier"]
+CLANG_FLAGS = ["-Wno-unknown-warning-option", "-Wreserved-identifier"]
+# Switches for gcc's optimizer passes, which clang refuses.
+GCC_PASS_FLAG = re.compile(r" -f(no-)?(tree|ipa|gcse|sched)\S*")
 
 
 def source_of(entry: Entry) -> Path:
@@ -51,7 +53,8 @@ def lint(entry: Entry) -> bool:
     start = time.monotonic()
     # clang-tidy runs every command that it finds for a file, so it gets a database of just this one.
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "compile_commands.json").write_text(json.dumps([entry]))
+        database = [entry | {"command": GCC_PASS_FLAG.sub("", entry["command"])}]
+        Path(folder, "compile_commands.json").write_text(json.dumps(database))
         command = ["clang-tidy", "--quiet", "-p", folder, *(f"--extra-arg={flag}" for flag in CLANG_FLAGS)]
         result = subprocess.run([*command, str(source_of(entry))], capture_output=True, text=True)
     name = " for ".join(filter(None, [str(source_of(entry).relative_to(ROOT)), unit_of(entry)]))
