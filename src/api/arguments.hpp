@@ -1,0 +1,29 @@
+// Checks descriptors and turns them into operands. After this, no index inside a matrix can overflow.
+#pragma once
+
+#include "base/status.hpp"
+#include "ops/matrix.hpp"
+
+namespace nk {
+
+// For messages: a name even for a number that is no type.
+const char *type_label(nk_type_t type);
+
+Status require_storable(nk_type_t type, const char *name);
+Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix);
+Status read_output(const nk_output_t *given, const char *name, Output &output);
+Status require_shape(const Output &output, const char *name, size_t rows, size_t columns);
+
+// Refuses an output that certainly shares memory with the input. Matrices that interleave are not examined.
+Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name);
+
+// A buffer as an output, for require_apart.
+inline Output bytes_output(void *data, size_t bytes) { return {{static_cast<Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes}; }
+
+// The descriptors of typed calls, whose strides are unsigned.
+Status typed_matrix(const void *data, nk_type_t type, size_t rows, size_t columns, size_t stride, const char *name,
+                    Matrix &matrix);
+Status typed_output(void *data, nk_type_t type, size_t rows, size_t columns, size_t stride, const char *name,
+                    Output &output);
+
+} // namespace nk

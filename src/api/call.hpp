@@ -1,0 +1,47 @@
+// The frame of every general call: reads the options of any version, and hands a failure's message to their buffer.
+#pragma once
+
+#include "base/status.hpp"
+#include "runtime/work.hpp"
+
+#include <cstring>
+
+namespace nk {
+
+struct Call {
+    nk_flags_t flags = 0;
+    Execution execution;
+};
+
+// Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.
+Status read_sized(const void *given, void *known, size_t known_size, const char *name);
+
+// Fills in as much of such a struct as both sides know.
+template <class Struct>
+Status write_sized(Struct *given, Struct known, const char *name) {
+    NK_TRY(require_pointer(given, name));
+    const auto size = load<size_t>(given);
+    if (size < 2 * sizeof size)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
+    known.size = size;
+    std::memcpy(given, &known, smaller(size, sizeof known));
+    return NK_SUCCESS;
+}
+
+Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call);
+void deliver_error(const nk_options_t &options);
+
+// Runs body(call). `allowed` holds the flags that the call takes.
+template <class Body>
+Status with_options(const nk_options_t *given, nk_flags_t allowed, const Body &body) {
+    Call call;
+    if (given == nullptr) return body(call);
+    nk_options_t options{};
+    Status status = read_sized(given, &options, sizeof options, "options");
+    if (status == NK_SUCCESS) status = read_call(options, allowed, call);
+    if (status == NK_SUCCESS) status = body(call);
+    if (status != NK_SUCCESS) deliver_error(options);
+    return status;
+}
+
+} // namespace nk

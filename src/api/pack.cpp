@@ -1,0 +1,54 @@
+#include "ops/pack/pack.hpp"
+
+#include "api/arguments.hpp"
+#include "api/call.hpp"
+#include "dispatch/table.hpp"
+
+#include <nkernels/pack.h>
+
+using namespace nk;
+
+nk_status_t nk_pack_size(nk_type_t type, size_t capacity, size_t depth, size_t *bytes) {
+    PackLayout layout;
+    NK_TRY(require_pointer(bytes, "bytes"));
+    NK_TRY(require_storable(type, "the pack"));
+    NK_TRY(PackLayout::plan(type, 0, depth, capacity, layout));
+    *bytes = layout.bytes;
+    return NK_SUCCESS;
+}
+
+nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, void *packed, size_t bytes,
+                    const nk_options_t *options) {
+    return with_options(options, 0, [&](const Call &call) {
+        Matrix matrix;
+        PackLayout layout;
+        NK_TRY(read_matrix(source, "source", matrix));
+        NK_TRY(require_pointer(packed, "packed"));
+        if (type == NK_TYPE_NONE) type = matrix.type;
+        if (capacity == 0) capacity = matrix.rows;
+        NK_TRY(require_storable(type, "the pack"));
+        if (capacity < matrix.rows)
+            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity, matrix.rows);
+        NK_TRY(PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
+        if (bytes < layout.bytes)
+            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "packed has %zu bytes, but the pack needs %zu", bytes, layout.bytes);
+        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
+        return pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
+    });
+}
+
+nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
+    PackLayout layout;
+    NK_TRY(PackLayout::read(packed, "packed", layout));
+    const PackHeader header = layout.header();
+    return write_sized(info, {0, static_cast<int32_t>(header.version), static_cast<int32_t>(header.layout), header.kind,
+                              layout.type, layout.rows, layout.depth, layout.capacity, layout.bytes}, "info");
+}
+
+nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {
+    PackLayout layout;
+    NK_TRY(PackLayout::read(packed, "packed", layout));
+    NK_TRY(require_pointer(view, "view"));
+    *view = {packed, layout.type, NK_STORAGE_PACKED, layout.rows, layout.depth, 0, 0, 0};
+    return NK_SUCCESS;
+}

@@ -1,0 +1,29 @@
+#include "base/status.hpp"
+
+#include <iterator>
+
+const char *nk_status_name(nk_status_t status) {
+    static constexpr const char *names[] = {
+        "NK_SUCCESS",
+        "NK_ERROR_NULL_POINTER",
+        "NK_ERROR_STRIDE",
+        "NK_ERROR_SIZE_OVERFLOW",
+        "NK_ERROR_DEPTH_OVERFLOW",
+        "NK_ERROR_TYPE_MISMATCH",
+        "NK_ERROR_SHAPE_MISMATCH",
+        "NK_ERROR_NOT_A_PACK",
+        "NK_ERROR_UNSUPPORTED_TYPE",
+        "NK_ERROR_BUFFER_TOO_SMALL",
+        "NK_ERROR_OUT_OF_RANGE",
+        "NK_ERROR_INVALID_OPTION",
+        "NK_ERROR_OVERLAP",
+        "NK_ERROR_OUT_OF_MEMORY",
+        "NK_ERROR_THREAD_START",
+        "NK_ERROR_CANCELLED",
+        "NK_ERROR_PACK_VERSION",
+        "NK_ERROR_PACK_CORRUPT",
+    };
+    return status >= 0 && status < std::ssize(names) ? names[status] : "NK_UNKNOWN_STATUS";
+}
+
+const char *nk_last_error(void) { return nk::last_error(); }

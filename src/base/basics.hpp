@@ -1,0 +1,41 @@
+// The few words that every layer uses. All are always inlined, so kernels may call them without leaving a weak symbol
+// that the linker could hand to a CPU without their instruction set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#define NK_INLINE [[gnu::always_inline]] inline
+
+namespace nk {
+
+using Byte = unsigned char;
+using std::ptrdiff_t;
+using std::size_t;
+
+inline constexpr size_t line_bytes = 64;
+
+NK_INLINE constexpr size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+NK_INLINE constexpr size_t larger(size_t a, size_t b) { return a < b ? b : a; }
+NK_INLINE constexpr size_t divide_up(size_t value, size_t unit) { return value / unit + (value % unit != 0 ? 1 : 0); }
+NK_INLINE constexpr size_t round_up(size_t value, size_t unit) { return divide_up(value, unit) * unit; }
+NK_INLINE constexpr size_t round_down(size_t value, size_t unit) { return value / unit * unit; }
+
+// The byte offset of item `index`, where strides may be negative.
+NK_INLINE constexpr ptrdiff_t offset(size_t index, ptrdiff_t stride) { return static_cast<ptrdiff_t>(index) * stride; }
+NK_INLINE constexpr ptrdiff_t as_stride(size_t bytes) { return static_cast<ptrdiff_t>(bytes); }
+
+// Callers' memory has no alignment, so every access to it is a copy.
+template <class Value>
+NK_INLINE Value load(const void *address) {
+    Value value;
+    __builtin_memcpy(&value, address, sizeof value);
+    return value;
+}
+
+template <class Value>
+NK_INLINE void store(void *address, Value value) {
+    __builtin_memcpy(address, &value, sizeof value);
+}
+
+} // namespace nk

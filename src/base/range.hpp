@@ -1,0 +1,38 @@
+// A half-open range of indices, and the ways in which work is cut into ranges.
+#pragma once
+
+#include "base/basics.hpp"
+
+namespace nk {
+
+struct Range {
+    size_t begin = 0;
+    size_t end = 0;
+
+    [[nodiscard]] size_t size() const { return end - begin; }
+    [[nodiscard]] bool empty() const { return begin >= end; }
+    bool operator==(const Range &) const = default;
+
+    // What lies inside `bounds`; never reversed.
+    [[nodiscard]] Range within(Range bounds) const {
+        const size_t last = smaller(end, bounds.end);
+        return {smaller(larger(begin, bounds.begin), last), last};
+    }
+
+    // Up to `length` indices from `first` on.
+    [[nodiscard]] Range from(size_t first, size_t length) const { return {first, first + smaller(length, end - first)}; }
+
+    // Share `part` of `parts` nearly equal ones, cut at multiples of `unit` from the beginning.
+    [[nodiscard]] Range share(size_t part, size_t parts, size_t unit = 1) const {
+        if (parts == 1) return *this;
+        const size_t units = divide_up(size(), unit);
+        const size_t each = units / parts;
+        const size_t spare = units % parts;
+        const auto cut = [&](size_t at) { return begin + smaller((at * each + smaller(at, spare)) * unit, size()); };
+        return {cut(part), cut(part + 1)};
+    }
+};
+
+inline constexpr Range everything{0, SIZE_MAX};
+
+} // namespace nk

@@ -1,0 +1,28 @@
+// The first 128 bytes of every pack, little-endian. docs/pack-format.md specifies them.
+#pragma once
+
+#include "base/basics.hpp"
+
+namespace nk {
+
+// The high bit and the line feed show a transfer that treated the bytes as text.
+inline constexpr uint64_t pack_magic = 0x0A4B4341504B4E89; // "\x89NKPACK\n"
+inline constexpr uint32_t pack_version = 1;
+inline constexpr uint32_t panel_layout = 1;
+
+struct PackHeader {
+    uint64_t magic;
+    uint32_t version;
+    uint32_t layout;
+    int32_t kind;
+    int32_t type;
+    uint64_t rows;
+    uint64_t depth;
+    uint64_t capacity;
+    uint64_t bytes;
+    uint64_t reserved[8];
+    uint64_t seal;
+};
+static_assert(sizeof(PackHeader) == 128);
+
+} // namespace nk

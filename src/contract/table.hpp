@@ -1,0 +1,35 @@
+// The kernel table: for each job, the best record that this CPU can run.
+#pragma once
+
+#include "contract/kernels.hpp"
+
+#include <span>
+
+namespace nk {
+
+struct KernelTable {
+    static constexpr size_t max_products = 12; // for one type of right operand
+
+    const char *path = nullptr;
+    const ProductKernel *products[type_count][max_products] = {};
+    size_t product_counts[type_count] = {};
+    const ElementKernel *elements[type_count] = {};
+    const TransposeKernels *transposes = nullptr;
+
+    [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
+        return {products[right], product_counts[right]};
+    }
+
+    [[nodiscard]] const ProductKernel *product(nk_type_t left, nk_type_t right, nk_type_t result,
+                                               nk_flags_t flags) const {
+        for (const ProductKernel *kernel : products_against(right))
+            if (kernel->left == left && kernel->result == result && kernel->flags == flags) return kernel;
+        return nullptr;
+    }
+
+    [[nodiscard]] TransposeFunction transpose(size_t element_bytes) const {
+        return transposes->by_size[__builtin_ctzll(element_bytes)];
+    }
+};
+
+} // namespace nk

@@ -1,0 +1,19 @@
+// A path is a name for a set of features. Choosing one is a pure function, so that it can be tested on made-up CPUs.
+#pragma once
+
+#include "base/features.hpp"
+
+#include <span>
+
+namespace nk {
+
+struct Choice {
+    const char *path;
+    Features allowed; // a kernel is used if it needs no more than these
+};
+
+// The strongest of the `built` paths that the CPU has. `cap` names a path whose features limit the choice; null or any
+// other text is no limit.
+Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built);
+
+} // namespace nk

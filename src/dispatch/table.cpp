@@ -1,0 +1,51 @@
+#include "dispatch/table.hpp"
+
+#include "dispatch/built.hpp"
+#include "dispatch/paths.hpp"
+#include "runtime/cpu.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace nk {
+namespace {
+
+void enter(KernelTable &table, const ProductKernel &kernel) {
+    const ProductKernel **slots = table.products[kernel.right];
+    size_t &count = table.product_counts[kernel.right];
+    const ProductKernel *weaker = table.product(kernel.left, kernel.right, kernel.result, kernel.flags);
+    if (weaker != nullptr) *std::find(slots, slots + count, weaker) = &kernel;
+    else slots[count++] = &kernel;
+}
+
+KernelTable build_table() {
+    const Choice choice = choose_path(detect_features(), std::getenv("NK_ISA"), built_paths());
+    KernelTable table;
+    table.path = choice.path;
+    // The portable kernels need features too if the whole library was built for a newer CPU.
+    const Features allowed = choice.allowed | built_sets().front()->needs;
+    for (const KernelSet *set : built_sets()) {
+        if (!includes(allowed, set->needs)) continue;
+        for (const ProductKernel &kernel : std::span(set->products, set->product_count)) enter(table, kernel);
+        for (const ElementKernel &kernel : std::span(set->elements, set->element_count))
+            table.elements[kernel.type] = &kernel;
+        if (set->transposes != nullptr) table.transposes = set->transposes;
+    }
+    return table;
+}
+
+// A first use on one thread while another forks would leave the child waiting for an initializer.
+[[gnu::constructor]] void initialize_at_load() {
+    kernel_table();
+    level2_cache_bytes();
+    cpu_name();
+}
+
+} // namespace
+
+const KernelTable &kernel_table() {
+    static const KernelTable table = build_table();
+    return table;
+}
+
+} // namespace nk

@@ -1,0 +1,17 @@
+// Products on the bf16 engine, for instruction sets that have one.
+#include "kernels/product.hpp"
+
+namespace nk::NK_ISA {
+namespace {
+
+static_assert(has_bf16_pairs);
+
+constexpr ProductKernel products[] = {
+    make_product<Bf16Engine, NK_TYPE_BF16, NK_TYPE_BF16>(NK_TYPE_F32),
+};
+
+} // namespace
+
+extern constinit const KernelSet bf16_products = set_of(products);
+
+} // namespace nk::NK_ISA

@@ -1,0 +1,5 @@
+// Every codec.
+#pragma once
+
+#include "kernels/codec_ieee.hpp"
+#include "kernels/codec_integer.hpp"

@@ -1,0 +1,50 @@
+# Each unit is one instruction set's flags and the kernel files that it improves, from the weakest to the strongest.
+everything = ['element_kernels', 'transposes', 'float_products', 'integer_products']
+kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
+if host_machine.cpu_family() == 'x86_64'
+  avx2_flags = ['-mavx2', '-mfma', '-mf16c']
+  avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
+  kernel_units += [
+    {'name': 'avx2', 'path': 'avx2', 'flags': avx2_flags, 'sets': everything},
+    {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
+    {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': ['integer_products']},
+    {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': ['bf16_products']},
+  ]
+endif
+
+# Link-time optimization could move one instruction set's code into a function that every CPU runs.
+kernel_options = ['b_lto=false']
+# gcc's early code motion hoists a whole round's loads above its arithmetic, and then spills the sums.
+kernel_arguments = library_arguments + cpp.get_supported_arguments('-fno-tree-ter', '-fno-tree-pre')
+
+built_paths = []
+built_units = []
+kernel_libraries = {}
+set_declarations = []
+set_addresses = []
+foreach unit : kernel_units
+  if unit['path'] != 'portable' and unit['path'] not in get_option('isa')
+    continue
+  endif
+  if unit['path'] not in built_paths
+    built_paths += unit['path']
+  endif
+  sources = []
+  foreach set : unit['sets']
+    sources += files(set + '.cpp')
+    set_declarations += 'namespace @0@ { extern const KernelSet @1@; }'.format(unit['name'], set)
+    set_addresses += '&@0@::@1@'.format(unit['name'], set)
+  endforeach
+  built_units += unit + {'sources': sources}
+  kernel_libraries += {
+    unit['name']: static_library(
+      'kernels_' + unit['name'],
+      sources,
+      cpp_args: kernel_arguments + unit['flags'] + ['-DNK_ISA=' + unit['name']],
+      include_directories: source_includes,
+      override_options: kernel_options,
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    ),
+  }
+endforeach

@@ -1,0 +1,157 @@
+// The one loop of every product: a block of sums stays in registers while depth goes by.
+//
+// Left rows come in 64-byte lines, interleaved by row, so that every operand is at a constant offset from one pointer
+// and the rows form a single stream. A tile that has fewer rows or panels than its shape repeats work and skips stores.
+#pragma once
+
+#include "contract/kernels.hpp"
+#include "kernels/engines.hpp"
+
+namespace nk::NK_ISA {
+
+// `height` rows by `width` vectors.
+template <class Engine, class Reader, size_t height, size_t width>
+class TileLoop {
+  public:
+    static void multiply(const Tile &tile) {
+        for (size_t first = 0; first < tile.panels * panel_vectors; first += width) multiply_from(tile, first);
+    }
+
+  private:
+    using Sum = typename Engine::Sum;
+    using Operand = typename Engine::Operand;
+
+    static constexpr size_t panel_vectors = panel_lanes / engine_lanes<Engine>;
+    static constexpr size_t panels = larger(1, width / panel_vectors);
+    static constexpr size_t vector_size = engine_lanes<Engine> * Reader::lane_size;
+    static constexpr size_t group_size = panel_lanes * Reader::lane_size;
+    static constexpr size_t line_steps = line_bytes / step_bytes<Engine>;
+    // Four steps between branches and prefetches leave the front end room beside two multiply-adds a cycle.
+    static constexpr size_t round_groups = larger(1, 4 / Reader::steps);
+    static constexpr size_t unit_groups = larger(1, line_steps / Reader::steps);
+    static constexpr size_t unit_lines = unit_groups * Reader::steps / line_steps;
+
+    NK_INLINE static Operand repeat(const Byte *left) {
+        if constexpr (Engine::depth == 1) return splat<Operand>(load<LaneOf<Operand>>(left));
+        else return as<Operand>(splat<U32>(load<uint32_t>(left)));
+    }
+
+    template <size_t groups>
+    NK_INLINE static void add_groups(Sum (&sums)[height][width], const Byte *&left, const Byte *(&right)[panels]) {
+        NK_UNROLL
+        for (size_t step = 0; step < groups * Reader::steps; ++step) {
+            Operand columns[width];
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector)
+                columns[vector] = Reader::operand(right[vector / panel_vectors] + step / Reader::steps * group_size +
+                                                      vector % panel_vectors * vector_size,
+                                                  step % Reader::steps);
+            const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * step_bytes<Engine>;
+            NK_UNROLL
+            for (size_t row = 0; row < height; ++row) {
+                const Operand repeated = repeat(line + row * line_bytes);
+                NK_UNROLL
+                for (size_t vector = 0; vector < width; ++vector)
+                    sums[row][vector] = Engine::step(sums[row][vector], repeated, columns[vector]);
+            }
+        }
+        left += groups * Reader::steps * step_bytes<Engine>;
+        NK_UNROLL
+        for (const Byte *&panel : right) panel += groups * group_size;
+    }
+
+    NK_INLINE static void fetch(uintptr_t upcoming, size_t stride, size_t first_line, size_t end_line) {
+        NK_UNROLL
+        for (size_t line = first_line; line < end_line; ++line) {
+            NK_UNROLL
+            for (size_t panel = 0; panel < panels; ++panel) prefetch(upcoming + panel * stride + line * line_bytes);
+        }
+    }
+
+    NK_INLINE static void add_depth(Sum (&sums)[height][width], const Tile &tile, size_t first) {
+        const size_t first_panel = first / panel_vectors;
+        const Byte *right[panels];
+        NK_UNROLL
+        for (size_t panel = 0; panel < panels; ++panel)
+            right[panel] = tile.right + smaller(first_panel + panel, tile.panels - 1) * tile.panel_stride +
+                           first % panel_vectors * vector_size;
+        const size_t stride = tile.upcoming_stride;
+        const size_t advance = divide_up(tile.upcoming_step * round_groups, 16);
+        uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + first_panel * stride;
+
+        const Byte *left = tile.left;
+        for (size_t units = tile.groups / unit_groups; units != 0; --units) {
+            const Byte *const end = left + unit_lines * line_bytes;
+#pragma GCC unroll 1
+            while (left != end) {
+                fetch(upcoming, stride, 0, 1);
+                if (advance > line_bytes) fetch(upcoming, stride, 1, round_groups * group_size / line_bytes);
+                upcoming += advance;
+                add_groups<round_groups>(sums, left, right);
+            }
+            left += unit_lines * (height - 1) * line_bytes;
+        }
+#pragma GCC unroll 1
+        for (size_t groups = tile.groups % unit_groups; groups != 0; --groups) add_groups<1>(sums, left, right);
+    }
+
+    NK_INLINE static void multiply_from(const Tile &tile, size_t first) {
+        const size_t rows = tile.rows;
+        const size_t present = tile.panels * panel_vectors - first;
+        const auto exists = [&](size_t row, size_t vector) {
+            return (row == 0 || row < rows) && (vector < panel_vectors || vector / panel_vectors * panel_vectors < present);
+        };
+        Sum sums[height][width] = {};
+        if (tile.start != nullptr) {
+            const Byte *start = tile.start + first * sizeof(Sum);
+            NK_UNROLL
+            for (size_t row = 0; row < height; ++row) {
+                const Byte *source = start + offset(smaller(row, rows - 1), tile.start_stride);
+                NK_UNROLL
+                for (size_t vector = 0; vector < width; ++vector)
+                    sums[row][vector] = load<Sum>(source + (exists(0, vector) ? vector : 0) * sizeof(Sum));
+            }
+        }
+        add_depth(sums, tile, first);
+
+        Byte *const target = tile.sums + first * sizeof(Sum);
+        const ptrdiff_t stride = tile.sums_stride;
+        [[maybe_unused]] Sum offsets[width] = {};
+        if constexpr (std::is_same_v<Sum, U32>) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector)
+                if (tile.offsets != nullptr && exists(0, vector))
+                    offsets[vector] = load<Sum>(tile.offsets + (first + vector) * sizeof(Sum));
+        }
+        NK_UNROLL
+        for (size_t row = 0; row < height; ++row) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector) {
+                if constexpr (std::is_same_v<Sum, U32>) sums[row][vector] += offsets[vector];
+                if (exists(row, vector)) store(target + offset(row, stride) + vector * sizeof(Sum), sums[row][vector]);
+            }
+        }
+    }
+};
+
+// Two vectors of sums for each row fill three quarters of the registers: 12 x 2 of 32, or 6 x 2 of 16. Tall tiles
+// spread the cost of decoding a right operand over the most rows.
+inline constexpr size_t tallest_tile = vector_registers * 3 / 8;
+
+// One or two rows go wider: eight sums in flight hide the multiply-add's latency, and more panels more of memory's.
+template <class Engine>
+constexpr size_t tile_width(size_t height) {
+    return height > 2 ? 2 : smaller(vector_registers / 2 / height, max_strip_columns / engine_lanes<Engine>);
+}
+
+template <class Engine, class Reader, size_t tallest, size_t height = 1>
+constexpr TileSet make_tiles() {
+    constexpr size_t taller = height < 4 ? 2 * height : height < 8 ? height + 2 : height + 4; // 1, 2, 4, 6, 8, 12
+    TileSet set{{}, height, tile_width<Engine>(height) * engine_lanes<Engine>};
+    if constexpr (height < tallest) set = make_tiles<Engine, Reader, tallest, taller>();
+    for (size_t rows = 1; rows <= height; ++rows)
+        set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine>(height)>::multiply, height};
+    return set;
+}
+
+} // namespace nk::NK_ISA

@@ -1,0 +1,74 @@
+source_includes = [public_includes, include_directories('.')]
+
+# Contraction would let the compiler fuse some multiply-adds and not others, and results would depend on the tile.
+library_arguments = ['-fno-exceptions', '-fno-rtti', '-fno-math-errno', '-ffp-contract=off']
+
+subdir('kernels')
+
+built_source = configure_file(
+  input: 'dispatch/built.cpp.in',
+  output: 'built.cpp',
+  configuration: {
+    'DECLARATIONS': '\n'.join(set_declarations),
+    'SETS': ', '.join(set_addresses),
+    'PATHS': '"' + '", "'.join(built_paths) + '"',
+  },
+)
+
+if host_machine.cpu_family() != 'x86_64'
+  error('nkernels has no runtime for ' + host_machine.cpu_family())
+endif
+architecture_sources = files('runtime/x86/cpu.cpp', 'runtime/x86/cpuid.cpp')
+detection_source = files('runtime/x86/detect.cpp')
+
+core_sources = architecture_sources + built_source + files(
+  'api/arguments.cpp',
+  'api/call.cpp',
+  'api/info.cpp',
+  'api/matrix.cpp',
+  'api/pack.cpp',
+  'api/products.cpp',
+  'api/status.cpp',
+  'api/threads.cpp',
+  'api/typed.cpp',
+  'base/status.cpp',
+  'dispatch/paths.cpp',
+  'dispatch/table.cpp',
+  'ops/convert/blocks.cpp',
+  'ops/convert/convert.cpp',
+  'ops/dots/dots.cpp',
+  'ops/dots/driver.cpp',
+  'ops/dots/plan.cpp',
+  'ops/dots/schedule.cpp',
+  'ops/dots/writer.cpp',
+  'ops/pack/layout.cpp',
+  'ops/pack/pack.cpp',
+  'ops/pack/panels.cpp',
+  'runtime/cache.cpp',
+  'runtime/cpu_count.cpp',
+  'runtime/pool.cpp',
+  'runtime/scratch.cpp',
+  'runtime/work.cpp',
+)
+
+library_dependencies = [dependency('threads')]
+version_script = meson.project_source_root() / 'abi' / 'nkernels.map'
+
+kernel_objects = []
+foreach name, kernels : kernel_libraries
+  kernel_objects += kernels.extract_all_objects(recursive: false)
+endforeach
+
+# Calls between our own nk_* functions bind locally: NumKong exports some of the same names.
+nkernels = both_libraries(
+  'nkernels',
+  core_sources + detection_source,
+  objects: kernel_objects,
+  cpp_args: library_arguments + ['-fno-semantic-interposition', '-DNK_VERSION="@0@"'.format(meson.project_version())],
+  include_directories: source_includes,
+  dependencies: library_dependencies,
+  link_args: ['-Wl,--version-script=' + version_script, '-Wl,-Bsymbolic'],
+  link_depends: version_script,
+  version: meson.project_version(),
+  install: true,
+)

@@ -1,0 +1,127 @@
+#include "ops/convert/blocks.hpp"
+
+#include <cstring>
+#include <utility>
+
+namespace nk {
+namespace {
+
+// Blocks that pass through the stack are 16 rows of at most this many bytes.
+constexpr size_t staged_row_bytes = 512;
+
+template <class Type>
+void copy_one_by_one(ConstGrid source, Grid target, size_t rows, size_t columns) {
+    for (size_t row = 0; row < rows; ++row)
+        for (size_t column = 0; column < columns; ++column)
+            store(target.at(row, column).data, load<Type>(source.at(row, column).data));
+}
+
+// Whole lanes are elements to transpose. The last lane of a row may be only partly used.
+void unpack_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
+    const size_t lane = lane_bytes(source.type);
+    const size_t bytes = bytes_of(source.type, columns.size());
+    const size_t whole = bytes / lane;
+    for (size_t row = rows.begin; row < rows.end;) {
+        const size_t position = source.first_lane + row;
+        const size_t count = smaller(panel_lanes - position % panel_lanes, rows.end - row);
+        const Byte *groups = source.panel(position / panel_lanes) + panel_data_bytes(source.type, columns.begin);
+        const ConstGrid lanes{groups + position % panel_lanes * lane, as_stride(lane), as_stride(panel_lanes * lane)};
+        const Grid plain{target.at(row - rows.begin, 0).data, target.row_stride, as_stride(lane)};
+        copy_elements(table, lanes, plain, count, whole, lane);
+        for (size_t index = 0; index < count && bytes % lane != 0; ++index)
+            std::memcpy(plain.at(index, whole).data, lanes.at(index, whole).data, bytes % lane);
+        row += count;
+    }
+}
+
+void cast_row(const KernelTable &table, const Byte *source, nk_type_t from, Byte *target, nk_type_t to, size_t count) {
+    const CastFunction encode = table.elements[to]->from_f32;
+    if (from == NK_TYPE_F32) {
+        encode(source, count, target);
+        return;
+    }
+    const CastFunction decode = to == NK_TYPE_F32 ? table.elements[from]->to_f32 : table.elements[from]->to_f32_sticky;
+    constexpr size_t length = 512;
+    alignas(line_bytes) Byte floats[length * sizeof(float)];
+    for (size_t first = 0; first < count; first += length) {
+        decode(source + bytes_of(from, first), smaller(length, count - first), floats);
+        encode(floats, smaller(length, count - first), target + bytes_of(to, first));
+    }
+}
+
+// Calls move(rows, columns, plain) for pieces of a block, each of which fits `plain` as `type`.
+template <class Move>
+void through_plain_rows(Range rows, Range columns, nk_type_t type, const Move &move) {
+    alignas(line_bytes) Byte staged[panel_lanes * staged_row_bytes];
+    const size_t length = 8 * staged_row_bytes / elements[type].bits;
+    for (size_t row = rows.begin; row < rows.end; row += panel_lanes)
+        for (size_t column = columns.begin; column < columns.end; column += length)
+            move(rows.from(row, panel_lanes), columns.from(column, length), plain_rows(staged, staged_row_bytes, type));
+}
+
+// The block of `grid` that starts at a row and a column.
+template <class AnyGrid>
+AnyGrid block_at(AnyGrid grid, nk_type_t type, size_t row, size_t column) {
+    return grid.at(row, elements[type].bits < 8 ? bytes_of(type, column) : column);
+}
+
+void copy_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
+    const size_t size = bytes_of(source.type, 1);
+    if (source.packed) unpack_block(table, source, rows, columns, target);
+    else
+        copy_elements(table, block_at(source.grid, source.type, rows.begin, columns.begin), target, rows.size(),
+                      bytes_of(source.type, columns.size()) / size, size);
+}
+
+void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type,
+                        Grid target) {
+    const auto cast = [&](ConstGrid plain, Range some_rows, Range some_columns) {
+        const Grid place = block_at(target, type, some_rows.begin - rows.begin, some_columns.begin - columns.begin);
+        for (size_t row = 0; row < some_rows.size(); ++row)
+            cast_row(table, plain.at(row, 0).data, source.type, place.at(row, 0).data, type, some_columns.size());
+    };
+    if (type == source.type) copy_block(table, source, rows, columns, target);
+    else if (source.has_plain_rows()) cast(block_at(source.grid, source.type, rows.begin, columns.begin), rows, columns);
+    else
+        through_plain_rows(rows, columns, source.type, [&](Range some_rows, Range some_columns, Grid plain) {
+            copy_block(table, source, some_rows, some_columns, plain);
+            cast(plain.read_only(), some_rows, some_columns);
+        });
+}
+
+} // namespace
+
+void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes) {
+    const ptrdiff_t adjacent = as_stride(bytes);
+    if (target.column_stride != adjacent && target.row_stride == adjacent) {
+        source = source.transposed();
+        target = target.transposed();
+        std::swap(rows, columns);
+    }
+    if (target.column_stride == adjacent && source.column_stride == adjacent) {
+        for (size_t row = 0; row < rows; ++row) std::memcpy(target.at(row, 0).data, source.at(row, 0).data, columns * bytes);
+    } else if (target.column_stride == adjacent && source.row_stride == adjacent) {
+        // NOLINTNEXTLINE(readability-suspicious-call-argument): the source's memory is [columns, rows]
+        table.transpose(bytes)(source.data, source.column_stride, columns, rows, target.data, target.row_stride);
+    } else {
+        constexpr decltype(&copy_one_by_one<uint8_t>) by_size[] = {
+            copy_one_by_one<uint8_t>, copy_one_by_one<uint16_t>, copy_one_by_one<uint32_t>, copy_one_by_one<uint64_t>};
+        by_size[__builtin_ctzll(bytes)](source, target, rows, columns);
+    }
+}
+
+void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type, Grid target) {
+    if (rows.empty() || columns.empty()) return;
+    const size_t size = bytes_of(type, 1);
+    if (target.column_stride == as_stride(size) || (type == source.type && !source.packed)) {
+        read_to_plain_rows(table, source, rows, columns, type, target);
+        return;
+    }
+    through_plain_rows(rows, columns, type, [&](Range some_rows, Range some_columns, Grid plain) {
+        read_to_plain_rows(table, source, some_rows, some_columns, type, plain);
+        copy_elements(table, plain.read_only(), target.at(some_rows.begin - rows.begin, some_columns.begin - columns.begin),
+                      some_rows.size(), some_columns.size(), size);
+    });
+}
+
+} // namespace nk

@@ -1,0 +1,16 @@
+// Whole-matrix copies with conversion, spread over threads by rows.
+#pragma once
+
+#include "contract/table.hpp"
+#include "ops/matrix.hpp"
+#include "runtime/work.hpp"
+
+namespace nk {
+
+Status convert(const KernelTable &table, const Matrix &source, const Output &target, const Execution &execution);
+
+// `ids` holds an int64 in range for each row of the target.
+Status gather_rows(const KernelTable &table, const Matrix &source, const Byte *ids, const Output &target,
+                   const Execution &execution);
+
+} // namespace nk

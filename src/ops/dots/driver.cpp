@@ -1,0 +1,174 @@
+#include "ops/dots/driver.hpp"
+
+#include "ops/convert/blocks.hpp"
+#include "ops/pack/panels.hpp"
+
+#include <cstring>
+
+namespace nk {
+
+// Lanes count from the start of the right matrix's first panel, so strips begin at multiples of 16 even where the
+// matrix is a range of a pack.
+struct Driver::Block {
+    Range rows;
+    Range depth;
+    Range lanes;  // those whose running sums are kept together
+    Range wanted; // all the lanes of this run
+};
+
+struct Driver::Upcoming {
+    const Byte *panels;
+    size_t stride;
+    size_t bytes; // of each panel
+};
+
+void Driver::prepare_left(Range rows, Range depth) {
+    if (rows == prepared_rows_ && depth == prepared_depth_) return;
+    prepared_rows_ = rows;
+    prepared_depth_ = depth;
+    const ProductKernel &kernel = product_.kernel;
+    const Matrix &left = product_.left;
+    const size_t row_bytes = (plan_.block_depth >> kernel.unit_shift) * kernel.unit_bytes;
+    for (size_t row = rows.begin; row < rows.end && !depth.empty(); row += plan_.tiles->rows) {
+        const Range some = rows.from(row, plan_.tiles->rows);
+        ConstGrid plain;
+        if (left.has_plain_rows() && left.type == kernel.left) {
+            plain = left.grid.at(row, 0);
+            plain.data += bytes_of(left.type, depth.begin);
+        } else {
+            const Grid gathered = plain_rows(scratch_ + plan_.plain_left, bytes_of(kernel.left, plan_.block_depth), kernel.left);
+            read_block(product_.table, left, some, depth, kernel.left, gathered);
+            plain = gathered.read_only();
+        }
+        kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->by_rows[some.size()].height, depth.size(),
+                       scratch_ + plan_.left_lines + (row - rows.begin) * row_bytes);
+    }
+}
+
+Strip Driver::strip_at(const Block &block, size_t lane) const {
+    const Matrix &right = product_.right;
+    const Range lanes = block.lanes.from(lane, plan_.strip_columns).within(block.wanted);
+    Strip strip{{lanes.begin - right.first_lane, lanes.end - right.first_lane}, lanes.begin - lane,
+                divide_up(lanes.end - lane, panel_lanes), nullptr, 0};
+    if (right.packed) {
+        strip.trailers = right.panel(lane / panel_lanes) + trailer_offset(right.type, right.columns);
+        strip.trailer_stride = static_cast<size_t>(right.grid.row_stride);
+    } else {
+        strip.trailers = scratch_ + plan_.trailers + (lane - block.lanes.begin) / panel_lanes * max_trailer_bytes;
+        strip.trailer_stride = max_trailer_bytes;
+    }
+    return strip;
+}
+
+// Points the tile at the strip's panels, after packing and decoding them if the plan says so. Panels in scratch are a
+// line apart, so that they do not compete for the same cache sets.
+void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
+    const ProductKernel &kernel = product_.kernel;
+    const Matrix &right = product_.right;
+    const size_t first_lane = right.first_lane + strip.columns.begin - strip.first_lane;
+    tile.panels = strip.panels;
+    tile.groups = group_count(kernel.right, depth.size());
+    if (right.packed) {
+        tile.right = right.panel(first_lane / panel_lanes) + panel_data_bytes(kernel.right, depth.begin);
+        tile.panel_stride = static_cast<size_t>(right.grid.row_stride);
+    } else {
+        Byte *const panels = scratch_ + plan_.packed_strip;
+        tile.right = panels;
+        tile.panel_stride = round_down(tile.groups * group_bytes(kernel.right) + line_bytes, line_bytes);
+        for (size_t panel = 0; panel < strip.panels; ++panel) {
+            Byte *trailer = nullptr;
+            if (product_.needs_trailers()) {
+                trailer = scratch_ + (strip.trailers - scratch_) + panel * strip.trailer_stride;
+                if (depth.begin == 0) std::memset(trailer, 0, max_trailer_bytes);
+            }
+            pack_groups(product_.table, right, Range{0, right.rows}.from(first_lane + panel * panel_lanes, panel_lanes),
+                        depth, kernel.right, panels + panel * tile.panel_stride, trailer);
+        }
+    }
+    if (plan_.tiles != &kernel.staged) return;
+    Byte *const decoded = scratch_ + plan_.staged_strip;
+    const size_t stride = tile.groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes;
+    for (size_t panel = 0; panel < strip.panels; ++panel)
+        kernel.stage(tile.right + panel * tile.panel_stride, tile.groups, decoded + panel * stride);
+    tile.right = decoded;
+    tile.panel_stride = stride;
+    tile.groups *= kernel.stage_steps;
+}
+
+// The stored panels that follow the strip at `lane` in the order of the loops, even past the end of this run: the same
+// worker usually gets those next.
+Driver::Upcoming Driver::upcoming(const Block &block, size_t lane) const {
+    const Matrix &right = product_.right;
+    size_t depth = block.depth.begin;
+    lane += plan_.strip_columns;
+    if (lane >= block.lanes.end) {
+        const bool deeper = block.depth.end < product_.depth();
+        lane = deeper ? block.lanes.begin : round_up(block.lanes.end, panel_lanes);
+        depth = deeper ? block.depth.end : 0;
+    }
+    if (!right.packed || lane >= right.first_lane + right.rows) return {scratch_, 0, 0};
+    return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth), static_cast<size_t>(right.grid.row_stride),
+            panel_data_bytes(right.type, smaller(plan_.block_depth, product_.depth() - depth))};
+}
+
+void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
+    const ProductKernel &kernel = product_.kernel;
+    const Strip strip = strip_at(block, lane);
+    const size_t rows_end = client.rows_end(block.rows, strip.columns);
+    if (rows_end <= block.rows.begin) return;
+    prepare_left(block.rows, block.depth);
+    Tile tile{};
+    load_right(strip, block.depth, tile);
+
+    const bool is_first = block.depth.begin == 0;
+    const bool is_last = block.depth.end == product_.depth();
+    uint32_t offsets[max_strip_columns];
+    if (is_last && kernel.left_offset != 0) {
+        for (size_t panel = 0; panel < strip.panels; ++panel) {
+            const Byte *sums = strip.trailers + panel * strip.trailer_stride + norms_bytes(kernel.right);
+            for (size_t index = 0; index < panel_lanes; ++index)
+                offsets[panel * panel_lanes + index] = static_cast<uint32_t>(-kernel.left_offset) * load<uint32_t>(sums + 4 * index);
+        }
+        tile.offsets = reinterpret_cast<const Byte *>(offsets);
+    }
+
+    // Each tile fetches its rows' share of the next strip.
+    const Upcoming next = upcoming(block, lane);
+    const auto share = static_cast<float>(next.bytes) / static_cast<float>(rows_end - block.rows.begin);
+    const float step_share = 16 * share / static_cast<float>(larger(1, tile.groups));
+    tile.upcoming_stride = next.stride;
+
+    const size_t left_bytes = (plan_.block_depth >> kernel.unit_shift) * kernel.unit_bytes;
+    const Grid strip_sums{scratch_ + plan_.sums + (lane - block.lanes.begin) * plan_.block_rows * kernel.sum_bytes,
+                          as_stride(plan_.strip_columns * kernel.sum_bytes), as_stride(kernel.sum_bytes)};
+    for (size_t index = 0; block.rows.begin + index < rows_end; index += plan_.tiles->rows) {
+        const Range rows = block.rows.from(block.rows.begin + index, plan_.tiles->rows);
+        const Grid sums = strip_sums.at(is_first && is_last ? 0 : index, 0);
+        const Grid destination = is_last ? client.destination(strip, rows) : Grid{};
+        const Grid target = destination.data != nullptr ? destination : sums;
+        tile.left = scratch_ + plan_.left_lines + index * left_bytes;
+        tile.rows = rows.size();
+        tile.start = !is_first || client.start(strip, rows, sums) ? sums.data : nullptr;
+        tile.start_stride = sums.row_stride;
+        tile.sums = target.data;
+        tile.sums_stride = target.row_stride;
+        tile.upcoming = next.panels + static_cast<size_t>(share * static_cast<float>(index));
+        tile.upcoming_step = static_cast<size_t>(step_share * static_cast<float>(rows.size()) + 0.9F);
+        plan_.tiles->by_rows[rows.size()].multiply(tile);
+        if (is_last && destination.data == nullptr) client.finish(strip, rows, sums);
+    }
+}
+
+void Driver::run(Range rows, Range columns, Client &client) {
+    const Range wanted{product_.right.first_lane + columns.begin, product_.right.first_lane + columns.end};
+    const Range depth{0, product_.depth()};
+    for (size_t first = round_down(wanted.begin, panel_lanes); first < wanted.end; first += plan_.block_columns) {
+        Block block{rows, {}, wanted.from(first, plan_.block_columns), wanted};
+        do { // once even without depth, which gives zeros
+            block.depth = depth.from(block.depth.end, plan_.block_depth);
+            for (size_t lane = first; lane < block.lanes.end; lane += plan_.strip_columns) multiply_strip(block, lane, client);
+        } while (block.depth.end < depth.end);
+    }
+}
+
+} // namespace nk

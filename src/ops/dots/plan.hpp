@@ -1,0 +1,49 @@
+// How a product is cut into blocks that fit the caches. No choice made here changes a bit of any result.
+//
+// A block of left rows is prepared once and stays in the second-level cache. Strips of right panels pass it one by one,
+// and each strip meets every tile of the block while the next strip is fetched.
+#pragma once
+
+#include "contract/table.hpp"
+#include "ops/matrix.hpp"
+
+namespace nk {
+
+struct Product {
+    const KernelTable &table;
+    const ProductKernel &kernel;
+    const Matrix &left;
+    const Matrix &right;
+
+    [[nodiscard]] size_t depth() const { return left.columns; }
+
+    // Whether the right rows' norms and sums are wanted.
+    [[nodiscard]] bool needs_trailers() const { return kernel.left_offset != 0; }
+
+    // Roughly what one thread spends on `rows` x `columns` results.
+    [[nodiscard]] double cycles(size_t rows, size_t columns) const;
+};
+
+struct Plan {
+    const TileSet *tiles;
+    size_t block_rows;
+    size_t block_depth;
+    size_t block_columns; // how many running sums are kept for each row, if depth takes several blocks
+    size_t strip_columns;
+
+    // Offsets into a worker's scratch.
+    size_t left_lines;
+    size_t plain_left; // a tile's rows, where the left matrix has to be gathered or converted first
+    size_t packed_strip;
+    size_t trailers;
+    size_t staged_strip;
+    size_t sums;
+    size_t scratch_bytes;
+
+    // For a product of about `rows` x `columns` results.
+    Plan(const Product &product, size_t rows, size_t columns);
+
+    [[nodiscard]] bool has_whole_depth(const Product &product) const { return block_depth >= product.depth(); }
+};
+
+} // namespace nk

@@ -1,0 +1,44 @@
+// Cuts a product's results into items for workers: blocks of rows, and within each, ranges of columns.
+#pragma once
+
+#include "ops/dots/driver.hpp"
+#include "runtime/work.hpp"
+
+namespace nk {
+
+// The results that a call, or one part of it, computes.
+struct Region {
+    Range rows;
+    Range columns;
+    bool upper = false; // only from the diagonal on
+
+    [[nodiscard]] bool empty() const { return rows.empty() || columns.empty(); }
+
+    // This part's share. It depends on the shape alone, so parts with different executors still fit together.
+    [[nodiscard]] Region share(const Execution &execution) const;
+};
+
+class Schedule {
+  public:
+    Schedule(const Product &product, const Region &region, const Execution &execution);
+
+    [[nodiscard]] const Plan &plan() const { return plan_; }
+
+    // With room for `client_bytes` after the driver's scratch.
+    [[nodiscard]] Work work(size_t client_bytes = 0) const {
+        return {row_blocks_ * column_blocks_, workers_, plan_.scratch_bytes + client_bytes};
+    }
+
+    // Runs items until the worker gets no more.
+    void drive(Worker &worker, Client &client) const;
+
+  private:
+    const Product &product_;
+    Region region_;
+    size_t workers_;
+    Plan plan_;
+    size_t row_blocks_;
+    size_t column_blocks_ = 1;
+};
+
+} // namespace nk

@@ -1,0 +1,44 @@
+#include "ops/dots/writer.hpp"
+
+#include "ops/convert/blocks.hpp"
+
+#include <cstring>
+
+namespace nk {
+
+size_t Writer::rows_end(Range rows, Range columns) const { return upper_ ? smaller(rows.end, columns.end) : rows.end; }
+
+bool Writer::start(const Strip &strip, Range rows, Grid sums) {
+    if ((flags_ & NK_FLAG_ACCUMULATE) == 0) return false;
+    if (!strip.has_whole_panels()) std::memset(sums.data, 0, rows.size() * static_cast<size_t>(sums.row_stride));
+    copy_elements(table_, output_.grid.at(rows.begin, strip.columns.begin).read_only(), sums.at(0, strip.first_lane),
+                  rows.size(), strip.columns.size(), bytes_of(output_.type, 1));
+    return true;
+}
+
+Grid Writer::destination(const Strip &strip, Range rows) const {
+    if (!strip.has_whole_panels() || !output_.has_plain_rows()) return {};
+    if (upper_ && (rows.end > strip.columns.begin + 1 || (flags_ & NK_FLAG_MIRROR) != 0)) return {};
+    return output_.grid.at(rows.begin, strip.columns.begin);
+}
+
+void Writer::finish(const Strip &strip, Range rows, Grid sums) {
+    const ConstGrid values = sums.at(0, strip.first_lane).read_only();
+    if (!upper_ || rows.end <= strip.columns.begin + 1) {
+        write(rows, strip.columns, values);
+        return;
+    }
+    for (size_t row = rows.begin; row < smaller(rows.end, strip.columns.end); ++row) {
+        const Range columns = strip.columns.within({row, SIZE_MAX});
+        write({row, row + 1}, columns, values.at(row - rows.begin, columns.begin - strip.columns.begin));
+    }
+}
+
+void Writer::write(Range rows, Range columns, ConstGrid values) const {
+    const size_t bytes = bytes_of(output_.type, 1);
+    copy_elements(table_, values, output_.grid.at(rows.begin, columns.begin), rows.size(), columns.size(), bytes);
+    if ((flags_ & NK_FLAG_MIRROR) != 0)
+        copy_elements(table_, values, output_.grid.transposed().at(rows.begin, columns.begin), rows.size(), columns.size(), bytes);
+}
+
+} // namespace nk

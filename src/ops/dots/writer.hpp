@@ -1,0 +1,27 @@
+// The driver's client for results that go into a matrix: all of them, or the upper triangle and perhaps its mirror.
+#pragma once
+
+#include "ops/dots/driver.hpp"
+
+namespace nk {
+
+class Writer final : public Client {
+  public:
+    Writer(const KernelTable &table, const Output &output, bool upper, nk_flags_t flags)
+        : table_(table), output_(output), upper_(upper), flags_(flags) {}
+
+    [[nodiscard]] size_t rows_end(Range rows, Range columns) const override;
+    bool start(const Strip &strip, Range rows, Grid sums) override;
+    [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override;
+    void finish(const Strip &strip, Range rows, Grid sums) override;
+
+  private:
+    void write(Range rows, Range columns, ConstGrid values) const;
+
+    const KernelTable &table_;
+    const Output &output_;
+    bool upper_;
+    nk_flags_t flags_;
+};
+
+} // namespace nk

@@ -1,0 +1,38 @@
+// The operands of an operation after their descriptors have been checked.
+#pragma once
+
+#include "base/grid.hpp"
+#include "contract/panel.hpp"
+
+namespace nk {
+
+struct Matrix {
+    // Strided: the elements. Packed: `data` is the first panel and `row_stride` leads from one panel to the next.
+    ConstGrid grid;
+    nk_type_t type = NK_TYPE_NONE;
+    size_t rows = 0;
+    size_t columns = 0;
+    bool packed = false;
+    size_t first_lane = 0; // packed: where row 0 is in the first panel
+
+    // Whether each row is a plain array.
+    [[nodiscard]] bool has_plain_rows() const { return !packed && grid.column_stride == as_stride(bytes_of(type, 1)); }
+
+    [[nodiscard]] const Byte *panel(size_t index) const { return grid.data + offset(index, grid.row_stride); }
+};
+
+struct Output {
+    Grid grid;
+    nk_type_t type = NK_TYPE_NONE;
+    size_t rows = 0;
+    size_t columns = 0;
+
+    [[nodiscard]] bool has_plain_rows() const { return grid.column_stride == as_stride(bytes_of(type, 1)); }
+};
+
+// Rows that are plain arrays.
+inline Grid plain_rows(Byte *data, size_t stride, nk_type_t type) {
+    return {data, as_stride(stride), as_stride(bytes_of(type, 1))};
+}
+
+} // namespace nk

@@ -1,0 +1,73 @@
+#include "ops/pack/panels.hpp"
+
+#include "ops/convert/blocks.hpp"
+
+#include <cstring>
+
+namespace nk {
+namespace {
+
+void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups) {
+    const size_t lane = lane_bytes(type);
+    const size_t count = group_count(type, depth.size());
+    const Grid lanes{groups, as_stride(lane), as_stride(group_bytes(type))};
+    if (rows.size() == panel_lanes && !source.packed && source.type == type) {
+        if (bytes_of(type, 1) == lane) {
+            copy_elements(table, source.grid.at(rows.begin, depth.begin), lanes, panel_lanes, count, lane);
+            return;
+        }
+        if (source.has_plain_rows() && depth.size() * elements[type].bits == 8 * count * lane) {
+            const Byte *first = source.grid.at(rows.begin, 0).data + bytes_of(type, depth.begin);
+            table.transpose(lane)(first, source.grid.row_stride, panel_lanes, count, groups, lanes.column_stride);
+            return;
+        }
+    }
+    alignas(line_bytes) Byte plain[panel_lanes * piece_row_bytes];
+    for (size_t row = 0; row < panel_lanes; ++row) {
+        const size_t written = row < rows.size() ? (count - 1) * lane : 0;
+        std::memset(plain + row * piece_row_bytes + written, 0, count * lane - written);
+    }
+    read_block(table, source, rows, depth, type, plain_rows(plain, piece_row_bytes, type));
+    table.transpose(lane)(plain, piece_row_bytes, panel_lanes, count, groups, lanes.column_stride);
+}
+
+// Moves the first lanes of `count` groups to `lanes` of the target's.
+void copy_lanes(const Byte *source, size_t count, size_t lane, Range lanes, Byte *target) {
+    for (size_t group = 0; group < count; ++group)
+        std::memcpy(target + (group * panel_lanes + lanes.begin) * lane, source + group * panel_lanes * lane,
+                    lanes.size() * lane);
+}
+
+} // namespace
+
+void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
+                 Byte *trailer) {
+    for (size_t first = depth.begin; first < depth.end; first += piece_depth(type)) {
+        const Range piece = depth.from(first, piece_depth(type));
+        pack_piece(table, source, rows, piece, type, groups);
+        if (trailer != nullptr) table.elements[type]->measure(groups, group_count(type, piece.size()), trailer);
+        groups += panel_lanes * piece_row_bytes;
+    }
+}
+
+void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Range lanes, Byte *panel) {
+    const Range depth{0, source.columns};
+    alignas(line_bytes) Byte trailer[max_trailer_bytes] = {};
+    if (lanes.size() == panel_lanes) {
+        pack_groups(table, source, rows, depth, type, panel, trailer);
+    } else {
+        alignas(line_bytes) Byte groups[panel_lanes * piece_row_bytes];
+        for (size_t first = 0; first < depth.end; first += piece_depth(type)) {
+            const Range piece = depth.from(first, piece_depth(type));
+            pack_groups(table, source, rows, piece, type, groups, trailer);
+            copy_lanes(groups, group_count(type, piece.size()), lane_bytes(type), lanes, panel + panel_data_bytes(type, first));
+        }
+    }
+    Byte *const end = panel + panel_data_bytes(type, depth.end);
+    Byte *const stored = panel + trailer_offset(type, depth.end);
+    if (end != stored) std::memset(end + lanes.begin * lane_bytes(type), 0, lanes.size() * lane_bytes(type));
+    copy_lanes(trailer, 1, norms_bytes(type) / panel_lanes, lanes, stored);
+    copy_lanes(trailer + norms_bytes(type), 1, sums_bytes(type) / panel_lanes, lanes, stored + norms_bytes(type));
+}
+
+} // namespace nk

@@ -1,0 +1,23 @@
+// Turns up to 16 rows into a panel, for a stored pack or on the fly.
+#pragma once
+
+#include "base/range.hpp"
+#include "contract/table.hpp"
+#include "ops/matrix.hpp"
+
+namespace nk {
+
+// The stretch of depth that is packed and then measured at a time: 8 KiB of panel, which stays in the first cache.
+inline constexpr size_t piece_row_bytes = 512;
+inline size_t piece_depth(nk_type_t type) { return 8 * piece_row_bytes / elements[type].bits; }
+
+// Writes the groups for a range of depth, which begins at a multiple of 32. Lanes without a row become zeros. Adds
+// the groups to `trailer` unless that is null.
+void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
+                 Byte *trailer);
+
+// Stores `rows` of `source`, with their norms and sums, in `lanes` of a panel; lanes beyond the rows become zeros.
+// Touches no other lane and reads nothing back, so that several threads can fill one panel.
+void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Range lanes, Byte *panel);
+
+} // namespace nk

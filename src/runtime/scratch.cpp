@@ -1,0 +1,79 @@
+#include "runtime/scratch.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <sys/mman.h>
+
+namespace nk {
+
+struct alignas(line_bytes) Scratch::Slot {
+    std::atomic<bool> borrowed;
+    Byte *data;
+    size_t bytes;
+
+    bool try_borrow() {
+        return !borrowed.load(std::memory_order_relaxed) && !borrowed.exchange(true, std::memory_order_acquire);
+    }
+    void give_back() { borrowed.store(false, std::memory_order_release); }
+};
+
+namespace {
+
+constexpr size_t slot_count = 1024; // callers beyond these, all at once, allocate for each call
+constexpr size_t huge_page_bytes = size_t{2} << 20;
+
+Scratch::Slot slots[slot_count];
+thread_local size_t last_slot = 0;
+
+// Large blocks go on huge pages: on small ones their lines fall unevenly into the sets of the second-level cache.
+size_t alignment_for(size_t bytes) { return bytes >= huge_page_bytes / 8 ? huge_page_bytes : line_bytes; }
+
+Byte *allocate(size_t bytes) {
+    void *block = std::aligned_alloc(alignment_for(bytes), bytes);
+    if (block != nullptr && alignment_for(bytes) == huge_page_bytes) madvise(block, bytes, MADV_HUGEPAGE);
+    return static_cast<Byte *>(block);
+}
+
+[[gnu::destructor]] void release_at_unload() { Scratch::release_idle(); }
+
+} // namespace
+
+Status Scratch::borrow(size_t bytes) {
+    if (bytes == 0) return NK_SUCCESS;
+    size_t &last = last_slot;
+    for (size_t tried = 0; tried < slot_count && slot_ == nullptr; ++tried) {
+        if (slots[last].try_borrow()) slot_ = &slots[last];
+        else last = (last + 1) % slot_count;
+    }
+    if (slot_ != nullptr && slot_->bytes >= bytes) {
+        data_ = slot_->data;
+        return NK_SUCCESS;
+    }
+    bytes = round_up(bytes, line_bytes);
+    bytes = round_up(bytes, alignment_for(bytes));
+    data_ = allocate(bytes);
+    if (data_ == nullptr) return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "could not allocate %zu bytes of scratch", bytes);
+    if (slot_ != nullptr) {
+        std::free(slot_->data);
+        slot_->data = data_;
+        slot_->bytes = bytes;
+    }
+    return NK_SUCCESS;
+}
+
+Scratch::~Scratch() {
+    if (slot_ != nullptr) slot_->give_back();
+    else std::free(data_);
+}
+
+void Scratch::release_idle() {
+    for (Slot &slot : slots) {
+        if (!slot.try_borrow()) continue;
+        std::free(slot.data);
+        slot.data = nullptr;
+        slot.bytes = 0;
+        slot.give_back();
+    }
+}
+
+} // namespace nk

@@ -1,0 +1,112 @@
+#include "runtime/work.hpp"
+
+#include "base/checked.hpp"
+#include "runtime/scratch.hpp"
+
+#include <atomic>
+#include <chrono>
+#include <pthread.h>
+
+namespace nk {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Some 8 microseconds: with less to do, a thread spends longer on joining in and fetching its inputs than it saves.
+constexpr double cycles_per_worker = 20000;
+
+// Only the calling thread reports progress, and a host's executor may give it no task. So when this long has passed
+// without a report, the workers return; the caller reports and starts them again.
+constexpr std::chrono::milliseconds longest_silence{100};
+
+} // namespace
+
+struct Worker::Job {
+    const Execution &execution;
+    size_t items;
+    bool shared;
+    void (*body)(const void *, Worker &);
+    const void *context;
+    Byte *scratch;
+    size_t scratch_stride;
+    pthread_t caller = {};
+
+    alignas(line_bytes) std::atomic<size_t> claimed{0};
+    std::atomic<size_t> done{0};
+    std::atomic<bool> cancelled{false};
+    std::atomic<Clock::time_point> report_due{};
+
+    size_t claim() {
+        if (shared) return claimed.fetch_add(1, std::memory_order_relaxed);
+        const size_t item = claimed.load(std::memory_order_relaxed);
+        claimed.store(item + 1, std::memory_order_relaxed);
+        return item;
+    }
+
+    void report(size_t finished) {
+        const double fraction = static_cast<double>(finished) / static_cast<double>(items);
+        if (execution.progress(execution.progress_context, fraction) != 0) cancelled = true;
+        report_due = Clock::now() + longest_silence;
+    }
+
+    static void run(void *self, size_t index) {
+        Job &job = *static_cast<Job *>(self);
+        const FloatModeScope mode;
+        Worker worker(job, index, job.scratch + index * job.scratch_stride, mode.outer());
+        job.body(job.context, worker);
+    }
+};
+
+size_t Execution::workers_for(double cycles) const {
+    if (executor == nullptr) return 1;
+    const auto threads = static_cast<double>(smaller(executor->threads, NK_MAX_THREADS));
+    return larger(1, static_cast<size_t>(cycles < threads * cycles_per_worker ? cycles / cycles_per_worker : threads));
+}
+
+bool Worker::next(size_t &item) {
+    if (job_.execution.progress != nullptr) {
+        if (busy_) {
+            const size_t finished = ++job_.done;
+            if (pthread_equal(pthread_self(), job_.caller) == 0) {
+                if (Clock::now() > job_.report_due.load()) return false;
+            } else if (finished < job_.items) {
+                const FloatModeScope mode(host_mode_);
+                job_.report(finished);
+            }
+        }
+        if (job_.cancelled) return false;
+    }
+    item = job_.claim();
+    busy_ = item < job_.items;
+    return busy_;
+}
+
+Status run_workers(const Execution &execution, const Work &work, void (*body)(const void *, Worker &),
+                   const void *context) {
+    if (work.items == 0) return NK_SUCCESS;
+    const size_t workers = smaller(work.workers, work.items);
+    const size_t stride = round_up(work.scratch_bytes, line_bytes);
+    const Checked bytes = Checked(workers) * stride;
+    if (!bytes.fits()) return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "%zu workers need too much scratch", workers);
+    Scratch scratch;
+    NK_TRY(scratch.borrow(bytes.value()));
+
+    Worker::Job job{execution, work.items, workers > 1, body, context, scratch.data(), stride};
+    const auto run_round = [&] {
+        if (workers == 1) Worker::Job::run(&job, 0);
+        else execution.executor->parallel_for(execution.executor->host, workers, Worker::Job::run, &job);
+    };
+    if (execution.progress == nullptr) {
+        run_round();
+        return NK_SUCCESS;
+    }
+    job.caller = pthread_self();
+    job.report_due = Clock::now() + longest_silence;
+    while (job.done < job.items && !job.cancelled) {
+        run_round();
+        if (!job.cancelled) job.report(job.done);
+    }
+    return job.cancelled ? NK_FAIL(NK_ERROR_CANCELLED, "the progress callback cancelled the call") : NK_SUCCESS;
+}
+
+} // namespace nk

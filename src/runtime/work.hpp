@@ -1,0 +1,84 @@
+// Runs a call's items of work on its executor.
+//
+// Each task given to the executor is a worker, which owns a share of scratch and claims items until none is left. That
+// balances the load whatever the executor does. The caller's thread borrows all the scratch beforehand, so a failed
+// allocation comes before any write.
+#pragma once
+
+#include "base/range.hpp"
+#include "base/status.hpp"
+#include "runtime/cpu.hpp"
+
+#include <nkernels/options.h>
+
+namespace nk {
+
+// The part of a call's options that says how it runs.
+struct Execution {
+    const nk_executor_t *executor = nullptr;
+    size_t part = 0;
+    size_t parts = 1;
+    nk_progress_t progress = nullptr;
+    void *progress_context = nullptr;
+
+    // The workers worth using on a job that would take one thread about `cycles`.
+    [[nodiscard]] size_t workers_for(double cycles) const;
+
+    // This part's share of a range.
+    [[nodiscard]] Range share(Range whole, size_t unit) const { return whole.share(part, parts, unit); }
+};
+
+struct Work {
+    size_t items = 0;
+    size_t workers = 1;
+    size_t scratch_bytes = 0; // for each worker
+};
+
+class Worker {
+  public:
+    struct Job;
+    Worker(Job &job, size_t index, Byte *scratch, FloatMode host_mode)
+        : job_(job), index_(index), scratch_(scratch), host_mode_(host_mode) {}
+
+    // Marks the item in hand as done and claims another. A worker that is refused may be started again, with the same
+    // index and scratch.
+    bool next(size_t &item);
+
+    [[nodiscard]] size_t index() const { return index_; }
+    [[nodiscard]] Byte *scratch() const { return scratch_; }
+
+  private:
+    Job &job_;
+    size_t index_;
+    Byte *scratch_;
+    FloatMode host_mode_;
+    bool busy_ = false;
+};
+
+Status run_workers(const Execution &execution, const Work &work, void (*body)(const void *, Worker &),
+                   const void *context);
+
+// Calls body(worker) for each worker, in the default floating-point mode.
+template <class Body>
+Status run_workers(const Execution &execution, const Work &work, const Body &body) {
+    return run_workers(
+        execution, work, [](const void *context, Worker &worker) { (*static_cast<const Body *>(context))(worker); },
+        &body);
+}
+
+// Calls body(range) on pieces that cover `whole`, for work that needs no scratch and costs about `cycles_each` for an
+// index. Pieces are cut at multiples of `unit` from index 0.
+template <class Body>
+Status run_ranges(const Execution &execution, Range whole, size_t unit, double cycles_each, const Body &body) {
+    if (whole.empty()) return NK_SUCCESS;
+    constexpr double cycles_per_item = 1 << 18; // a tenth of a millisecond
+    const size_t length = round_up(1 + static_cast<size_t>(cycles_per_item / (cycles_each + 1)), unit);
+    const Range aligned{round_down(whole.begin, unit), whole.end};
+    const Work work{divide_up(aligned.size(), length),
+                    execution.workers_for(cycles_each * static_cast<double>(whole.size()))};
+    return run_workers(execution, work, [&](Worker &worker) {
+        for (size_t item = 0; worker.next(item);) body(aligned.from(aligned.begin + item * length, length).within(whole));
+    });
+}
+
+} // namespace nk

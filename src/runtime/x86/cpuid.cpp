@@ -1,0 +1,47 @@
+#include "runtime/x86/cpuid.hpp"
+
+#include <cpuid.h>
+
+namespace nk::x86 {
+
+CpuRegisters read_registers() {
+    CpuRegisters registers;
+    uint32_t unused = 0;
+    uint32_t last_subleaf = 0;
+    __get_cpuid(1, &unused, &unused, &registers.leaf1_ecx, &unused);
+    __get_cpuid_count(7, 0, &last_subleaf, &registers.leaf7_ebx, &registers.leaf7_ecx, &unused);
+    if (last_subleaf >= 1) __get_cpuid_count(7, 1, &registers.leaf7_1_eax, &unused, &unused, &unused);
+    if ((registers.leaf1_ecx & bit_OSXSAVE) != 0) {
+        uint32_t low = 0;
+        uint32_t high = 0;
+        __asm__ volatile("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
+        registers.xcr0 = uint64_t{high} << 32 | low;
+    }
+    return registers;
+}
+
+Features features_of(const CpuRegisters &registers) {
+    constexpr uint64_t ymm_state = 0x06; // SSE and AVX
+    constexpr uint64_t zmm_state = 0xE6; // and the masks, the upper halves and the upper 16 registers
+
+    Features found = 0;
+    const auto note = [&](Features feature, uint32_t word, uint32_t bits) {
+        if ((word & bits) == bits) found |= feature;
+    };
+    note(feature::sse4, registers.leaf1_ecx, bit_SSE3 | bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT);
+    if ((registers.xcr0 & ymm_state) != ymm_state) return found;
+    note(feature::avx, registers.leaf1_ecx, bit_AVX | bit_XSAVE | bit_OSXSAVE);
+    note(feature::fma, registers.leaf1_ecx, bit_FMA);
+    note(feature::f16c, registers.leaf1_ecx, bit_F16C);
+    note(feature::avx2, registers.leaf7_ebx, bit_AVX2);
+    if ((registers.xcr0 & zmm_state) != zmm_state) return found;
+    note(feature::avx512f, registers.leaf7_ebx, bit_AVX512F);
+    note(feature::avx512dq, registers.leaf7_ebx, bit_AVX512DQ);
+    note(feature::avx512bw, registers.leaf7_ebx, bit_AVX512BW);
+    note(feature::avx512vl, registers.leaf7_ebx, bit_AVX512VL);
+    note(feature::avx512vnni, registers.leaf7_ecx, bit_AVX512VNNI);
+    note(feature::avx512bf16, registers.leaf7_1_eax, bit_AVX512BF16);
+    return found;
+}
+
+} // namespace nk::x86

@@ -1,0 +1,19 @@
+// The registers that describe an x86 CPU, and the pure function from them to features.
+#pragma once
+
+#include "base/features.hpp"
+
+namespace nk::x86 {
+
+struct CpuRegisters {
+    uint32_t leaf1_ecx = 0;
+    uint32_t leaf7_ebx = 0;
+    uint32_t leaf7_ecx = 0;
+    uint32_t leaf7_1_eax = 0;
+    uint64_t xcr0 = 0; // the register state that the operating system saves
+};
+
+CpuRegisters read_registers();
+Features features_of(const CpuRegisters &registers);
+
+} // namespace nk::x86

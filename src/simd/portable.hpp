@@ -1,0 +1,102 @@
+// The vocabulary on 16-byte vectors, in code that any CPU of the architecture runs.
+#pragma once
+
+#include "base/basics.hpp"
+#include "base/features.hpp"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+namespace nk::NK_ISA {
+inline constexpr size_t vector_bytes = 16;
+inline constexpr size_t vector_registers = 16;
+inline constexpr Features needed_features = 0;
+inline constexpr bool has_int8_quads = false;
+inline constexpr bool has_bf16_pairs = false;
+} // namespace nk::NK_ISA
+
+#include "simd/vector.hpp"
+
+namespace nk::NK_ISA {
+
+template <class AnyVector>
+NK_INLINE AnyVector in_register(AnyVector value) {
+#ifdef __SSE2__
+    __asm__("" : "+x"(value));
+#endif
+    return value;
+}
+
+NK_INLINE F32 multiply_add(F32 a, F32 b, F32 sum) { return a * b + sum; }
+NK_INLINE F64 multiply_add(F64 a, F64 b, F64 sum) { return a * b + sum; }
+
+NK_INLINE U32 multiply_pairs(I16 a, I16 b) {
+#ifdef __SSE2__
+    return as<U32>(_mm_madd_epi16(as<__m128i>(a), as<__m128i>(b)));
+#else
+    const auto low = [](I16 pairs) { return as<I32>(as<U32>(pairs) << 16) >> 16; };
+    return as<U32>(low(a) * low(b)) + as<U32>((as<I32>(a) >> 16) * (as<I32>(b) >> 16));
+#endif
+}
+
+struct RepeatEachLane {
+    static constexpr size_t source(size_t lane) { return lane / 2; }
+};
+
+// Doubles the width of the lanes in the low half.
+template <class Wide, class Narrow>
+NK_INLINE Wide widen_low(Narrow value) {
+    return as<Wide>(shuffle<RepeatEachLane>(value, value)) >> (8 * sizeof(LaneOf<Narrow>));
+}
+
+template <class Wide, class Type>
+NK_INLINE Wide load_widened(const Byte *address) {
+    using Half = Vector<std::conditional_t<std::is_signed_v<Type>, int16_t, uint16_t>>;
+    using Full = Vector<std::conditional_t<std::is_signed_v<Type>, int32_t, uint32_t>>;
+    if constexpr (sizeof(Type) == 2) return as<Wide>(widen_low<Full>(as<Half>(U64{load<uint64_t>(address), 0})));
+    else if constexpr (lanes_of<Wide> == 8)
+        return as<Wide>(widen_low<Half>(as<Vector<Type>>(U64{load<uint64_t>(address), 0})));
+    else return as<Wide>(widen_low<Full>(widen_low<Half>(as<Vector<Type>>(U32{load<uint32_t>(address), 0, 0, 0}))));
+}
+
+template <class Type>
+NK_INLINE void store_narrowed(Byte *address, U32 value) {
+    store(address, convert<Vector<Type, lanes * sizeof(Type)>>(value));
+}
+
+// f16 has 13 fewer mantissa bits than f32, and a bias that is 112 lower.
+NK_INLINE F32 load_f16(const Byte *address) {
+    const U32 code = load_widened<U32, uint16_t>(address);
+    const I32 magnitude = as<I32>((code & 0x7FFF) << 13);
+    const I32 normal = magnitude + (112 << 23) + ((magnitude >= (0x7C00 << 13)) & (112 << 23));
+    // A subnormal is read as if its exponent were 1, less the leading bit: no operand here is a slow f32 subnormal.
+    const F32 subnormal = as<F32>(magnitude + (113 << 23)) - 0x1p-14F;
+    return as<F32>(as<U32>(magnitude < (0x0400 << 13) ? as<I32>(subnormal) : normal) | (code & 0x8000) << 16);
+}
+
+NK_INLINE void store_f16(Byte *address, F32 value) {
+    const U32 bits = as<U32>(value) & 0x7FFFFFFF;
+    const F32 magnitude = as<F32>(bits);
+    const U32 normal = (bits - (112U << 23) + 0xFFF + (bits >> 13 & 1)) >> 13;
+    const U32 subnormal = as<U32>(magnitude + 0.5F) - as<uint32_t>(0.5F); // 0.5 has the last place of an f16 subnormal
+    U32 code = magnitude < 0x1p-14F ? subnormal : normal;
+    code = magnitude >= 0x1p16F ? splat<U32>(0x7C00) : code;
+    code = is_nan(value) ? splat<U32>(0x7E00) : code;
+    store_narrowed<uint16_t>(address, code | (as<U32>(value) >> 16 & 0x8000));
+}
+
+NK_INLINE F64 load_f32_as_f64(const Byte *address) {
+#ifdef __SSE2__
+    return _mm_cvtps_pd(as<__m128>(U64{load<uint64_t>(address), 0}));
+#else
+    return convert<F64>(load<Vector<float, 8>>(address));
+#endif
+}
+
+template <size_t bytes>
+NK_INLINE Vector<uint8_t, bytes> load_blocks(const Byte *address, ptrdiff_t) {
+    return load<U8>(address);
+}
+
+} // namespace nk::NK_ISA

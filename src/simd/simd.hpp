@@ -1,0 +1,30 @@
+// The vector vocabulary of the instruction set that this object is compiled for, in namespace nk::NK_ISA.
+//
+// Arithmetic, shifts, comparisons and selection are the compiler's own vector operators. An instruction set's header
+// adds only what those cannot say:
+//
+//     vector_bytes, vector_registers, needed_features
+//     multiply_add             for F32 and F64; fused where the instruction set can
+//     multiply_pairs           the sum of two int16 products in each 32-bit lane
+//     load_widened<Wide, Type> one narrow element into each lane
+//     store_narrowed<Type>     the low bits of each lane
+//     load_f16, store_f16, load_f32_as_f64
+//     load_blocks<bytes>       16 bytes from each of several rows
+//     in_register              keeps the optimizer from reordering a chain of sums, which would spill
+//     has_int8_quads, multiply_add_quads, has_bf16_pairs, multiply_add_bf16     optional engines
+#pragma once
+
+#if defined(__AVX512F__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
+#include "simd/avx512.hpp"
+#elif defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
+#include "simd/avx2.hpp"
+#else
+#include "simd/portable.hpp"
+#endif
+
+#define NK_QUOTE(word) #word
+#define NK_NAME_OF(word) NK_QUOTE(word)
+
+namespace nk::NK_ISA {
+inline constexpr char isa_name[] = NK_NAME_OF(NK_ISA);
+}

@@ -1,0 +1,97 @@
+// Vector types of one register's width, and the operations that need no particular instruction. An instruction set's
+// header defines vector_bytes and then includes this one.
+#pragma once
+
+#include "base/basics.hpp"
+
+#include <type_traits>
+#include <utility>
+
+// Tiles are written as loops over arrays, which become registers once the loops are gone. Sanitized builds keep the
+// loops, since they would instrument every copy.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define NK_UNROLL
+#else
+#define NK_UNROLL _Pragma("GCC unroll 64")
+#endif
+
+namespace nk::NK_ISA {
+
+template <class Type, size_t bytes>
+struct VectorType {
+    typedef Type type __attribute__((vector_size(bytes))); // NOLINT(modernize-use-using): gcc needs the typedef
+};
+template <class Type, size_t bytes = vector_bytes>
+using Vector = typename VectorType<Type, bytes>::type;
+
+using F64 = Vector<double>;
+using F32 = Vector<float>;
+using I64 = Vector<int64_t>;
+using U64 = Vector<uint64_t>;
+using I32 = Vector<int32_t>;
+using U32 = Vector<uint32_t>;
+using I16 = Vector<int16_t>;
+using U16 = Vector<uint16_t>;
+using I8 = Vector<int8_t>;
+using U8 = Vector<uint8_t>;
+
+template <class AnyVector>
+using LaneOf = std::remove_cvref_t<decltype(std::declval<AnyVector>()[0])>;
+template <class AnyVector>
+inline constexpr size_t lanes_of = sizeof(AnyVector) / sizeof(LaneOf<AnyVector>);
+
+inline constexpr size_t lanes = lanes_of<F32>;
+
+// The same bits as another type.
+template <class Target, class Source>
+NK_INLINE Target as(Source value) {
+    return __builtin_bit_cast(Target, value);
+}
+
+// The same values as another type of as many lanes.
+template <class Target, class Source>
+NK_INLINE Target convert(Source value) {
+    return __builtin_convertvector(value, Target);
+}
+
+template <class Target>
+NK_INLINE Target splat(LaneOf<Target> value) {
+    return value - Target{}; // unlike adding zero, this keeps -0
+}
+
+template <class AnyVector>
+NK_INLINE AnyVector minimum(AnyVector a, AnyVector b) {
+    return a < b ? a : b;
+}
+
+template <class AnyVector>
+NK_INLINE AnyVector maximum(AnyVector a, AnyVector b) {
+    return a > b ? a : b;
+}
+
+template <class AnyVector>
+NK_INLINE auto is_nan(AnyVector value) {
+    return value != value; // NOLINT(misc-redundant-expression)
+}
+
+// Lane i of the result is lane Order::source(i) of `a` followed by `b`.
+template <class Order, class AnyVector, size_t... lane>
+NK_INLINE AnyVector shuffle(AnyVector a, AnyVector b, std::index_sequence<lane...>) {
+    return __builtin_shufflevector(a, b, Order::source(lane)...);
+}
+
+template <class Order, class AnyVector>
+NK_INLINE AnyVector shuffle(AnyVector a, AnyVector b) {
+    return shuffle<Order>(a, b, std::make_index_sequence<lanes_of<AnyVector>>{});
+}
+
+// The optional engines, defined where has_int8_quads and has_bf16_pairs are true.
+U32 multiply_add_quads(U8 a, I8 b, U32 sum);
+F32 multiply_add_bf16(U16 a, U16 b, F32 sum);
+
+// Asks for a line in the second-level cache. The address is a number because it may lie past the end of a buffer.
+NK_INLINE void prefetch(uintptr_t address) {
+    __builtin_prefetch(reinterpret_cast<const void *>(address), 0, 2); // NOLINT(performance-no-int-to-ptr)
+}
+
+} // namespace nk::NK_ISA
