@@ -35,9 +35,10 @@ void check_input(const GeneralCall &call, nk_matrix_t Arguments::*input, const s
         matrix.rows = matrix.columns = huge;
         matrix.row_stride = huge * sizeof(float);
     });
-    for (const nk_type_t type : {0, -1, 1000})
-        refuse("unknown type", NK_ERROR_UNSUPPORTED_TYPE, [=](nk_matrix_t &matrix) { matrix.type = type; });
+    for (const nk_type_t type : {nk_type_t{NK_TYPE_I32}, 0, -1, 1000})
+        refuse("no element type", NK_ERROR_UNSUPPORTED_TYPE, [=](nk_matrix_t &matrix) { matrix.type = type; });
     refuse("unknown storage", NK_ERROR_INVALID_OPTION, [](nk_matrix_t &matrix) { matrix.storage = 1000; });
+    refuse("range of no pack", NK_ERROR_INVALID_OPTION, [](nk_matrix_t &matrix) { matrix.first_row = 1; });
 
     const Operands other;
     const auto refuse_pack = [&](const char *fault, nk_status_t status,
@@ -72,6 +73,7 @@ TEST_CASE("General calls refuse a bad output matrix", "[bad-input][once]") {
         refuse("short elements", NK_ERROR_STRIDE, [](nk_output_t &output) { output.column_stride = 2; });
         refuse("huge rows", NK_ERROR_SIZE_OVERFLOW, [](nk_output_t &output) { output.row_stride = PTRDIFF_MAX; });
         refuse("unknown type", NK_ERROR_UNSUPPORTED_TYPE, [](nk_output_t &output) { output.type = 1000; });
+        refuse("unsuitable type", NK_ERROR_UNSUPPORTED_TYPE, [](nk_output_t &output) { output.type = NK_TYPE_U32; });
         refuse("reserved", NK_ERROR_INVALID_OPTION, [](nk_output_t &output) { output.reserved = 1; });
         refuse("few columns", NK_ERROR_SHAPE_MISMATCH, [](nk_output_t &output) { output.columns -= 1; });
         if (call.name != "nk_gather_rows")
@@ -139,9 +141,7 @@ TEST_CASE("The stride of an axis of length 1 is ignored", "[bad-input][once]") {
 TEST_CASE("Products refuse depths and types that do not go together", "[bad-input][once]") {
     const GeneralCall &dots = general_call("nk_dots");
     expect_refusal(dots, NK_ERROR_SHAPE_MISMATCH, "b", [](Arguments &given) { given.second.columns -= 1; });
-    expect_refusal(dots, NK_ERROR_UNSUPPORTED_TYPE, "i32", [](Arguments &given) { given.second.type = NK_TYPE_I32; });
-    for (const GeneralCall &call : {dots, general_call("nk_dots_symmetric")})
-        expect_refusal(call, NK_ERROR_UNSUPPORTED_TYPE, "u8", [](Arguments &given) { given.output.type = NK_TYPE_U8; });
+    expect_refusal(dots, NK_ERROR_UNSUPPORTED_TYPE, "i8", [](Arguments &given) { given.second.type = NK_TYPE_I8; });
 }
 
 TEST_CASE("Packing refuses too little room and types that no pack holds", "[bad-input][once]") {
@@ -184,10 +184,8 @@ TEST_CASE("General calls refuse bad options", "[bad-input][options][once]") {
             if ((call.flags & flag) == 0) refuse("flags", [=](nk_options_t &options) { options.flags = flag; });
         }
         refuse("size", [](nk_options_t &options) { options.size = 1; });
-        refuse(
-            "part", [](nk_options_t &options) { options.part = 1; }, NK_ERROR_OUT_OF_RANGE);
-        refuse(
-            "part", [](nk_options_t &options) { options.part = options.parts = 3; }, NK_ERROR_OUT_OF_RANGE);
+        refuse("part", [](nk_options_t &options) { options.part = 1; });
+        refuse("part", [](nk_options_t &options) { options.part = options.parts = 3; });
         refuse(
             "executor", [](nk_options_t &options) { options.executor = &empty_executor; }, NK_ERROR_NULL_POINTER);
     }

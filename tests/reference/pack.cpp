@@ -14,7 +14,9 @@ struct Geometry {
 
     Geometry(nk_type_t type, std::size_t capacity, std::size_t depth)
         : format(format_of(type)), panel_count((capacity + panel_rows - 1) / panel_rows),
-          group(format.lane_bytes * 8 / format.bits), groups((depth + group - 1) / group) {}
+          group(format.lane_bytes * 8 / format.bits), groups((depth + group - 1) / group) {
+        while (panel_rows * row_bytes() % 64 != 0) ++groups;
+    }
 
     [[nodiscard]] std::size_t sum_bytes() const { return format.is_float() ? 0 : sizeof(std::int32_t); }
     [[nodiscard]] std::size_t row_bytes() const { return groups * format.lane_bytes; }

@@ -1,7 +1,7 @@
 // The packed layout, written out one element at a time.
 //
-// After the header come panels of 16 rows. A panel is [groups][16 lanes][lane bytes], then 16 f64 squared norms, then
-// for integers 16 i32 sums. Everything else is zero.
+// After the header come panels of 16 rows. A panel is [groups][16 lanes][lane bytes] up to a multiple of 64 bytes, then
+// 16 f64 squared norms, then for integers 16 i32 sums. Everything else is zero.
 #pragma once
 
 #include "reference/matrix.hpp"

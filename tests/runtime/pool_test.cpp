@@ -172,6 +172,7 @@ TEST_CASE("A pool's task can call the library with the same pool", "[pool][once]
 }
 
 TEST_CASE("256 callers on 128 KiB stacks share one pack", "[pool]") {
+    constexpr std::size_t callers = 256;
     Random random(71);
     std::vector<StoredProduct> products;
     std::vector<Matrix> expected;
@@ -182,10 +183,10 @@ TEST_CASE("256 callers on 128 KiB stacks share one pack", "[pool]") {
         }
     }
     std::atomic<std::size_t> right = 0;
-    run_at_once(256, [&](std::size_t caller) {
+    run_at_once(callers, [&](std::size_t caller) {
         for (const std::size_t index : {std::size_t{0}, caller % products.size()})
             right += products[index].multiply() == expected[index] ? 1 : 0;
     });
-    CHECK(right == 2 * 256);
+    CHECK(right == 2 * callers);
     nk_release_scratch();
 }

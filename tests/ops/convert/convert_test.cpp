@@ -9,9 +9,14 @@ using namespace support;
 using reference::Code;
 using reference::Format;
 using reference::format_of;
-using reference::formats;
 
 namespace {
+
+std::vector<Format> element_formats() {
+    std::vector<Format> elements;
+    for (const nk_type_t type : reference::packable_types()) elements.push_back(format_of(type));
+    return elements;
+}
 
 Matrix convert(const Stored &source, nk_type_t type, const Layout &layout = {}) {
     const Stored target(unwritten(type, source.input()->rows, source.input()->columns), layout);
@@ -21,7 +26,7 @@ Matrix convert(const Stored &source, nk_type_t type, const Layout &layout = {}) 
 
 void check_to_every_type(const Matrix &matrix) {
     const Stored source(matrix);
-    for (const Format &to : formats()) {
+    for (const Format &to : element_formats()) {
         CAPTURE(describe(matrix), to.name);
         expect_same(convert(source, to.type), matrix.converted(to.type));
     }
@@ -52,7 +57,7 @@ void add_ties(const Format &format, std::vector<long double> &ties) {
 
 Matrix edge_values(nk_type_t type) {
     std::vector<long double> values = {0, std::numeric_limits<long double>::infinity(), std::nanl("")};
-    for (const Format &format : formats()) add_ties(format, values);
+    for (const Format &format : element_formats()) add_ties(format, values);
     return with_neighbours(type, values);
 }
 
@@ -83,9 +88,7 @@ TEST_CASE("Conversions give the codes that the standards name", "[convert]") {
                                                                        {-1e9, NK_TYPE_I8, 0x80},
                                                                        {nan, NK_TYPE_I8, 0},
                                                                        {-1, NK_TYPE_U8, 0},
-                                                                       {255.5, NK_TYPE_U8, 255},
-                                                                       {3e9, NK_TYPE_I32, 0x7FFFFFFF},
-                                                                       {3e9, NK_TYPE_U32, 3'000'000'000}}) {
+                                                                       {255.5, NK_TYPE_U8, 255}}) {
         CAPTURE(value, type);
         CHECK(encode(format_of(type), value) == code);
         CHECK(convert(Stored(Matrix(NK_TYPE_F64, 1, 1, {value})), type).code(0, 0) == code);
@@ -93,7 +96,7 @@ TEST_CASE("Conversions give the codes that the standards name", "[convert]") {
 }
 
 TEST_CASE("Every code of up to 16 bits converts to every type", "[convert][slow]") {
-    for (const Format &format : formats()) {
+    for (const Format &format : element_formats()) {
         if (format.bits > 16) continue;
         Matrix all(format.type, 2, (format.mask() + 1) / 2);
         for (Code code = 0; code <= format.mask(); ++code) all.codes[code] = code;
@@ -102,7 +105,7 @@ TEST_CASE("Every code of up to 16 bits converts to every type", "[convert][slow]
 }
 
 TEST_CASE("Ties, subnormals, overflows and NaNs are rounded once", "[convert]") {
-    for (const Format &format : formats()) check_to_every_type(edge_values(format.type));
+    for (const Format &format : element_formats()) check_to_every_type(edge_values(format.type));
 }
 
 TEST_CASE("Every tie between 16-bit floats is rounded once", "[convert][slow]") {
@@ -120,10 +123,10 @@ TEST_CASE("Every tie between 16-bit floats is rounded once", "[convert][slow]") 
 }
 
 TEST_CASE("Conversions neither heed nor change the caller's floating-point mode", "[convert][same-bits]") {
-    for (const Format &from : formats()) {
+    for (const Format &from : element_formats()) {
         const Matrix matrix = edge_values(from.type);
         const Stored source(matrix);
-        for (const Format &to : formats()) {
+        for (const Format &to : element_formats()) {
             const Matrix expected = matrix.converted(to.type);
             for (const FloatMode mode : unusual_float_modes()) {
                 CAPTURE(from.name, to.name, mode);
@@ -138,7 +141,7 @@ TEST_CASE("Conversions neither heed nor change the caller's floating-point mode"
 TEST_CASE("Conversions work between any layouts, and out of packs", "[convert]") {
     Random random(50);
     for (const nk_type_t from : reference::packable_types()) {
-        for (const Format &to : formats()) {
+        for (const Format &to : element_formats()) {
             for (const Order order : input_orders) {
                 const std::size_t rows = random.extent(41) - 1;
                 const std::size_t columns = random.extent(rows < 4 ? 3000 : 100) - 1;

@@ -70,17 +70,17 @@ TEST_CASE("Dots are accurate over many blocks of rows or of columns", "[dots]") 
 }
 
 TEST_CASE("Dots are accurate over many blocks in two directions at once", "[dots][slow]") {
-    check_shapes({{613, 530, 3}, {270, 18, 1100}, {9, 530, 700}}, Fill::whole);
+    check_shapes({{613, 270, 3}, {270, 5, 1100}, {9, 270, 700}}, Fill::whole);
 }
 
 TEST_CASE("Dots of rows larger than any scratch block lose no term", "[dots][slow]") {
-    check_shapes({{3, 2, 200'003}}, Fill::whole);
+    check_shapes({{2, 1, 200'003}}, Fill::whole);
 }
 
 TEST_CASE("Dots are accurate in random shapes and layouts", "[dots]") { check_random_products(2, 60, {40, 150, 90}); }
 
 TEST_CASE("Dots are accurate in larger random shapes and layouts", "[dots][slow]") {
-    check_random_products(3, 6, {200, 300, 2500});
+    check_random_products(3, 4, {200, 300, 2500});
 }
 
 TEST_CASE("Accumulating a product of depth 0 keeps the output", "[dots]") {

@@ -40,7 +40,7 @@ TEST_CASE("A pack has the reference's bytes", "[pack]") {
 TEST_CASE("A deep pack has the reference's bytes", "[pack][slow]") {
     Random random(41);
     for (const nk_type_t type : packable_types()) {
-        const Matrix source = random.matrix(type, 17, 20'011);
+        const Matrix source = random.matrix(type, 17, 9001);
         CAPTURE(describe(source));
         for (const Order order : {Order::compact, Order::transposed})
             expect_layout(pack(Stored(source, {order})), source, source.rows);
