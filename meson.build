@@ -37,7 +37,8 @@ if get_option('tests') or get_option('benchmarks')
     onednn_dep = declare_dependency(
       dependencies: cpp.find_library('dnnl', dirs: onednn_prefix / 'lib'),
       compile_args: ['-isystem', onednn_prefix / 'include'],
-      link_args: '-Wl,-rpath,' + onednn_prefix / 'lib',
+      # The prefix may bring a newer C++ runtime than the compiler's, which the loader then finds there.
+      link_args: ['-Wl,-rpath,' + onednn_prefix / 'lib', '-Wl,--allow-shlib-undefined'],
     )
   endif
 endif
@@ -49,6 +50,8 @@ if get_option('examples') or get_option('tests')
 endif
 if get_option('tests')
   subdir('tests')
+  subdir('tests/internal')
+  subdir('tests/models')
   subdir('tests/install')
 endif
 if get_option('benchmarks')

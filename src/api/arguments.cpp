@@ -8,7 +8,9 @@
 namespace nk {
 namespace {
 
-size_t magnitude(ptrdiff_t stride) { return stride < 0 ? 0 - static_cast<size_t>(stride) : static_cast<size_t>(stride); }
+size_t magnitude(ptrdiff_t stride) {
+    return stride < 0 ? 0 - static_cast<size_t>(stride) : static_cast<size_t>(stride);
+}
 
 // Checks that the elements are apart and addressable, and fills in the strides that are implied or ignored.
 template <class AnyGrid>
@@ -26,17 +28,21 @@ Status check_grid(AnyGrid &grid, nk_type_t type, size_t rows, size_t columns, co
 
     const size_t row_step = magnitude(grid.row_stride);
     const size_t column_step = magnitude(grid.column_stride);
-    const Checked row_span = grid.column_stride == as_stride(size) ? bytes_of(type, columns) : Checked(columns - 1) * column_step + size;
+    const Checked row_span =
+        grid.column_stride == as_stride(size) ? bytes_of(type, columns) : Checked(columns - 1) * column_step + size;
     const Checked column_span = Checked(rows - 1) * row_step + size;
     if (!(Checked(rows - 1) * row_step + row_span).fits() || !(Checked(rows) * bytes_of(type, columns)).fits())
-        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the extent of %s, %zu x %zu with a stride of %td bytes, overflows size_t", name,
-                       rows, columns, grid.row_stride);
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW,
+                       "the extent of %s, %zu x %zu with a stride of %td bytes, overflows size_t", name, rows, columns,
+                       grid.row_stride);
     if (column_step < size)
-        return NK_FAIL(NK_ERROR_STRIDE, "the column stride of %s is %td bytes, but an element takes %zu", name, grid.column_stride, size);
+        return NK_FAIL(NK_ERROR_STRIDE, "the column stride of %s is %td bytes, but an element takes %zu", name,
+                       grid.column_stride, size);
     const bool rows_apart = rows == 1 || row_step >= row_span.value();
     const bool columns_apart = row_step >= size && column_step >= column_span.value();
     if (!rows_apart && !columns_apart)
-        return NK_FAIL(NK_ERROR_STRIDE, "the row stride of %s is %td bytes, but a row takes %zu", name, grid.row_stride, row_span.value());
+        return NK_FAIL(NK_ERROR_STRIDE, "the row stride of %s is %td bytes, but a row takes %zu", name, grid.row_stride,
+                       row_span.value());
     return NK_SUCCESS;
 }
 
@@ -44,12 +50,14 @@ Status read_packed(const nk_matrix_t &given, const char *name, Matrix &matrix) {
     PackLayout layout;
     NK_TRY(PackLayout::read(given.data, name, layout));
     if (given.type != layout.type)
-        return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is a pack of %s, not of %s", name, type_label(layout.type), type_label(given.type));
+        return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is a pack of %s, not of %s", name, type_label(layout.type),
+                       type_label(given.type));
     if (given.columns != layout.depth)
-        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is a pack of depth %zu, not %zu", name, layout.depth, given.columns);
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is a pack of depth %zu, not %zu", name, layout.depth,
+                       given.columns);
     if (given.first_row > layout.rows || given.rows > layout.rows - given.first_row)
-        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s asks for %zu rows from row %zu, but the pack has %zu", name, given.rows,
-                       given.first_row, layout.rows);
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s asks for %zu rows from row %zu, but the pack has %zu", name,
+                       given.rows, given.first_row, layout.rows);
     matrix = layout.matrix(given.data, given.first_row, given.rows);
     return NK_SUCCESS;
 }
@@ -63,7 +71,8 @@ Status check_typed_stride(size_t stride, size_t rows, const char *name) {
 std::pair<uintptr_t, uintptr_t> solid_bytes(const Matrix &matrix) {
     const auto first = reinterpret_cast<uintptr_t>(matrix.grid.data);
     if (matrix.packed)
-        return {first, reinterpret_cast<uintptr_t>(matrix.panel(divide_up(matrix.first_lane + matrix.rows, panel_lanes)))};
+        return {first,
+                reinterpret_cast<uintptr_t>(matrix.panel(divide_up(matrix.first_lane + matrix.rows, panel_lanes)))};
     if (!matrix.has_plain_rows()) return {first, first + bytes_of(matrix.type, 1)};
     const size_t row = bytes_of(matrix.type, matrix.columns);
     return {first, first + (matrix.grid.row_stride == as_stride(row) ? matrix.rows * row : row)};
@@ -75,7 +84,8 @@ const char *type_label(nk_type_t type) { return is_type(type) ? elements[type].n
 
 Status require_storable(nk_type_t type, const char *name) {
     if (is_storable(type)) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %d (%s), which is no element type", name, type, type_label(type));
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %d (%s), which is no element type", name, type,
+                   type_label(type));
 }
 
 Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix) {
@@ -84,28 +94,38 @@ Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix) {
     if (given->storage != NK_STORAGE_STRIDED)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has the unknown storage %d", name, given->storage);
     if (given->first_row != 0)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s sets first_row, which is for packs: advance its data instead", name);
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s sets first_row, which is for packs: advance its data instead",
+                       name);
     NK_TRY(require_storable(given->type, name));
-    matrix = {{static_cast<const Byte *>(given->data), given->row_stride, given->column_stride}, given->type, given->rows, given->columns};
+    matrix = {{static_cast<const Byte *>(given->data), given->row_stride, given->column_stride},
+              given->type,
+              given->rows,
+              given->columns};
     return check_grid(matrix.grid, matrix.type, matrix.rows, matrix.columns, name);
 }
 
 Status read_output(const nk_output_t *given, const char *name, Output &output) {
     NK_TRY(require_pointer(given, name));
-    if (!is_type(given->type)) return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has the unknown type %d", name, given->type);
+    if (!is_type(given->type))
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has the unknown type %d", name, given->type);
     if (given->reserved != 0) return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has a reserved field that is not 0", name);
-    output = {{static_cast<Byte *>(given->data), given->row_stride, given->column_stride}, given->type, given->rows, given->columns};
+    output = {{static_cast<Byte *>(given->data), given->row_stride, given->column_stride},
+              given->type,
+              given->rows,
+              given->columns};
     return check_grid(output.grid, output.type, output.rows, output.columns, name);
 }
 
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns) {
     if (output.rows == rows && output.columns == columns) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is %zu x %zu, but the result is %zu x %zu", name, output.rows, output.columns, rows, columns);
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is %zu x %zu, but the result is %zu x %zu", name, output.rows,
+                   output.columns, rows, columns);
 }
 
 Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name) {
     if (output.rows == 0 || output.columns == 0 || input.rows == 0 || input.columns == 0) return NK_SUCCESS;
-    const auto [written, written_end] = solid_bytes({output.grid.read_only(), output.type, output.rows, output.columns});
+    const auto [written, written_end] =
+        solid_bytes({output.grid.read_only(), output.type, output.rows, output.columns});
     const auto [read, read_end] = solid_bytes(input);
     if (written_end <= read || read_end <= written) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_OVERLAP, "%s shares memory with %s", output_name, input_name);

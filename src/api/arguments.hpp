@@ -18,7 +18,9 @@ Status require_shape(const Output &output, const char *name, size_t rows, size_t
 Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name);
 
 // A buffer as an output, for require_apart.
-inline Output bytes_output(void *data, size_t bytes) { return {{static_cast<Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes}; }
+inline Output bytes_output(void *data, size_t bytes) {
+    return {{static_cast<Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes};
+}
 
 // The descriptors of typed calls, whose strides are unsigned.
 Status typed_matrix(const void *data, nk_type_t type, size_t rows, size_t columns, size_t stride, const char *name,

@@ -13,19 +13,24 @@ Status read_sized(const void *given, void *known, size_t known_size, const char 
     std::memcpy(known, given, smaller(size, known_size));
     for (size_t at = known_size; at < size; ++at)
         if (static_cast<const Byte *>(given)[at] != 0)
-            return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s sets a field at byte %zu, which this version of the library lacks", name, at);
+            return NK_FAIL(NK_ERROR_INVALID_OPTION,
+                           "%s sets a field at byte %zu, which this version of the library lacks", name, at);
     return NK_SUCCESS;
 }
 
 Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call) {
     if ((options.flags & ~allowed) != 0)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->flags has 0x%" PRIx64 ", which this call does not take", options.flags & ~allowed);
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->flags has 0x%" PRIx64 ", which this call does not take",
+                       options.flags & ~allowed);
     const size_t parts = larger(1, options.parts);
     if (options.part >= parts)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->part is %zu, but options->parts is %zu", options.part, options.parts);
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->part is %zu, but options->parts is %zu", options.part,
+                       options.parts);
     if (options.executor != nullptr && options.executor->parallel_for == nullptr)
         return NK_FAIL(NK_ERROR_NULL_POINTER, "options->executor->parallel_for is null");
-    call = {options.flags, {options.executor, options.part, parts, options.progress, options.progress_context}};
+    call.flags = options.flags;
+    call.execution = {call.mode.outer(), options.executor,        options.part, parts,
+                      options.progress,  options.progress_context};
     return NK_SUCCESS;
 }
 

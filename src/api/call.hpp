@@ -8,9 +8,11 @@
 
 namespace nk {
 
+// Planning uses floating point too, so the whole call runs in the default mode.
 struct Call {
+    FloatModeScope mode;
     nk_flags_t flags = 0;
-    Execution execution;
+    Execution execution{mode.outer()};
 };
 
 // Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.

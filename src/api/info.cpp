@@ -23,7 +23,8 @@ const ProductKernel *kernel_at(size_t index) {
 
 nk_kernel_info_t info_of(const ProductKernel &kernel) {
     const TileSet &tiles = kernel.stage != nullptr ? kernel.staged : kernel.direct;
-    return {0, kernel.left, kernel.right, kernel.result, 0, kernel.flags, kernel.isa, kernel.engine, tiles.rows, tiles.columns, kernel.max_depth};
+    return {0,          kernel.left,   kernel.right,    kernel.result, 0, kernel.flags, kernel.isa, kernel.engine,
+            tiles.rows, tiles.columns, kernel.max_depth};
 }
 
 struct Report {
@@ -56,14 +57,15 @@ size_t nk_kernel_count(void) {
 
 nk_status_t nk_kernel_info(size_t index, nk_kernel_info_t *info) {
     const ProductKernel *kernel = kernel_at(index);
-    if (kernel == nullptr) return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "index is %zu, but there are %zu kernels", index, nk_kernel_count());
+    if (kernel == nullptr)
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "index is %zu, but there are %zu kernels", index, nk_kernel_count());
     return write_sized(info, info_of(*kernel), "info");
 }
 
 size_t nk_describe(char *text, size_t size) { // NOLINT(readability-non-const-parameter): Report writes through it
     Report report{text, text != nullptr ? size : 0};
-    report.add("nkernels %s\ncpu:     %s\ncache:   %zu KiB of level 2\nthreads: %zu\npath:    %s\nbuilt:  ", nk_version(),
-               cpu_name(), level2_cache_bytes() >> 10, nk_default_threads(), nk_isa_name());
+    report.add("nkernels %s\ncpu:     %s\ncache:   %zu KiB of level 2\nthreads: %zu\npath:    %s\nbuilt:  ",
+               nk_version(), cpu_name(), level2_cache_bytes() >> 10, nk_default_threads(), nk_isa_name());
     for (const char *path : built_paths()) report.add(" %s", path);
     report.add("\n\n%-6s%-6s%-8s%-12s%-8s%s\n", "left", "right", "result", "isa", "engine", "tile");
     for (size_t index = 0; index < nk_kernel_count(); ++index) {

@@ -43,7 +43,8 @@ nk_status_t nk_gather_rows(const nk_matrix_t *source, const int64_t *ids, const 
         const auto *list = reinterpret_cast<const Byte *>(ids);
         for (size_t row = 0; row < output.rows; ++row)
             if (const auto id = load<int64_t>(list + row * sizeof(int64_t)); static_cast<size_t>(id) >= matrix.rows)
-                return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "ids[%zu] is %" PRId64 ", but source has %zu rows", row, id, matrix.rows);
+                return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "ids[%zu] is %" PRId64 ", but source has %zu rows", row, id,
+                               matrix.rows);
         return gather_rows(kernel_table(), matrix, list, output, call.execution);
     });
 }

@@ -28,10 +28,12 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
         if (capacity == 0) capacity = matrix.rows;
         NK_TRY(require_storable(type, "the pack"));
         if (capacity < matrix.rows)
-            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity, matrix.rows);
+            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity,
+                           matrix.rows);
         NK_TRY(PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
         if (bytes < layout.bytes)
-            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "packed has %zu bytes, but the pack needs %zu", bytes, layout.bytes);
+            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "packed has %zu bytes, but the pack needs %zu", bytes,
+                           layout.bytes);
         NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
         return pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
     });
@@ -41,8 +43,10 @@ nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
     PackLayout layout;
     NK_TRY(PackLayout::read(packed, "packed", layout));
     const PackHeader header = layout.header();
-    return write_sized(info, {0, static_cast<int32_t>(header.version), static_cast<int32_t>(header.layout), header.kind,
-                              layout.type, layout.rows, layout.depth, layout.capacity, layout.bytes}, "info");
+    return write_sized(info,
+                       {0, static_cast<int32_t>(header.version), static_cast<int32_t>(header.layout), header.kind,
+                        layout.type, layout.rows, layout.depth, layout.capacity, layout.bytes},
+                       "info");
 }
 
 nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {

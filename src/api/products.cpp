@@ -15,15 +15,17 @@ Status find_kernel(const Matrix &a, const Matrix &b, nk_type_t result, const Pro
         return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "there is no product of %s rows and %s rows with c of type %s",
                        type_label(a.type), type_label(b.type), type_label(result));
     if (a.columns > kernel->max_depth)
-        return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW, "a depth of %zu could overflow %s sums of %s x %s: the most is %zu", a.columns,
-                       type_label(result), type_label(a.type), type_label(b.type), kernel->max_depth);
+        return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW, "a depth of %zu could overflow %s sums of %s x %s: the most is %zu",
+                       a.columns, type_label(result), type_label(a.type), type_label(b.type), kernel->max_depth);
     return NK_SUCCESS;
 }
 
 Status run_region(const Matrix &a, const Matrix &b, const Output &c, const Region &region, const Call &call) {
     const ProductKernel *kernel = nullptr;
     NK_TRY(find_kernel(a, b, c.type, kernel));
-    return dots({kernel_table(), *kernel, a, b}, region.share(call.execution), c, call.flags, call.execution);
+    if (region.empty()) return NK_SUCCESS;
+    return dots({kernel_table(), fastest_form(*kernel, a), a, b}, region.share(call.execution), c, call.flags,
+                call.execution);
 }
 
 } // namespace

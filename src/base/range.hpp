@@ -20,7 +20,9 @@ struct Range {
     }
 
     // Up to `length` indices from `first` on.
-    [[nodiscard]] Range from(size_t first, size_t length) const { return {first, first + smaller(length, end - first)}; }
+    [[nodiscard]] Range from(size_t first, size_t length) const {
+        return {first, first + smaller(length, end - first)};
+    }
 
     // Share `part` of `parts` nearly equal ones, cut at multiples of `unit` from the beginning.
     [[nodiscard]] Range share(size_t part, size_t parts, size_t unit = 1) const {

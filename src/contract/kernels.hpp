@@ -71,6 +71,10 @@ struct ProductKernel {
     size_t staged_from;
     size_t stage_steps;
     size_t stage_step_bytes;
+
+    // A faster kernel with the same results, for left rows that `suits_shortcut` accepts; or null.
+    const ProductKernel *shortcut;
+    bool (*suits_shortcut)(const Byte *source, ptrdiff_t stride, size_t rows, size_t depth);
 };
 
 using CastFunction = void (*)(const Byte *source, size_t count, Byte *target);

@@ -27,7 +27,8 @@ Choice choose_path(Features cpu, const char *cap, std::span<const char *const> b
         if (cap != nullptr && std::string_view(path.name) == cap) cpu &= path.needs;
     const Path *best = &paths[0];
     for (const Path &path : paths)
-        if (includes(cpu, path.needs) && std::find(built.begin(), built.end(), std::string_view(path.name)) != built.end())
+        if (includes(cpu, path.needs) &&
+            std::find(built.begin(), built.end(), std::string_view(path.name)) != built.end())
             best = &path;
     return {best->name, best->needs};
 }

@@ -14,8 +14,10 @@ void enter(KernelTable &table, const ProductKernel &kernel) {
     const ProductKernel **slots = table.products[kernel.right];
     size_t &count = table.product_counts[kernel.right];
     const ProductKernel *weaker = table.product(kernel.left, kernel.right, kernel.result, kernel.flags);
-    if (weaker != nullptr) *std::find(slots, slots + count, weaker) = &kernel;
-    else slots[count++] = &kernel;
+    if (weaker != nullptr)
+        *std::find(slots, slots + count, weaker) = &kernel;
+    else
+        slots[count++] = &kernel;
 }
 
 KernelTable build_table() {

@@ -16,9 +16,9 @@ struct Element {
 };
 
 // Indexed by nk_type_t.
-inline constexpr Element elements[] = {
-    {nullptr, 0, false, 0, 0}, {"f64", 64, true, 0, 0}, {"f32", 32, true, 0, 0},
-    {"bf16", 16, true, 0, 0},  {"f16", 16, true, 0, 0}, {"i8", 8, true, -128, 127},
+constexpr Element elements[] = {
+    {nullptr, 0, false, 0, 0}, {"f64", 64, true, 0, 0},  {"f32", 32, true, 0, 0},
+    {"bf16", 16, true, 0, 0},  {"f16", 16, true, 0, 0},  {"i8", 8, true, -128, 127},
     {"u8", 8, true, 0, 255},   {"i32", 32, false, 0, 0}, {"u32", 32, false, 0, 0},
 };
 inline constexpr size_t type_count = sizeof elements / sizeof elements[0];

@@ -48,7 +48,8 @@ struct StickyF64 {
         const F64 truncated = as<F64>(as<U64>(lifted) & ~dropped);
         const I64 rounded_up = truncated - lift > magnitude; // by the addition
         const I64 inexact = truncated - lift != magnitude;
-        const U64 odd = (as<U64>(truncated) - (as<U64>(rounded_up) & (dropped + 1))) | (as<U64>(inexact) & (dropped + 1));
+        const U64 odd =
+            (as<U64>(truncated) - (as<U64>(rounded_up) & (dropped + 1))) | (as<U64>(inexact) & (dropped + 1));
         const F64 result = as<F64>(as<U64>(as<F64>(odd) - lift) | (as<U64>(exact) >> 63 << 63));
         constexpr double largest = 0x1.FFFFFEp127; // the largest f32, which is odd
         const F64 finite = minimum(maximum(result, splat<F64>(-largest)), splat<F64>(largest));
@@ -91,7 +92,9 @@ struct Codec<NK_TYPE_BF16> {
 template <>
 struct Codec<NK_TYPE_F16> {
     NK_INLINE static F32 read(const Byte *row, size_t index) { return load_f16(row + 2 * index); }
-    NK_INLINE static void write(Byte *row, size_t index, F32 values) { store_f16(row + 2 * index, with_one_nan(values)); }
+    NK_INLINE static void write(Byte *row, size_t index, F32 values) {
+        store_f16(row + 2 * index, with_one_nan(values));
+    }
     NK_INLINE static F32 value(const Byte *lanes, size_t) { return load_f16(lanes); }
 };
 

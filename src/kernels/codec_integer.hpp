@@ -11,9 +11,12 @@ NK_INLINE Signed field(Signed packed, size_t index) {
     using Unsigned = Vector<std::make_unsigned_t<LaneOf<Signed>>>;
     constexpr int width = 8 * sizeof(LaneOf<Signed>);
     const int shift = static_cast<int>(index * bits);
-    if constexpr (bits == width) return packed;
-    else if constexpr (is_signed) return as<Signed>(as<Unsigned>(packed) << (width - int{bits} - shift)) >> (width - int{bits});
-    else return as<Signed>(as<Unsigned>(packed) >> shift & ((1 << bits) - 1));
+    if constexpr (bits == width)
+        return packed;
+    else if constexpr (is_signed)
+        return as<Signed>(as<Unsigned>(packed) << (width - int{bits} - shift)) >> (width - int{bits});
+    else
+        return as<Signed>(as<Unsigned>(packed) >> shift & ((1 << bits) - 1));
 }
 
 // The nearest integer within the type's range, and 0 for NaN.
@@ -28,7 +31,9 @@ NK_INLINE U32 round_to_integer(F32 values) {
 
 template <nk_type_t type, class Scalar>
 struct ByteCodec {
-    NK_INLINE static F32 read(const Byte *row, size_t index) { return convert<F32>(load_widened<I32, Scalar>(row + index)); }
+    NK_INLINE static F32 read(const Byte *row, size_t index) {
+        return convert<F32>(load_widened<I32, Scalar>(row + index));
+    }
     NK_INLINE static void write(Byte *row, size_t index, F32 values) {
         store_narrowed<uint8_t>(row + index, round_to_integer<type>(values));
     }
@@ -36,8 +41,10 @@ struct ByteCodec {
 
     template <class Pieces>
     NK_INLINE static Pieces read_integers(const Byte *row, size_t index) {
-        if constexpr (std::is_same_v<Pieces, I8>) return load<I8>(row + index);
-        else return load_widened<Pieces, Scalar>(row + index);
+        if constexpr (std::is_same_v<Pieces, I8>)
+            return load<I8>(row + index);
+        else
+            return load_widened<Pieces, Scalar>(row + index);
     }
     template <class Pieces>
     NK_INLINE static Pieces integers(const Byte *lanes, size_t step) {

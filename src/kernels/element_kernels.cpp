@@ -18,7 +18,8 @@ void to_f32(const Byte *source, size_t count, Byte *target) {
 template <nk_type_t type>
 void from_f32(const Byte *source, size_t count, Byte *target) {
     const size_t whole = round_down(count, lanes);
-    for (size_t index = 0; index < whole; index += lanes) Codec<type>::write(target, index, load<F32>(source + 4 * index));
+    for (size_t index = 0; index < whole; index += lanes)
+        Codec<type>::write(target, index, load<F32>(source + 4 * index));
     if (whole == count) return;
     const Padded<vector_bytes> tail(source + 4 * whole, (count - whole) * 32);
     Byte written[bytes_of(type, lanes)];
@@ -38,16 +39,23 @@ void measure_floats(const Byte *panel, size_t groups, Byte *trailer) {
             NK_UNROLL
             for (size_t vector = 0; vector < vectors; ++vector) {
                 F64 values;
-                if constexpr (type == NK_TYPE_F64) values = load<F64>(panel + vector * vector_bytes);
-                else if constexpr (type == NK_TYPE_F32) values = load_f32_as_f64(panel + vector * sizeof(HalfF32));
-                else values = widen_half(Codec<type>::value(panel + vector / 2 * lanes * lane_bytes(type), step), vector % 2);
+                if constexpr (type == NK_TYPE_F64)
+                    values = load<F64>(panel + vector * vector_bytes);
+                else if constexpr (type == NK_TYPE_F32)
+                    values = load_f32_as_f64(panel + vector * sizeof(HalfF32));
+                else
+                    values =
+                        widen_half(Codec<type>::value(panel + vector / 2 * lanes * lane_bytes(type), step), vector % 2);
                 // The square of anything narrower is exact, so fusing it changes no bit.
-                if constexpr (type == NK_TYPE_F64) norms[vector] += values * values;
-                else norms[vector] = multiply_add(values, values, norms[vector]);
+                if constexpr (type == NK_TYPE_F64)
+                    norms[vector] += values * values;
+                else
+                    norms[vector] = multiply_add(values, values, norms[vector]);
             }
         }
     }
-    for (size_t vector = 0; vector < vectors; ++vector) store(trailer + vector * vector_bytes, with_one_nan(norms[vector]));
+    for (size_t vector = 0; vector < vectors; ++vector)
+        store(trailer + vector * vector_bytes, with_one_nan(norms[vector]));
 }
 
 template <nk_type_t type>
@@ -59,7 +67,8 @@ void measure_integers(const Byte *panel, size_t groups, Byte *trailer) {
         for (size_t group = 0; group < groups; ++group) {
             NK_UNROLL
             for (size_t step = 0; step < lane_elements<type> / 2; ++step) {
-                const auto pairs = Codec<type>::template integers<I16>(panel + group * group_bytes(type) + 4 * first, step);
+                const auto pairs =
+                    Codec<type>::template integers<I16>(panel + group * group_bytes(type) + 4 * first, step);
                 sums += multiply_pairs(pairs, splat<I16>(1));
                 norms += multiply_pairs(pairs, pairs);
             }
@@ -75,14 +84,20 @@ void measure_integers(const Byte *panel, size_t groups, Byte *trailer) {
 template <nk_type_t type, class Sticky = Codec<type>>
 constexpr ElementKernel make_element() {
     ElementKernel kernel{type, to_f32<Codec<type>, type>, to_f32<Sticky, type>, from_f32<type>, nullptr};
-    if constexpr (has_integer_form(type)) kernel.measure = measure_integers<type>;
-    else kernel.measure = measure_floats<type>;
+    if constexpr (has_integer_form(type))
+        kernel.measure = measure_integers<type>;
+    else
+        kernel.measure = measure_floats<type>;
     return kernel;
 }
 
 constexpr ElementKernel kernels[] = {
-    make_element<NK_TYPE_F64, StickyF64>(), make_element<NK_TYPE_F32>(), make_element<NK_TYPE_BF16>(),
-    make_element<NK_TYPE_F16>(),            make_element<NK_TYPE_I8>(),  make_element<NK_TYPE_U8>(),
+    make_element<NK_TYPE_F64, StickyF64>(),
+    make_element<NK_TYPE_F32>(),
+    make_element<NK_TYPE_BF16>(),
+    make_element<NK_TYPE_F16>(),
+    make_element<NK_TYPE_I8>(),
+    make_element<NK_TYPE_U8>(),
 };
 
 } // namespace

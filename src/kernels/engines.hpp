@@ -4,6 +4,7 @@
 //     Operand, Sum                      vectors; a left operand is one lane of an Operand, repeated
 //     read<type>(row, index)            an Operand of adjacent elements of a left row
 //     decode<type>(lanes, step)         an Operand from a panel's lanes
+//     decode_cost<type>                 about how many instructions that takes
 //     step(sum, left, right)
 #pragma once
 
@@ -16,6 +17,8 @@ struct F64Engine {
     using Sum = F64;
     static constexpr char name[] = "f64";
     static constexpr size_t depth = 1;
+    template <nk_type_t>
+    static constexpr size_t decode_cost = 2;
 
     template <nk_type_t type>
     NK_INLINE static F64 read(const Byte *row, size_t index) {
@@ -23,10 +26,12 @@ struct F64Engine {
     }
     template <nk_type_t type>
     NK_INLINE static F64 decode(const Byte *lanes, size_t) {
-        if constexpr (type == NK_TYPE_F64) return load<F64>(lanes);
-        else return load_f32_as_f64(lanes);
+        if constexpr (type == NK_TYPE_F64)
+            return load<F64>(lanes);
+        else
+            return load_f32_as_f64(lanes);
     }
-    NK_INLINE static F64 step(F64 sum, F64 left, F64 right) { return multiply_add(left, right, sum); }
+    NK_INLINE static void step(F64 &sum, F64 left, F64 right) { sum = multiply_add(left, right, sum); }
 };
 
 struct F32Engine {
@@ -34,6 +39,8 @@ struct F32Engine {
     using Sum = F32;
     static constexpr char name[] = "f32";
     static constexpr size_t depth = 1;
+    template <nk_type_t type>
+    static constexpr size_t decode_cost = elements[type].bits >= 16 ? 1 : 4;
 
     template <nk_type_t type>
     NK_INLINE static F32 read(const Byte *row, size_t index) {
@@ -43,7 +50,7 @@ struct F32Engine {
     NK_INLINE static F32 decode(const Byte *lanes, size_t step) {
         return Codec<type>::value(lanes, step);
     }
-    NK_INLINE static F32 step(F32 sum, F32 left, F32 right) { return multiply_add(left, right, sum); }
+    NK_INLINE static void step(F32 &sum, F32 left, F32 right) { sum = multiply_add(left, right, sum); }
 };
 
 struct Bf16Engine {
@@ -51,6 +58,8 @@ struct Bf16Engine {
     using Sum = F32;
     static constexpr char name[] = "bf16";
     static constexpr size_t depth = 2;
+    template <nk_type_t>
+    static constexpr size_t decode_cost = 8;
 
     template <nk_type_t type>
     NK_INLINE static U16 read(const Byte *row, size_t index) {
@@ -60,7 +69,7 @@ struct Bf16Engine {
     NK_INLINE static U16 decode(const Byte *lanes, size_t step) {
         return Codec<type>::bf16_pairs(lanes, step);
     }
-    NK_INLINE static F32 step(F32 sum, U16 left, U16 right) { return multiply_add_bf16(left, right, sum); }
+    NK_INLINE static void step(F32 &sum, U16 left, U16 right) { sum = multiply_add_bf16(left, right, sum); }
 };
 
 // Integer sums wrap around, so they are right whenever the final value fits.
@@ -69,6 +78,8 @@ struct IntegerEngine {
     using Operand = Pieces;
     using Sum = U32;
     static constexpr size_t depth = 4 / sizeof(LaneOf<Pieces>);
+    template <nk_type_t>
+    static constexpr size_t decode_cost = 2;
 
     template <nk_type_t type>
     NK_INLINE static Pieces read(const Byte *row, size_t index) {
@@ -84,17 +95,22 @@ struct IntegerEngine {
 struct Int16Engine : IntegerEngine<I16> {
     static constexpr char name[] = "i16";
 
-    NK_INLINE static U32 step(U32 sum, I16 left, I16 right) { return in_register(sum + multiply_pairs(left, right)); }
+    NK_INLINE static void step(U32 &sum, I16 left, I16 right) { sum = multiply_add_pairs(left, right, sum); }
 };
 
-// The instruction takes one operand as unsigned and the other as signed.
+// Takes one operand as unsigned and the other as signed. Without a quad instruction it goes through int16 pairs, and
+// is then only for operands that are small enough.
 template <bool left_is_unsigned>
 struct Int8Engine : IntegerEngine<I8> {
     static constexpr char name[] = "i8";
 
-    NK_INLINE static U32 step(U32 sum, I8 left, I8 right) {
-        if constexpr (left_is_unsigned) return in_register(multiply_add_quads(as<U8>(left), right, sum));
-        else return in_register(multiply_add_quads(as<U8>(right), left, sum));
+    NK_INLINE static void step(U32 &sum, I8 left, I8 right) {
+        const U8 unsigned_bytes = as<U8>(left_is_unsigned ? left : right);
+        const I8 signed_bytes = left_is_unsigned ? right : left;
+        if constexpr (has_int8_quads)
+            sum = in_register(multiply_add_quads(unsigned_bytes, signed_bytes, sum));
+        else
+            sum = multiply_add_small_quads(unsigned_bytes, signed_bytes, sum);
     }
 };
 

@@ -4,11 +4,61 @@
 namespace nk::NK_ISA {
 namespace {
 
+// The int8 engine needs one unsigned and one signed operand. Where left values from `lowest` to `highest` are not the
+// missing kind they are moved into its range, and the stored sums of the right rows take that back out.
+template <nk_type_t left, nk_type_t right, int lowest = elements[left].lowest, int highest = elements[left].highest>
+constexpr ProductKernel make_int8_product(nk_type_t result) {
+    constexpr bool left_is_unsigned = elements[right].highest <= INT8_MAX;
+    constexpr int shift = left_is_unsigned ? -lowest : -(lowest + highest + 1) / 2;
+    return make_product<Int8Engine<left_is_unsigned>, left, right, shift>(result);
+}
+
+// Whether every byte is within 128 of `lowest`.
+template <int lowest>
+bool has_seven_bits(const Byte *source, ptrdiff_t stride, size_t rows, size_t depth) {
+    for (size_t row = 0; row < rows; ++row) {
+        const Byte *bytes = source + offset(row, stride);
+        U8 seen{};
+        size_t index = 0;
+        for (; index + vector_bytes <= depth; index += vector_bytes)
+            seen |= load<U8>(bytes + index) - static_cast<uint8_t>(lowest);
+        uint64_t bits = 0;
+        if (index < depth && index != 0)
+            seen |= load<U8>(bytes + depth - vector_bytes) - static_cast<uint8_t>(lowest);
+        else
+            for (; index < depth; ++index) bits |= static_cast<uint8_t>(bytes[index] - lowest);
+        if (bits >= 0x80 || any_sign(as<I8>(seen))) return false;
+    }
+    return true;
+}
+
+template <nk_type_t left, nk_type_t right, nk_type_t result>
+struct ByteProduct {
+    // Models for CPUs without a quad instruction are often quantized to 7 bits. Pairs of such products cannot saturate
+    // an int16, which makes the byte-pair instruction exact, and a third faster than widening.
+    static constexpr int lowest = elements[left].lowest / 2;
+    template <class = void>
+    static constexpr ProductKernel seven_bits = make_int8_product<left, right, lowest, lowest + 127>(result);
+
+    static constexpr ProductKernel make() {
+        if constexpr (has_int8_quads)
+            return make_int8_product<left, right>(result);
+        else {
+            ProductKernel kernel = make_product<Int16Engine, left, right>(result);
+            if constexpr (has_byte_pairs) {
+                kernel.shortcut = &seven_bits<>;
+                kernel.suits_shortcut = has_seven_bits<lowest>;
+            }
+            return kernel;
+        }
+    }
+};
+
 constexpr ProductKernel products[] = {
-    make_integer_product<NK_TYPE_I8, NK_TYPE_I8>(NK_TYPE_I32),
-    make_integer_product<NK_TYPE_U8, NK_TYPE_I8>(NK_TYPE_I32),
-    make_integer_product<NK_TYPE_U8, NK_TYPE_U8>(NK_TYPE_U32),
-    make_integer_product<NK_TYPE_I8, NK_TYPE_U8>(NK_TYPE_I32),
+    ByteProduct<NK_TYPE_I8, NK_TYPE_I8, NK_TYPE_I32>::make(),
+    ByteProduct<NK_TYPE_U8, NK_TYPE_I8, NK_TYPE_I32>::make(),
+    ByteProduct<NK_TYPE_U8, NK_TYPE_U8, NK_TYPE_U32>::make(),
+    ByteProduct<NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I32>::make(),
 };
 
 } // namespace

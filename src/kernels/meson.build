@@ -12,10 +12,13 @@ if host_machine.cpu_family() == 'x86_64'
   ]
 endif
 
-# Link-time optimization could move one instruction set's code into a function that every CPU runs.
-kernel_options = ['b_lto=false']
+# Link-time optimization could move one instruction set's code into a function that every CPU runs. Kernels are
+# unrolled and vectorized by hand, so -O3 would only take longer.
+kernel_options = ['b_lto=false'] + (get_option('optimization') == '3' ? ['optimization=2'] : [])
 # gcc's early code motion hoists a whole round's loads above its arithmetic, and then spills the sums.
-kernel_arguments = library_arguments + cpp.get_supported_arguments('-fno-tree-ter', '-fno-tree-pre')
+kernel_arguments = library_arguments + cpp.get_supported_arguments('-fno-tree-ter', '-fno-tree-pre', '-fno-schedule-insns2')
+# On Skylake a loop whose branch touches a 32-byte boundary is decoded anew each turn, which costs a fifth of its speed.
+kernel_arguments += cpp.first_supported_argument('-Wa,-mbranches-within-32B-boundaries', '-mbranches-within-32B-boundaries')
 
 built_paths = []
 built_units = []

@@ -31,7 +31,8 @@ struct LeftRows {
             Operand values = Engine::template read<type>(source, index);
             if constexpr (shift != 0) values = as<Operand>(as<U8>(values) + static_cast<uint8_t>(shift));
             if constexpr (Engine::depth > 1) values = shuffle<StepOrder<Engine::depth, steps>>(values, values);
-            store(lines + index / line_elements * height * line_bytes + index % line_elements * sizeof values[0], values);
+            store(lines + index / line_elements * height * line_bytes + index % line_elements * sizeof values[0],
+                  values);
         }
     }
 
@@ -41,7 +42,8 @@ struct LeftRows {
         // Rows advance together, so that memory serves several streams at once.
         for (size_t at = 0; at < units; ++at)
             for (size_t row = 0; row < rows; ++row)
-                prepare_unit(source + offset(row, stride) + at * source_bytes, lines + at * unit_stride + row * line_bytes, height);
+                prepare_unit(source + offset(row, stride) + at * source_bytes,
+                             lines + at * unit_stride + row * line_bytes, height);
         if (depth % unit != 0)
             for (size_t row = 0; row < rows; ++row) {
                 const Padded<source_bytes> tail(source + offset(row, stride) + units * source_bytes,

@@ -13,6 +13,13 @@ constexpr size_t deepest_sum(nk_type_t left, nk_type_t right, nk_type_t result) 
     return limit / (largest_integer(left) * largest_integer(right));
 }
 
+// Staging an operand costs about as much as 16 instructions, and decoding in registers `cost` for every tile. A single
+// instruction hides among a 12-row tile's multiply-adds, so staging never wins there.
+constexpr size_t rows_worth_staging(size_t cost) {
+    if (tallest_tile < 12) return 8 / cost * tallest_tile + 1;
+    return cost == 1 ? SIZE_MAX : larger(1, 16 / cost) * tallest_tile + 1;
+}
+
 template <class Engine, nk_type_t left, nk_type_t right, int left_offset = 0>
 constexpr ProductKernel make_product(nk_type_t result) {
     using Reader = Decoder<Engine, right>;
@@ -30,32 +37,16 @@ constexpr ProductKernel make_product(nk_type_t result) {
     kernel.unit_bytes = Left::unit_lines * line_bytes;
     kernel.left_offset = left_offset;
 
-    constexpr TileSet native = make_tiles<Engine, Decoded<Engine>, tallest_tile>();
-    if constexpr (Reader::steps == 1 && Reader::lane_size == step_bytes<Engine>) {
-        kernel.direct = native;
-        kernel.staged_from = SIZE_MAX;
-    } else {
-        kernel.direct = make_tiles<Engine, Reader, tallest_tile>();
-        kernel.staged = native;
+    constexpr bool is_native = Reader::steps == 1 && Reader::lane_size == step_bytes<Engine>;
+    kernel.direct = make_tiles<Engine, std::conditional_t<is_native, Decoded<Engine>, Reader>, tallest_tile>();
+    kernel.staged_from = is_native ? SIZE_MAX : rows_worth_staging(Engine::template decode_cost<right>);
+    if constexpr (!is_native && rows_worth_staging(Engine::template decode_cost<right>) != SIZE_MAX) {
+        kernel.staged = make_tiles<Engine, Decoded<Engine>, tallest_tile>();
         kernel.stage = stage<Engine, Reader>;
-        kernel.staged_from = 4 * tallest_tile + 1;
         kernel.stage_steps = Reader::steps;
         kernel.stage_step_bytes = panel_lanes * step_bytes<Engine>;
     }
     return kernel;
-}
-
-template <nk_type_t left, nk_type_t right>
-constexpr ProductKernel make_integer_product(nk_type_t result) {
-    if constexpr (has_int8_quads) {
-        // Where both sides have the same signedness, the left one is moved into the other range. The stored sums of
-        // the right rows take that back out.
-        constexpr bool left_is_unsigned = elements[right].highest <= INT8_MAX;
-        constexpr int shift = left_is_unsigned ? -elements[left].lowest : elements[left].highest > INT8_MAX ? INT8_MIN : 0;
-        return make_product<Int8Engine<left_is_unsigned>, left, right, shift>(result);
-    } else {
-        return make_product<Int16Engine, left, right>(result);
-    }
 }
 
 template <size_t count>

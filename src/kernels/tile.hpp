@@ -26,18 +26,45 @@ class TileLoop {
     static constexpr size_t vector_size = engine_lanes<Engine> * Reader::lane_size;
     static constexpr size_t group_size = panel_lanes * Reader::lane_size;
     static constexpr size_t line_steps = line_bytes / step_bytes<Engine>;
-    // Four steps between branches and prefetches leave the front end room beside two multiply-adds a cycle.
+    // Four steps between branches and prefetches leave the front end room. Eight overflow the cache of decoded
+    // instructions when two threads share a core.
     static constexpr size_t round_groups = larger(1, 4 / Reader::steps);
     static constexpr size_t unit_groups = larger(1, line_steps / Reader::steps);
     static constexpr size_t unit_lines = unit_groups * Reader::steps / line_steps;
 
-    NK_INLINE static Operand repeat(const Byte *left) {
-        if constexpr (Engine::depth == 1) return splat<Operand>(load<LaneOf<Operand>>(left));
-        else return as<Operand>(splat<U32>(load<uint32_t>(left)));
+    NK_INLINE static void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
+        // A multiply-add that reads its own left operand saves an instruction but adds a load. Doing that in every
+        // other row measured best.
+        if constexpr (has_repeating_operands &&
+                      (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
+            if (height > 2 && row % 2 == 0) {
+                NK_UNROLL
+                for (size_t vector = 0; vector < width; ++vector)
+                    sums[vector] = multiply_add_repeated(left, columns[vector], sums[vector]);
+                return;
+            }
+        }
+        const auto repeated = as<Operand>(load_repeated<step_bytes<Engine>>(left));
+        NK_UNROLL
+        for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
+    }
+
+    // Both operands stream from the second-level cache. Each step asks for its share of the next lines of each.
+    NK_INLINE static void fetch_near(const Byte *(&right)[panels], const Byte *ahead, size_t step) {
+        constexpr size_t distance = 8 * line_bytes;
+        NK_UNROLL
+        for (size_t vector = 0; vector < width; ++vector) {
+            const size_t at = step / Reader::steps * group_size + vector % panel_vectors * vector_size;
+            if (step % Reader::steps == 0 && at % line_bytes == 0)
+                __builtin_prefetch(right[vector / panel_vectors] + at + distance);
+        }
+        if (vector_bytes == line_bytes && step * height % line_steps < height)
+            __builtin_prefetch(ahead + step * height / line_steps * line_bytes);
     }
 
     template <size_t groups>
-    NK_INLINE static void add_groups(Sum (&sums)[height][width], const Byte *&left, const Byte *(&right)[panels]) {
+    NK_INLINE static void add_groups(Sum (&sums)[height][width], const Byte *&left, const Byte *(&right)[panels],
+                                     const Byte *&ahead) {
         NK_UNROLL
         for (size_t step = 0; step < groups * Reader::steps; ++step) {
             Operand columns[width];
@@ -48,14 +75,11 @@ class TileLoop {
                                                   step % Reader::steps);
             const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * step_bytes<Engine>;
             NK_UNROLL
-            for (size_t row = 0; row < height; ++row) {
-                const Operand repeated = repeat(line + row * line_bytes);
-                NK_UNROLL
-                for (size_t vector = 0; vector < width; ++vector)
-                    sums[row][vector] = Engine::step(sums[row][vector], repeated, columns[vector]);
-            }
+            for (size_t row = 0; row < height; ++row) add_row(sums[row], line + row * line_bytes, columns, row);
+            if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
         }
         left += groups * Reader::steps * step_bytes<Engine>;
+        ahead += groups * Reader::steps * step_bytes<Engine> * height;
         NK_UNROLL
         for (const Byte *&panel : right) panel += groups * group_size;
     }
@@ -79,27 +103,36 @@ class TileLoop {
         const size_t advance = divide_up(tile.upcoming_step * round_groups, 16);
         uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + first_panel * stride;
 
+        // Running sums lie in the order of the tiles, and have left the cache since the last block of depth.
+        uintptr_t next_sums = tile.start != nullptr ? reinterpret_cast<uintptr_t>(tile.start) +
+                                                          height * static_cast<size_t>(tile.start_stride)
+                                                    : reinterpret_cast<uintptr_t>(tile.left);
+
         const Byte *left = tile.left;
+        const Byte *ahead = left + height * line_bytes;
         for (size_t units = tile.groups / unit_groups; units != 0; --units) {
             const Byte *const end = left + unit_lines * line_bytes;
+            prefetch(next_sums);
+            next_sums += line_bytes;
 #pragma GCC unroll 1
             while (left != end) {
                 fetch(upcoming, stride, 0, 1);
                 if (advance > line_bytes) fetch(upcoming, stride, 1, round_groups * group_size / line_bytes);
                 upcoming += advance;
-                add_groups<round_groups>(sums, left, right);
+                add_groups<round_groups>(sums, left, right, ahead);
             }
             left += unit_lines * (height - 1) * line_bytes;
         }
 #pragma GCC unroll 1
-        for (size_t groups = tile.groups % unit_groups; groups != 0; --groups) add_groups<1>(sums, left, right);
+        for (size_t groups = tile.groups % unit_groups; groups != 0; --groups) add_groups<1>(sums, left, right, ahead);
     }
 
     NK_INLINE static void multiply_from(const Tile &tile, size_t first) {
         const size_t rows = tile.rows;
         const size_t present = tile.panels * panel_vectors - first;
         const auto exists = [&](size_t row, size_t vector) {
-            return (row == 0 || row < rows) && (vector < panel_vectors || vector / panel_vectors * panel_vectors < present);
+            return (row == 0 || row < rows) &&
+                   (vector < panel_vectors || vector / panel_vectors * panel_vectors < present);
         };
         Sum sums[height][width] = {};
         if (tile.start != nullptr) {
@@ -111,6 +144,12 @@ class TileLoop {
                 for (size_t vector = 0; vector < width; ++vector)
                     sums[row][vector] = load<Sum>(source + (exists(0, vector) ? vector : 0) * sizeof(Sum));
             }
+        }
+        // Stores that miss every cache would hold up those of the code after the tile.
+        for (size_t row = 0; row < rows; ++row) {
+            NK_UNROLL
+            for (size_t at = 0; at < width * sizeof(Sum); at += line_bytes)
+                __builtin_prefetch(tile.sums + first * sizeof(Sum) + offset(row, tile.sums_stride) + at, 0, 2);
         }
         add_depth(sums, tile, first);
 

@@ -71,7 +71,8 @@ void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
     }
 }
 
-constexpr TransposeKernels kernels = {{transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>}};
+constexpr TransposeKernels kernels = {
+    {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>}};
 
 } // namespace
 

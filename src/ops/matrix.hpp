@@ -18,6 +18,10 @@ struct Matrix {
     // Whether each row is a plain array.
     [[nodiscard]] bool has_plain_rows() const { return !packed && grid.column_stride == as_stride(bytes_of(type, 1)); }
 
+    [[nodiscard]] bool is_transposed() const {
+        return !packed && !has_plain_rows() && grid.row_stride == as_stride(bytes_of(type, 1));
+    }
+
     [[nodiscard]] const Byte *panel(size_t index) const { return grid.data + offset(index, grid.row_stride); }
 };
 

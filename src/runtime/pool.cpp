@@ -52,11 +52,10 @@ void Pool::Signal::wake(size_t threads) {
 }
 
 Pool::Pool(size_t threads)
-    : generation_(process_generation.load()),
-      executor_{[](void *pool, size_t count, nk_task_t task, void *context) {
-                    static_cast<Pool *>(pool)->run(count, task, context);
-                },
-                this, threads} {}
+    : generation_(process_generation.load()), executor_{[](void *pool, size_t count, nk_task_t task, void *context) {
+                                                            static_cast<Pool *>(pool)->run(count, task, context);
+                                                        },
+                                                        this, threads} {}
 
 Status Pool::create(size_t threads, Pool **pool) {
     auto *made = new (std::nothrow) Pool(threads);

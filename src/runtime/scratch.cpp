@@ -42,8 +42,10 @@ Status Scratch::borrow(size_t bytes) {
     if (bytes == 0) return NK_SUCCESS;
     size_t &last = last_slot;
     for (size_t tried = 0; tried < slot_count && slot_ == nullptr; ++tried) {
-        if (slots[last].try_borrow()) slot_ = &slots[last];
-        else last = (last + 1) % slot_count;
+        if (slots[last].try_borrow())
+            slot_ = &slots[last];
+        else
+            last = (last + 1) % slot_count;
     }
     if (slot_ != nullptr && slot_->bytes >= bytes) {
         data_ = slot_->data;
@@ -62,8 +64,10 @@ Status Scratch::borrow(size_t bytes) {
 }
 
 Scratch::~Scratch() {
-    if (slot_ != nullptr) slot_->give_back();
-    else std::free(data_);
+    if (slot_ != nullptr)
+        slot_->give_back();
+    else
+        std::free(data_);
 }
 
 void Scratch::release_idle() {

@@ -44,7 +44,9 @@ struct Worker::Job {
     }
 
     void report(size_t finished) {
-        const double fraction = static_cast<double>(finished) / static_cast<double>(items);
+        // Volatile, so that the division is over before a mode that may trap on it comes back.
+        const volatile double fraction = static_cast<double>(finished) / static_cast<double>(items);
+        const FloatModeScope mode(execution.caller_mode);
         if (execution.progress(execution.progress_context, fraction) != 0) cancelled = true;
         report_due = Clock::now() + longest_silence;
     }
@@ -52,7 +54,7 @@ struct Worker::Job {
     static void run(void *self, size_t index) {
         Job &job = *static_cast<Job *>(self);
         const FloatModeScope mode;
-        Worker worker(job, index, job.scratch + index * job.scratch_stride, mode.outer());
+        Worker worker(job, index, job.scratch + index * job.scratch_stride);
         job.body(job.context, worker);
     }
 };
@@ -70,7 +72,6 @@ bool Worker::next(size_t &item) {
             if (pthread_equal(pthread_self(), job_.caller) == 0) {
                 if (Clock::now() > job_.report_due.load()) return false;
             } else if (finished < job_.items) {
-                const FloatModeScope mode(host_mode_);
                 job_.report(finished);
             }
         }
@@ -93,8 +94,13 @@ Status run_workers(const Execution &execution, const Work &work, void (*body)(co
 
     Worker::Job job{execution, work.items, workers > 1, body, context, scratch.data(), stride};
     const auto run_round = [&] {
-        if (workers == 1) Worker::Job::run(&job, 0);
-        else execution.executor->parallel_for(execution.executor->host, workers, Worker::Job::run, &job);
+        if (workers == 1) {
+            Worker worker(job, 0, scratch.data());
+            body(context, worker);
+            return;
+        }
+        const FloatModeScope mode(execution.caller_mode);
+        execution.executor->parallel_for(execution.executor->host, workers, Worker::Job::run, &job);
     };
     if (execution.progress == nullptr) {
         run_round();

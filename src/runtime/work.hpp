@@ -15,6 +15,7 @@ namespace nk {
 
 // The part of a call's options that says how it runs.
 struct Execution {
+    FloatMode caller_mode = 0; // in which the caller's executor and callback run
     const nk_executor_t *executor = nullptr;
     size_t part = 0;
     size_t parts = 1;
@@ -37,8 +38,7 @@ struct Work {
 class Worker {
   public:
     struct Job;
-    Worker(Job &job, size_t index, Byte *scratch, FloatMode host_mode)
-        : job_(job), index_(index), scratch_(scratch), host_mode_(host_mode) {}
+    Worker(Job &job, size_t index, Byte *scratch) : job_(job), index_(index), scratch_(scratch) {}
 
     // Marks the item in hand as done and claims another. A worker that is refused may be started again, with the same
     // index and scratch.
@@ -51,7 +51,6 @@ class Worker {
     Job &job_;
     size_t index_;
     Byte *scratch_;
-    FloatMode host_mode_;
     bool busy_ = false;
 };
 
@@ -77,7 +76,8 @@ Status run_ranges(const Execution &execution, Range whole, size_t unit, double c
     const Work work{divide_up(aligned.size(), length),
                     execution.workers_for(cycles_each * static_cast<double>(whole.size()))};
     return run_workers(execution, work, [&](Worker &worker) {
-        for (size_t item = 0; worker.next(item);) body(aligned.from(aligned.begin + item * length, length).within(whole));
+        for (size_t item = 0; worker.next(item);)
+            body(aligned.from(aligned.begin + item * length, length).within(whole));
     });
 }
 

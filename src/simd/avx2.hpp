@@ -10,6 +10,7 @@ namespace nk::NK_ISA {
 inline constexpr size_t vector_bytes = 32;
 inline constexpr size_t vector_registers = 16;
 inline constexpr Features needed_features = feature::avx2_family;
+inline constexpr bool has_repeating_operands = false;
 inline constexpr bool has_int8_quads = false;
 inline constexpr bool has_bf16_pairs = false;
 } // namespace nk::NK_ISA
@@ -24,14 +25,49 @@ NK_INLINE AnyVector in_register(AnyVector value) {
     return value;
 }
 
-NK_INLINE F32 multiply_add(F32 a, F32 b, F32 sum) { return _mm256_fmadd_ps(a, b, sum); }
-NK_INLINE F64 multiply_add(F64 a, F64 b, F64 sum) { return _mm256_fmadd_pd(a, b, sum); }
+// Spelled out, because gcc picks forms that overwrite a factor and then moves and spills sums to make up for it.
+NK_INLINE F32 multiply_add(F32 a, F32 b, F32 sum) {
+    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    return sum;
+}
+NK_INLINE F64 multiply_add(F64 a, F64 b, F64 sum) {
+    __asm__("vfmadd231pd %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
+    return sum;
+}
+
+NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) {
+    U32 products;
+    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+x"(sum), "=&x"(products) : "x"(a), "x"(b));
+    return sum;
+}
+
+inline constexpr bool has_byte_pairs = true;
+NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
+    static constexpr I16 ones = I16{} + 1; // in memory, since a tile leaves no register for it
+    U32 products;
+    __asm__("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
+            : "+x"(sum), "=&x"(products)
+            : "x"(a), "x"(b), "m"(ones));
+    return sum;
+}
+
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm256_madd_epi16(as<__m256i>(a), as<__m256i>(b))); }
+
+template <size_t bytes>
+NK_INLINE U32 load_repeated(const Byte *address) {
+    U32 repeated;
+    if constexpr (bytes == 4)
+        __asm__("vbroadcastss %1, %0" : "=x"(repeated) : "m"(*reinterpret_cast<const float *>(address)));
+    else
+        __asm__("vbroadcastsd %1, %0" : "=x"(repeated) : "m"(*reinterpret_cast<const double *>(address)));
+    return repeated;
+}
 
 template <class Wide, class Type>
 NK_INLINE Wide load_widened(const Byte *address) {
     constexpr bool is_signed = std::is_signed_v<Type>;
-    if constexpr (sizeof(Type) == 2) return as<Wide>(_mm256_cvtepu16_epi32(load<__m128i>(address)));
+    if constexpr (sizeof(Type) == 2)
+        return as<Wide>(_mm256_cvtepu16_epi32(load<__m128i>(address)));
     else if constexpr (lanes_of<Wide> == 16) {
         const auto narrow = load<__m128i>(address);
         return as<Wide>(is_signed ? _mm256_cvtepi8_epi16(narrow) : _mm256_cvtepu8_epi16(narrow));
@@ -45,18 +81,26 @@ template <class Type>
 NK_INLINE void store_narrowed(Byte *address, U32 value) {
     const auto low = as<__m256i>(value & ((1U << 8 * sizeof(Type)) - 1));
     const __m128i words = _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1));
-    if constexpr (sizeof(Type) == 2) store(address, words);
-    else _mm_storeu_si64(address, _mm_packus_epi16(words, words));
+    if constexpr (sizeof(Type) == 2)
+        store(address, words);
+    else
+        _mm_storeu_si64(address, _mm_packus_epi16(words, words));
 }
 
+NK_INLINE bool any_sign(I8 bytes) { return _mm256_movemask_epi8(as<__m256i>(bytes)) != 0; }
+
 NK_INLINE F32 load_f16(const Byte *address) { return _mm256_cvtph_ps(load<__m128i>(address)); }
-NK_INLINE void store_f16(Byte *address, F32 value) { store(address, _mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT)); }
+NK_INLINE void store_f16(Byte *address, F32 value) {
+    store(address, _mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+}
 NK_INLINE F64 load_f32_as_f64(const Byte *address) { return _mm256_cvtps_pd(load<__m128>(address)); }
 
 template <size_t bytes>
 NK_INLINE Vector<uint8_t, bytes> load_blocks(const Byte *address, [[maybe_unused]] ptrdiff_t stride) {
-    if constexpr (bytes == 16) return load<Vector<uint8_t, 16>>(address);
-    else return as<U8>(_mm256_set_m128i(load<__m128i>(address + stride), load<__m128i>(address)));
+    if constexpr (bytes == 16)
+        return load<Vector<uint8_t, 16>>(address);
+    else
+        return as<U8>(_mm256_set_m128i(load<__m128i>(address + stride), load<__m128i>(address)));
 }
 
 } // namespace nk::NK_ISA

@@ -12,6 +12,8 @@ namespace nk::NK_ISA {
 inline constexpr size_t vector_bytes = 16;
 inline constexpr size_t vector_registers = 16;
 inline constexpr Features needed_features = 0;
+inline constexpr bool has_repeating_operands = false;
+inline constexpr bool has_byte_pairs = false;
 inline constexpr bool has_int8_quads = false;
 inline constexpr bool has_bf16_pairs = false;
 } // namespace nk::NK_ISA
@@ -40,6 +42,16 @@ NK_INLINE U32 multiply_pairs(I16 a, I16 b) {
 #endif
 }
 
+NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) { return in_register(sum + multiply_pairs(a, b)); }
+
+template <size_t bytes>
+NK_INLINE U32 load_repeated(const Byte *address) {
+    if constexpr (bytes == 4)
+        return splat<U32>(load<uint32_t>(address));
+    else
+        return as<U32>(splat<U64>(load<uint64_t>(address)));
+}
+
 struct RepeatEachLane {
     static constexpr size_t source(size_t lane) { return lane / 2; }
 };
@@ -54,16 +66,20 @@ template <class Wide, class Type>
 NK_INLINE Wide load_widened(const Byte *address) {
     using Half = Vector<std::conditional_t<std::is_signed_v<Type>, int16_t, uint16_t>>;
     using Full = Vector<std::conditional_t<std::is_signed_v<Type>, int32_t, uint32_t>>;
-    if constexpr (sizeof(Type) == 2) return as<Wide>(widen_low<Full>(as<Half>(U64{load<uint64_t>(address), 0})));
+    if constexpr (sizeof(Type) == 2)
+        return as<Wide>(widen_low<Full>(as<Half>(U64{load<uint64_t>(address), 0})));
     else if constexpr (lanes_of<Wide> == 8)
         return as<Wide>(widen_low<Half>(as<Vector<Type>>(U64{load<uint64_t>(address), 0})));
-    else return as<Wide>(widen_low<Full>(widen_low<Half>(as<Vector<Type>>(U32{load<uint32_t>(address), 0, 0, 0}))));
+    else
+        return as<Wide>(widen_low<Full>(widen_low<Half>(as<Vector<Type>>(U32{load<uint32_t>(address), 0, 0, 0}))));
 }
 
 template <class Type>
 NK_INLINE void store_narrowed(Byte *address, U32 value) {
     store(address, convert<Vector<Type, lanes * sizeof(Type)>>(value));
 }
+
+NK_INLINE bool any_sign(I8 bytes) { return ((as<U64>(bytes)[0] | as<U64>(bytes)[1]) & 0x8080808080808080) != 0; }
 
 // f16 has 13 fewer mantissa bits than f32, and a bias that is 112 lower.
 NK_INLINE F32 load_f16(const Byte *address) {

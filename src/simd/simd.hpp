@@ -4,14 +4,17 @@
 // adds only what those cannot say:
 //
 //     vector_bytes, vector_registers, needed_features
-//     multiply_add             for F32 and F64; fused where the instruction set can
-//     multiply_pairs           the sum of two int16 products in each 32-bit lane
-//     load_widened<Wide, Type> one narrow element into each lane
-//     store_narrowed<Type>     the low bits of each lane
+//     multiply_add                   for F32 and F64; fused where the instruction set can
+//     multiply_pairs                 the sum of two int16 products in each 32-bit lane; and multiply_add_pairs
+//     load_repeated<bytes>           one aligned value into every lane
+//     load_widened<Wide, Type>       one narrow element into each lane
+//     store_narrowed<Type>           the low bits of each lane
 //     load_f16, store_f16, load_f32_as_f64
-//     load_blocks<bytes>       16 bytes from each of several rows
-//     in_register              keeps the optimizer from reordering a chain of sums, which would spill
-//     has_int8_quads, multiply_add_quads, has_bf16_pairs, multiply_add_bf16     optional engines
+//     load_blocks<bytes>             16 bytes from each of several rows
+//     any_sign                       whether any byte is negative
+//     in_register                    keeps the optimizer from reordering a chain of sums, which would spill
+//
+// It also says which optional instructions it has: see the end of vector.hpp.
 #pragma once
 
 #if defined(__AVX512F__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)

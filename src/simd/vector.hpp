@@ -85,7 +85,8 @@ NK_INLINE AnyVector shuffle(AnyVector a, AnyVector b) {
     return shuffle<Order>(a, b, std::make_index_sequence<lanes_of<AnyVector>>{});
 }
 
-// The optional engines, defined where has_int8_quads and has_bf16_pairs are true.
+// The optional engines, defined where has_byte_pairs, has_int8_quads and has_bf16_pairs are true.
+U32 multiply_add_small_quads(U8 a, I8 b, U32 sum); // each pair of products must fit an int16
 U32 multiply_add_quads(U8 a, I8 b, U32 sum);
 F32 multiply_add_bf16(U16 a, U16 b, F32 sum);
 

@@ -7,7 +7,7 @@ bench_sources = files(
   'harness.cpp',
   'limits.cpp',
   'main.cpp',
-  'probes_x86.cpp',
+  'x86/probes.cpp',
   'product.cpp',
   'report.cpp',
   'session.cpp',

@@ -67,7 +67,8 @@ AnyGrid block_at(AnyGrid grid, nk_type_t type, size_t row, size_t column) {
 
 void copy_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
     const size_t size = bytes_of(source.type, 1);
-    if (source.packed) unpack_block(table, source, rows, columns, target);
+    if (source.packed)
+        unpack_block(table, source, rows, columns, target);
     else
         copy_elements(table, block_at(source.grid, source.type, rows.begin, columns.begin), target, rows.size(),
                       bytes_of(source.type, columns.size()) / size, size);
@@ -80,8 +81,10 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
         for (size_t row = 0; row < some_rows.size(); ++row)
             cast_row(table, plain.at(row, 0).data, source.type, place.at(row, 0).data, type, some_columns.size());
     };
-    if (type == source.type) copy_block(table, source, rows, columns, target);
-    else if (source.has_plain_rows()) cast(block_at(source.grid, source.type, rows.begin, columns.begin), rows, columns);
+    if (type == source.type)
+        copy_block(table, source, rows, columns, target);
+    else if (source.has_plain_rows())
+        cast(block_at(source.grid, source.type, rows.begin, columns.begin), rows, columns);
     else
         through_plain_rows(rows, columns, source.type, [&](Range some_rows, Range some_columns, Grid plain) {
             copy_block(table, source, some_rows, some_columns, plain);
@@ -99,7 +102,8 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
         std::swap(rows, columns);
     }
     if (target.column_stride == adjacent && source.column_stride == adjacent) {
-        for (size_t row = 0; row < rows; ++row) std::memcpy(target.at(row, 0).data, source.at(row, 0).data, columns * bytes);
+        for (size_t row = 0; row < rows; ++row)
+            std::memcpy(target.at(row, 0).data, source.at(row, 0).data, columns * bytes);
     } else if (target.column_stride == adjacent && source.row_stride == adjacent) {
         // NOLINTNEXTLINE(readability-suspicious-call-argument): the source's memory is [columns, rows]
         table.transpose(bytes)(source.data, source.column_stride, columns, rows, target.data, target.row_stride);
@@ -110,7 +114,8 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
     }
 }
 
-void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type, Grid target) {
+void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type,
+                Grid target) {
     if (rows.empty() || columns.empty()) return;
     const size_t size = bytes_of(type, 1);
     if (target.column_stride == as_stride(size) || (type == source.type && !source.packed)) {
@@ -119,8 +124,9 @@ void read_block(const KernelTable &table, const Matrix &source, Range rows, Rang
     }
     through_plain_rows(rows, columns, type, [&](Range some_rows, Range some_columns, Grid plain) {
         read_to_plain_rows(table, source, some_rows, some_columns, type, plain);
-        copy_elements(table, plain.read_only(), target.at(some_rows.begin - rows.begin, some_columns.begin - columns.begin),
-                      some_rows.size(), some_columns.size(), size);
+        copy_elements(table, plain.read_only(),
+                      target.at(some_rows.begin - rows.begin, some_columns.begin - columns.begin), some_rows.size(),
+                      some_columns.size(), size);
     });
 }
 

@@ -36,20 +36,24 @@ void Driver::prepare_left(Range rows, Range depth) {
             plain = left.grid.at(row, 0);
             plain.data += bytes_of(left.type, depth.begin);
         } else {
-            const Grid gathered = plain_rows(scratch_ + plan_.plain_left, bytes_of(kernel.left, plan_.block_depth), kernel.left);
+            const Grid gathered =
+                plain_rows(scratch_ + plan_.plain_left, bytes_of(kernel.left, plan_.block_depth), kernel.left);
             read_block(product_.table, left, some, depth, kernel.left, gathered);
             plain = gathered.read_only();
         }
-        kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->by_rows[some.size()].height, depth.size(),
-                       scratch_ + plan_.left_lines + (row - rows.begin) * row_bytes);
+        kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->by_rows[some.size()].height,
+                       depth.size(), scratch_ + plan_.left_lines + (row - rows.begin) * row_bytes);
     }
 }
 
 Strip Driver::strip_at(const Block &block, size_t lane) const {
     const Matrix &right = product_.right;
     const Range lanes = block.lanes.from(lane, plan_.strip_columns).within(block.wanted);
-    Strip strip{{lanes.begin - right.first_lane, lanes.end - right.first_lane}, lanes.begin - lane,
-                divide_up(lanes.end - lane, panel_lanes), nullptr, 0};
+    Strip strip{{lanes.begin - right.first_lane, lanes.end - right.first_lane},
+                lanes.begin - lane,
+                divide_up(lanes.end - lane, panel_lanes),
+                nullptr,
+                0};
     if (right.packed) {
         strip.trailers = right.panel(lane / panel_lanes) + trailer_offset(right.type, right.columns);
         strip.trailer_stride = static_cast<size_t>(right.grid.row_stride);
@@ -100,6 +104,12 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
 Driver::Upcoming Driver::upcoming(const Block &block, size_t lane) const {
     const Matrix &right = product_.right;
     size_t depth = block.depth.begin;
+    const auto stride = static_cast<size_t>(right.grid.row_stride);
+    if (plan_.streams) {
+        constexpr size_t distance = 2048; // of four panels: what memory delivers in several times its latency
+        return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth) + distance, stride,
+                panel_data_bytes(right.type, block.depth.size())};
+    }
     lane += plan_.strip_columns;
     if (lane >= block.lanes.end) {
         const bool deeper = block.depth.end < product_.depth();
@@ -107,7 +117,7 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane) const {
         depth = deeper ? block.depth.end : 0;
     }
     if (!right.packed || lane >= right.first_lane + right.rows) return {scratch_, 0, 0};
-    return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth), static_cast<size_t>(right.grid.row_stride),
+    return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth), stride,
             panel_data_bytes(right.type, smaller(plan_.block_depth, product_.depth() - depth))};
 }
 
@@ -127,7 +137,8 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
         for (size_t panel = 0; panel < strip.panels; ++panel) {
             const Byte *sums = strip.trailers + panel * strip.trailer_stride + norms_bytes(kernel.right);
             for (size_t index = 0; index < panel_lanes; ++index)
-                offsets[panel * panel_lanes + index] = static_cast<uint32_t>(-kernel.left_offset) * load<uint32_t>(sums + 4 * index);
+                offsets[panel * panel_lanes + index] =
+                    static_cast<uint32_t>(-kernel.left_offset) * load<uint32_t>(sums + 4 * index);
         }
         tile.offsets = reinterpret_cast<const Byte *>(offsets);
     }
@@ -166,7 +177,8 @@ void Driver::run(Range rows, Range columns, Client &client) {
         Block block{rows, {}, wanted.from(first, plan_.block_columns), wanted};
         do { // once even without depth, which gives zeros
             block.depth = depth.from(block.depth.end, plan_.block_depth);
-            for (size_t lane = first; lane < block.lanes.end; lane += plan_.strip_columns) multiply_strip(block, lane, client);
+            for (size_t lane = first; lane < block.lanes.end; lane += plan_.strip_columns)
+                multiply_strip(block, lane, client);
         } while (block.depth.end < depth.end);
     }
 }

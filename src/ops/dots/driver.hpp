@@ -39,7 +39,8 @@ class Client {
 // One worker's state. It keeps its prepared left rows from one run to the next.
 class Driver {
   public:
-    Driver(const Product &product, const Plan &plan, Byte *scratch) : product_(product), plan_(plan), scratch_(scratch) {}
+    Driver(const Product &product, const Plan &plan, Byte *scratch)
+        : product_(product), plan_(plan), scratch_(scratch) {}
 
     // Computes at most plan.block_rows rows against any range of columns.
     void run(Range rows, Range columns, Client &client);

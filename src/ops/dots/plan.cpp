@@ -3,18 +3,17 @@
 #include "runtime/cpu.hpp"
 #include "runtime/scratch.hpp"
 
-#include <cstdlib>
 namespace nk {
-size_t knob(const char *name, size_t value) { const char *text = getenv(name); return text ? atol(text) : value; }
-#define KNOB(name, value) ([&] { static const size_t k = knob(name, 0); return k ? k : size_t(value); }())
 namespace {
 
 // With this many rows to a block, fetching or decoding a strip is a small part of the time spent on it.
-constexpr size_t ample_rows = 264;
+constexpr size_t ample_rows = 180;
 // Down to this many, it is better to give up rows than to cut depth and keep running sums in memory.
 constexpr size_t sufficient_rows = 120;
 // Running sums for one block of rows. Left rows are prepared again for each such block of columns.
 constexpr size_t sums_budget = size_t{2} << 20;
+// Up to this length, fetching a whole strip ahead is no further than memory needs.
+constexpr size_t short_panel_bytes = 16 << 10;
 // Blocks of depth end on whole lanes and whole left units of every type.
 constexpr size_t depth_granule = 32;
 
@@ -26,37 +25,48 @@ size_t even_size(size_t total, size_t most, size_t unit) {
 
 } // namespace
 
+const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left) {
+    const bool suits = kernel.shortcut != nullptr && left.has_plain_rows() && left.type == kernel.left &&
+                       kernel.suits_shortcut(left.grid.data, left.grid.row_stride, left.rows, left.columns);
+    return suits ? *kernel.shortcut : kernel;
+}
+
 double Product::cycles(size_t rows, size_t columns) const {
     // Two vectors a cycle; reading a right operand from memory costs as much as several rows of arithmetic.
-    const auto row_bytes = static_cast<double>((depth() >> kernel.unit_shift) + 1) * static_cast<double>(kernel.unit_bytes);
+    const auto row_bytes =
+        static_cast<double>((depth() >> kernel.unit_shift) + 1) * static_cast<double>(kernel.unit_bytes);
     return static_cast<double>(rows + 4) * static_cast<double>(columns) * row_bytes / 128;
 }
 
 Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const ProductKernel &kernel = product.kernel;
-    const size_t left_budget = KNOB("LB", level2_cache_bytes() * 3 / 8);
-    const size_t strip_budget = KNOB("SB", level2_cache_bytes() / 8);
+    const size_t left_budget = level2_cache_bytes() * 3 / 8;
     const size_t unit = size_t{1} << kernel.unit_shift;
     const size_t units = larger(1, (product.depth() + unit - 1) >> kernel.unit_shift);
 
-    const bool staged = rows >= KNOB("SF", kernel.staged_from) && kernel.stage;
+    const bool staged = rows >= kernel.staged_from;
     tiles = staged ? &kernel.staged : &kernel.direct;
-    strip_columns = rows <= 2 ? max_strip_columns : larger(tiles->columns, KNOB("SC", 2 * panel_lanes));
+    const bool one_tile = rows <= tiles->rows;
+    strip_columns = one_tile ? max_strip_columns : 2 * panel_lanes;
+    streams = one_tile && product.right.packed && panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
+    const size_t strip_budget = streams ? SIZE_MAX : level2_cache_bytes() / 8;
 
     const size_t row_bytes = units * kernel.unit_bytes;
-    const bool whole_depth = row_bytes <= strip_budget / strip_columns && row_bytes * smaller(rows, sufficient_rows) <= left_budget;
+    const bool whole_depth =
+        row_bytes <= strip_budget / strip_columns && row_bytes * smaller(rows, sufficient_rows) <= left_budget;
     if (whole_depth) {
         block_rows = rows * row_bytes <= left_budget ? rows : even_size(rows, left_budget / row_bytes, tiles->rows);
         block_depth = units << kernel.unit_shift;
     } else {
-        block_rows = even_size(rows, KNOB("AR", ample_rows), tiles->rows);
+        block_rows = even_size(rows, ample_rows, tiles->rows);
         const size_t most = smaller(left_budget / block_rows, strip_budget / strip_columns) / kernel.unit_bytes;
         block_depth = even_size(units << kernel.unit_shift, most << kernel.unit_shift, larger(unit, depth_granule));
     }
     const size_t lanes = round_up(columns + product.right.first_lane, max_strip_columns);
-    block_columns = has_whole_depth(product)
-                        ? strip_columns
-                        : even_size(lanes, KNOB("UB", sums_budget) / (larger(block_rows, 16) * kernel.sum_bytes), max_strip_columns);
+    block_columns =
+        has_whole_depth(product)
+            ? strip_columns
+            : even_size(lanes, sums_budget / (larger(block_rows, 16) * kernel.sum_bytes), max_strip_columns);
 
     const size_t strip_panels = strip_columns / panel_lanes;
     const size_t groups = group_count(kernel.right, block_depth);
@@ -67,7 +77,8 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     plain_left = scratch.add(gathers ? max_tile_rows * bytes_of(kernel.left, block_depth) : 0);
     packed_strip = scratch.add(packs ? strip_panels * (groups * group_bytes(kernel.right) + line_bytes) : 0);
     trailers = scratch.add(packs ? block_columns / panel_lanes * max_trailer_bytes : 0);
-    staged_strip = scratch.add(staged ? strip_panels * (groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes) : 0);
+    staged_strip =
+        scratch.add(staged ? strip_panels * (groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes) : 0);
     sums = scratch.add((has_whole_depth(product) ? max_tile_rows : block_rows) * block_columns * kernel.sum_bytes);
     scratch_bytes = scratch.bytes();
 }

@@ -9,6 +9,9 @@
 
 namespace nk {
 
+// `kernel`, or its shortcut if the left matrix allows that.
+const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left);
+
 struct Product {
     const KernelTable &table;
     const ProductKernel &kernel;
@@ -30,6 +33,8 @@ struct Plan {
     size_t block_depth;
     size_t block_columns; // how many running sums are kept for each row, if depth takes several blocks
     size_t strip_columns;
+    bool
+        streams; // one tile reads each long panel once, so it fetches ahead within the panel rather than the next strip
 
     // Offsets into a worker's scratch.
     size_t left_lines;

@@ -29,7 +29,8 @@ Region Region::share(const Execution &execution) const {
         const auto area = [&](size_t row) { return std::pow(static_cast<double>(columns.end - row), 2); };
         const auto cut = [&](size_t part) {
             if (part == 0 || part == execution.parts) return part == 0 ? rows.begin : rows.end;
-            const double left = std::lerp(area(rows.begin), area(rows.end), static_cast<double>(part) / static_cast<double>(execution.parts));
+            const double left = std::lerp(area(rows.begin), area(rows.end),
+                                          static_cast<double>(part) / static_cast<double>(execution.parts));
             return larger(rows.begin, smaller(rows.end, columns.end - static_cast<size_t>(std::sqrt(left))));
         };
         return {{cut(execution.part), cut(execution.part + 1)}, columns, true};
@@ -39,7 +40,8 @@ Region Region::share(const Execution &execution) const {
 }
 
 Schedule::Schedule(const Product &product, const Region &region, const Execution &execution)
-    : product_(product), region_(region), workers_(execution.workers_for(product.cycles(region.rows.size(), region.columns.size()))),
+    : product_(product), region_(region),
+      workers_(execution.workers_for(product.cycles(region.rows.size(), region.columns.size()))),
       plan_(product, rows_to_plan(region, workers_), region.columns.size()),
       row_blocks_(region.rows.size() <= plan_.block_rows ? 1 : divide_up(region.rows.size(), plan_.block_rows)) {
     if (workers_ == 1 && execution.progress == nullptr) return;
@@ -60,7 +62,8 @@ void Schedule::drive(Worker &worker, Client &client) const {
     for (size_t item = 0; worker.next(item);) {
         const size_t row_block = column_blocks_ == 1 ? item : item / column_blocks_;
         const Range rows = region_.rows.from(region_.rows.begin + row_block * plan_.block_rows, plan_.block_rows);
-        const Range all = region_.upper ? Range{round_down(rows.begin, panel_lanes), region_.columns.end} : region_.columns;
+        const Range all =
+            region_.upper ? Range{round_down(rows.begin, panel_lanes), region_.columns.end} : region_.columns;
         const Range columns = all.share(item - row_block * column_blocks_, column_blocks_, plan_.strip_columns);
         if (!columns.empty()) driver.run(rows, columns, client);
     }

@@ -38,7 +38,8 @@ void Writer::write(Range rows, Range columns, ConstGrid values) const {
     const size_t bytes = bytes_of(output_.type, 1);
     copy_elements(table_, values, output_.grid.at(rows.begin, columns.begin), rows.size(), columns.size(), bytes);
     if ((flags_ & NK_FLAG_MIRROR) != 0)
-        copy_elements(table_, values, output_.grid.transposed().at(rows.begin, columns.begin), rows.size(), columns.size(), bytes);
+        copy_elements(table_, values, output_.grid.transposed().at(rows.begin, columns.begin), rows.size(),
+                      columns.size(), bytes);
 }
 
 } // namespace nk

@@ -18,8 +18,7 @@ bool lay_out(PackLayout &layout) {
     layout.panels = divide_up(layout.capacity, panel_lanes);
     layout.chunk_panels = larger(1, chunk_bytes / layout.panel_bytes);
     const Checked checksums_offset = Checked(layout.panels) * layout.panel_bytes + sizeof(PackHeader);
-    const Checked bytes =
-        checksums_offset + Checked(divide_up(layout.panels, layout.chunk_panels)) * checksum_bytes;
+    const Checked bytes = checksums_offset + Checked(divide_up(layout.panels, layout.chunk_panels)) * checksum_bytes;
     layout.checksums_offset = checksums_offset.value();
     layout.bytes = bytes.value();
     return bytes.fits();
@@ -30,7 +29,8 @@ bool lay_out(PackLayout &layout) {
 Status PackLayout::plan(nk_type_t type, size_t rows, size_t depth, size_t capacity, PackLayout &layout) {
     layout = {type, rows, depth, capacity};
     if (lay_out(layout)) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "a pack of %zu rows (columns of the product) of depth %zu overflows size_t",
+    return NK_FAIL(NK_ERROR_SIZE_OVERFLOW,
+                   "a pack with a capacity of %zu rows (the columns of a product) and depth %zu overflows size_t",
                    capacity, depth);
 }
 
@@ -40,11 +40,12 @@ Status PackLayout::read(const void *packed, const char *name, PackLayout &layout
         return NK_FAIL(NK_ERROR_NOT_A_PACK, "%s is not a pack: it does not start with the magic number", name);
     const auto header = load<PackHeader>(packed);
     if (header.version > pack_version)
-        return NK_FAIL(NK_ERROR_PACK_VERSION, "%s has format version %u, but this library reads versions up to %u", name,
-                       header.version, pack_version);
-    if (header.version == 0 || header.layout != panel_layout || header.kind != NK_PACK_MATRIX || !is_storable(header.type))
-        return NK_FAIL(NK_ERROR_PACK_CORRUPT, "%s has an unknown version (%u), layout (%u), kind (%d) or type (%d)", name,
-                       header.version, header.layout, header.kind, header.type);
+        return NK_FAIL(NK_ERROR_PACK_VERSION, "%s has format version %u, but this library reads versions up to %u",
+                       name, header.version, pack_version);
+    if (header.version == 0 || header.layout != panel_layout || header.kind != NK_PACK_MATRIX ||
+        !is_storable(header.type))
+        return NK_FAIL(NK_ERROR_PACK_CORRUPT, "%s has an unknown version (%u), layout (%u), kind (%d) or type (%d)",
+                       name, header.version, header.layout, header.kind, header.type);
     layout = {header.type, header.rows, header.depth, header.capacity};
     if (header.rows > header.capacity || !lay_out(layout) || layout.bytes != header.bytes)
         return NK_FAIL(NK_ERROR_PACK_CORRUPT, "%s is corrupt: the shape and the size in its header disagree", name);

@@ -5,24 +5,55 @@
 #include <cstring>
 
 namespace nk {
+namespace {
+
+// Cuts rows into runs of whole panels and the lanes of shared ones, and calls write(rows, lanes, first panel) on each.
+template <class Write>
+void for_panels(const PackLayout &layout, Range rows, Byte *packed, const Write &write) {
+    for (size_t row = rows.begin; row < rows.end;) {
+        const size_t lane = row % panel_lanes;
+        const size_t whole = lane == 0 ? smaller((rows.end - row) / panel_lanes, most_whole_panels) : 0;
+        const Range some = rows.from(row, whole != 0 ? whole * panel_lanes : panel_lanes - lane);
+        write(some, Range{lane, lane + some.size()}, packed + layout.panel_offset(row / panel_lanes));
+        row = some.end;
+    }
+}
+
+} // namespace
+
+Status store_rows(const KernelTable &table, const Matrix &source, const PackLayout &layout, size_t first, Range window,
+                  Byte *packed, const Execution &execution) {
+    const size_t unit = source.is_transposed() ? most_whole_panels * panel_lanes : panel_lanes;
+    const Range stored = window.within({first, first + source.rows});
+    return run_ranges(execution, stored, unit, static_cast<double>(source.columns), [&](Range piece) {
+        for_panels(layout, piece, packed, [&](Range rows, Range lanes, Byte *panel) {
+            const Range from{rows.begin - first, rows.end - first};
+            if (lanes.size() < panel_lanes)
+                pack_lanes(table, source, from, layout.type, lanes, panel);
+            else
+                pack_whole_panels(table, source, from, layout.type, panel, layout.panel_bytes);
+        });
+    });
+}
+
+void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed) {
+    const Matrix nothing{{}, layout.type, 0, layout.depth};
+    for_panels(layout, rows, packed, [&](Range, Range lanes, Byte *panel) {
+        if (lanes.size() < panel_lanes)
+            pack_lanes(table, nothing, {}, layout.type, lanes, panel);
+        else
+            std::memset(panel, 0, lanes.size() / panel_lanes * layout.panel_bytes);
+    });
+}
 
 Status pack(const KernelTable &table, const Matrix &source, const PackLayout &layout, Range window, Byte *packed,
             const Execution &execution) {
     const Range rows = execution.share(window.within({0, source.rows}), panel_lanes);
-    const bool writes = source.rows == 0 ? execution.part == 0 : !rows.empty();
-    if (!writes) return NK_SUCCESS;
-
-    NK_TRY(run_ranges(execution, rows, panel_lanes, static_cast<double>(source.columns), [&](Range some) {
-        for (size_t row = some.begin; row < some.end;) {
-            const Range group = some.from(row, panel_lanes - row % panel_lanes);
-            const Range lanes{row % panel_lanes, group.end == source.rows ? panel_lanes : row % panel_lanes + group.size()};
-            pack_lanes(table, source, group, layout.type, lanes, packed + layout.panel_offset(row / panel_lanes));
-            row = group.end;
-        }
-    }));
+    if (source.rows == 0 ? execution.part != 0 : rows.empty()) return NK_SUCCESS;
+    NK_TRY(store_rows(table, source, layout, 0, rows, packed, execution));
     if (rows.end == source.rows) {
-        const size_t used = layout.panel_offset(divide_up(source.rows, panel_lanes));
-        std::memset(packed + used, 0, layout.bytes - used);
+        clear_rows(table, layout, {source.rows, layout.panels * panel_lanes}, packed);
+        std::memset(packed + layout.checksums_offset, 0, layout.bytes - layout.checksums_offset);
     }
     if (rows.begin == 0) store(packed, layout.header());
     return NK_SUCCESS;

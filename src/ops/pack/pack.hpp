@@ -7,6 +7,14 @@
 
 namespace nk {
 
+// Stores the rows of `source` as rows `first` onwards of the pack, or those of them in `window`, which counts in the
+// pack's rows. Writes only their lanes.
+Status store_rows(const KernelTable &table, const Matrix &source, const PackLayout &layout, size_t first, Range window,
+                  Byte *packed, const Execution &execution);
+
+// Fills the lanes of a range of the pack's rows with zeros.
+void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed);
+
 // The window with row 0 writes the header, and the one with the last row all that follows it. Without rows, any does.
 Status pack(const KernelTable &table, const Matrix &source, const PackLayout &layout, Range window, Byte *packed,
             const Execution &execution);

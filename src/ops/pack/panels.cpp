@@ -38,6 +38,15 @@ void copy_lanes(const Byte *source, size_t count, size_t lane, Range lanes, Byte
                     lanes.size() * lane);
 }
 
+// Writes all that follows the groups.
+void end_panel(const Byte *trailer, nk_type_t type, size_t depth, Range lanes, Byte *panel) {
+    Byte *const end = panel + panel_data_bytes(type, depth);
+    Byte *const stored = panel + trailer_offset(type, depth);
+    if (end != stored) std::memset(end + lanes.begin * lane_bytes(type), 0, lanes.size() * lane_bytes(type));
+    copy_lanes(trailer, 1, norms_bytes(type) / panel_lanes, lanes, stored);
+    copy_lanes(trailer + norms_bytes(type), 1, sums_bytes(type) / panel_lanes, lanes, stored + norms_bytes(type));
+}
+
 } // namespace
 
 void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
@@ -50,24 +59,34 @@ void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Ran
     }
 }
 
+void pack_whole_panels(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Byte *panels,
+                       size_t panel_bytes) {
+    const Range depth{0, source.columns};
+    const size_t count = rows.size() / panel_lanes;
+    alignas(line_bytes) Byte trailers[most_whole_panels][max_trailer_bytes];
+    std::memset(trailers, 0, count * max_trailer_bytes);
+    // A transposed source runs across the panels, so they advance together, a few of its runs at a time.
+    const size_t step = source.is_transposed() ? 64 : depth.end;
+    for (size_t first = 0; first < depth.end; first += step)
+        for (size_t panel = 0; panel < count; ++panel)
+            pack_groups(table, source, rows.from(rows.begin + panel * panel_lanes, panel_lanes),
+                        depth.from(first, step), type, panels + panel * panel_bytes + panel_data_bytes(type, first),
+                        trailers[panel]);
+    for (size_t panel = 0; panel < count; ++panel)
+        end_panel(trailers[panel], type, depth.end, {0, panel_lanes}, panels + panel * panel_bytes);
+}
+
 void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Range lanes, Byte *panel) {
     const Range depth{0, source.columns};
     alignas(line_bytes) Byte trailer[max_trailer_bytes] = {};
-    if (lanes.size() == panel_lanes) {
-        pack_groups(table, source, rows, depth, type, panel, trailer);
-    } else {
-        alignas(line_bytes) Byte groups[panel_lanes * piece_row_bytes];
-        for (size_t first = 0; first < depth.end; first += piece_depth(type)) {
-            const Range piece = depth.from(first, piece_depth(type));
-            pack_groups(table, source, rows, piece, type, groups, trailer);
-            copy_lanes(groups, group_count(type, piece.size()), lane_bytes(type), lanes, panel + panel_data_bytes(type, first));
-        }
+    alignas(line_bytes) Byte groups[panel_lanes * piece_row_bytes];
+    for (size_t first = 0; first < depth.end; first += piece_depth(type)) {
+        const Range piece = depth.from(first, piece_depth(type));
+        pack_groups(table, source, rows, piece, type, groups, trailer);
+        copy_lanes(groups, group_count(type, piece.size()), lane_bytes(type), lanes,
+                   panel + panel_data_bytes(type, first));
     }
-    Byte *const end = panel + panel_data_bytes(type, depth.end);
-    Byte *const stored = panel + trailer_offset(type, depth.end);
-    if (end != stored) std::memset(end + lanes.begin * lane_bytes(type), 0, lanes.size() * lane_bytes(type));
-    copy_lanes(trailer, 1, norms_bytes(type) / panel_lanes, lanes, stored);
-    copy_lanes(trailer + norms_bytes(type), 1, sums_bytes(type) / panel_lanes, lanes, stored + norms_bytes(type));
+    end_panel(trailer, type, depth.end, lanes, panel);
 }
 
 } // namespace nk

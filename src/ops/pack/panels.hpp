@@ -16,6 +16,11 @@ inline size_t piece_depth(nk_type_t type) { return 8 * piece_row_bytes / element
 void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
                  Byte *trailer);
 
+// Stores `rows` of `source`, at most most_whole_panels x 16, in whole panels that are `panel_bytes` apart.
+inline constexpr size_t most_whole_panels = 32;
+void pack_whole_panels(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Byte *panels,
+                       size_t panel_bytes);
+
 // Stores `rows` of `source`, with their norms and sums, in `lanes` of a panel; lanes beyond the rows become zeros.
 // Touches no other lane and reads nothing back, so that several threads can fill one panel.
 void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Range lanes, Byte *panel);

@@ -1,0 +1,33 @@
+#include "instructions.hpp"
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace {
+
+using Lanes = int32_t __attribute__((vector_size(64)));
+using UnsignedLanes = uint32_t __attribute__((vector_size(64)));
+
+__m512 flushed(UnsignedLanes bits) { return (__m512)((bits & 0x7F800000) == 0 ? bits & 0x80000000 : bits); }
+
+} // namespace
+
+// Four products to a lane, without saturation; the sum wraps around.
+__m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes) {
+    auto total = (UnsignedLanes)sum;
+    for (int shift = 0; shift < 32; shift += 8) {
+        const auto left = (Lanes)((UnsignedLanes)unsigned_bytes >> shift & 0xFF);
+        const Lanes right = (Lanes)((UnsignedLanes)signed_bytes << (24 - shift)) >> 24;
+        total += (UnsignedLanes)(left * right);
+    }
+    return (__m512i)total;
+}
+
+// Two fused multiply-adds, the upper pair first. Subnormal inputs and results count as zero.
+__m512 model_dpbf16ps(__m512 sum, __m512i a, __m512i b) {
+    for (const int shift : {0, 16}) {
+        const auto factor = [&](__m512i pairs) { return flushed((UnsignedLanes)pairs << shift & 0xFFFF0000); };
+        sum = flushed((UnsignedLanes)_mm512_fmadd_ps(factor(a), factor(b), flushed((UnsignedLanes)sum)));
+    }
+    return sum;
+}

@@ -1,0 +1,25 @@
+// Software models of the AVX-512 extensions, for CPUs that have only the base set. This header is forced in ahead of
+// the real kernel sources: they are compiled as if the extensions were there, and each such intrinsic becomes a call.
+#pragma once
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+#include <immintrin.h>
+#pragma GCC diagnostic pop
+
+__m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes);
+__m512 model_dpbf16ps(__m512 sum, __m512i a, __m512i b);
+
+// NOLINTBEGIN(bugprone-reserved-identifier): standing in for the compiler's own names is the point
+#ifdef MODEL_avx512vnni
+#define __AVX512VNNI__ 1
+#define _mm512_dpbusd_epi32 model_dpbusd
+#endif
+#ifdef MODEL_avx512bf16
+#define __AVX512BF16__ 1
+#define _mm512_dpbf16_ps(sum, a, b) model_dpbf16ps(sum, (__m512i)(a), (__m512i)(b))
+#endif
+// NOLINTEND(bugprone-reserved-identifier)
