@@ -13,6 +13,7 @@ test_settings = {
 test_support = static_library(
   'test-support',
   'reference/codec.cpp',
+  'reference/distances.cpp',
   'reference/dots.cpp',
   'reference/matrix.cpp',
   'reference/pack.cpp',

@@ -69,7 +69,7 @@ TEST_CASE("The report names the CPU, the path and each kernel's engine, and is c
 }
 
 TEST_CASE("Kernel queries refuse bad arguments", "[info][bad-input][once]") {
-    Kernel kernel{};
+    nk_kernel_info_t kernel{};
     expect_error(nk_kernel_info(0, &kernel), NK_ERROR_INVALID_OPTION, "size");
     kernel.size = sizeof kernel;
     expect_error(nk_kernel_info(nk_kernel_count(), &kernel), NK_ERROR_OUT_OF_RANGE, "index");

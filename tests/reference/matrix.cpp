@@ -46,6 +46,14 @@ Matrix Matrix::converted(nk_type_t target) const {
     return result;
 }
 
+Matrix as_signs(const Matrix &bits) {
+    const Matrix signs(NK_TYPE_I8, 1, 2, {-1, 1});
+    Matrix result = bits;
+    result.type = signs.type;
+    for (Code &code : result.codes) code = signs.codes[code];
+    return result;
+}
+
 std::string describe(const Matrix &matrix) {
     std::ostringstream text;
     text << matrix.format().name << " [" << matrix.rows << ", " << matrix.columns << "]";

@@ -31,6 +31,9 @@ struct Matrix {
     bool operator==(const Matrix &) const = default;
 };
 
+// A u1 matrix with its bits counted as -1 and +1, as i8.
+Matrix as_signs(const Matrix &bits);
+
 // Such as "f32 [3, 5]".
 std::string describe(const Matrix &matrix);
 

@@ -1,7 +1,9 @@
 // The packed layout, written out one element at a time.
 //
 // After the header come panels of 16 rows. A panel is [groups][16 lanes][lane bytes] up to a multiple of 64 bytes, then
-// 16 f64 squared norms, then for integers 16 i32 sums. Everything else is zero.
+// 16 f64 squared norms, then 16 i32 sums for the types that are multiplied as integers: of the values, of 8 times
+// those of e2m3, or of twice those of e2m1. A panel of u1 has no norms, since they equal the sums. Everything else is
+// zero.
 #pragma once
 
 #include "reference/matrix.hpp"

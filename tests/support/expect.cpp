@@ -1,6 +1,7 @@
 // Each assertion reports the first thing that is wrong.
 #include "support/expect.hpp"
 
+#include "reference/distances.hpp"
 #include "reference/dots.hpp"
 
 #include <algorithm>
@@ -32,7 +33,9 @@ void expect_same(const Bytes &actual, const Bytes &expected) {
 }
 
 void expect_accurate(const Product &product, const Matrix &c, const Matrix *start) {
-    expect_none(product_error(product.a, product.b, c, start));
+    const nk_metric_t metric = product.kernel.metric;
+    expect_none(metric == NK_METRIC_DOT ? product_error(product.a, product.counted_b(), c, start)
+                                        : distance_error(metric, product.a, product.counted_b(), c));
 }
 
 void expect_error(nk_status_t status, nk_status_t expected, const std::string &argument) {

@@ -11,7 +11,7 @@ namespace support {
 void expect_same(const Matrix &actual, const Matrix &expected);
 void expect_same(const Bytes &actual, const Bytes &expected);
 
-// `c` is the product, plus any `start`, within the reference's error bound.
+// `c` is the distances, or the dots plus any `start`, within the reference's error bound.
 void expect_accurate(const Product &product, const Matrix &c, const Matrix *start = nullptr);
 
 // A call has just returned `status`: it is `expected`, and the message has `argument` as a word.

@@ -1,4 +1,4 @@
-// Stores the operands, calls nk_dots and reads the result back.
+// Stores the operands, calls nk_dots or nk_distances and reads the result back.
 #include "support/products.hpp"
 
 #include <nkernels/dots.h>
@@ -11,28 +11,47 @@ std::vector<Kernel> kernels() {
     std::vector<Kernel> table(nk_kernel_count());
     if (table.empty()) throw std::runtime_error("the kernel table is empty");
     for (std::size_t index = 0; index < table.size(); ++index) {
-        table[index].size = sizeof(Kernel);
+        table[index].size = sizeof(nk_kernel_info_t);
         succeed(nk_kernel_info(index, &table[index]));
     }
     return table;
 }
 
-std::vector<Kernel> symmetric_kernels() {
-    std::vector<Kernel> table = kernels();
+std::vector<Kernel> distance_kernels() {
+    std::vector<Kernel> table;
+    for (const Kernel &kernel : kernels()) {
+        const nk_metric_t last = kernel.left == NK_TYPE_U1 ? NK_METRIC_JACCARD : NK_METRIC_SQUARED_EUCLIDEAN;
+        for (nk_metric_t metric = NK_METRIC_ANGULAR; metric <= last; ++metric)
+            table.push_back(with_metric(kernel, metric));
+    }
+    return table;
+}
+
+Kernel with_metric(Kernel kernel, nk_metric_t metric) {
+    kernel.metric = metric;
+    if (metric != NK_METRIC_DOT && metric != NK_METRIC_HAMMING && kernel.result != NK_TYPE_F64)
+        kernel.result = NK_TYPE_F32;
+    return kernel;
+}
+
+std::vector<Kernel> symmetric_kernels(std::vector<Kernel> table) {
     std::erase_if(table, [](const Kernel &kernel) { return kernel.left != kernel.right; });
     return table;
 }
 
-Kernel kernel_for(nk_type_t left, nk_type_t right, nk_type_t result) {
+Kernel kernel_for(nk_type_t left, nk_type_t right, nk_type_t result, nk_flags_t flags) {
     for (const Kernel &kernel : kernels())
-        if (kernel.left == left && kernel.right == right && kernel.result == result && kernel.flags == 0) return kernel;
+        if (kernel.left == left && kernel.right == right && kernel.result == result && kernel.flags == flags)
+            return kernel;
     throw std::runtime_error("the table lacks a kernel that the header promises");
 }
 
 std::string describe(const Kernel &kernel) {
     using reference::format_of;
+    constexpr std::array metrics = {"", " angular", " euclidean", " squared euclidean", " hamming", " jaccard"};
     return std::string(format_of(kernel.left).name) + " x " + format_of(kernel.right).name + " -> " +
-           format_of(kernel.result).name;
+           format_of(kernel.result).name + metrics.at(kernel.metric) +
+           (kernel.flags == 0 ? "" : " with flags " + std::to_string(kernel.flags));
 }
 
 std::string describe(const Layouts &layouts) {
@@ -55,15 +74,17 @@ Product random_product(Random &random, const Kernel &kernel, const Shape &shape,
 
 StoredProduct::StoredProduct(const Product &product, const Layouts &layouts)
     : a_(product.a, layouts.a), b_(product.b, layouts.b), blank_(product.unwritten_result()), layout_(layouts.c),
-      flags_(product.kernel.flags) {}
+      kernel_(product.kernel) {}
 
 nk_status_t StoredProduct::call(const Stored &c, const nk_options_t *options) const {
+    if (kernel_.metric != NK_METRIC_DOT)
+        return nk_distances(kernel_.metric, a_.input(), b_.input(), c.output(), options);
     return nk_dots(a_.input(), b_.input(), c.output(), options);
 }
 
 Matrix StoredProduct::multiply(const nk_executor_t *executor) const {
     const Stored c = make_output();
-    const nk_options_t options = make_options(flags_, executor);
+    const nk_options_t options = make_options(kernel_.flags, executor);
     succeed(call(c, &options));
     return c.read();
 }

@@ -4,21 +4,39 @@
 #include "support/random.hpp"
 #include "support/threads.hpp"
 
+#include <nkernels/distances.h>
 #include <nkernels/info.h>
 
 namespace support {
 
-using Kernel = nk_kernel_info_t;
+// A kernel of the table, or a distance that is finished from one, with that distance's type as its result.
+struct Kernel : nk_kernel_info_t {
+    nk_metric_t metric = NK_METRIC_DOT;
+};
 
 std::vector<Kernel> kernels();
 
-// Those that can multiply a matrix by itself.
-std::vector<Kernel> symmetric_kernels();
+// Every distance of every kernel.
+std::vector<Kernel> distance_kernels();
 
-Kernel kernel_for(nk_type_t left, nk_type_t right, nk_type_t result);
+Kernel with_metric(Kernel kernel, nk_metric_t metric);
+
+// Those that can multiply a matrix by itself.
+std::vector<Kernel> symmetric_kernels(std::vector<Kernel> table = kernels());
+
+Kernel kernel_for(nk_type_t left, nk_type_t right, nk_type_t result, nk_flags_t flags = 0);
 
 // Such as "u8 x i8 -> i32".
 std::string describe(const Kernel &kernel);
+
+// Every `step`th item from a start that moves with `turn`: any `step` turns in a row take each item once. This spreads
+// costly cases over the kernels, which share their blocking, instead of running all for each.
+template <class Item>
+std::vector<Item> share(const std::vector<Item> &items, std::size_t step, std::size_t turn) {
+    std::vector<Item> taken;
+    for (std::size_t index = turn % step; index < items.size(); index += step) taken.push_back(items[index]);
+    return taken;
+}
 
 struct Shape {
     std::size_t rows;
@@ -41,6 +59,9 @@ struct Product {
 
     [[nodiscard]] Matrix unwritten_result() const { return unwritten(kernel.result, a.rows, b.rows); }
 
+    // `b` with the values that the kernel's flags give it.
+    [[nodiscard]] Matrix counted_b() const { return (kernel.flags & NK_FLAG_SIGNED_BITS) != 0 ? as_signs(b) : b; }
+
     // With a `start`, accumulates into it.
     [[nodiscard]] Matrix multiply(const Layouts &layouts = {}, const nk_executor_t *executor = nullptr,
                                   const Matrix *start = nullptr) const;
@@ -62,7 +83,7 @@ class StoredProduct {
     Stored b_;
     Matrix blank_;
     Layout layout_;
-    nk_flags_t flags_;
+    Kernel kernel_;
 };
 
 // The rows [begin, end) of a square matrix from the diagonal on, and the rest as if unwritten.

@@ -8,7 +8,7 @@ Matrix Random::matrix(nk_type_t type, std::size_t rows, std::size_t columns, Fil
     Matrix result(type, rows, columns);
     const reference::Format &format = result.format();
     for (Code &code : result.codes) code = generator_() & format.mask();
-    if (!format.is_float() || fill == Fill::any_bits) return result;
+    if (!format.is_float() || fill == Fill::any_bits || (fill == Fill::ordinary && !format.has_nan())) return result;
 
     const Matrix whole(type, 1, 7, {-3, -2, -1, 0, 1, 2, 3});
     const Code exponent_field = ((Code{1} << format.exponent_bits) - 1) << format.mantissa_bits();

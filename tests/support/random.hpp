@@ -8,7 +8,8 @@
 namespace support {
 
 enum class Fill {
-    ordinary, // integers over their full range; floats of either sign from 1/8 to 8, with every mantissa bit in use
+    ordinary, // integers over their full range; floats of either sign from 1/8 to 8, with every mantissa bit in use;
+              // any bits for the floats of 6 and 4 bits
     whole,    // floats from -3 to 3 without fractions: sums are exact, so no error bound can hide a lost term
     any_bits, // subnormals, infinities and NaNs too
 };

@@ -30,6 +30,11 @@ nk_matrix_t without_data(const Matrix &matrix, Order order) {
     const auto packed = [&](std::size_t first_row) {
         return nk_matrix_t{nullptr, matrix.type, NK_STORAGE_PACKED, matrix.rows, matrix.columns, 0, 0, first_row};
     };
+    if (matrix.format().bits < 8) {
+        if (order == Order::padded) return strided(units + 13, 0);
+        if (order == Order::transposed || order == Order::spread) return strided(2 * units + 1, 0);
+        if (order == Order::columns_reversed) return strided(-units - 3, 0);
+    }
     switch (order) {
     case Order::compact: return strided(units * unit, 0);
     case Order::padded: return strided(units * unit + 13, unit);
@@ -125,6 +130,8 @@ Matrix Stored::read() const {
     for_each_element(input_, bytes.data(), [&](std::uint8_t *unit, std::size_t within, std::size_t index) {
         matrix.codes[index] = load_code(format, unit, within);
         store_code(format, unit, within, format.mask());
+        if (format.bits >= 8 || (index + 1) % matrix.columns != 0) return;
+        if (*unit >> ((within + 1) * format.bits) == 0) *unit = poison;
     });
     if (!is_poison(bytes)) throw std::runtime_error("bytes between the elements of an output were written");
     return matrix;

@@ -9,6 +9,7 @@ namespace support {
 
 using reference::Matrix;
 
+// Elements narrower than a byte must be adjacent, so for them the orders that part them only vary the row stride.
 enum class Order {
     compact,
     padded,           // an odd number of bytes between rows
@@ -45,7 +46,8 @@ class Stored {
     [[nodiscard]] void *data() const { return output_.data; }
     [[nodiscard]] std::size_t stride() const { return static_cast<std::size_t>(input_.row_stride); }
 
-    // The elements of a strided matrix. Throws if anything was written between or around them.
+    // The elements of a strided matrix. Throws if anything was written between or around them, other than
+    // zeros in all of a row's spare bits.
     [[nodiscard]] Matrix read() const;
 
   private:
