@@ -34,21 +34,28 @@ test_settings += {'override_options': ['optimization=0']}
 
 test_runner = static_library('test-runner', 'support/expect.cpp', 'support/main.cpp', kwargs: test_settings)
 
+subdir('ops')
+
 # Not linked to the library, so that the same objects can test other builds of it.
 test_suite = static_library(
   'test-suite',
   'api/bad_input_test.cpp',
   'api/bad_typed_test.cpp',
   'api/info_test.cpp',
+  'api/metrics_test.cpp',
   'api/options_test.cpp',
   'api/typed_test.cpp',
   'ops/convert/convert_test.cpp',
+  'ops/distances/accuracy_test.cpp',
+  'ops/distances/edges_test.cpp',
   'ops/dots/accuracy_test.cpp',
+  'ops/dots/codes_test.cpp',
   'ops/dots/edges_test.cpp',
   'ops/dots/same_bits_test.cpp',
   'ops/dots/symmetric_test.cpp',
   'ops/pack/pack_test.cpp',
   'runtime/pool_test.cpp',
+  stored_and_search_tests,
   link_whole: [test_support, test_runner],
   kwargs: test_settings,
 )

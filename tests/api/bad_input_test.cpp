@@ -35,7 +35,7 @@ void check_input(const GeneralCall &call, nk_matrix_t Arguments::*input, const s
         matrix.rows = matrix.columns = huge;
         matrix.row_stride = huge * sizeof(float);
     });
-    for (const nk_type_t type : {nk_type_t{NK_TYPE_I32}, 0, -1, 1000})
+    for (const nk_type_t type : {nk_type_t{NK_TYPE_I32}, nk_type_t{NK_TYPE_I64}, 0, -1, 1000})
         refuse("no element type", NK_ERROR_UNSUPPORTED_TYPE, [=](nk_matrix_t &matrix) { matrix.type = type; });
     refuse("unknown storage", NK_ERROR_INVALID_OPTION, [](nk_matrix_t &matrix) { matrix.storage = 1000; });
     refuse("range of no pack", NK_ERROR_INVALID_OPTION, [](nk_matrix_t &matrix) { matrix.first_row = 1; });
@@ -57,7 +57,7 @@ void check_input(const GeneralCall &call, nk_matrix_t Arguments::*input, const s
 
 TEST_CASE("General calls refuse a bad input matrix", "[bad-input][once]") {
     for (const GeneralCall &call : general_calls()) check_input(call, &Arguments::first, call.first_name);
-    check_input(general_call("nk_dots"), &Arguments::second, "b");
+    for (const char *name : {"nk_dots", "nk_distances"}) check_input(general_call(name), &Arguments::second, "b");
 }
 
 TEST_CASE("General calls refuse a bad output matrix", "[bad-input][once]") {
@@ -90,6 +90,12 @@ TEST_CASE("General calls refuse null descriptors", "[bad-input][once]") {
     expect_error(nk_dots(&given.first, &given.second, nullptr, nullptr), null, "c");
     expect_error(nk_dots_symmetric(nullptr, &given.output, nullptr), null, "vectors");
     expect_error(nk_dots_symmetric(&given.first, nullptr, nullptr), null, "c");
+    constexpr nk_metric_t metric = NK_METRIC_EUCLIDEAN;
+    expect_error(nk_distances(metric, nullptr, &given.second, &given.output, nullptr), null, "a");
+    expect_error(nk_distances(metric, &given.first, nullptr, &given.output, nullptr), null, "b");
+    expect_error(nk_distances(metric, &given.first, &given.second, nullptr, nullptr), null, "c");
+    expect_error(nk_distances_symmetric(metric, nullptr, &given.output, nullptr), null, "vectors");
+    expect_error(nk_distances_symmetric(metric, &given.first, nullptr, nullptr), null, "c");
     expect_error(nk_pack(nullptr, NK_TYPE_F32, 0, given.output.data, given.bytes, nullptr), null, "source");
     expect_error(nk_convert(nullptr, &given.output, nullptr), null, "source");
     expect_error(nk_convert(&given.first, nullptr, nullptr), null, "target");
@@ -139,9 +145,29 @@ TEST_CASE("The stride of an axis of length 1 is ignored", "[bad-input][once]") {
 }
 
 TEST_CASE("Products refuse depths and types that do not go together", "[bad-input][once]") {
-    const GeneralCall &dots = general_call("nk_dots");
-    expect_refusal(dots, NK_ERROR_SHAPE_MISMATCH, "b", [](Arguments &given) { given.second.columns -= 1; });
-    expect_refusal(dots, NK_ERROR_UNSUPPORTED_TYPE, "i8", [](Arguments &given) { given.second.type = NK_TYPE_I8; });
+    for (const char *name : {"nk_dots", "nk_distances"}) {
+        const GeneralCall &call = general_call(name);
+        expect_refusal(call, NK_ERROR_SHAPE_MISMATCH, "b", [](Arguments &given) { given.second.columns -= 1; });
+        expect_refusal(call, NK_ERROR_UNSUPPORTED_TYPE, "i8", [](Arguments &given) { given.first.type = NK_TYPE_I8; });
+    }
+}
+
+TEST_CASE("Elements narrower than a byte must be adjacent, in rows that share no byte", "[bad-input][once]") {
+    const GeneralCall &call = general_call("nk_convert");
+    for (const nk_type_t type : {NK_TYPE_E2M1, NK_TYPE_I4, NK_TYPE_U4, NK_TYPE_U1}) {
+        const auto short_row = static_cast<std::ptrdiff_t>(reference::format_of(type).bytes(19)) - 1;
+        for (const auto &strides :
+             {std::pair<std::ptrdiff_t, std::ptrdiff_t>{80, 2}, {80, -1}, {1, 20}, {short_row, 0}}) {
+            CAPTURE(type, strides.first, strides.second);
+            const auto spoil = [&](auto &matrix, Arguments &given) {
+                given.first.columns = given.output.columns = 19;
+                matrix.type = type;
+                std::tie(matrix.row_stride, matrix.column_stride) = strides;
+            };
+            expect_refusal(call, NK_ERROR_STRIDE, "source", [&](Arguments &given) { spoil(given.first, given); });
+            expect_refusal(call, NK_ERROR_STRIDE, "target", [&](Arguments &given) { spoil(given.output, given); });
+        }
+    }
 }
 
 TEST_CASE("Packing refuses too little room and types that no pack holds", "[bad-input][once]") {
@@ -151,7 +177,7 @@ TEST_CASE("Packing refuses too little room and types that no pack holds", "[bad-
     expect_refusal(call, NK_ERROR_BUFFER_TOO_SMALL, "capacity", [](Arguments &given) { given.capacity = 19; });
     expect_refusal(call, NK_ERROR_SIZE_OVERFLOW, "capacity", [](Arguments &given) { given.capacity = SIZE_MAX; });
     std::size_t bytes = 7;
-    for (const nk_type_t type : {nk_type_t{NK_TYPE_I32}, -1, 1000}) {
+    for (const nk_type_t type : {nk_type_t{NK_TYPE_I32}, nk_type_t{NK_TYPE_I64}, -1, 1000}) {
         expect_refusal(call, NK_ERROR_UNSUPPORTED_TYPE, "type", [=](Arguments &given) { given.pack_type = type; });
         expect_error(nk_pack_size(type, 1, 1, &bytes), NK_ERROR_UNSUPPORTED_TYPE, "type");
     }
@@ -179,7 +205,7 @@ TEST_CASE("General calls refuse bad options", "[bad-input][options][once]") {
                                 nk_status_t status = NK_ERROR_INVALID_OPTION) {
             expect_refusal(call, status, field, [&](Arguments &given) { spoil(given.options); });
         };
-        for (const int bit : {0, 1, 31, 63}) {
+        for (const int bit : {0, 1, 2, 3, 4, 31, 63}) {
             const nk_flags_t flag = nk_flags_t{1} << bit;
             if ((call.flags & flag) == 0) refuse("flags", [=](nk_options_t &options) { options.flags = flag; });
         }

@@ -66,8 +66,8 @@ TEST_CASE("Typed packing refuses bad arguments", "[bad-input][typed][once]") {
     }
 }
 
-TEST_CASE("Typed packed dots refuse bad arguments", "[bad-input][typed][once]") {
-    for (const TypedCalls &calls : typed_calls()) {
+TEST_CASE("Typed packed products refuse bad arguments", "[bad-input][typed][once]") {
+    for (const TypedCalls &calls : typed_calls_of_every_metric()) {
         CAPTURE(describe(calls.kernel));
         const TypedOperands operands(calls.kernel);
         const void *a = operands.input.data();
@@ -103,8 +103,8 @@ TEST_CASE("Typed packed dots refuse bad arguments", "[bad-input][typed][once]") 
     }
 }
 
-TEST_CASE("Typed symmetric dots refuse bad arguments", "[bad-input][typed][once]") {
-    for (const TypedCalls &calls : typed_calls()) {
+TEST_CASE("Typed symmetric products refuse bad arguments", "[bad-input][typed][once]") {
+    for (const TypedCalls &calls : typed_calls_of_every_metric()) {
         CAPTURE(describe(calls.kernel));
         const TypedOperands operands(calls.kernel);
         const void *vectors = operands.input.data();
@@ -122,8 +122,9 @@ TEST_CASE("Typed symmetric dots refuse bad arguments", "[bad-input][typed][once]
                      "vectors");
         if (calls.kernel.max_depth != SIZE_MAX) {
             const std::size_t depth = calls.kernel.max_depth + 1;
-            const Stored deep(Matrix(calls.kernel.left, 1, depth));
-            expect_error(calls.symmetric(deep.data(), 1, depth, deep.stride(), c, c_stride, 0, 1),
+            const std::size_t bytes = reference::format_of(calls.kernel.left).bytes(depth);
+            Reservation unreadable(bytes);
+            expect_error(calls.symmetric(unreadable.open(0, 0), 1, depth, bytes, c, c_stride, 0, 1),
                          NK_ERROR_DEPTH_OVERFLOW, "depth");
         }
         operands.expect_untouched();

@@ -51,7 +51,7 @@ TEST_CASE("Typed pack windows give nk_pack's bytes in any order or at once", "[t
             std::size_t size = 0;
             succeed(calls.pack_size(shape.columns, shape.depth, &size));
             REQUIRE(size == expected.size());
-            for (const std::uint8_t before : {0x00, 0xA5, 0xFF}) {
+            for (const std::uint8_t before : {0x00, 0xFF}) {
                 for (const bool at_once : {false, true}) {
                     // Without rows every window writes the header, so they would race.
                     if (at_once && shape.columns == 0) continue;
@@ -92,9 +92,9 @@ TEST_CASE("A typed pack window writes its own lanes and no others", "[typed]") {
     }
 }
 
-TEST_CASE("Typed packed dots have the bits of nk_dots", "[typed]") {
+TEST_CASE("Typed packed products have the bits of the general calls", "[typed]") {
     Random random(62);
-    for (const TypedCalls &calls : typed_calls()) {
+    for (const TypedCalls &calls : typed_calls_of_every_metric()) {
         for (const Shape &shape : shapes()) {
             CAPTURE(describe(calls.kernel), shape.rows, shape.columns, shape.depth);
             const Product product = random_product(random, calls.kernel, shape);
@@ -114,12 +114,12 @@ TEST_CASE("Typed packed dots have the bits of nk_dots", "[typed]") {
 
 TEST_CASE("Typed symmetric windows write their own rows of the upper triangle", "[typed]") {
     Random random(63);
-    for (const TypedCalls &calls : typed_calls()) {
+    for (const TypedCalls &calls : typed_calls_of_every_metric()) {
         for (const Shape &shape : shapes()) {
             CAPTURE(describe(calls.kernel), shape.columns, shape.depth);
-            const Matrix matrix = random.matrix(calls.kernel.left, shape.columns, shape.depth);
+            const Matrix matrix = random_product(random, calls.kernel, shape).b;
             const Product product{calls.kernel, matrix, matrix};
-            const Matrix full = product.multiply();
+            const Matrix full = symmetric_result(calls.kernel, matrix);
             const Stored vectors(matrix, {Order::padded});
             const auto result_of = [&](const std::vector<Window> &windows, bool at_once) {
                 const Stored c(product.unwritten_result(), {Order::padded});

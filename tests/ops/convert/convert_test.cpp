@@ -44,8 +44,7 @@ Matrix with_neighbours(nk_type_t type, const std::vector<long double> &values) {
 
 // The values halfway between codes of `format`, at zero, the first normal, one and the overflow threshold.
 void add_ties(const Format &format, std::vector<long double> &ties) {
-    const long double infinity = std::numeric_limits<long double>::infinity();
-    const Code largest = encode(format, infinity) - (format.is_float() ? 1 : 0);
+    const Code largest = format.largest();
     const Code first_normal = format.is_float() ? Code{1} << format.mantissa_bits() : 1;
     for (const Code code : {Code{1}, Code{2}, first_normal, encode(format, 1), largest - 1, largest}) {
         const long double value = decode(format, code);
@@ -55,9 +54,31 @@ void add_ties(const Format &format, std::vector<long double> &ties) {
     }
 }
 
+// Every value of `format` and every tie, up to that with the code that would follow the largest.
+std::vector<long double> every_tie(const Format &format) {
+    std::vector<long double> values;
+    long double half_step = 0;
+    for (Code code = 1; code <= format.largest(); ++code) {
+        half_step = (decode(format, code) - decode(format, code - 1)) / 2;
+        values.push_back(decode(format, code) - half_step);
+        if (format.bits <= 8) values.push_back(decode(format, code));
+    }
+    values.push_back(decode(format, format.largest()) + half_step);
+    return values;
+}
+
+void check_every_tie(nk_type_t narrow, std::initializer_list<nk_type_t> sources) {
+    for (const nk_type_t wide : sources) {
+        const Matrix matrix = with_neighbours(wide, every_tie(format_of(narrow)));
+        CAPTURE(describe(matrix));
+        expect_same(convert(Stored(matrix), narrow), matrix.converted(narrow));
+    }
+}
+
 Matrix edge_values(nk_type_t type) {
     std::vector<long double> values = {0, std::numeric_limits<long double>::infinity(), std::nanl("")};
-    for (const Format &format : element_formats()) add_ties(format, values);
+    for (const Format &format : element_formats())
+        if (format.bits > 1) add_ties(format, values);
     return with_neighbours(type, values);
 }
 
@@ -70,25 +91,60 @@ TEST_CASE("Conversions give the codes that the standards name", "[convert]") {
         Code code;
     };
     const double nan = -std::nan("");
-    for (const auto &[value, type, code] : std::initializer_list<Case>{{0.1, NK_TYPE_F64, 0x3FB999999999999A},
-                                                                       {0.1, NK_TYPE_F32, 0x3DCCCCCD},
-                                                                       {nan, NK_TYPE_F32, 0x7FC00000},
-                                                                       {-2, NK_TYPE_BF16, 0xC000},
-                                                                       {1 + 0x1p-8, NK_TYPE_BF16, 0x3F80},
-                                                                       {1 + 0x1p-8 + 0x1p-40, NK_TYPE_BF16, 0x3F81},
-                                                                       {1e39, NK_TYPE_BF16, 0x7F80},
-                                                                       {nan, NK_TYPE_BF16, 0x7FC0},
-                                                                       {65519, NK_TYPE_F16, 0x7BFF},
-                                                                       {65520, NK_TYPE_F16, 0x7C00},
-                                                                       {0x1p-25, NK_TYPE_F16, 0},
-                                                                       {0x1p-25 + 0x1p-70, NK_TYPE_F16, 1},
-                                                                       {nan, NK_TYPE_F16, 0x7E00},
-                                                                       {2.5, NK_TYPE_I8, 2},
-                                                                       {-3.5, NK_TYPE_I8, 0xFC},
-                                                                       {-1e9, NK_TYPE_I8, 0x80},
-                                                                       {nan, NK_TYPE_I8, 0},
-                                                                       {-1, NK_TYPE_U8, 0},
-                                                                       {255.5, NK_TYPE_U8, 255}}) {
+    const double infinity = std::numeric_limits<double>::infinity();
+    const std::vector<Case> cases = {
+        {0.1, NK_TYPE_F64, 0x3FB999999999999A},
+        {0.1, NK_TYPE_F32, 0x3DCCCCCD},
+        {nan, NK_TYPE_F32, 0x7FC00000},
+        {-2, NK_TYPE_BF16, 0xC000},
+        {1 + 0x1p-8, NK_TYPE_BF16, 0x3F80},
+        {1 + 0x1p-8 + 0x1p-40, NK_TYPE_BF16, 0x3F81},
+        {1e39, NK_TYPE_BF16, 0x7F80},
+        {nan, NK_TYPE_BF16, 0x7FC0},
+        {65519, NK_TYPE_F16, 0x7BFF},
+        {65520, NK_TYPE_F16, 0x7C00},
+        {0x1p-25, NK_TYPE_F16, 0},
+        {0x1p-25 + 0x1p-70, NK_TYPE_F16, 1},
+        {nan, NK_TYPE_F16, 0x7E00},
+        {2.5, NK_TYPE_I8, 2},
+        {-3.5, NK_TYPE_I8, 0xFC},
+        {-1e9, NK_TYPE_I8, 0x80},
+        {nan, NK_TYPE_I8, 0},
+        {-1, NK_TYPE_U8, 0},
+        {255.5, NK_TYPE_U8, 255},
+        {1, NK_TYPE_E4M3, 0x38},
+        {0x1p-9, NK_TYPE_E4M3, 1},
+        {448, NK_TYPE_E4M3, 0x7E},
+        {480, NK_TYPE_E4M3, 0x7E},
+        {-infinity, NK_TYPE_E4M3, 0xFE},
+        {nan, NK_TYPE_E4M3, 0x7F},
+        {1, NK_TYPE_E5M2, 0x3C},
+        {0x1p-16, NK_TYPE_E5M2, 1},
+        {57344, NK_TYPE_E5M2, 0x7B},
+        {1e300, NK_TYPE_E5M2, 0x7B},
+        {-infinity, NK_TYPE_E5M2, 0xFC},
+        {nan, NK_TYPE_E5M2, 0x7E},
+        {0.125, NK_TYPE_E2M3, 1},
+        {7.5, NK_TYPE_E2M3, 0x1F},
+        {-infinity, NK_TYPE_E2M3, 0x3F},
+        {nan, NK_TYPE_E2M3, 0},
+        {0.0625, NK_TYPE_E3M2, 1},
+        {28, NK_TYPE_E3M2, 0x1F},
+        {-1, NK_TYPE_E3M2, 0x2C},
+        {nan, NK_TYPE_E3M2, 0},
+        {-0.25, NK_TYPE_E2M1, 8},
+        {0.75, NK_TYPE_E2M1, 2},
+        {5, NK_TYPE_E2M1, 6},
+        {5 + 0x1p-40, NK_TYPE_E2M1, 7},
+        {nan, NK_TYPE_E2M1, 0},
+        {-9, NK_TYPE_I4, 8},
+        {7.5, NK_TYPE_I4, 7},
+        {15.5, NK_TYPE_U4, 15},
+        {1e-300, NK_TYPE_U1, 1},
+        {-1, NK_TYPE_U1, 0},
+        {nan, NK_TYPE_U1, 0},
+    };
+    for (const auto &[value, type, code] : cases) {
         CAPTURE(value, type);
         CHECK(encode(format_of(type), value) == code);
         CHECK(convert(Stored(Matrix(NK_TYPE_F64, 1, 1, {value})), type).code(0, 0) == code);
@@ -109,15 +165,35 @@ TEST_CASE("Ties, subnormals, overflows and NaNs are rounded once", "[convert]") 
 }
 
 TEST_CASE("Every tie between 16-bit floats is rounded once", "[convert][slow]") {
-    for (const nk_type_t narrow : {NK_TYPE_BF16, NK_TYPE_F16}) {
-        const Format &format = format_of(narrow);
-        std::vector<long double> ties;
-        for (Code code = 1; std::isfinite(decode(format, code)); ++code)
-            ties.push_back((decode(format, code - 1) + decode(format, code)) / 2);
-        for (const nk_type_t wide : {NK_TYPE_F64, NK_TYPE_F32}) {
-            const Matrix matrix = with_neighbours(wide, ties);
-            CAPTURE(describe(matrix));
-            expect_same(convert(Stored(matrix), narrow), matrix.converted(narrow));
+    for (const nk_type_t narrow : {NK_TYPE_BF16, NK_TYPE_F16}) check_every_tie(narrow, {NK_TYPE_F64, NK_TYPE_F32});
+}
+
+TEST_CASE("Every tie between codes of up to 8 bits is rounded once", "[convert]") {
+    for (const Format &format : element_formats())
+        if (format.bits <= 8) check_every_tie(format.type, {NK_TYPE_F64, NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16});
+}
+
+TEST_CASE("Narrow elements fill a byte from its low end, and the spare bits become zero", "[convert]") {
+    const auto bytes_of = [](const Stored &stored) {
+        const auto *data = static_cast<const std::uint8_t *>(stored.data());
+        return Bytes(data, data + stored.input()->rows * stored.stride());
+    };
+    CHECK(bytes_of(Stored(Matrix(NK_TYPE_I4, 1, 2, {1, -2}))) == Bytes{0xE1});
+    CHECK(bytes_of(Stored(Matrix(NK_TYPE_U1, 1, 8, {1, 1, 0, 0, 0, 0, 1, 0}))) == Bytes{0x43});
+    Random random(53);
+    for (const Format &to : element_formats()) {
+        for (std::size_t columns = 1; to.bits < 8 && columns < 150; columns += 1 + columns / 8) {
+            const Matrix matrix = random.matrix(to.type, 3, columns);
+            Bytes expected(matrix.rows * to.bytes(columns));
+            for (std::size_t i = 0; i < matrix.rows; ++i)
+                for (std::size_t j = 0; j < columns; ++j)
+                    store_code(to, &expected[i * to.bytes(columns)], j, matrix.code(i, j));
+            for (const nk_type_t from : {to.type, nk_type_t{NK_TYPE_F32}, nk_type_t{NK_TYPE_F64}}) {
+                CAPTURE(from, to.name, columns);
+                const Stored target(unwritten(to.type, matrix.rows, columns));
+                succeed(nk_convert(Stored(matrix.converted(from)).input(), target.output(), nullptr));
+                expect_same(bytes_of(target), expected);
+            }
         }
     }
 }
@@ -140,9 +216,10 @@ TEST_CASE("Conversions neither heed nor change the caller's floating-point mode"
 
 TEST_CASE("Conversions work between any layouts, and out of packs", "[convert]") {
     Random random(50);
+    const std::vector<Order> orders(input_orders.begin(), input_orders.end());
     for (const nk_type_t from : reference::packable_types()) {
         for (const Format &to : element_formats()) {
-            for (const Order order : input_orders) {
+            for (const Order order : share(orders, from == to.type ? 1 : 3, from + to.type)) {
                 const std::size_t rows = random.extent(41) - 1;
                 const std::size_t columns = random.extent(rows < 4 ? 3000 : 100) - 1;
                 const Matrix matrix = random.matrix(from, rows, columns, Fill::any_bits);

@@ -1,7 +1,6 @@
 // Inputs on which libraries of this kind have gone wrong, each with one row and many, packed and not, threaded and not.
 #include "support/expect.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -11,17 +10,6 @@ using reference::format_of;
 namespace {
 
 using Values = std::vector<long double>;
-
-template <class Check>
-void for_each_route(const Product &product, Check check) {
-    const Pool pool = make_pool(3);
-    for (const Order order : {Order::pack, Order::compact}) {
-        CAPTURE(describe(product.kernel), describe(product.a), describe(Layout{order}));
-        const StoredProduct stored(product, {{}, {order}, {}});
-        check(stored.multiply());
-        check(stored.multiply(nk_pool_executor(pool.get())));
-    }
-}
 
 // Rows that all repeat `left`, against rows that all repeat `right`.
 void expect_dot(const Kernel &kernel, std::size_t depth, const Values &left, const Values &right, long double dot) {
@@ -33,58 +21,10 @@ void expect_dot(const Kernel &kernel, std::size_t depth, const Values &left, con
     }
 }
 
-std::vector<Kernel> float_kernels() {
-    std::vector<Kernel> table = kernels();
-    std::erase_if(table, [](const Kernel &kernel) { return !format_of(kernel.result).is_float(); });
-    return table;
-}
-
-// The value of an integer type that is furthest from zero.
-double extreme(nk_type_t type) {
-    const long double infinity = std::numeric_limits<long double>::infinity();
-    return Matrix(type, 1, 1, {format_of(type).is_signed ? -infinity : infinity}).value(0, 0);
-}
-
-// Any NaN is as good as another.
-Matrix with_plain_nans(Matrix matrix) {
-    for (std::size_t i = 0; i < matrix.rows; ++i)
-        for (std::size_t j = 0; j < matrix.columns; ++j) matrix.set(i, j, matrix.value(i, j));
-    return matrix;
-}
-
-// One row for each code, but for bf16 subnormals, which may count as zero. The code's column varies with the row.
-Matrix every_code(nk_type_t type, std::size_t depth) {
-    Matrix matrix(type, format_of(type).mask() + 1, depth);
-    for (std::size_t code = 0; code < matrix.rows; ++code) {
-        const double magnitude = std::fabs(decode(matrix.format(), code));
-        if (type == NK_TYPE_BF16 && magnitude < std::numeric_limits<float>::min()) continue;
-        matrix.code(code, code % depth) = code;
-    }
-    return matrix;
-}
-
-void check_every_code(int bits) {
-    constexpr std::size_t depth = 3;
-    for (const Kernel &kernel : kernels()) {
-        for (const bool on_left : {true, false}) {
-            const nk_type_t type = on_left ? kernel.left : kernel.right;
-            if ((format_of(type).bits + 7) / 8 != bits / 8) continue;
-            CAPTURE(describe(kernel), on_left);
-            const Matrix codes = every_code(type, depth);
-            const Matrix ones(on_left ? kernel.right : kernel.left, 1, depth, {1});
-            const Product product = on_left ? Product{kernel, codes, ones} : Product{kernel, ones, codes};
-            Matrix expected = product.unwritten_result();
-            for (std::size_t row = 0; row < codes.rows; ++row) // a sum that starts from +0 is never -0
-                expected.codes[row] = encode(expected.format(), codes.value(row, row % depth) + 0.0);
-            expect_same(with_plain_nans(product.multiply()), expected);
-        }
-    }
-}
-
 } // namespace
 
 TEST_CASE("Empty shapes give zeros or write nothing, and need no data", "[dots][edges]") {
-    for (const Kernel &kernel : kernels()) {
+    for (const Kernel &kernel : kernels_and_distances(0)) {
         expect_dot(kernel, 0, {1}, {1}, 0);
         for (const auto &[rows, columns, depth] : {Shape{0, 5, 3}, Shape{5, 0, 3}, Shape{5, 3, 0}, Shape{0, 0, 0}}) {
             CAPTURE(describe(kernel), rows, columns, depth);
@@ -101,7 +41,7 @@ TEST_CASE("Empty shapes give zeros or write nothing, and need no data", "[dots][
             if (product.a.codes.empty()) left.data = nullptr;
             if (product.b.codes.empty()) right.data = nullptr;
             if (zeros.codes.empty()) result.data = nullptr;
-            succeed(nk_dots(&left, &right, &result, nullptr));
+            succeed(call_product(kernel.metric, &left, &right, &result, nullptr));
             expect_same(c.read(), zeros);
         }
     }
@@ -115,23 +55,6 @@ TEST_CASE("Byte products do not saturate", "[dots][edges]") {
 
 TEST_CASE("Unsigned sums pass the signed limit", "[dots][edges]") {
     expect_dot(kernel_for(NK_TYPE_U8, NK_TYPE_U8, NK_TYPE_U32), 33'026, {255}, {255}, 2'147'515'650);
-}
-
-TEST_CASE("Integer sums are exact at the greatest depth, and refused beyond it", "[dots][edges]") {
-    for (const Kernel &kernel : kernels()) {
-        if (format_of(kernel.result).is_float()) continue;
-        const double left = extreme(kernel.left);
-        const double right = extreme(kernel.right);
-        const std::size_t depth = kernel.max_depth;
-        expect_dot(kernel, depth, {left}, {right}, left * right * static_cast<double>(depth));
-
-        const Product deeper{kernel, Matrix(kernel.left, 1, depth + 1, {left}),
-                             Matrix(kernel.right, 1, depth + 1, {right})};
-        const StoredProduct stored(deeper, {{}, {}, {}});
-        const Stored c = stored.make_output();
-        expect_error(stored.call(c, nullptr), NK_ERROR_DEPTH_OVERFLOW, "depth");
-        expect_same(c.read(), deeper.unwritten_result());
-    }
 }
 
 TEST_CASE("Accumulated integers wrap around", "[dots][edges]") {
@@ -149,8 +72,36 @@ TEST_CASE("Sums are wider than their inputs", "[dots][edges]") {
 }
 
 TEST_CASE("Rows of f32 are not rounded to the type of a narrower pack", "[dots][edges]") {
-    for (const nk_type_t narrow : {NK_TYPE_BF16, NK_TYPE_F16})
-        expect_dot(kernel_for(NK_TYPE_F32, narrow, NK_TYPE_F32), 2, {1 + 0x1p-23, -1}, {1}, 0x1p-23);
+    for (const Kernel &kernel : kernels())
+        if (kernel.left == NK_TYPE_F32) expect_dot(kernel, 2, {1 + 0x1p-23, -1}, {1}, 0x1p-23);
+}
+
+TEST_CASE("Signed bits count as -1 and +1", "[dots][edges]") {
+    for (const auto &[left, result] : {std::pair{NK_TYPE_I8, NK_TYPE_I32}, std::pair{NK_TYPE_F32, NK_TYPE_F32}}) {
+        expect_dot(kernel_for(left, NK_TYPE_U1, result), 3, {1, 10, 100}, {1, 0, 1}, 101);
+        expect_dot(kernel_for(left, NK_TYPE_U1, result, NK_FLAG_SIGNED_BITS), 3, {1, 10, 100}, {1, 0, 1}, 91);
+    }
+}
+
+TEST_CASE("Compensated sums keep what products and sums round away", "[dots][edges]") {
+    const Kernel kernel = kernel_for(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64, NK_FLAG_COMPENSATED);
+    expect_dot(kernel, 3, {0x1p80, 1, -0x1p80}, {1}, 1);
+    expect_dot(kernel, 2, {1 + 0x1p-40, -1}, {1 - 0x1p-40, 1}, -0x1p-80);
+    // Products of 62 bits, then their rounded values negated. What remains are the rounding errors: whole numbers so
+    // small that a second double sums them exactly, however far apart the terms that cancel lie.
+    Random random(32);
+    for (const std::size_t count : {1, 20, 2050}) {
+        Values left(2 * count);
+        Values right(2 * count, -1);
+        long double errors = 0;
+        for (std::size_t k = 0; k < count; ++k) {
+            left[k] = random.below(INT32_MAX);
+            right[k] = random.below(INT32_MAX);
+            left[count + k] = static_cast<double>(left[k] * right[k]);
+            errors += left[k] * right[k] - left[count + k];
+        }
+        expect_dot(kernel, 2 * count, left, right, errors);
+    }
 }
 
 TEST_CASE("Subnormal inputs and results are kept", "[dots][edges]") {
@@ -167,38 +118,39 @@ TEST_CASE("An output full of NaN is not read", "[dots][edges]") {
 
 TEST_CASE("Padding does not turn an infinity into NaN", "[dots][edges]") {
     const long double infinity = std::numeric_limits<long double>::infinity();
-    for (const Kernel &kernel : float_kernels()) {
-        expect_dot(kernel, 3, {1, 1, infinity}, {1}, infinity);
-        expect_dot(kernel, 3, {-1}, {1, 1, infinity}, -infinity);
+    for (const Kernel &kernel : kernels()) {
+        if (format_of(kernel.left).has_infinity()) expect_dot(kernel, 3, {1, 1, infinity}, {1}, infinity);
+        if (format_of(kernel.right).has_infinity()) expect_dot(kernel, 3, {-1}, {1, 1, infinity}, -infinity);
     }
 }
 
 TEST_CASE("A NaN spoils its own row or column and no other", "[dots][edges]") {
     const long double nan = std::numeric_limits<long double>::quiet_NaN();
     Random random(30);
-    for (const Kernel &kernel : float_kernels()) {
+    std::vector<Kernel> table = distance_kernels();
+    for (const Kernel &kernel : kernels()) table.push_back(kernel);
+    for (const Kernel &kernel : table) {
+        if (!format_of(kernel.left).has_nan()) continue;
         for (const std::size_t position : {0, 36}) {
             Product product = random_product(random, kernel, {15, 35, 37});
             Matrix expected = product.multiply();
             product.a.set(4, position, nan);
-            product.b.set(17, position, nan);
             expected.put_rows(4, Matrix(kernel.result, 1, expected.columns, {nan}));
-            for (std::size_t row = 0; row < expected.rows; ++row) expected.set(row, 17, nan);
+            if (format_of(kernel.right).has_nan()) {
+                product.b.set(17, position, nan);
+                for (std::size_t row = 0; row < expected.rows; ++row) expected.set(row, 17, nan);
+            }
             for_each_route(product, [&](const Matrix &c) { expect_same(with_plain_nans(c), expected); });
         }
     }
 }
-
-TEST_CASE("Every code of up to 8 bits has its value in every kernel", "[dots][edges]") { check_every_code(8); }
-
-TEST_CASE("Every code of 16 bits has its value in every kernel", "[dots][edges][slow]") { check_every_code(16); }
 
 TEST_CASE("Rows more than 4 GiB apart give the compact answer", "[dots][edges]") {
     constexpr std::size_t rows = 3;
     constexpr std::size_t far = std::size_t{1} << 32;
     constexpr std::size_t stride = far + 64;
     Random random(31);
-    for (const Kernel &kernel : kernels()) {
+    for (const Kernel &kernel : kernels_and_distances(1)) {
         CAPTURE(describe(kernel));
         const Product product = random_product(random, kernel, {rows, rows, 37});
         std::vector<Reservation> mappings;
@@ -218,7 +170,7 @@ TEST_CASE("Rows more than 4 GiB apart give the compact answer", "[dots][edges]")
         const nk_matrix_t b{scatter(product.b), kernel.right, NK_STORAGE_STRIDED, rows, 37, stride, 0, 0};
         const nk_output_t c{result_data, kernel.result, 0, rows, rows, stride, 0};
         const nk_options_t options = make_options(kernel.flags);
-        succeed(nk_dots(&a, &b, &c, &options));
+        succeed(call_product(kernel.metric, &a, &b, &c, &options));
         for (std::size_t i = 0; i < rows; ++i)
             for (std::size_t j = 0; j < rows; ++j)
                 result.code(i, j) = load_code(result.format(), result_data + i * stride, j);

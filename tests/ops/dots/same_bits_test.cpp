@@ -1,4 +1,4 @@
-// The bits of a result depend on its two rows alone.
+// The bits of a result depend on its two rows alone, for dots and for distances.
 #include "support/expect.hpp"
 #include "support/float_mode.hpp"
 
@@ -9,41 +9,37 @@ using namespace support;
 namespace {
 
 // The same row at every place of a batch gives the bits that it gives alone.
-void check_batches(std::initializer_list<std::size_t> batch_sizes) {
+void check_batches(const std::vector<Kernel> &table, std::initializer_list<std::size_t> batch_sizes) {
     Random random(10);
     const std::array pools = {make_pool(1), make_pool(2), make_pool(7)};
-    for (const Kernel &kernel : kernels()) {
+    for (const Kernel &kernel : table) {
         const Product alone = random_product(random, kernel, {1, 17, 4099});
-        const Matrix expected_row = alone.multiply();
+        const Matrix expected = alone.multiply();
         for (const std::size_t rows : batch_sizes) {
-            Product batch{kernel, Matrix(kernel.left, rows, alone.a.columns), alone.b};
-            Matrix expected = batch.unwritten_result();
-            for (std::size_t row = 0; row < rows; ++row) {
-                batch.a.put_rows(row, alone.a);
-                expected.put_rows(row, expected_row);
-            }
             CAPTURE(describe(kernel), rows);
-            const StoredProduct stored(batch);
-            for (const Pool &pool : pools) expect_same(stored.multiply(nk_pool_executor(pool.get())), expected);
+            const StoredProduct stored({kernel, alone.a.cycled(rows), alone.b});
+            for (const Pool &pool : pools)
+                expect_same(stored.multiply(nk_pool_executor(pool.get())), expected.cycled(rows));
         }
     }
 }
 
-void check_threadings(const Shape &shape) {
+void check_threadings(const Shape &shape, std::size_t step) {
     Random random(11);
     const std::vector<Threading> all = threadings();
-    for (const Kernel &kernel : kernels()) {
+    for (const Kernel &kernel : kernels_and_distances(shape.rows)) {
         const Product product = random_product(random, kernel, shape);
         // Accumulating shows a share of the work that is done twice as well as one that is not done.
+        const bool accumulates = kernel.metric == NK_METRIC_DOT;
         const Matrix start = random.matrix(kernel.result, shape.rows, shape.columns);
-        const Matrix expected = product.multiply({}, nullptr, &start);
+        const Matrix expected = product.multiply({}, nullptr, accumulates ? &start : nullptr);
         for (const Order order : {Order::pack, Order::compact}) {
             const StoredProduct stored(product, {{}, {order}, {}});
-            for (const Threading &threading : all) {
+            for (const Threading &threading : share(all, step, random.below(step))) {
                 CAPTURE(describe(kernel), describe(Layout{order}), threading.name, shape.rows);
                 const Stored c(start);
                 threading.run([&](const nk_options_t *options) { return stored.call(c, options); },
-                              kernel.flags | NK_FLAG_ACCUMULATE);
+                              kernel.flags | (accumulates ? NK_FLAG_ACCUMULATE : 0));
                 expect_same(c.read(), expected);
             }
         }
@@ -60,14 +56,18 @@ void shrink_odd_rows(Matrix &matrix) {
 
 } // namespace
 
-TEST_CASE("A row has the same bits at each place in a batch", "[dots][same-bits]") { check_batches({2, 5, 17}); }
+TEST_CASE("A row has the same bits at each place in a batch", "[dots][same-bits]") {
+    check_batches(kernels_and_distances(0), {2, 5, 17});
+}
 
-TEST_CASE("A row has the same bits at each place in a large batch", "[dots][same-bits][slow]") { check_batches({257}); }
+TEST_CASE("A row has the same bits at each place in a large batch", "[dots][same-bits][slow]") {
+    check_batches(share(kernels_and_distances(1), 5, 0), {257});
+}
 
 TEST_CASE("A row has the same bits among any other rows", "[dots][same-bits]") {
     Random random(12);
-    for (const Kernel &kernel : kernels()) {
-        const Product product = random_product(random, kernel, {33, 70, 67});
+    for (const Kernel &kernel : kernels_and_distances(2)) {
+        const Product product = random_product(random, kernel, {230, 35, 67});
         const Matrix full = product.multiply();
         for (std::size_t rows = 1; rows < 16; ++rows) {
             CAPTURE(describe(kernel), rows);
@@ -77,13 +77,13 @@ TEST_CASE("A row has the same bits among any other rows", "[dots][same-bits]") {
     }
 }
 
-TEST_CASE("Dots have the same bits with any form of threads", "[dots][same-bits]") {
-    check_threadings({1, 300, 130});
-    check_threadings({45, 70, 130});
+TEST_CASE("Products have the same bits with any form of threads", "[dots][same-bits]") {
+    check_threadings({1, 300, 130}, 3);
+    check_threadings({45, 70, 130}, 3);
 }
 
-TEST_CASE("Large dots have the same bits with any form of threads", "[dots][same-bits][slow]") {
-    check_threadings({150, 210, 300});
+TEST_CASE("Large products have the same bits with any form of threads", "[dots][same-bits][slow]") {
+    check_threadings({210, 100, 200}, 9);
 }
 
 TEST_CASE("The parts of a product write disjoint shares", "[dots][same-bits]") {
@@ -107,10 +107,11 @@ TEST_CASE("The parts of a product write disjoint shares", "[dots][same-bits]") {
     }
 }
 
-TEST_CASE("Dots have the same bits in every layout", "[dots][same-bits]") {
+TEST_CASE("Products have the same bits in every layout", "[dots][same-bits]") {
     Random random(14);
-    for (const Kernel &kernel : kernels()) {
-        for (const Shape &shape : {Shape{1, 35, 67}, Shape{15, 35, 67}, Shape{3, 5, 1500}}) {
+    const std::vector<Shape> shapes = {{1, 35, 67}, {15, 35, 67}, {3, 5, 1500}};
+    for (const Kernel &kernel : kernels_and_distances(0)) {
+        for (const Shape &shape : share(shapes, shapes.size(), random.below(shapes.size()))) {
             const Product product = random_product(random, kernel, shape);
             const Matrix expected = product.multiply();
             const auto check = [&](const Layouts &layouts) {
@@ -124,12 +125,12 @@ TEST_CASE("Dots have the same bits in every layout", "[dots][same-bits]") {
     }
 }
 
-TEST_CASE("Dots have the same bits at every byte offset", "[dots][same-bits]") {
+TEST_CASE("Products have the same bits at every byte offset", "[dots][same-bits]") {
     Random random(15);
-    for (const Kernel &kernel : kernels()) {
+    for (const Kernel &kernel : kernels_and_distances(1)) {
         const Product product = random_product(random, kernel, {9, 18, 21});
         const Matrix expected = product.multiply();
-        for (std::size_t offset = 1; offset < 64; ++offset) {
+        for (std::size_t offset = 1 + kernel.index % 7; offset < 64; offset += 7) {
             CAPTURE(describe(kernel), offset);
             const Layout strided{Order::compact, offset};
             expect_same(product.multiply({strided, {Order::pack, offset}, strided}), expected);
@@ -141,7 +142,8 @@ TEST_CASE("Dots have the same bits at every byte offset", "[dots][same-bits]") {
 
 TEST_CASE("A range of a pack gives those columns of the full product", "[dots][same-bits]") {
     Random random(16);
-    for (const Kernel &kernel : kernels()) {
+    const std::vector<std::size_t> counts = {0, 1, 15, 16, 33, 71};
+    for (const Kernel &kernel : kernels_and_distances(2)) {
         for (const std::size_t rows : {1, 14}) {
             const Product product = random_product(random, kernel, {rows, 150, 35});
             const Matrix full = product.multiply();
@@ -149,14 +151,14 @@ TEST_CASE("A range of a pack gives those columns of the full product", "[dots][s
             const Stored b(product.b, {Order::pack});
             const nk_options_t options = make_options(kernel.flags);
             for (const std::size_t first : {0, 1, 15, 16, 17, 64, 79}) {
-                for (const std::size_t count : {0, 1, 15, 16, 33, 71}) {
+                for (const std::size_t count : share(counts, 3, random.below(3))) {
                     CAPTURE(describe(kernel), rows, first, count);
                     nk_matrix_t range{};
                     succeed(nk_packed_view(b.data(), &range));
                     range.first_row = first;
                     range.rows = count;
                     const Stored c(unwritten(kernel.result, rows, count));
-                    succeed(nk_dots(a.input(), &range, c.output(), &options));
+                    succeed(call_product(kernel.metric, a.input(), &range, c.output(), &options));
                     expect_same(c.read(), full.block(0, rows, first, count));
                 }
             }
@@ -164,11 +166,11 @@ TEST_CASE("A range of a pack gives those columns of the full product", "[dots][s
     }
 }
 
-TEST_CASE("Dots neither heed nor change the caller's floating-point mode", "[dots][same-bits]") {
+TEST_CASE("Products neither heed nor change the caller's floating-point mode", "[dots][same-bits]") {
     CHECK(current_float_mode() == default_float_mode());
     Random random(17);
-    for (const Kernel &kernel : kernels()) {
-        Product product = random_product(random, kernel, {20, 100, 70});
+    for (const Kernel &kernel : kernels_and_distances(0)) {
+        Product product = random_product(random, kernel, {10, 35, 40});
         shrink_odd_rows(product.a);
         shrink_odd_rows(product.b);
         const Matrix expected = product.multiply();

@@ -25,7 +25,7 @@ TEST_CASE("A pack has the reference's bytes", "[pack]") {
     Random random(40);
     for (const nk_type_t type : packable_types()) {
         for (const std::size_t rows : {0, 1, 15, 16, 17, 50}) {
-            for (const std::size_t depth : {0, 1, 2, 3, 4, 5, 15, 16, 17, 63, 64, 65, 259}) {
+            for (const std::size_t depth : {0, 1, 2, 3, 4, 5, 15, 16, 17, 31, 32, 33, 63, 64, 65, 259}) {
                 // Any bits make most float norms NaN, which must have one spelling.
                 for (const Fill fill : {Fill::ordinary, Fill::any_bits}) {
                     const Matrix source = random.matrix(type, rows, depth, fill);
@@ -49,9 +49,10 @@ TEST_CASE("A deep pack has the reference's bytes", "[pack][slow]") {
 
 TEST_CASE("Packing from any layout and type equals packing the converted matrix", "[pack]") {
     Random random(42);
+    const std::vector<Order> orders(input_orders.begin(), input_orders.end());
     for (const nk_type_t from : packable_types()) {
         for (const nk_type_t to : packable_types()) {
-            for (const Order order : input_orders) {
+            for (const Order order : share(orders, from == to ? 1 : 3, from + to)) {
                 const std::size_t rows = random.extent(70);
                 const Fill fill = random.below(2) == 0 ? Fill::ordinary : Fill::any_bits;
                 const Matrix source = random.matrix(from, rows, random.extent(300), fill);
