@@ -16,8 +16,8 @@ size_t row_bytes(nk_type_t type, size_t columns) { return (columns * nk_type_bit
 /// A row of `count` random elements.
 Matrix random_row(nk_type_t type, size_t count, unsigned seed, Range range) {
     std::mt19937 generator(seed);
-    Matrix row(type, 1, count);
     if (is_integer(type)) {
+        Matrix row(type, 1, count);
         const int divisor = range == Range::seven_bit ? 2 : 1;
         std::uniform_int_distribution<int> values(-128 / divisor, 127 / divisor);
         std::generate_n(row.bytes().data(), row.bytes().size(),
@@ -25,11 +25,10 @@ Matrix random_row(nk_type_t type, size_t count, unsigned seed, Range range) {
         return row;
     }
     const Matrix floats(NK_TYPE_F32, 1, count);
-    std::uniform_real_distribution<float> values(-1, 1);
+    const float center = range == Range::offset ? 100 : 0;
+    std::uniform_real_distribution<float> values(center - 1, center + 1);
     std::generate_n(static_cast<float *>(floats.output().data), count, [&] { return values(generator); });
-    const nk_output_t target = row.output();
-    check(nk_convert(&floats.view(), &target, nullptr));
-    return row;
+    return converted(floats.view(), type);
 }
 
 template <typename Element>
@@ -41,6 +40,52 @@ std::vector<double> widen(const void *data, size_t count) {
 /// Rounding errors in f32 sums of products in [-1, 1) add up to about depth x 2^-26, and a missed product is about 1/4.
 double tolerance(nk_type_t result, size_t depth) {
     return is_integer(result) ? 0 : std::ldexp(static_cast<double>(depth), -20);
+}
+
+/// Memory that no other rotation holds. Blocks are kept, because faulting one in takes longer than most cases.
+std::shared_ptr<Buffer> spare_block(size_t size) {
+    static std::vector<std::shared_ptr<Buffer>> blocks;
+    for (std::shared_ptr<Buffer> &block : blocks) {
+        if (block.use_count() > 1) continue;
+        if (block->size() < size) block = std::make_shared<Buffer>(size);
+        return block;
+    }
+    return blocks.emplace_back(std::make_shared<Buffer>(size));
+}
+
+using Row = std::vector<double>;
+
+double dot(const Row &one, const Row &other) { return std::inner_product(one.begin(), one.end(), other.begin(), 0.0); }
+
+double distance(nk_metric_t metric, const Row &one, const Row &other) {
+    double squares = 0;
+    for (size_t index = 0; index < one.size(); ++index) squares += std::pow(one[index] - other[index], 2);
+    const double shared = dot(one, other);
+    switch (metric) {
+    case NK_METRIC_ANGULAR: return 1 - shared / std::sqrt(dot(one, one) * dot(other, other));
+    case NK_METRIC_EUCLIDEAN: return std::sqrt(squares);
+    case NK_METRIC_JACCARD: return squares / (squares + shared);
+    default: return squares; // of bits, this is the Hamming distance
+    }
+}
+
+/// Throws unless `holds(left row, right row, result)` on a grid of 5 x 5 results, corners included.
+template <typename Check>
+void verify_sample(const Matrix &left, const Matrix &right, const Matrix &results, Check holds) {
+    constexpr size_t steps = 4;
+    const nk_matrix_t &shape = results.view();
+    for (size_t down = 0; down <= steps; ++down) {
+        const size_t row = down * (shape.rows - 1) / steps;
+        const size_t first_column = shape.rows == shape.columns ? row : 0;
+        const Row factors = left.row(row);
+        const Row values = results.row(row);
+        for (size_t across = 0; across <= steps; ++across) {
+            const size_t column = first_column + across * (shape.columns - 1 - first_column) / steps;
+            if (!holds(factors, right.row(column), values[column]))
+                throw std::runtime_error("the result is wrong at row " + std::to_string(row) + ", column " +
+                                         std::to_string(column));
+        }
+    }
 }
 
 } // namespace
@@ -60,15 +105,18 @@ Buffer copy_of(const Buffer &original) {
     return copy;
 }
 
-Rotation::Rotation(Buffer original, size_t total_bytes) {
-    const size_t size = original.size();
-    copies_.push_back(std::move(original));
-    while (copies_.size() * size < total_bytes) copies_.push_back(copy_of(copies_.front()));
+Rotation::Rotation(Buffer original, size_t total_bytes)
+    : original_(std::move(original)), stride_((original_.size() + 63) / 64 * 64) {
+    if (total_bytes <= stride_) return;
+    copies_ = (total_bytes - 1) / stride_;
+    block_ = spare_block(total_bytes);
+    for (size_t copy = 0; copy < copies_; ++copy)
+        std::memcpy(block_->data() + copy * stride_, original_.data(), original_.size());
 }
 
 std::byte *Rotation::next() {
-    if (++turn_ == copies_.size()) turn_ = 0;
-    return copies_[turn_].data();
+    turn_ = turn_ == copies_ ? 0 : turn_ + 1;
+    return turn_ == copies_ ? original_.data() : block_->data() + turn_ * stride_;
 }
 
 Matrix::Matrix(nk_type_t type, size_t rows, size_t columns) : bytes_(rows * row_bytes(type, columns)) {
@@ -81,14 +129,21 @@ Matrix::Matrix(nk_type_t type, size_t rows, size_t columns) : bytes_(rows * row_
 }
 
 Matrix Matrix::random(nk_type_t type, size_t rows, size_t columns, unsigned seed, Range range) {
-    // Repeating a random run is much faster than drawing every element. Its length is 8 times a prime, so it ends on
-    // a whole byte, and no two of the first 25,013 rows start at the same place in it.
-    constexpr size_t run_length = size_t{8} * 25013;
-    const Matrix run = random_row(type, std::min(run_length, 8 * rows * columns), seed, range);
+    // Copying short pieces from random places in a random run is much faster than drawing every element, and unlike
+    // repeating the run it makes no equal rows, which would spare a search its work.
+    constexpr size_t piece = 16;
+    constexpr size_t place_bits = 12;
+    const Matrix run = random_row(type, (8 * piece << place_bits) / nk_type_bits(type), seed, range);
     Matrix matrix(type, rows, columns);
-    const size_t size = matrix.bytes_.size();
-    for (size_t offset = 0; offset < size; offset += run.bytes_.size())
-        std::memcpy(matrix.bytes_.data() + offset, run.bytes_.data(), std::min(run.bytes_.size(), size - offset));
+    std::byte *bytes = matrix.bytes_.data();
+    std::uint64_t state = seed;
+    const auto next_piece = [&state, pieces = run.bytes_.data()] {
+        state = state * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX generator
+        return pieces + piece * (state >> (64 - place_bits));
+    };
+    size_t left = matrix.bytes_.size();
+    for (; left >= piece; left -= piece, bytes += piece) std::memcpy(bytes, next_piece(), piece);
+    std::memcpy(bytes, next_piece(), left);
     return matrix;
 }
 
@@ -112,6 +167,13 @@ std::vector<double> Matrix::row(size_t index) const {
     return values;
 }
 
+Matrix converted(const nk_matrix_t &source, nk_type_t type) {
+    Matrix matrix(type, source.rows, source.columns);
+    const nk_output_t output = matrix.output();
+    check(nk_convert(&source, &output, nullptr));
+    return matrix;
+}
+
 Buffer pack(const nk_matrix_t &source) {
     size_t size = 0;
     check(nk_pack_size(source.type, source.rows, source.columns, &size));
@@ -128,23 +190,26 @@ bool agree(const Matrix &first, const Matrix &second, size_t depth) {
     return true;
 }
 
-void verify_product(const Matrix &left, const Matrix &right, const Matrix &product) {
-    constexpr size_t steps = 4; // a grid of 5 x 5 entries, corners included
-    const nk_matrix_t &shape = product.view();
-    for (size_t down = 0; down <= steps; ++down) {
-        const size_t row = down * (shape.rows - 1) / steps;
-        const size_t first_column = shape.rows == shape.columns ? row : 0;
-        const std::vector<double> factors = left.row(row);
-        const std::vector<double> results = product.row(row);
-        for (size_t across = 0; across <= steps; ++across) {
-            const size_t column = first_column + across * (shape.columns - 1 - first_column) / steps;
-            const std::vector<double> others = right.row(column);
-            const double expected = std::inner_product(factors.begin(), factors.end(), others.begin(), 0.0);
-            if (!(std::abs(results[column] - expected) <= tolerance(shape.type, factors.size())))
-                throw std::runtime_error("the product is wrong at row " + std::to_string(row) + ", column " +
-                                         std::to_string(column));
-        }
-    }
+void verify_product(const Matrix &left, const Matrix &right, const Matrix &product, nk_flags_t flags) {
+    verify_sample(left, right, product, [&](const Row &factors, Row others, double result) {
+        if ((flags & NK_FLAG_SIGNED_BITS) != 0)
+            for (double &bit : others) bit = 2 * bit - 1;
+        // The tolerance is for products up to 1 that mostly cancel. Integers and offsets make larger ones.
+        const double largest = std::max(1.0, std::ranges::max(factors)) * std::max(1.0, std::ranges::max(others));
+        const double growth = std::ranges::min(factors) > 0 ? std::sqrt(static_cast<double>(factors.size())) : 1;
+        return std::abs(result - dot(factors, others)) <=
+               largest * growth * tolerance(product.view().type, factors.size());
+    });
+}
+
+void verify_distances(nk_metric_t metric, const Matrix &left, const Matrix &right, const Matrix &distances) {
+    verify_sample(left, right, distances, [&](const Row &one, const Row &other, double result) {
+        const double expected = distance(metric, one, other);
+        // The library's bound for f32 is relative, but 1 - cos keeps the absolute error of a dot product.
+        const nk_type_t type = distances.view().type;
+        if (metric == NK_METRIC_ANGULAR) return std::abs(result - expected) <= tolerance(type, one.size()) / 16;
+        return std::abs(result - expected) <= (is_integer(type) ? 0 : 1e-3 * expected);
+    });
 }
 
 } // namespace bench

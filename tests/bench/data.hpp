@@ -37,12 +37,16 @@ class Rotation {
     std::byte *next();
 
   private:
-    std::vector<Buffer> copies_;
+    Buffer original_;
+    size_t stride_;
+    size_t copies_ = 0;
+    std::shared_ptr<Buffer> block_; // holds the copies
     size_t turn_ = 0;
 };
 
 enum class Range {
     full,     // floats in [-1, 1), integers with any bits
+    offset,   // floats in [99, 101), whose distances cancel when taken from norms and dot products
     seven_bit // i8 in [-64, 63], on which 16-bit sums of two products cannot saturate
 };
 
@@ -66,12 +70,16 @@ class Matrix {
 };
 
 Buffer copy_of(const Buffer &original);
+Matrix converted(const nk_matrix_t &source, nk_type_t type);
 Buffer pack(const nk_matrix_t &source);
 
 /// Whether two results of sums of `depth` random products differ by no more than rounding explains.
 bool agree(const Matrix &first, const Matrix &second, size_t depth);
 
 /// Throws unless a sample of `product` is that of left x right^T. Of a square, only the upper triangle is sampled.
-void verify_product(const Matrix &left, const Matrix &right, const Matrix &product);
+void verify_product(const Matrix &left, const Matrix &right, const Matrix &product, nk_flags_t flags = 0);
+
+/// Likewise for distances, against sums in double of the elements' own differences and products.
+void verify_distances(nk_metric_t metric, const Matrix &left, const Matrix &right, const Matrix &distances);
 
 } // namespace bench

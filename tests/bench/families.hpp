@@ -6,8 +6,13 @@
 namespace bench {
 
 void bench_dots(Session &session);
+void bench_types(Session &session);
+void bench_distances(Session &session);
+void bench_search(Session &session);
 void bench_symmetric(Session &session);
 void bench_pack(Session &session);
+void bench_cast(Session &session);
+void bench_saved(Session &session);
 void bench_pool(Session &session);
 
 } // namespace bench

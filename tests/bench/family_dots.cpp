@@ -1,11 +1,12 @@
-// Products on every kernel in the table:
+// Products on the dense kernels, and on those of mixed types:
 //
-//     dots/      against the peer, on one thread and on all
+//     dots/      against oneDNN, on one thread and, at 512 rows, on all
 //     unpacked/  a right operand that is not packed, against one that is
 //     scaling/   two threads against one
 //     narrow/    a 16-bit float against f32
 #include "families.hpp"
 #include "peer.hpp"
+#include "probes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,19 +15,17 @@
 namespace bench {
 namespace {
 
-constexpr Shape weights_by(size_t rows) { return {rows, 4096, 4096}; }
-
-constexpr Shape cached_shape{1024, 256, 512};
 constexpr std::array dense_shapes{weights_by(1),           weights_by(4),        weights_by(16),
                                   weights_by(64),          weights_by(512),      cached_shape,
                                   Shape{256, 100000, 768}, Shape{77, 1001, 333}, Shape{32, 32, 32}};
-constexpr std::array mixed_type_shapes{weights_by(1), weights_by(16), weights_by(512)};
+constexpr std::array mixed_type_shapes{weights_by(1), weights_by(128)};
 constexpr std::array extreme_shapes{weights_by(1), weights_by(512)};
 
 void against_peer(Session &session, const Kernel &kernel, const Shape &shape, Range range) {
     const std::string subject = kernel.name() + (range == Range::seven_bit ? "-7bit" : "");
     const auto name = [&](size_t threads) { return case_name("dots", subject, shape.name(), threads); };
     std::vector<size_t> thread_counts = Session::thread_counts();
+    if (shape.rows != 512 || kernel.left == NK_TYPE_F16 || range != Range::full) thread_counts = {1};
     std::erase_if(thread_counts, [&](size_t threads) { return !session.wants(name(threads)); });
     if (thread_counts.empty()) return;
 
@@ -35,9 +34,11 @@ void against_peer(Session &session, const Kernel &kernel, const Shape &shape, Ra
     const Matrix peer_result(kernel.result, shape.rows, shape.columns);
     for (const size_t threads : thread_counts) {
         Case timed = product.as_case(session, name(threads), threads);
+        // The table names the engine for any bytes. Those that cannot saturate run on the faster one.
+        if (range == Range::seven_bit && peak_probe(nk_isa_name(), "i8")) timed.engine = "i8";
         timed.rival = peer_product(operands, peer_result, threads);
         if (timed.rival) {
-            timed.rival->contender.call();
+            timed.rival->contender.run_first();
             timed.rival->inexact = !agree(operands.result, peer_result, shape.depth);
             // Without VNNI, oneDNN sums pairs of byte products in 16 bits, where full-range bytes saturate.
             const bool may_saturate = is_integer(kernel.left) && range == Range::full;
@@ -71,15 +72,13 @@ void two_threads_against_one(Session &session, const Kernel &kernel, const Shape
 void narrow_against_f32(Session &session, const Kernel &kernel, const Shape &shape) {
     const std::string name = case_name("narrow", kernel.name(), shape.name(), 1);
     if (!session.wants(name)) return;
-    const std::vector<Kernel> table = kernel_table();
-    const auto wide_kernel = std::ranges::find(table, "f32.f32.f32", &Kernel::name);
-    if (wide_kernel == table.end()) throw std::runtime_error("the table has no f32 kernel");
+    const Kernel wide_kernel = kernel_named("f32.f32.f32");
     const Operands narrow_operands(kernel, shape, session.settings());
-    const Operands wide_operands(*wide_kernel, shape, session.settings());
+    const Operands wide_operands(wide_kernel, shape, session.settings());
     Product narrow(narrow_operands, Product::Right::packed);
     Product wide(wide_operands, Product::Right::packed);
     Case timed = narrow.as_case(session, name, 1);
-    timed.rival = Rival{"f32", wide.contender(session.options(1)), wide_kernel->engine};
+    timed.rival = Rival{"f32", wide.contender(session.options(1)), wide_kernel.engine};
     session.run(timed);
 }
 
@@ -93,13 +92,14 @@ void bench_dots(Session &session) {
     };
     std::vector<Kernel> kernels = kernel_table();
     for (const Kernel &kernel : kernels) {
+        if (kernel.same_types() && !kernel.dense()) continue; // timed in types/
         const std::vector<Shape> shapes = kernel.same_types() ? sized(dense_shapes) : sized(mixed_type_shapes);
         for (const Shape &shape : shapes) against_peer(session, kernel, shape, Range::full);
         if (kernel.same_types() && kernel.left == NK_TYPE_I8)
             for (const Shape &shape : shapes) against_peer(session, kernel, shape, Range::seven_bit);
     }
 
-    std::erase_if(kernels, [](const Kernel &kernel) { return !kernel.same_types(); });
+    std::erase_if(kernels, [](const Kernel &kernel) { return !kernel.dense(); });
     for (const auto compare : {unpacked_against_packed, two_threads_against_one})
         for (const Kernel &kernel : kernels)
             for (const Shape &shape : sized(extreme_shapes)) compare(session, kernel, shape);

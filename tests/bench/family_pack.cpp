@@ -12,17 +12,11 @@ namespace {
 void verify_pack(const Buffer &packed, const nk_matrix_t &source) {
     nk_matrix_t view{};
     check(nk_packed_view(packed.data(), &view));
-    const auto rows_of = [](const nk_matrix_t &matrix) {
-        Matrix rows(matrix.type, matrix.rows, matrix.columns);
-        const nk_output_t output = rows.output();
-        check(nk_convert(&matrix, &output, nullptr));
-        return rows;
-    };
     // The first two panels and more: reading every row back would take longer than the case.
     nk_matrix_t head = source;
     view.rows = head.rows = 40;
-    const Matrix expected = rows_of(head);
-    if (std::memcmp(rows_of(view).bytes().data(), expected.bytes().data(), expected.bytes().size()) != 0)
+    const Matrix expected = converted(head, head.type);
+    if (std::memcmp(converted(view, view.type).bytes().data(), expected.bytes().data(), expected.bytes().size()) != 0)
         throw std::runtime_error("a pack does not hold its source's rows");
 }
 

@@ -14,13 +14,13 @@ void against_full(Session &session, const Kernel &kernel, const Shape &shape) {
     nk_options_t options = session.options(1);
     options.flags = kernel.flags;
 
-    const Contender symmetric{
+    Contender symmetric{
         [&, output = triangle.output()] { check(nk_dots_symmetric(&vectors.view(), &output, &options)); }};
-    const Contender full{
+    Contender full{
         [&, output = square.output()] { check(nk_dots(&vectors.view(), &vectors.view(), &output, &options)); }};
-    symmetric.call();
+    symmetric.run_first();
     verify_product(vectors, vectors, triangle);
-    full.call();
+    full.run_first();
     verify_product(vectors, vectors, square);
 
     session.run({.name = name,
@@ -37,7 +37,8 @@ void bench_symmetric(Session &session) {
     for (const Kernel &kernel : kernel_table())
         if (kernel.same_types())
             for (const size_t count : {1024 / divisor, 2048 / divisor})
-                against_full(session, kernel, {count, count, 512 / divisor});
+                if (kernel.dense() || count == 1024 / divisor)
+                    against_full(session, kernel, {count, count, 512 / divisor});
 }
 
 } // namespace bench

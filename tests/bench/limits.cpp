@@ -17,6 +17,7 @@ void run_on_threads(size_t threads, const std::function<void(size_t)> &task) {
 
 /// The element type that an engine is named for. Random bytes serve those that are named for none.
 nk_type_t operand_type(const std::string &engine) {
+    if (engine == "dot2") return NK_TYPE_F64;
     for (nk_type_t type = 1; nk_type_name(type) != nullptr; ++type)
         if (engine == nk_type_name(type)) return type;
     return NK_TYPE_U8;
@@ -34,7 +35,7 @@ std::optional<Probe> Limits::peak(const std::string &engine, size_t threads) con
     const auto iterations = static_cast<size_t>(effort_.sample_seconds / 1e-8);
     const auto task = [=, run = probe->run](size_t) { run(operands->bytes().data(), iterations); };
     return Probe{{[=] { run_on_threads(threads, task); }},
-                 static_cast<double>(threads * iterations * probe->operations_per_iteration)};
+                 static_cast<double>(threads * iterations) * probe->operations_per_iteration};
 }
 
 Probe Limits::bandwidth(size_t threads) {

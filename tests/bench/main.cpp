@@ -13,20 +13,25 @@
 namespace bench {
 namespace {
 
-constexpr const char *usage = R"(usage: nk-bench [--filter REGEX] [--seconds S] [--json FILE] [--quick]
+constexpr const char *usage =
+    R"(usage: nk-bench [--filter REGEX] [--seconds S] [--json FILE] [--quick] [--peers PYTHON SCRIPT]
 
   --filter REGEX  only the cases with a match in their name, such as dots/f32.f32.f32/512x4096x4096/t1;
-                  the families are dots, unpacked, scaling, narrow, symmetric, pack and pool
+                  the families are dots, unpacked, scaling, narrow, types, distances, offset, search, top-k,
+                  filter, linear, symmetric, pack, cast, saved and pool
   --seconds S     time each case for at least this long; longer gives steadier medians
   --json FILE     write the results and the targets there too
   --quick         small shapes and few rounds: only shows that every case runs
+  --peers PYTHON SCRIPT
+                  time NumKong and FAISS too: an interpreter that has them, and the path of worker.py
 
-NK_ISA caps the instruction set of the library, of the peer and of the limits.
+NK_ISA caps the instruction set of the library, of oneDNN and of the limits, but not that of NumKong or FAISS.
 )";
 
 struct Arguments {
     Settings settings;
     std::string json_path;
+    std::vector<std::string> worker_command;
     bool help = false;
 };
 
@@ -36,14 +41,6 @@ double parse_seconds(const std::string &text) {
     if (std::from_chars(text.data(), end, seconds).ptr != end || !std::isfinite(seconds) || seconds <= 0)
         throw std::invalid_argument("--seconds needs a positive number, not '" + text + "'");
     return seconds;
-}
-
-std::regex parse_filter(const std::string &text) {
-    try {
-        return std::regex(text);
-    } catch (const std::regex_error &error) {
-        throw std::invalid_argument("--filter '" + text + "' is no regular expression: " + error.what());
-    }
 }
 
 Arguments parse(const std::vector<std::string> &words) {
@@ -56,14 +53,16 @@ Arguments parse(const std::vector<std::string> &words) {
             return words[index];
         };
         if (word == "--filter") {
-            settings.filter = parse_filter(value());
+            settings.filter = Pattern(value());
         } else if (word == "--seconds") {
             settings.effort.case_seconds = parse_seconds(value());
         } else if (word == "--json") {
             arguments.json_path = value();
+        } else if (word == "--peers") {
+            arguments.worker_command = {value(), value()};
         } else if (word == "--quick") {
             settings.quick = true;
-            settings.effort = {.sample_seconds = 1e-4, .case_seconds = 0, .rounds = 1};
+            settings.effort = {.sample_seconds = 1e-4, .case_seconds = 0, .rounds = 1, .slow_seconds = 1};
             settings.memory_bytes = size_t{1} << 20;
         } else if (word == "--help" || word == "-h") {
             arguments.help = true;
@@ -83,10 +82,14 @@ void run(const Arguments &arguments) {
     };
     check_json();
 
-    const std::string peer = start_peer();
+    std::optional<Worker> worker;
+    if (!arguments.worker_command.empty()) worker.emplace(arguments.worker_command[0], arguments.worker_command[1]);
+    const std::string peer = start_peer() + (worker ? ", " + worker->versions() : "");
     print_heading(peer, arguments.settings.quick);
-    Session session(arguments.settings);
-    for (const auto family : {bench_dots, bench_symmetric, bench_pack, bench_pool}) family(session);
+    Session session(arguments.settings, worker ? &*worker : nullptr);
+    for (const auto family : {bench_dots, bench_types, bench_distances, bench_search, bench_symmetric, bench_pack,
+                              bench_cast, bench_saved, bench_pool})
+        family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 
     const std::vector<Verdict> verdicts = judge(session.results());

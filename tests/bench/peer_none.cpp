@@ -3,7 +3,7 @@
 
 namespace bench {
 
-std::string start_peer() { return "none (built without oneDNN)"; }
+std::string start_peer() { return "no oneDNN (built without it)"; }
 
 std::optional<Rival> peer_product(const Operands & /*operands*/, const Matrix & /*result*/, size_t /*threads*/) {
     return std::nullopt;

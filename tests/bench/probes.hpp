@@ -12,7 +12,7 @@ namespace bench {
 struct PeakProbe {
     /// Reads its registers' first values from `operands`, which has `peak_operand_bytes` of the engine's type.
     void (*run)(const std::byte *operands, size_t iterations);
-    size_t operations_per_iteration;
+    double operations_per_iteration;
 };
 
 inline constexpr size_t peak_operand_bytes = 1024; // 16 registers of 64 bytes

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
 
 namespace bench {
 
@@ -17,7 +18,13 @@ Shape Shape::sized_for(const Settings &settings) const {
 
 std::string Kernel::name() const {
     const std::string types = std::string(nk_type_name(left)) + "." + nk_type_name(right) + "." + nk_type_name(result);
-    return flags == 0 ? types : types + "-flags" + std::to_string(flags);
+    return types + ((flags & NK_FLAG_COMPENSATED) != 0 ? "-compensated" : "") +
+           ((flags & NK_FLAG_SIGNED_BITS) != 0 ? "-signed" : "");
+}
+
+bool Kernel::dense() const {
+    if (!same_types() || result == NK_TYPE_F64) return false;
+    return left == NK_TYPE_F32 || left == NK_TYPE_BF16 || left == NK_TYPE_F16 || left == NK_TYPE_I8;
 }
 
 std::vector<Kernel> kernel_table() {
@@ -27,6 +34,12 @@ std::vector<Kernel> kernel_table() {
         check(nk_kernel_info(index, &table[index]));
     }
     return table;
+}
+
+Kernel kernel_named(const std::string &name) {
+    for (const Kernel &kernel : kernel_table())
+        if (kernel.name() == name) return kernel;
+    throw std::runtime_error("the table has no kernel " + name);
 }
 
 Operands::Operands(const Kernel &kernel, const Shape &shape, const Settings &settings, Range range)
@@ -51,8 +64,8 @@ Contender Product::contender(nk_options_t options) {
     }};
     // An earlier contender's result must not pass for this one's.
     std::memset(operands_.result.bytes().data(), 0, operands_.result.bytes().size());
-    contender.call();
-    verify_product(operands_.left, operands_.right, operands_.result);
+    contender.run_first();
+    verify_product(operands_.left, operands_.right, operands_.result, options.flags);
     return contender;
 }
 

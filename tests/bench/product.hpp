@@ -20,13 +20,22 @@ struct Shape {
     [[nodiscard]] Shape sized_for(const Settings &settings) const;
 };
 
+constexpr Shape weights_by(size_t rows) { return {rows, 4096, 4096}; }
+inline constexpr Shape cached_shape{1024, 256, 512};
+
 struct Kernel : nk_kernel_info_t {
     /// "left.right.result", and the flags that select it, if any.
     [[nodiscard]] std::string name() const;
     [[nodiscard]] bool same_types() const { return left == right; }
+
+    /// f32 with f32 sums, bf16, f16 or i8: the kernels of neural networks, which are timed on every shape.
+    [[nodiscard]] bool dense() const;
 };
 
 std::vector<Kernel> kernel_table();
+
+/// Throws if the table has no kernel of that name.
+Kernel kernel_named(const std::string &name);
 
 /// Random operands, and room for the result.
 struct Operands {

@@ -15,8 +15,8 @@ namespace {
 constexpr double giga = 1e9;
 
 // A negative width aligns to the left.
-constexpr std::array result_widths{-43, 11, 8, 6, 6, 8, 6, 6, 8, -11, 5, -1};
-constexpr std::array verdict_widths{-56, 8, 8, -6, 5, -1};
+constexpr std::array result_widths{-58, 11, 8, 6, 6, 8, 6, 6, 8, -13, 5, 5, -1};
+constexpr std::array verdict_widths{-60, 8, 8, -6, 7, 5, -1};
 
 template <size_t count>
 void print_row(const std::array<int, count> &widths, const std::array<std::string, count> &cells) {
@@ -42,7 +42,9 @@ std::string rate(double work, const Timing &timing) { return work == 0 ? "" : fi
 class Object {
   public:
     Object &text(const char *key, const std::string &value) { return member(key, std::quoted(value)); }
-    Object &timing(const Timing &value) { return member("seconds", value.seconds).member("spread", value.spread); }
+    Object &timing(const Timing &value) {
+        return member("seconds", value.seconds).member("spread", value.spread).member("best_seconds", value.best);
+    }
 
     template <typename Value>
     Object &member(const char *key, const Value &value) {
@@ -62,15 +64,18 @@ std::string to_json(const Result &result) {
     object.text("name", result.name).timing(result.ours);
     if (result.operations != 0) object.member("gops", result.operations / result.ours.seconds / giga);
     if (result.bytes != 0) object.member("gbps", result.bytes / result.ours.seconds / giga);
+    if (result.workspace_bytes != 0) object.member("workspace_bytes", result.workspace_bytes);
     if (const auto &baseline = result.baseline) {
         Object inner;
         inner.text("name", baseline->name).timing(baseline->timing).member("inexact", baseline->inexact);
+        if (baseline->workspace_bytes != 0) inner.member("workspace_bytes", baseline->workspace_bytes);
         object.member("baseline", inner.json()).member("ratio", result.ratio().value_or(0));
     }
     if (const auto &limit = result.limit) {
         Object inner;
         inner.text("name", limit->name).member(limit->name == "memory" ? "gbps" : "gops", limit->rate / giga);
         object.member("limit", inner.json()).member("share_of_limit", result.share_of_limit().value_or(0));
+        object.member("best_share_of_limit", result.best_share_of_limit().value_or(0));
     }
     return object.json();
 }
@@ -78,7 +83,7 @@ std::string to_json(const Result &result) {
 std::string to_json(const Verdict &verdict) {
     Object object;
     object.text("target", verdict.target).member(verdict.at_most ? "at_most" : "at_least", verdict.bound);
-    object.member("measured", verdict.measured).member("met", verdict.met());
+    object.member("measured", verdict.measured).member("best_rounds", verdict.best_rounds).member("met", verdict.met());
     return object.member("cases", verdict.cases).text("worst_case", verdict.worst_case).json();
 }
 
@@ -93,13 +98,14 @@ std::string to_json(const std::vector<Item> &items) {
 
 void print_heading(const std::string &peer, bool quick) {
     std::cout << "nkernels " << nk_version() << ", path " << nk_isa_name() << ", on " << nk_cpu_name() << " with "
-              << nk_default_threads() << " threads\npeer: " << peer << "\n\n"
+              << nk_default_threads() << " threads\npeers: " << peer << "\n\n"
               << "Times are medians, and a spread is the interquartile range. 'base' is the baseline's Gop/s on our\n"
-              << "count of operations (GB/s where there are none), and 'ratio' is our speed over the baseline's.\n";
+              << "count of operations (GB/s where there are none), and 'ratio' is our speed over the baseline's.\n"
+              << "'best' is from the fastest rounds, in which a neighbour on the same core was least in the way.\n";
     if (quick) std::cout << "This is a quick run: its figures mean nothing.\n";
     std::cout << '\n';
     print_row(result_widths, {"case", "time (us)", "Gop/s", "GB/s", "spread", "base", "spread", "ratio", "limit", "",
-                              "of it", "baseline"});
+                              "of it", "best", "baseline"});
 }
 
 void print_result(const Result &result) {
@@ -108,23 +114,27 @@ void print_result(const Result &result) {
         base = {rate(result.operations != 0 ? result.operations : result.bytes, baseline->timing),
                 percent(baseline->timing.spread), fixed(result.ratio().value_or(0), 2),
                 baseline->name + (baseline->inexact ? " (inexact)" : "")};
-    std::array<std::string, 3> bound;
+    if (result.baseline && result.workspace_bytes != 0)
+        base[3] += "; workspace " + std::to_string(result.workspace_bytes) + " bytes against " +
+                   std::to_string(result.baseline->workspace_bytes);
+    std::array<std::string, 4> bound;
     if (const auto &limit = result.limit)
         bound = {fixed(limit->rate / giga, 1), limit->name == "memory" ? "GB/s" : "Gop/s " + limit->name,
-                 percent(result.share_of_limit().value_or(0))};
+                 percent(result.share_of_limit().value_or(0)), percent(result.best_share_of_limit().value_or(0))};
     print_row(result_widths, {result.name, fixed(result.ours.seconds * 1e6, 2), rate(result.operations, result.ours),
                               rate(result.bytes, result.ours), percent(result.ours.spread), base[0], base[1], base[2],
-                              bound[0], bound[1], bound[2], base[3]});
+                              bound[0], bound[1], bound[2], bound[3], base[3]});
 }
 
 void print_verdicts(const std::vector<Verdict> &verdicts) {
     if (verdicts.empty()) return;
     std::cout << '\n';
-    print_row(verdict_widths, {"target", "bound", "measured", "", "cases", "worst case"});
+    print_row(verdict_widths, {"target", "bound", "measured", "", "best", "cases", "worst case"});
     for (const Verdict &verdict : verdicts)
-        print_row(verdict_widths, {verdict.target, (verdict.at_most ? "<= " : ">= ") + fixed(verdict.bound, 2),
-                                   fixed(verdict.measured, 2), verdict.met() ? "met" : "MISSED",
-                                   std::to_string(verdict.cases), verdict.cases > 1 ? verdict.worst_case : ""});
+        print_row(verdict_widths,
+                  {verdict.target, (verdict.at_most ? "<= " : ">= ") + fixed(verdict.bound, 2),
+                   fixed(verdict.measured, 2), verdict.met() ? "met" : "MISSED", fixed(verdict.best_rounds, 2),
+                   std::to_string(verdict.cases), verdict.cases > 1 ? verdict.worst_case : ""});
 }
 
 void write_json(std::ostream &out, const std::string &peer, bool quick, const std::vector<Result> &results,

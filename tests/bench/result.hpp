@@ -13,12 +13,14 @@ struct Baseline {
     std::string name;
     Timing timing;
     bool inexact = false; // its results are wrong on this data
+    size_t workspace_bytes = 0;
 };
 
 struct Limit {
-    std::string name; // an engine, or "memory"
-    double rate;      // the operations or bytes that it does in a second
-    double seconds;   // the least time for the case
+    std::string name;    // an engine, or "memory"
+    double rate;         // the operations or bytes that it does in a second
+    double seconds;      // the least time for the case
+    double best_seconds; // likewise, from the fastest rounds
 };
 
 struct Result {
@@ -28,6 +30,7 @@ struct Result {
     Timing ours;
     std::optional<Baseline> baseline;
     std::optional<Limit> limit;
+    size_t workspace_bytes = 0; // 0 unless the case is about memory use
 
     /// Our speed over the baseline's.
     [[nodiscard]] std::optional<double> ratio() const {
@@ -35,6 +38,10 @@ struct Result {
     }
     [[nodiscard]] std::optional<double> share_of_limit() const {
         return limit ? std::optional(limit->seconds / ours.seconds) : std::nullopt;
+    }
+    /// In the fastest round, in which a neighbour on the same core was least in the way.
+    [[nodiscard]] std::optional<double> best_share_of_limit() const {
+        return limit ? std::optional(limit->best_seconds / ours.best) : std::nullopt;
     }
 };
 
@@ -44,6 +51,7 @@ struct Verdict {
     double bound;
     bool at_most; // the bound is a ceiling, not a floor
     double measured;
+    double best_rounds; // the same figure from each contender's fastest round; the verdict does not use it
     size_t cases;
     std::string worst_case;
 

@@ -17,7 +17,8 @@ struct Bound {
 
 } // namespace
 
-Session::Session(const Settings &settings) : settings_(settings), limits_(settings.memory_bytes, settings.effort) {}
+Session::Session(const Settings &settings, Worker *worker)
+    : settings_(settings), worker_(worker), limits_(settings.memory_bytes, settings.effort) {}
 
 std::vector<size_t> Session::thread_counts() {
     const size_t all = nk_default_threads();
@@ -50,14 +51,17 @@ void Session::run(const Case &timed) {
     for (const Bound &bound : bounds) contenders.push_back(bound.probe.contender);
     const std::vector<Timing> timings = measure(contenders, settings_.effort);
 
-    Result result{timed.name, timed.operations, timed.bytes, timings[0], {}, {}};
-    if (rival) result.baseline = Baseline{rival->name, timings[1], rival->inexact};
+    Result result{timed.name, timed.operations, timed.bytes, timings[0], {}, {}, timed.workspace_bytes};
+    if (rival) result.baseline = Baseline{rival->name, timings[1], rival->inexact, rival->workspace_bytes};
     for (size_t index = 0; index < bounds.size(); ++index) {
         const Bound &bound = bounds[index];
-        const double probed = bound.work / bound.probe.work * timings[first_probe + index].seconds;
-        const double seconds = std::min({probed, timings[0].seconds, bound.binds_rival ? timings[1].seconds : probed});
+        const auto least = [&](double Timing::*time) {
+            const double probed = bound.work / bound.probe.work * timings[first_probe + index].*time;
+            return std::min({probed, timings[0].*time, bound.binds_rival ? timings[1].*time : probed});
+        };
+        const double seconds = least(&Timing::seconds);
         if (!result.limit || seconds > result.limit->seconds)
-            result.limit = Limit{bound.name, bound.work / seconds, seconds};
+            result.limit = Limit{bound.name, bound.work / seconds, seconds, least(&Timing::best)};
     }
     print_result(result);
     results_.push_back(std::move(result));

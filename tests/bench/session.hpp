@@ -2,16 +2,16 @@
 #pragma once
 
 #include "limits.hpp"
+#include "pattern.hpp"
 #include "result.hpp"
-
-#include <regex>
+#include "worker.hpp"
 
 namespace bench {
 
 struct Settings {
-    std::regex filter{""};
+    Pattern filter{".*"};
     bool quick = false;
-    Effort effort{.sample_seconds = 0.004, .case_seconds = 0.25, .rounds = 5};
+    Effort effort{.sample_seconds = 0.004, .case_seconds = 0.15, .rounds = 5, .slow_seconds = 0.8};
     size_t memory_bytes = size_t{256} << 20; // enough that no cache holds a useful share of it
 };
 
@@ -20,6 +20,7 @@ struct Rival {
     Contender contender;
     std::string engine{}; // set if it does the case's operations on that engine, whose peak is then at least its rate
     bool inexact = false;
+    size_t workspace_bytes = 0;
 };
 
 struct Case {
@@ -31,15 +32,18 @@ struct Case {
     bool streams = false; // both contenders read `bytes` from memory, so its bandwidth limits the case
     Contender ours;
     std::optional<Rival> rival{};
+    size_t workspace_bytes = 0;
 };
 
 class Session {
   public:
-    explicit Session(const Settings &settings);
+    /// `worker` runs NumKong and FAISS. It is null in a run without them.
+    Session(const Settings &settings, Worker *worker);
 
     [[nodiscard]] const Settings &settings() const { return settings_; }
+    [[nodiscard]] Worker *worker() const { return worker_; }
     [[nodiscard]] const std::vector<Result> &results() const { return results_; }
-    [[nodiscard]] bool wants(const std::string &name) const { return std::regex_search(name, settings_.filter); }
+    [[nodiscard]] bool wants(const std::string &name) const { return settings_.filter.found_in(name); }
 
     /// One thread, and all if there are more.
     [[nodiscard]] static std::vector<size_t> thread_counts();
@@ -52,6 +56,7 @@ class Session {
 
   private:
     Settings settings_;
+    Worker *worker_;
     Limits limits_;
     std::map<size_t, std::shared_ptr<nk_pool_t>> pools_;
     std::vector<Result> results_;

@@ -1,15 +1,16 @@
 // The list of targets, and how results are held against them.
 #include "targets.hpp"
 
+#include "pattern.hpp"
+
 #include <nkernels/info.h>
 
 #include <cmath>
-#include <regex>
 
 namespace bench {
 namespace {
 
-enum class Figure { speed_ratio, time_ratio, percent_of_limit, microseconds };
+enum class Figure { speed_ratio, time_ratio, percent_of_limit, microseconds, workspace_ratio };
 enum class Over { worst_case, geometric_mean };
 
 struct Target {
@@ -27,6 +28,52 @@ void add_peer_targets(std::vector<Target> &targets, const std::string &kernel, d
     targets.push_back({kernel + " / oneDNN, worst shape", cases, Figure::speed_ratio, worst});
 }
 
+/// These hold for every kernel, so each case that ran is a target of its own.
+void add_limit_targets(std::vector<Target> &targets, const std::vector<Result> &results, const std::string &cases,
+                       const std::string &text, double bound) {
+    const Pattern pattern = Pattern::whole(cases);
+    for (const Result &result : results) {
+        if (!pattern.found_in(result.name)) continue;
+        const size_t start = result.name.find('/') + 1;
+        const std::string kernel = result.name.substr(start, result.name.find('/', start) - start);
+        targets.push_back({kernel + text, result.name, Figure::percent_of_limit, bound});
+    }
+}
+
+void add_type_targets(std::vector<Target> &list, const std::vector<Result> &results) {
+    const std::string plain = "(dots/[^/]*|types/(f64.f64.f64|f32.f32.f64|u8.u8.u32))";
+    add_limit_targets(list, results, plain + "/512x.*/t1", ", % of peak at 512 rows", 90);
+    add_limit_targets(list, results, "types/(e[0-9]m|[iu][14]|f64[^/]*-compensated)[^/]*/512x.*",
+                      ", % of peak at 512 rows", 85);
+    add_limit_targets(list, results, "dots/[^/]*/128x.*", ", % of peak at 128 rows", 85);
+    add_limit_targets(list, results, plain + "/1x.*/t1", ", % of bandwidth at 1 row", 90);
+
+    for (const char *type : {"f64", "f32", "bf16", "f16", "i8", "u8", "u4", "u1"})
+        list.push_back({std::string(type) + " / NumKong, worst shape", std::string("types/") + type + "[.].*",
+                        Figure::speed_ratio, 1});
+    for (const char *type : {"e4m3", "e5m2", "e2m3", "e3m2", "i4"})
+        list.push_back({std::string(type) + " / NumKong, worst shape", std::string("types/") + type + "[.].*",
+                        Figure::speed_ratio, 2});
+}
+
+void add_search_targets(std::vector<Target> &list) {
+    for (const std::string metric : {"angular", "euclidean", "hamming", "jaccard"}) {
+        list.push_back({metric + ", time / dots'", "distances/" + metric + ".*", Figure::time_ratio, 1.1});
+        list.push_back(
+            {metric + " with a common offset, time / dots'", "offset/" + metric + ".*", Figure::time_ratio, 4});
+    }
+    list.push_back({"search, f32 / FAISS's flat index", "search/f32.f64/256x.*", Figure::speed_ratio, 2});
+    list.push_back(
+        {"search, f32 with f32 values / FAISS's flat index", "search/f32.f32/256x.*", Figure::speed_ratio, 2});
+    list.push_back({"search, i8 / FAISS's f32 flat index", "search/i8.f32/256x.*", Figure::speed_ratio, 4});
+    list.push_back({"search, Hamming, % of the popcount peak", "search/u1.u32/256x.*", Figure::percent_of_limit, 50});
+    list.push_back({"search, Hamming / FAISS's binary index", "search/u1.u32/256x.*", Figure::speed_ratio, 25});
+    list.push_back({"search, one query, % of bandwidth", "search/[^/]*/1x.*", Figure::percent_of_limit, 85});
+    // Linear, to within what the noise of one run lets a ratio show.
+    list.push_back({"search, time for 10 times the rows / 10 searches'", "linear/.*", Figure::time_ratio, 1.1});
+    list.push_back({"search, workspace for 10 times the rows / for 1", "linear/.*", Figure::workspace_ratio, 1});
+}
+
 std::vector<Target> targets(const std::vector<Result> &results) {
     std::vector<Target> list;
     if (std::string_view(nk_isa_name()) == "avx2") {
@@ -38,14 +85,8 @@ std::vector<Target> targets(const std::vector<Result> &results) {
             add_peer_targets(list, kernel, 1.15, 0.95);
     }
 
-    // These two hold for every kernel, so each case that ran is a target of its own.
-    for (const auto &[rows, text] : {std::pair{"512", ", % of peak at 512 rows"}, {"1", ", % of bandwidth at 1 row"}}) {
-        const std::regex pattern(std::string("dots/(.*)/") + rows + "x.*/t1");
-        for (const Result &result : results)
-            if (std::smatch match; std::regex_match(result.name, match, pattern))
-                list.push_back({match.str(1) + text, result.name, Figure::percent_of_limit, 90});
-    }
-
+    add_type_targets(list, results);
+    add_search_targets(list);
     list.push_back({"symmetric, time / full product's", "symmetric/.*", Figure::time_ratio, 0.6});
     list.push_back({"two threads / one, at 512 rows", "scaling/.*/512x.*", Figure::speed_ratio, 1.85});
     list.push_back({"pool start and join, microseconds", "pool/.*", Figure::microseconds, 2});
@@ -62,19 +103,32 @@ std::optional<double> figure_of(const Result &result, Figure figure) {
     case Figure::time_ratio: return ratio ? std::optional(1 / *ratio) : std::nullopt;
     case Figure::percent_of_limit: return share ? std::optional(100 * *share) : std::nullopt;
     case Figure::microseconds: return result.ours.seconds * 1e6;
+    case Figure::workspace_ratio:
+        if (!result.baseline) return std::nullopt;
+        return static_cast<double>(result.workspace_bytes) / static_cast<double>(result.baseline->workspace_bytes);
     }
     return std::nullopt;
 }
 
+/// The results as if every round had been the fastest.
+std::vector<Result> at_their_best(std::vector<Result> results) {
+    for (Result &result : results) {
+        result.ours.seconds = result.ours.best;
+        if (result.baseline) result.baseline->timing.seconds = result.baseline->timing.best;
+        if (result.limit) result.limit->seconds = result.limit->best_seconds;
+    }
+    return results;
+}
+
 Verdict verdict_on(const Target &target, const std::vector<Result> &results) {
-    const bool at_most = target.figure == Figure::time_ratio || target.figure == Figure::microseconds;
-    Verdict verdict{target.name, target.bound, at_most, 0, 0, {}};
-    const std::regex pattern(target.cases);
+    const bool at_most = target.figure != Figure::speed_ratio && target.figure != Figure::percent_of_limit;
+    Verdict verdict{target.name, target.bound, at_most, 0, 0, 0, {}};
+    const Pattern pattern = Pattern::whole(target.cases);
     double sum_of_logarithms = 0;
     bool inexact = false;
     for (const Result &result : results) {
         const std::optional<double> figure = figure_of(result, target.figure);
-        if (!figure || !std::regex_match(result.name, pattern)) continue;
+        if (!figure || !pattern.found_in(result.name)) continue;
         if (verdict.cases++ == 0 || (at_most ? *figure > verdict.measured : *figure < verdict.measured)) {
             verdict.measured = *figure;
             verdict.worst_case = result.name;
@@ -92,8 +146,12 @@ Verdict verdict_on(const Target &target, const std::vector<Result> &results) {
 
 std::vector<Verdict> judge(const std::vector<Result> &results) {
     std::vector<Verdict> verdicts;
-    for (const Target &target : targets(results))
-        if (Verdict verdict = verdict_on(target, results); verdict.cases != 0) verdicts.push_back(std::move(verdict));
+    const std::vector<Result> best = at_their_best(results);
+    for (const Target &target : targets(results)) {
+        Verdict verdict = verdict_on(target, results);
+        verdict.best_rounds = verdict_on(target, best).measured;
+        if (verdict.cases != 0) verdicts.push_back(std::move(verdict));
+    }
     return verdicts;
 }
 

@@ -30,8 +30,24 @@ namespace {
 #define NK_WORDS(prefix, first, second)                                                                                \
     NK_APPLY("vpmaddwd", prefix, first, second, "15") NK_APPLY("vpaddd", prefix, "15", "\\n", "\\n")
 #define NK_BYTES(prefix) NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_WORDS(prefix, "14", "15")
+#define NK_SHORT_BYTES(prefix)                                                                                         \
+    NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_APPLY("vpaddw", prefix, "15", "\\n", "\\n")
 
-constexpr size_t steps_per_iteration = size_t{8} * 12;
+// The ways to count the bits of an AND. With three-input logic, a carry-save adder takes 2 instructions for a vector
+// and beats looking nibbles up, which takes 5 even if they were split beforehand. Without, it takes 5 and then loses.
+#define NK_COUNT_BITS "vpandq %%zmm12, %%zmm13, %%zmm15; vpopcntq %%zmm15, %%zmm15; vpaddq %%zmm15, %%zmm\\n, %%zmm\\n"
+#define NK_CARRY_SAVE_TERNARY                                                                                          \
+    "vpandq %%zmm12, %%zmm13, %%zmm15; vpternlogq $0x96, %%zmm14, %%zmm15, %%zmm\\n;"                                  \
+    "vpternlogq $0xe8, %%zmm14, %%zmm\\n, %%zmm15"
+#define NK_COUNT_NIBBLES                                                                                               \
+    "vpand %%ymm12, %%ymm13, %%ymm15; vpshufb %%ymm15, %%ymm14, %%ymm15; vpaddb %%ymm15, %%ymm\\n, %%ymm\\n"
+#define NK_CARRY_SAVE_SSE                                                                                              \
+    "movdqa %%xmm12, %%xmm15; pand %%xmm13, %%xmm15; pxor %%xmm14, %%xmm15; pxor %%xmm15, %%xmm\\n;"                   \
+    "pand %%xmm\\n, %%xmm15; pand %%xmm14, %%xmm15; por %%xmm13, %%xmm15"
+
+constexpr double steps_per_iteration = 8 * 12;
+constexpr double carry_save_share = 3 / 3.1; // the rest of the time goes to counting the last carries
+constexpr double dot2_instructions = 10;     // for one compensated multiply-add
 
 enum class Path { portable, avx2, avx512, avx512vnni, avx512bf16 };
 
@@ -45,22 +61,29 @@ Path path_named(std::string_view name) {
 struct Engine {
     Path path; // the first path that has it
     std::string_view name;
-    size_t products; // in one step
+    double products; // in one step
     decltype(PeakProbe::run) run;
+    bool counts_bits = false; // needs VPOPCNTDQ, which not every CPU of its path has
 };
 
 // From the fastest down: the first that a path has is its peak.
 constexpr std::array engines{
     Engine{Path::avx512bf16, "bf16", 32, NK_FUSED_LOOP("zmm", "vdpbf16ps")},
     Engine{Path::avx512vnni, "i8", 64, NK_FUSED_LOOP("zmm", "vpdpbusd")},
+    Engine{Path::avx512vnni, "bits", 512, NK_AVX_LOOP("zmm", NK_COUNT_BITS), true},
+    Engine{Path::avx512, "bits", 512 * carry_save_share, NK_AVX_LOOP("zmm", NK_CARRY_SAVE_TERNARY)},
+    Engine{Path::avx512, "i8short", 64, NK_AVX_LOOP("zmm", NK_SHORT_BYTES("zmm"))},
     Engine{Path::avx512, "f64", 8, NK_FUSED_LOOP("zmm", "vfmadd231pd")},
     Engine{Path::avx512, "f32", 16, NK_FUSED_LOOP("zmm", "vfmadd231ps")},
     Engine{Path::avx512, "i16", 32, NK_AVX_LOOP("zmm", NK_WORDS("zmm", "12", "13"))},
     Engine{Path::avx512, "i8", 64, NK_AVX_LOOP("zmm", NK_BYTES("zmm"))},
+    Engine{Path::avx2, "bits", 128, NK_AVX_LOOP("ymm", NK_COUNT_NIBBLES)},
+    Engine{Path::avx2, "i8short", 32, NK_AVX_LOOP("ymm", NK_SHORT_BYTES("ymm"))},
     Engine{Path::avx2, "f64", 4, NK_FUSED_LOOP("ymm", "vfmadd231pd")},
     Engine{Path::avx2, "f32", 8, NK_FUSED_LOOP("ymm", "vfmadd231ps")},
     Engine{Path::avx2, "i16", 16, NK_AVX_LOOP("ymm", NK_WORDS("ymm", "12", "13"))},
     Engine{Path::avx2, "i8", 32, NK_AVX_LOOP("ymm", NK_BYTES("ymm"))},
+    Engine{Path::portable, "bits", 128 * carry_save_share, NK_PEAK_LOOP("movdqu", "xmm", NK_CARRY_SAVE_SSE, "")},
     Engine{Path::portable, "f64", 2, NK_SSE_LOOP("movupd", "mulpd", "addpd")},
     Engine{Path::portable, "f32", 4, NK_SSE_LOOP("movups", "mulps", "addps")},
     Engine{Path::portable, "i16", 8, NK_SSE_LOOP("movdqu", "pmaddwd", "paddd")},
@@ -113,9 +136,13 @@ std::vector<ReadProbe> readers(Path path) {
 } // namespace
 
 std::optional<PeakProbe> peak_probe(std::string_view path, std::string_view engine) {
-    for (const Engine &candidate : engines)
-        if (candidate.name == engine && candidate.path <= path_named(path))
-            return PeakProbe{candidate.run, 2 * steps_per_iteration * candidate.products};
+    const bool compensated = engine == "dot2";
+    const double share = compensated ? 1 / dot2_instructions : 1;
+    for (const Engine &candidate : engines) {
+        if (candidate.counts_bits && !__builtin_cpu_supports("avx512vpopcntdq")) continue;
+        if (candidate.name == (compensated ? "f64" : engine) && candidate.path <= path_named(path))
+            return PeakProbe{candidate.run, 2 * steps_per_iteration * candidate.products * share};
+    }
     return std::nullopt;
 }
 

@@ -1,0 +1,69 @@
+// Our side of every case that searches.
+#include "searcher.hpp"
+
+#include <algorithm>
+
+namespace bench {
+
+Collection::Collection(nk_type_t type, size_t rows, size_t depth, const Settings &settings)
+    : vectors(Matrix::random(type, rows, depth, 2)), packs(pack(vectors.view()), settings.memory_bytes) {
+    check(nk_packed_view(packs.next(), &view));
+}
+
+Searcher::Searcher(Collection &collection, size_t queries, size_t k, nk_type_t value_type, std::vector<uint8_t> filter)
+    : collection_(collection), queries_(Matrix::random(collection.view.type, queries, collection.view.columns, 1)),
+      values_(value_type, queries, k), ids_(NK_TYPE_I64, queries, k), filter_(std::move(filter)) {
+    search_.size = sizeof search_;
+    search_.metric = collection.view.type == NK_TYPE_U1 ? NK_METRIC_HAMMING : NK_METRIC_SQUARED_EUCLIDEAN;
+    search_.filter = filter_.empty() ? nullptr : filter_.data();
+}
+
+Contender Searcher::contender() {
+    Contender contender{[this] { run(0, collection_.view.rows); }};
+    contender.run_first();
+    verify();
+    return contender;
+}
+
+void Searcher::run(size_t first_row, size_t rows) {
+    nk_matrix_t vectors = collection_.view;
+    if (queries_.view().rows == 1) vectors.data = collection_.packs.next();
+    vectors.first_row = first_row;
+    vectors.rows = rows;
+    const nk_output_t values = values_.output();
+    const nk_output_t ids = ids_.output();
+    check(nk_search(&queries_.view(), &vectors, &search_, &values, &ids, nullptr));
+}
+
+size_t Searcher::workspace_bytes(size_t rows) const {
+    nk_matrix_t vectors = collection_.view;
+    vectors.rows = rows;
+    const nk_output_t values = values_.output();
+    const nk_output_t ids = ids_.output();
+    size_t bytes = 0;
+    check(nk_search_workspace_size(&queries_.view(), &vectors, &search_, &values, &ids, nullptr, &bytes));
+    return bytes;
+}
+
+void Searcher::verify() const {
+    nk_matrix_t query = queries_.view();
+    query.rows = 1;
+    const Matrix all(values_.view().type, 1, collection_.view.rows);
+    const nk_output_t output = all.output();
+    check(nk_distances(search_.metric, &query, &collection_.view, &output, nullptr));
+    verify_distances(search_.metric, queries_, collection_.vectors, all);
+
+    const std::vector<double> distances = all.row(0);
+    std::vector<std::pair<double, int64_t>> ranked;
+    for (size_t row = 0; row < distances.size(); ++row)
+        if (filter_.empty() || (filter_[row / 8] >> row % 8 & 1) != 0) ranked.emplace_back(distances[row], row);
+    const std::vector<double> values = values_.row(0);
+    const size_t found = std::min(values.size(), ranked.size());
+    std::partial_sort(ranked.begin(), ranked.begin() + static_cast<ptrdiff_t>(found), ranked.end());
+    const auto *ids = static_cast<const int64_t *>(ids_.view().data);
+    for (size_t rank = 0; rank < found; ++rank)
+        if (ranked[rank] != std::pair(values[rank], ids[rank]))
+            throw std::runtime_error("the search is wrong at rank " + std::to_string(rank));
+}
+
+} // namespace bench
