@@ -1,0 +1,168 @@
+// Several f32 queries against thousands of rows are screened in a narrower type and rescored. Each data set here is
+// made so that the narrower type misjudges it, and the result must still be that of sorting the f64 matrix.
+#include "ops/search/ranking.hpp"
+#include "support/expect.hpp"
+
+#include <bit>
+#include <cmath>
+
+using namespace support;
+
+namespace {
+
+struct DataSet {
+    const char *name;
+    // An element, from an ordinary one of its own, the one of a row that all share, and its row's number.
+    double (*query)(double own, double shared, std::size_t row);
+    double (*vector)(double own, double shared, std::size_t row);
+};
+
+double plain(double own, double /*shared*/, std::size_t /*row*/) { return own; }
+
+template <int exponent>
+double scaled(double own, double /*shared*/, std::size_t /*row*/) {
+    return std::ldexp(own, exponent);
+}
+
+template <int exponent>
+double near_shared(double own, double shared, std::size_t /*row*/) {
+    return shared * (1 + std::ldexp(own, exponent));
+}
+
+template <int offset>
+double shifted(double own, double /*shared*/, std::size_t /*row*/) {
+    return offset + own;
+}
+
+// From the subnormals to the largest exponent.
+double any_norm(double own, double /*shared*/, std::size_t row) {
+    return std::ldexp(own, static_cast<int>(row * 97 % 271) - 146);
+}
+
+double some_copies(double own, double shared, std::size_t row) { return row % 3 == 1 ? shared : own; }
+
+double some_multiples(double own, double shared, std::size_t row) {
+    return row % 2 == 1 ? shared * static_cast<double>(row) : own;
+}
+
+double some_special(double own, double /*shared*/, std::size_t row) {
+    switch (row % 101) {
+    case 1: return 0;
+    case 2: return own > 4 ? NAN : own;
+    case 3: return own > 6 ? HUGE_VAL : own;
+    case 4: return std::copysign(0x1.fffffep127, own); // the largest f32, which is infinite as a bf16
+    case 5: return own * 1e-42;
+    case 6: return own > 6 ? -HUGE_VAL : own;
+    default: return own;
+    }
+}
+
+double mostly_nan(double own, double /*shared*/, std::size_t row) { return row % 1000 == 999 ? own : NAN; }
+
+// By every metric, each row is better than all before it for a query near the shared row.
+double improving(double own, double shared, std::size_t row) {
+    const double distance = 100 / (100 + static_cast<double>(row));
+    return shared * (1 - distance) + (shared > 0 ? -distance : 0) + own * 1e-7;
+}
+
+// Just under the midpoint of two bf16 values, so that all rounding errors have one sign and nearly their full size.
+double rounded_down(double own, double /*shared*/, std::size_t row) {
+    return row % 2 == 0 ? 1 + 0x1p-8 - std::abs(own) * 0x1p-16 : (own > 1 ? 1 + 0x1p-7 : 1);
+}
+
+// Large terms of opposite signs, beside which the small ones that decide the order are lost.
+double cancelling(double own, double shared, std::size_t /*row*/) {
+    return std::abs(shared) > 2 ? std::copysign(1e7, shared) : own;
+}
+
+const std::vector<DataSet> &data_sets() {
+    static const std::vector<DataSet> all = {
+        {"ordinary", plain, plain},
+        {"ties below f32's resolution", plain, near_shared<-25>},
+        {"ties below bf16's resolution", plain, near_shared<-13>},
+        {"near-duplicates of the queries", near_shared<-23>, near_shared<-23>},
+        {"duplicates", some_copies, some_copies},
+        {"multiples", near_shared<-20>, some_multiples},
+        {"an offset of 100", shifted<100>, shifted<100>},
+        {"an offset of a million", shifted<1'000'000>, shifted<1'000'000>},
+        {"rows of any norm", plain, any_norm},
+        {"queries and rows of any norm", any_norm, any_norm},
+        {"products that overflow f32", scaled<62>, scaled<61>},
+        {"products that are subnormal in f32", scaled<-73>, scaled<-73>},
+        {"subnormal rows and huge queries", scaled<120>, scaled<-135>},
+        {"subnormal queries and huge rows", scaled<-135>, scaled<120>},
+        {"zero, NaN, infinite and extreme rows", some_special, some_special},
+        {"fewer numbers than k", plain, mostly_nan},
+        {"from worst to best", near_shared<-10>, improving},
+        {"one-sided rounding", rounded_down, rounded_down},
+        {"cancellation", plain, cancelling},
+    };
+    return all;
+}
+
+Product make_product(Random &random, const DataSet &data, const Shape &shape) {
+    Product product = random_product(random, wide_f32(), shape);
+    const std::vector<double> shared = random.matrix(NK_TYPE_F32, 1, shape.depth).values();
+    for (const auto &[matrix, element] : {std::pair{&product.a, data.query}, std::pair{&product.b, data.vector}}) {
+        reference::Code *code = matrix->codes.data();
+        for (std::size_t row = 0; row < matrix->rows; ++row) {
+            for (const double common : shared) {
+                const auto own = std::bit_cast<float>(static_cast<std::uint32_t>(*code));
+                *code++ = std::bit_cast<std::uint32_t>(static_cast<float>(element(own, common, row)));
+            }
+        }
+    }
+    return product;
+}
+
+void expect_exact(Search &search, const std::vector<std::size_t> &ks, const nk_executor_t *executor = nullptr) {
+    for (const nk_metric_t metric : metrics_of(search.kernel)) {
+        search.settings.metric = metric;
+        CHECK(search.error(ks, executor) == "");
+    }
+}
+
+} // namespace
+
+TEST_CASE("Screening loses no row", "[search][screen]") {
+    Random random(320);
+    for (const DataSet &data : data_sets()) {
+        const std::size_t depth = 9 + random.below(16);
+        CAPTURE(data.name, depth);
+        Search search(make_product(random, data, {7, 4200, depth}));
+        expect_exact(search, {1, 10});
+    }
+}
+
+TEST_CASE("Screening loses no row with filters, ranges, unpacked rows and threads", "[search][screen][slow]") {
+    Random random(321);
+    const Pool pool = make_pool(3);
+    for (const DataSet &data : data_sets()) {
+        const Shape shape{4 + random.below(3), 5000 + random.below(16), 1 + random.below(40)};
+        const Layouts layouts{random.input_layout(), {random.below(3) == 0 ? Order::compact : Order::pack_range}};
+        CAPTURE(data.name, shape.depth, describe(layouts));
+        Search search(make_product(random, data, shape), NK_METRIC_DOT, layouts);
+        search.settings.id_base = 1'000'000;
+        search.set_filter(random_filter(random, random.below(2) == 0 ? 1 : shape.rows, shape.columns, 3));
+        expect_exact(search, {3, 100}, nk_pool_executor(pool.get()));
+    }
+}
+
+TEST_CASE("Screening loses no deep row", "[search][screen][slow]") {
+    Random random(322);
+    // Deep rows take long to make, so the data sets share one product, and each query keeps the rows of its own set.
+    constexpr Shape each{1, 224, 2051};
+    const std::size_t sets = data_sets().size();
+    Product all{wide_f32(), Matrix(NK_TYPE_F32, sets, each.depth),
+                Matrix(NK_TYPE_F32, sets * each.columns, each.depth)};
+    Matrix keep(NK_TYPE_U1, sets, all.b.rows);
+    for (std::size_t set = 0; set < sets; ++set) {
+        const Product product = make_product(random, data_sets()[set], each);
+        all.a.put_rows(set, product.a);
+        all.b.put_rows(set * each.columns, product.b);
+        for (std::size_t row = 0; row < each.columns; ++row) keep.code(set, set * each.columns + row) = 1;
+    }
+    Search search(all);
+    search.set_filter(keep);
+    expect_exact(search, {5});
+}
