@@ -1,32 +1,18 @@
 /* Labels each Fashion-MNIST test image with the label of its nearest training image, by exact search.
  *
- * The squared distance |q - t|^2 is |q|^2 + |t|^2 - 2 q.t, so all the work is one product of bytes: the test images
- * against a pack of the training images.
+ * The training images are packed once, and one call of nk_search does the rest.
  */
 #include "idx.h"
+#include "require.h"
 
 #include <nkernels/nkernels.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
 
-enum { PIXELS = 28 * 28, BATCH = 250 /* test images for each call; their dots take 60 MB */ };
+enum { PIXELS = 28 * 28 };
 
 static const char default_folder[] = "/usr/share/datasets/fashion-mnist";
-
-/* Ends the program if a call failed. */
-static void require(nk_status_t status) {
-    if (status == NK_SUCCESS) return;
-    fprintf(stderr, "%s: %s\n", nk_status_name(status), nk_last_error());
-    exit(EXIT_FAILURE);
-}
-
-static void *allocate(size_t count, size_t size) {
-    void *memory = calloc(count, size);
-    if (memory) return memory;
-    perror("fashion_mnist");
-    exit(EXIT_FAILURE);
-}
 
 static double seconds(void) {
     struct timespec now;
@@ -34,14 +20,29 @@ static double seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static nk_matrix_t image_rows(const uint8_t *pixels, size_t count) {
-    return (nk_matrix_t){.data = pixels, .type = NK_TYPE_U8, .rows = count, .columns = PIXELS, .row_stride = PIXELS};
+static nk_matrix_t image_rows(idx_t images) {
+    return (nk_matrix_t){
+        .data = images.items, .type = NK_TYPE_U8, .rows = images.count, .columns = PIXELS, .row_stride = PIXELS};
+}
+
+static nk_output_t column(void *data, nk_type_t type, size_t rows) {
+    return (nk_output_t){
+        .data = data, .type = type, .rows = rows, .columns = 1, .row_stride = (ptrdiff_t)(nk_type_bits(type) / 8)};
+}
+
+/* Reports come every few milliseconds, so only a new percentage is printed. `context` holds the last one. */
+static int32_t show_progress(void *context, double done) {
+    int *shown = context;
+    const int percent = (int)(100 * done);
+    if (percent != *shown) fprintf(stderr, "\rsearched  %d%%%s", percent, percent == 100 ? "\n" : "");
+    *shown = percent;
+    return 0;
 }
 
 /* Sets nearest[i] to the training image nearest to test image i; of equally near ones, the first. */
-static void search(idx_t train, idx_t test, const nk_executor_t *executor, size_t *nearest) {
-    const nk_options_t options = {.size = sizeof options, .executor = executor};
-    const nk_matrix_t source = image_rows(train.items, train.count);
+static void search(idx_t train, idx_t test, const nk_executor_t *executor, int64_t *nearest) {
+    nk_options_t options = {.size = sizeof options, .executor = executor};
+    const nk_matrix_t source = image_rows(train);
     size_t bytes = 0;
     require(nk_pack_size(NK_TYPE_U8, train.count, PIXELS, &bytes));
     void *packed = allocate(bytes, 1);
@@ -49,34 +50,16 @@ static void search(idx_t train, idx_t test, const nk_executor_t *executor, size_
     nk_matrix_t pack;
     require(nk_packed_view(packed, &pack));
 
-    int32_t *norms = allocate(train.count, sizeof *norms);
-    for (size_t i = 0; i < train.count * PIXELS; ++i) norms[i / PIXELS] += train.items[i] * train.items[i];
-
-    uint32_t *dots = allocate(BATCH * train.count, sizeof *dots);
-    for (size_t first = 0; first < test.count; first += BATCH) {
-        const size_t rows = test.count - first < BATCH ? test.count - first : BATCH;
-        const nk_matrix_t batch = image_rows(test.items + first * PIXELS, rows);
-        const nk_output_t output = {.data = dots,
-                                    .type = NK_TYPE_U32,
-                                    .rows = rows,
-                                    .columns = train.count,
-                                    .row_stride = (ptrdiff_t)(train.count * sizeof *dots)};
-        require(nk_dots(&batch, &pack, &output, &options));
-        for (size_t row = 0; row < rows; ++row) {
-            int32_t least = INT32_MAX;
-            for (size_t i = 0; i < train.count; ++i) {
-                /* |q|^2 is the same all along the row, so it is left out. */
-                const int32_t distance = norms[i] - 2 * (int32_t)dots[row * train.count + i];
-                if (distance >= least) continue;
-                least = distance;
-                nearest[first + row] = i;
-            }
-        }
-        fprintf(stderr, "\rsearched  %zu of %zu", first + rows, test.count);
-    }
-    fputc('\n', stderr);
-    free(dots);
-    free(norms);
+    float *distances = allocate(test.count, sizeof *distances);
+    const nk_matrix_t queries = image_rows(test);
+    const nk_search_t settings = {.size = sizeof settings, .metric = NK_METRIC_SQUARED_EUCLIDEAN};
+    const nk_output_t values = column(distances, NK_TYPE_F32, test.count);
+    const nk_output_t ids = column(nearest, NK_TYPE_I64, test.count);
+    int shown = -1;
+    options.progress = show_progress;
+    options.progress_context = &shown;
+    require(nk_search(&queries, &pack, &settings, &values, &ids, &options));
+    free(distances);
     free(packed);
 }
 
@@ -88,7 +71,7 @@ static void classify(idx_t train, const uint8_t *train_labels, idx_t test, const
     printf("path      %s on %s\nthreads   %zu\n", nk_isa_name(), nk_cpu_name(), executor->threads);
     fflush(stdout);
 
-    size_t *nearest = allocate(test.count, sizeof *nearest);
+    int64_t *nearest = allocate(test.count, sizeof *nearest);
     const double start = seconds();
     search(train, test, executor, nearest);
     const double elapsed = seconds() - start;
@@ -96,7 +79,7 @@ static void classify(idx_t train, const uint8_t *train_labels, idx_t test, const
     size_t right = 0;
     for (size_t i = 0; i < test.count; ++i) right += train_labels[nearest[i]] == test_labels[i];
     const double operations = 2.0 * (double)test.count * (double)train.count * PIXELS;
-    printf("time      %.2f s with packing and selection, %.0f Gop/s\n", elapsed, operations / elapsed * 1e-9);
+    printf("time      %.2f s with packing, %.0f Gop/s\n", elapsed, operations / elapsed * 1e-9);
     printf("accuracy  %zu of %zu right, %.2f%%\n", right, test.count, 100.0 * (double)right / (double)test.count);
     free(nearest);
     nk_pool_destroy(pool);

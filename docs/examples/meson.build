@@ -1,13 +1,22 @@
 first_product = executable('first_product', 'first_product.c', dependencies: nkernels_dep)
 
+posix = '-D_POSIX_C_SOURCE=200809L' # clock_gettime and mmap
+
+saved_search = executable('saved_search', 'saved_search.c', c_args: posix, dependencies: nkernels_dep)
+
 fashion_mnist = executable(
   'fashion_mnist',
   'fashion_mnist.c',
   'idx.c',
-  c_args: '-D_POSIX_C_SOURCE=200809L', # clock_gettime
+  c_args: posix,
   dependencies: [nkernels_dep, isal_dep],
 )
 
 if get_option('tests')
-  test('examples', find_program('python3'), args: [files('test_examples.py'), first_product, fashion_mnist], timeout: 120)
+  test(
+    'examples',
+    find_program('python3'),
+    args: [files('test_examples.py'), first_product, saved_search, fashion_mnist],
+    timeout: 120,
+  )
 endif

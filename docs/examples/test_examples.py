@@ -1,6 +1,6 @@
 """Runs the built examples as a user would: on small made-up data sets, and on missing and damaged files.
 
-usage: test_examples.py FIRST_PRODUCT FASHION_MNIST
+usage: test_examples.py FIRST_PRODUCT SAVED_SEARCH FASHION_MNIST
 """
 
 import gzip
@@ -12,7 +12,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-FIRST_PRODUCT, FASHION_MNIST = sys.argv[1:3]
+FIRST_PRODUCT, SAVED_SEARCH, FASHION_MNIST = sys.argv[1:4]
 TRAIN_IMAGES, TRAIN_LABELS = "train-images-idx3-ubyte.gz", "train-labels-idx1-ubyte.gz"
 
 
@@ -21,7 +21,7 @@ def idx(data, *shape):
 
 
 def data_set():
-    """Each training image comes twice, the second time mislabelled, so that ties count. 301 tests span two batches."""
+    """Each training image comes twice, the second time mislabelled, so that ties count."""
     generator = random.Random(1)
     # An image of all 255 has the largest dot with every other, so it wins if the norms are forgotten.
     images = [generator.randbytes(784) for _ in range(39)] + [b"\xff" * 784]
@@ -46,10 +46,30 @@ class Examples(unittest.TestCase):
     def test_first_product(self):
         self.assertEqual(subprocess.check_output([FIRST_PRODUCT], text=True), "4 2\n10 5\n")
 
+    def test_saved_search(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "points.pack"
+            for _ in ("builds", "reopens"):
+                output = subprocess.check_output([SAVED_SEARCH, path], text=True)
+                self.assertEqual(output, "row 2 at 1\nrow 4 at 2\nrow 1 at 5\n")
+            good = path.read_bytes()
+            damaged = {
+                "NK_ERROR_PACK_TRUNCATED": good[:-1],
+                "NK_ERROR_PACK_CORRUPT": good[:130] + bytes([good[130] ^ 1]) + good[131:],
+                "NK_ERROR_NOT_A_PACK": b"some text" * 100,
+            }
+            for status, content in damaged.items():
+                with self.subTest(status):
+                    path.write_bytes(content)
+                    result = subprocess.run([SAVED_SEARCH, path], capture_output=True, text=True)
+                    self.assertEqual((result.returncode, result.stdout), (1, ""))
+                    self.assertIn(status, result.stderr)
+
     def test_nearest_image(self):
         result = classify(data_set())
         self.assertEqual(result.returncode, 0, result.stderr)
         self.assertIn("300 of 301 right", result.stdout)
+        self.assertTrue(result.stderr.endswith("searched  100%\n"), result.stderr)
 
     def test_bad_files(self):
         files = data_set()
