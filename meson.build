@@ -45,7 +45,6 @@ endif
 
 subdir('tools')
 if get_option('examples') or get_option('tests')
-  isal_dep = dependency('libisal')
   subdir('docs/examples')
 endif
 if get_option('tests')

@@ -24,7 +24,10 @@ detection_source = files('runtime/x86/detect.cpp')
 core_sources = architecture_sources + built_source + files(
   'api/arguments.cpp',
   'api/call.cpp',
+  'api/edit.cpp',
   'api/info.cpp',
+  'api/metrics.cpp',
+  'api/search.cpp',
   'api/matrix.cpp',
   'api/pack.cpp',
   'api/products.cpp',
@@ -36,14 +39,25 @@ core_sources = architecture_sources + built_source + files(
   'dispatch/table.cpp',
   'ops/convert/blocks.cpp',
   'ops/convert/convert.cpp',
-  'ops/dots/dots.cpp',
+  'ops/distances/distances.cpp',
+  'ops/distances/finisher.cpp',
+  'ops/distances/repair.cpp',
   'ops/dots/driver.cpp',
   'ops/dots/plan.cpp',
   'ops/dots/schedule.cpp',
   'ops/dots/writer.cpp',
+  'ops/pack/edit.cpp',
   'ops/pack/layout.cpp',
   'ops/pack/pack.cpp',
   'ops/pack/panels.cpp',
+  'ops/pack/seal.cpp',
+  'ops/search/best.cpp',
+  'ops/search/candidates.cpp',
+  'ops/search/maxsim.cpp',
+  'ops/search/merge.cpp',
+  'ops/search/screen.cpp',
+  'ops/search/search.cpp',
+  'ops/search/selector.cpp',
   'runtime/cache.cpp',
   'runtime/cpu_count.cpp',
   'runtime/pool.cpp',
@@ -51,7 +65,8 @@ core_sources = architecture_sources + built_source + files(
   'runtime/work.cpp',
 )
 
-library_dependencies = [dependency('threads')]
+isal_dep = dependency('libisal')
+library_dependencies = [dependency('threads'), isal_dep]
 version_script = meson.project_source_root() / 'abi' / 'nkernels.map'
 
 kernel_objects = []

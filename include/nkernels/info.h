@@ -32,7 +32,7 @@ typedef struct nk_kernel_info_t {
     int32_t reserved;
     nk_flags_t flags;   /* the flags that select this kernel among those of the same types */
     const char *isa;    /* the instruction set that it was compiled for */
-    const char *engine; /* what its multiply-add works on: "f64", "f32", "bf16", "i16" or "i8" */
+    const char *engine; /* what its multiply-add works on: "f64", "f32", "bf16", "i16", "i8", ... */
     size_t tile_rows;
     size_t tile_columns;
     size_t max_depth; /* SIZE_MAX where no sum can overflow */

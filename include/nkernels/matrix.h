@@ -25,7 +25,16 @@ enum {
     NK_TYPE_I8 = 5,
     NK_TYPE_U8 = 6,
     NK_TYPE_I32 = 7, /* results only */
-    NK_TYPE_U32 = 8  /* results only */
+    NK_TYPE_U32 = 8, /* results only */
+    NK_TYPE_I64 = 9, /* ids only */
+    NK_TYPE_E4M3 = 10,
+    NK_TYPE_E5M2 = 11,
+    NK_TYPE_E2M3 = 12, /* 6-bit codes take the low bits of a byte each; the other two are ignored */
+    NK_TYPE_E3M2 = 13,
+    NK_TYPE_E2M1 = 14, /* 4-bit and 1-bit elements fill a byte from its low end, and each row starts on a byte. */
+    NK_TYPE_I4 = 15,   /* A row's spare bits are ignored when read and zero when written. Its elements must be */
+    NK_TYPE_U4 = 16,   /* adjacent: column_stride is 0. */
+    NK_TYPE_U1 = 17
 };
 
 typedef double nk_f64_t;
@@ -36,6 +45,14 @@ typedef int8_t nk_i8_t;
 typedef uint8_t nk_u8_t;
 typedef int32_t nk_i32_t;
 typedef uint32_t nk_u32_t;
+typedef uint8_t nk_e4m3_t;
+typedef uint8_t nk_e5m2_t;
+typedef uint8_t nk_e2m3_t;
+typedef uint8_t nk_e3m2_t;
+typedef uint8_t nk_e2m1_t; /* two elements */
+typedef uint8_t nk_i4_t;   /* two elements */
+typedef uint8_t nk_u4_t;   /* two elements */
+typedef uint8_t nk_u1_t;   /* eight elements */
 
 /* The type's name, such as "bf16", or null for a number that is no type. Types are numbered from 1 without gaps. */
 const char *nk_type_name(nk_type_t type);
@@ -65,7 +82,9 @@ typedef struct nk_matrix_t {
     size_t first_row;        /* packs only: the matrix is rows [first_row, first_row + rows) of the pack */
 } nk_matrix_t;
 
-/* A strided matrix to write. It must not share memory with an input of the same call. */
+/* A strided matrix to write. It must not share memory with an input of the same call. The common cases of
+ * that are NK_ERROR_OVERLAP; rows with gaps between them may interleave, and only their first is examined.
+ */
 typedef struct nk_output_t {
     void *data;
     nk_type_t type;
@@ -81,6 +100,8 @@ typedef struct nk_output_t {
  *
  * Equal types keep their bits. Otherwise each value is rounded once, to nearest with ties to even. Integers saturate
  * and take NaN as 0; bf16 and f16 overflow to infinity; a converted NaN is the type's positive quiet NaN.
+ * The 8-, 6- and 4-bit floats saturate, except that e5m2 keeps an infinity; NaN becomes 0x7F in e4m3, 0x7E in e5m2 and
+ * 0 in the others. A value becomes the bit 1 if it is above zero.
  */
 nk_status_t nk_convert(const nk_matrix_t *source, const nk_output_t *target, const nk_options_t *options);
 

@@ -21,7 +21,11 @@ extern "C" {
 typedef uint64_t nk_flags_t;
 enum {
     NK_FLAG_ACCUMULATE = 1, /* each sum starts from the value already in the output */
-    NK_FLAG_MIRROR = 2      /* a symmetric call writes the lower triangle too */
+    NK_FLAG_MIRROR = 2,     /* a symmetric call writes the lower triangle too */
+    NK_FLAG_COMPENSATED =
+        4, /* f64 x f64 dot products are summed as if in twice the precision, at a tenth of the speed */
+    NK_FLAG_SIGNED_BITS = 8,    /* against wider rows, the bits of a u1 matrix count as -1 and +1 rather than 0 and 1 */
+    NK_FLAG_STRUCTURE_ONLY = 16 /* nk_packed_verify reads the header alone */
 };
 
 /* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last
@@ -46,6 +50,10 @@ typedef struct nk_options_t {
     /* Receives a copy of nk_last_error() on failure, cut to fit: for callers that may change threads between calls. */
     char *error;
     size_t error_size;
+
+    /* Memory for a call that has a workspace size query, which then allocates nothing. Other calls ignore it. */
+    void *workspace;
+    size_t workspace_size;
 } nk_options_t;
 
 #ifdef __cplusplus

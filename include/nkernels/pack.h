@@ -44,6 +44,44 @@ nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info);
 /* Describes all the rows of a pack, for use in a general call. Raise first_row and lower rows to use a range. */
 nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view);
 
+/* Editing. Each call touches only the panels of the rows that it names, and leaves exactly the bytes that packing the
+ * resulting rows with the same capacity would, apart from the checksums of other chunks. One edit runs at a time, and
+ * none but an append beside a reader. Edits take an executor, but neither parts nor a progress callback.
+ */
+
+/* Adds the rows of `source`, converted as by nk_convert, after the last. Too little capacity is
+ * NK_ERROR_BUFFER_TOO_SMALL. Meanwhile other threads may take views and use them: a view holds only complete rows. That
+ * needs a pack at a multiple of 8 bytes.
+ */
+nk_status_t nk_packed_append(void *packed, const nk_matrix_t *source, const nk_options_t *options);
+
+/* Overwrites the rows from `first_row` on with those of `source`. They must all exist. */
+nk_status_t nk_packed_replace(void *packed, size_t first_row, const nk_matrix_t *source, const nk_options_t *options);
+
+/* Removes a row by moving the last one into its place. */
+nk_status_t nk_packed_swap_remove(void *packed, size_t row);
+
+/* Keeps the first `rows` rows, at most as many as there are. */
+nk_status_t nk_packed_truncate(void *packed, size_t rows);
+
+/* Makes `target`, of `bytes` bytes, the same pack with another capacity, at least its rows. Panels are copied, not
+ * packed again. `target` may be `packed` itself, after realloc or after a mapped file has grown; nothing then moves
+ * but the checksums.
+ */
+nk_status_t nk_packed_reserve(const void *packed, size_t capacity, void *target, size_t bytes);
+
+/* Stores a checksum for the header, and for each chunk of about 256 KiB that has changed since the last seal. Writes
+ * nothing to a pack that is sealed already. Takes an executor and a progress callback.
+ */
+nk_status_t nk_packed_seal(void *packed, const nk_options_t *options);
+
+/* Checks `bytes` bytes from outside, reading none beyond them; those that pass are safe to use in any call. Bytes after
+ * the pack's end are ignored. The result is NK_ERROR_NOT_A_PACK, _PACK_VERSION, _PACK_TRUNCATED, _PACK_CORRUPT,
+ * _PACK_UNSEALED or success. Takes an executor and a progress callback. Flags: NK_FLAG_STRUCTURE_ONLY, which takes the
+ * same short time for any size and accepts a pack that is not sealed.
+ */
+nk_status_t nk_packed_verify(const void *packed, size_t bytes, const nk_options_t *options);
+
 #ifdef __cplusplus
 }
 #endif

@@ -31,7 +31,9 @@ enum {
     NK_ERROR_THREAD_START = 14,    /* the system refused to start a thread */
     NK_ERROR_CANCELLED = 15,       /* the progress callback asked to stop */
     NK_ERROR_PACK_VERSION = 16,    /* the pack was written by a later version of the library */
-    NK_ERROR_PACK_CORRUPT = 17     /* the pack contradicts itself or a checksum */
+    NK_ERROR_PACK_CORRUPT = 17,    /* the pack contradicts itself or a checksum */
+    NK_ERROR_PACK_TRUNCATED = 18,  /* there are fewer bytes than the pack needs */
+    NK_ERROR_PACK_UNSEALED = 19    /* the pack has no checksums, or has changed since it was sealed */
 };
 
 /* The constant's name, such as "NK_ERROR_STRIDE", or "NK_UNKNOWN_STATUS". Never null. */

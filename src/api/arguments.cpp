@@ -3,6 +3,7 @@
 #include "base/checked.hpp"
 #include "ops/pack/layout.hpp"
 
+#include <cinttypes>
 #include <utility>
 
 namespace nk {
@@ -35,6 +36,9 @@ Status check_grid(AnyGrid &grid, nk_type_t type, size_t rows, size_t columns, co
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW,
                        "the extent of %s, %zu x %zu with a stride of %td bytes, overflows size_t", name, rows, columns,
                        grid.row_stride);
+    if (elements[type].bits < 8 && grid.column_stride != 1)
+        return NK_FAIL(NK_ERROR_STRIDE, "the column stride of %s must be 0: %s elements share bytes", name,
+                       type_label(type));
     if (column_step < size)
         return NK_FAIL(NK_ERROR_STRIDE, "the column stride of %s is %td bytes, but an element takes %zu", name,
                        grid.column_stride, size);
@@ -44,6 +48,20 @@ Status check_grid(AnyGrid &grid, nk_type_t type, size_t rows, size_t columns, co
         return NK_FAIL(NK_ERROR_STRIDE, "the row stride of %s is %td bytes, but a row takes %zu", name, grid.row_stride,
                        row_span.value());
     return NK_SUCCESS;
+}
+
+Status read_strided(const nk_matrix_t &given, const char *name, Matrix &matrix) {
+    if (given.storage != NK_STORAGE_STRIDED)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has storage %d, which is unknown or does not apply to it", name,
+                       given.storage);
+    if (given.first_row != 0)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s sets first_row, which is for packs: advance its data instead",
+                       name);
+    matrix = {{static_cast<const Byte *>(given.data), given.row_stride, given.column_stride},
+              given.type,
+              given.rows,
+              given.columns};
+    return check_grid(matrix.grid, matrix.type, matrix.rows, matrix.columns, name);
 }
 
 Status read_packed(const nk_matrix_t &given, const char *name, Matrix &matrix) {
@@ -91,17 +109,27 @@ Status require_storable(nk_type_t type, const char *name) {
 Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix) {
     NK_TRY(require_pointer(given, name));
     if (given->storage == NK_STORAGE_PACKED) return read_packed(*given, name, matrix);
-    if (given->storage != NK_STORAGE_STRIDED)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has the unknown storage %d", name, given->storage);
-    if (given->first_row != 0)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s sets first_row, which is for packs: advance its data instead",
-                       name);
     NK_TRY(require_storable(given->type, name));
-    matrix = {{static_cast<const Byte *>(given->data), given->row_stride, given->column_stride},
-              given->type,
-              given->rows,
-              given->columns};
-    return check_grid(matrix.grid, matrix.type, matrix.rows, matrix.columns, name);
+    return read_strided(*given, name, matrix);
+}
+
+Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix) {
+    NK_TRY(require_pointer(given, name));
+    if (given->type != type)
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have %s", name, type_label(given->type),
+                       type_label(type));
+    return read_strided(*given, name, matrix);
+}
+
+Status require_ids(const Matrix &ids, const char *name, int64_t lowest, const Matrix &target, const char *target_name) {
+    for (size_t row = 0; row < ids.rows && ids.columns != 0; ++row)
+        for (size_t column = 0; column < ids.columns; ++column) {
+            const auto id = load<int64_t>(ids.grid.at(row, column).data);
+            if (id < lowest || id >= static_cast<int64_t>(target.rows))
+                return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s[%zu] is %" PRId64 ", but %s has %zu rows", name,
+                               row * ids.columns + column, id, target_name, target.rows);
+        }
+    return NK_SUCCESS;
 }
 
 Status read_output(const nk_output_t *given, const char *name, Output &output) {

@@ -11,8 +11,13 @@ const char *type_label(nk_type_t type);
 
 Status require_storable(nk_type_t type, const char *name);
 Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix);
+// A strided matrix of just this type, which may be one that operands cannot have.
+Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix);
 Status read_output(const nk_output_t *given, const char *name, Output &output);
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns);
+
+// Every id must be `lowest` or more, and below the number of rows of `target`.
+Status require_ids(const Matrix &ids, const char *name, int64_t lowest, const Matrix &target, const char *target_name);
 
 // Refuses an output that certainly shares memory with the input. Matrices that interleave are not examined.
 Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name);

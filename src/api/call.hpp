@@ -13,6 +13,8 @@ struct Call {
     FloatModeScope mode;
     nk_flags_t flags = 0;
     Execution execution{mode.outer()};
+    void *workspace = nullptr;
+    size_t workspace_size = 0;
 };
 
 // Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.

@@ -13,18 +13,26 @@ namespace {
 
 // Null past the last.
 const ProductKernel *kernel_at(size_t index) {
-    for (nk_type_t right = 1; is_type(right); ++right) {
-        const auto kernels = kernel_table().products_against(right);
-        if (index < kernels.size()) return kernels[index];
-        index -= kernels.size();
-    }
+    for (nk_type_t right = 1; is_type(right); ++right)
+        for (const ProductKernel *kernel : kernel_table().products_against(right))
+            if ((kernel->flags & internal_flags) == 0 && index-- == 0) return kernel;
     return nullptr;
 }
 
 nk_kernel_info_t info_of(const ProductKernel &kernel) {
+    const bool is_exact = kernel.result == NK_TYPE_I32 || kernel.result == NK_TYPE_U32;
     const TileSet &tiles = kernel.stage != nullptr ? kernel.staged : kernel.direct;
-    return {0,          kernel.left,   kernel.right,    kernel.result, 0, kernel.flags, kernel.isa, kernel.engine,
-            tiles.rows, tiles.columns, kernel.max_depth};
+    return {0,
+            kernel.left,
+            kernel.right,
+            kernel.result,
+            0,
+            kernel.flags,
+            kernel.isa,
+            kernel.engine,
+            tiles.rows,
+            tiles.columns,
+            is_exact ? kernel.max_depth : SIZE_MAX};
 }
 
 struct Report {
@@ -51,7 +59,7 @@ const char *nk_cpu_name(void) { return cpu_name(); }
 
 size_t nk_kernel_count(void) {
     size_t count = 0;
-    for (const size_t some : kernel_table().product_counts) count += some;
+    while (kernel_at(count) != nullptr) ++count;
     return count;
 }
 
@@ -67,11 +75,12 @@ size_t nk_describe(char *text, size_t size) { // NOLINT(readability-non-const-pa
     report.add("nkernels %s\ncpu:     %s\ncache:   %zu KiB of level 2\nthreads: %zu\npath:    %s\nbuilt:  ",
                nk_version(), cpu_name(), level2_cache_bytes() >> 10, nk_default_threads(), nk_isa_name());
     for (const char *path : built_paths()) report.add(" %s", path);
-    report.add("\n\n%-6s%-6s%-8s%-12s%-8s%s\n", "left", "right", "result", "isa", "engine", "tile");
+    report.add("\n\n%-6s%-6s%-8s%-16s%-9s%s\n", "left", "right", "result", "isa", "engine", "tile");
     for (size_t index = 0; index < nk_kernel_count(); ++index) {
         const nk_kernel_info_t info = info_of(*kernel_at(index));
-        report.add("%-6s%-6s%-8s%-12s%-8s%zu x %zu\n", nk_type_name(info.left), nk_type_name(info.right),
-                   nk_type_name(info.result), info.isa, info.engine, info.tile_rows, info.tile_columns);
+        report.add("%-6s%-6s%-8s%-16s%-9s%zu x %zu%s\n", nk_type_name(info.left), nk_type_name(info.right),
+                   nk_type_name(info.result), info.isa, info.engine, info.tile_rows, info.tile_columns,
+                   (info.flags & NK_FLAG_SIGNED_BITS) != 0 ? ", signed bits" : "");
     }
     return report.length;
 }

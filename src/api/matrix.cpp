@@ -3,8 +3,6 @@
 #include "dispatch/table.hpp"
 #include "ops/convert/convert.hpp"
 
-#include <cinttypes>
-
 using namespace nk;
 
 namespace {
@@ -40,11 +38,8 @@ nk_status_t nk_gather_rows(const nk_matrix_t *source, const int64_t *ids, const 
         NK_TRY(read_copy(source, target, matrix, output));
         NK_TRY(require_shape(output, "target", output.rows, matrix.columns));
         if (output.rows != 0) NK_TRY(require_pointer(ids, "ids"));
-        const auto *list = reinterpret_cast<const Byte *>(ids);
-        for (size_t row = 0; row < output.rows; ++row)
-            if (const auto id = load<int64_t>(list + row * sizeof(int64_t)); static_cast<size_t>(id) >= matrix.rows)
-                return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "ids[%zu] is %" PRId64 ", but source has %zu rows", row, id,
-                               matrix.rows);
-        return gather_rows(kernel_table(), matrix, list, output, call.execution);
+        const ConstGrid list{reinterpret_cast<const Byte *>(ids), 0, sizeof(int64_t)};
+        NK_TRY(require_ids({list, NK_TYPE_I64, 1, output.rows}, "ids", 0, matrix, "source"));
+        return convert(kernel_table(), matrix.gather(list, output.rows), output, call.execution);
     });
 }

@@ -22,6 +22,8 @@ const char *nk_status_name(nk_status_t status) {
         "NK_ERROR_CANCELLED",
         "NK_ERROR_PACK_VERSION",
         "NK_ERROR_PACK_CORRUPT",
+        "NK_ERROR_PACK_TRUNCATED",
+        "NK_ERROR_PACK_UNSEALED",
     };
     return status >= 0 && status < std::ssize(names) ? names[status] : "NK_UNKNOWN_STATUS";
 }

@@ -19,6 +19,7 @@ inline constexpr Features avx512bw = 1U << 7;
 inline constexpr Features avx512vl = 1U << 8;
 inline constexpr Features avx512vnni = 1U << 9;
 inline constexpr Features avx512bf16 = 1U << 10;
+inline constexpr Features avx512vpopcntdq = 1U << 11;
 
 inline constexpr Features avx2_family = sse4 | avx | avx2 | fma | f16c;
 inline constexpr Features avx512_family = avx2_family | avx512f | avx512dq | avx512bw | avx512vl;

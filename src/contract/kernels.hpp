@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/features.hpp"
+#include "contract/finish.hpp"
 #include "contract/panel.hpp"
 
 #include <nkernels/options.h>
@@ -46,6 +47,11 @@ struct TileSet {
     size_t columns; // that the tallest keeps in registers
 };
 
+// Flags of kernels that the library uses for itself, above any of the ABI's.
+inline constexpr nk_flags_t differences_flag = nk_flags_t{1} << 62; // sums (a - b)^2 rather than a b
+inline constexpr nk_flags_t screening_flag = nk_flags_t{1} << 63;   // rounds its operands to bf16
+inline constexpr nk_flags_t internal_flags = differences_flag | screening_flag;
+
 // A codec joined to an engine.
 struct ProductKernel {
     nk_type_t left;
@@ -64,13 +70,16 @@ struct ProductKernel {
     int left_offset;   // added to each left element for an engine that needs one unsigned and one signed operand
 
     // Few rows decode the panels in registers. From `staged_from` rows on it is cheaper to decode each strip once,
-    // into `stage_steps` groups of the engine's own format for each stored group. Both give the same bits.
+    // into up to `stage_steps` groups of the engine's own format for each stored group. Both give the same bits.
     TileSet direct;
     TileSet staged;
-    void (*stage)(const Byte *panel, size_t groups, Byte *decoded);
+    size_t (*stage)(const Byte *panel, size_t groups, Byte *decoded); // returns the groups that it wrote
     size_t staged_from;
     size_t stage_steps;
     size_t stage_step_bytes;
+
+    // Turns a row of finished sums into results, in place; or null where they are the same.
+    void (*settle)(Byte *sums, size_t columns);
 
     // A faster kernel with the same results, for left rows that `suits_shortcut` accepts; or null.
     const ProductKernel *shortcut;
@@ -106,6 +115,7 @@ struct KernelSet {
     const ElementKernel *elements = nullptr;
     size_t element_count = 0;
     const TransposeKernels *transposes = nullptr;
+    const FinishKernels *finishes = nullptr;
 };
 
 } // namespace nk

@@ -1,7 +1,7 @@
 // The panel, where codecs and engines meet: 16 rows of a matrix side by side, one in each lane.
 //
 //     [groups][16 lanes][lane bytes]   a lane holds the next few elements of its row, as the row stores them
-//     [16] f64                         the rows' squared norms
+//     [16] f64                         the rows' squared norms; bits have none, as their sums say the same
 //     [16] int32                       the rows' sums, for types that an integer engine takes
 //
 // A lane is 4 bytes, which is what one multiply-add instruction consumes per result. An f64 needs 8. An f16 has a lane
@@ -37,7 +37,7 @@ NK_INLINE constexpr size_t trailer_offset(nk_type_t type, size_t depth) {
     return round_up(panel_data_bytes(type, depth), line_bytes);
 }
 
-NK_INLINE constexpr size_t norms_bytes(nk_type_t) { return panel_lanes * sizeof(double); }
+NK_INLINE constexpr size_t norms_bytes(nk_type_t type) { return type == NK_TYPE_U1 ? 0 : panel_lanes * sizeof(double); }
 NK_INLINE constexpr size_t sums_bytes(nk_type_t type) {
     return has_integer_form(type) ? panel_lanes * sizeof(int32_t) : 0;
 }

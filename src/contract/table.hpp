@@ -15,6 +15,7 @@ struct KernelTable {
     size_t product_counts[type_count] = {};
     const ElementKernel *elements[type_count] = {};
     const TransposeKernels *transposes = nullptr;
+    const FinishKernels *finishes = nullptr;
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

@@ -11,6 +11,9 @@ struct Path {
     Features needs;
 };
 
+// Used on any AVX-512 path where the CPU has them, and never assumed.
+constexpr Features avx512_extras = feature::avx512vpopcntdq;
+
 // From the weakest to the strongest.
 constexpr Path paths[] = {
     {"portable", 0},
@@ -24,13 +27,13 @@ constexpr Path paths[] = {
 
 Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built) {
     for (const Path &path : paths)
-        if (cap != nullptr && std::string_view(path.name) == cap) cpu &= path.needs;
+        if (cap != nullptr && std::string_view(path.name) == cap) cpu &= path.needs | avx512_extras;
     const Path *best = &paths[0];
     for (const Path &path : paths)
         if (includes(cpu, path.needs) &&
             std::find(built.begin(), built.end(), std::string_view(path.name)) != built.end())
             best = &path;
-    return {best->name, best->needs};
+    return {best->name, best->needs | (cpu & avx512_extras)};
 }
 
 } // namespace nk

@@ -32,6 +32,7 @@ KernelTable build_table() {
         for (const ElementKernel &kernel : std::span(set->elements, set->element_count))
             table.elements[kernel.type] = &kernel;
         if (set->transposes != nullptr) table.transposes = set->transposes;
+        if (set->finishes != nullptr) table.finishes = set->finishes;
     }
     return table;
 }

@@ -10,16 +10,32 @@ namespace nk {
 struct Element {
     const char *name;
     size_t bits;
-    bool storable; // whether operands and packs can have this type, rather than results alone
-    int lowest;    // the range of the values as an integer engine sees them; 0 to 0 where none does
-    int highest;
+    bool storable;  // whether operands and packs can have this type, rather than results alone
+    int lowest = 0; // the range of the values as an integer engine sees them; 0 to 0 where none does
+    int highest = 0;
+    int scale = 1; // by which the values are multiplied to give those integers
 };
 
 // Indexed by nk_type_t.
 constexpr Element elements[] = {
-    {nullptr, 0, false, 0, 0}, {"f64", 64, true, 0, 0},  {"f32", 32, true, 0, 0},
-    {"bf16", 16, true, 0, 0},  {"f16", 16, true, 0, 0},  {"i8", 8, true, -128, 127},
-    {"u8", 8, true, 0, 255},   {"i32", 32, false, 0, 0}, {"u32", 32, false, 0, 0},
+    {nullptr, 0, false},
+    {"f64", 64, true},
+    {"f32", 32, true},
+    {"bf16", 16, true},
+    {"f16", 16, true},
+    {"i8", 8, true, -128, 127},
+    {"u8", 8, true, 0, 255},
+    {"i32", 32, false},
+    {"u32", 32, false},
+    {"i64", 64, false},
+    {"e4m3", 8, true},
+    {"e5m2", 8, true},
+    {"e2m3", 8, true, -60, 60, 8},
+    {"e3m2", 8, true},
+    {"e2m1", 4, true, -12, 12, 2},
+    {"i4", 4, true, -8, 7},
+    {"u4", 4, true, 0, 15},
+    {"u1", 1, true, 0, 1},
 };
 inline constexpr size_t type_count = sizeof elements / sizeof elements[0];
 

@@ -8,6 +8,8 @@
 //
 //     read_integers<Pieces>(row, index)   adjacent elements
 //     integers<Pieces>(lanes, step)       element `step` of those that share each piece's bits
+//
+// A type that the bf16 engine takes has read_bf16(row, index) and bf16_pairs(lanes, step), in the same way.
 #pragma once
 
 #include "contract/panel.hpp"
@@ -27,7 +29,10 @@ template <size_t bytes>
 struct Padded {
     Byte data[bytes] = {};
 
-    NK_INLINE Padded(const Byte *source, size_t bits) { __builtin_memcpy(data, source, bits / 8); }
+    NK_INLINE Padded(const Byte *source, size_t bits) {
+        __builtin_memcpy(data, source, bits / 8);
+        if (bits % 8 != 0) data[bits / 8] = source[bits / 8] & ((1U << bits % 8) - 1);
+    }
 };
 
 } // namespace nk::NK_ISA

@@ -60,18 +60,26 @@ struct StickyF64 {
     }
 };
 
-template <>
-struct Codec<NK_TYPE_F32> {
-    NK_INLINE static F32 read(const Byte *row, size_t index) { return load<F32>(row + 4 * index); }
-    NK_INLINE static void write(Byte *row, size_t index, F32 values) { store(row + 4 * index, with_one_nan(values)); }
-    NK_INLINE static F32 value(const Byte *lanes, size_t) { return load<F32>(lanes); }
-};
-
 // The bf16 nearest to each value, in the low half of its lane.
 NK_INLINE U32 round_to_bf16(F32 values) {
     const U32 bits = as<U32>(with_one_nan(values));
     return (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
 }
+
+struct EvenLanes {
+    static constexpr size_t source(size_t lane) { return 2 * lane; }
+};
+
+template <>
+struct Codec<NK_TYPE_F32> {
+    NK_INLINE static U16 read_bf16(const Byte *row, size_t index) {
+        return shuffle<EvenLanes>(as<U16>(round_to_bf16(read(row, index))),
+                                  as<U16>(round_to_bf16(read(row, index + lanes))));
+    }
+    NK_INLINE static F32 read(const Byte *row, size_t index) { return load<F32>(row + 4 * index); }
+    NK_INLINE static void write(Byte *row, size_t index, F32 values) { store(row + 4 * index, with_one_nan(values)); }
+    NK_INLINE static F32 value(const Byte *lanes, size_t) { return load<F32>(lanes); }
+};
 
 // One of the two bf16 in each lane, which is the upper half of an f32.
 NK_INLINE F32 bf16_of_pair(U32 pairs, size_t which) { return as<F32>(which == 0 ? pairs << 16 : pairs & 0xFFFF0000); }

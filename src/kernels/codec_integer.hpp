@@ -2,22 +2,9 @@
 #pragma once
 
 #include "kernels/codec.hpp"
+#include "kernels/codes.hpp"
 
 namespace nk::NK_ISA {
-
-// Field `index`, of `bits` bits, of each lane of `Signed`, extended with its sign or with zeros.
-template <class Signed, size_t bits, bool is_signed>
-NK_INLINE Signed field(Signed packed, size_t index) {
-    using Unsigned = Vector<std::make_unsigned_t<LaneOf<Signed>>>;
-    constexpr int width = 8 * sizeof(LaneOf<Signed>);
-    const int shift = static_cast<int>(index * bits);
-    if constexpr (bits == width)
-        return packed;
-    else if constexpr (is_signed)
-        return as<Signed>(as<Unsigned>(packed) << (width - int{bits} - shift)) >> (width - int{bits});
-    else
-        return as<Signed>(as<Unsigned>(packed) >> shift & ((1 << bits) - 1));
-}
 
 // The nearest integer within the type's range, and 0 for NaN.
 template <nk_type_t type>
@@ -56,5 +43,74 @@ template <>
 struct Codec<NK_TYPE_I8> : ByteCodec<NK_TYPE_I8, int8_t> {};
 template <>
 struct Codec<NK_TYPE_U8> : ByteCodec<NK_TYPE_U8, uint8_t> {};
+
+// The integer side of a codec whose `Codes` turn codes into integers: to_integers in vectors, integer_of for a table.
+template <class Codes, size_t bits>
+struct IntegerForm {
+    static constexpr ByteTable table = [] {
+        ByteTable made{};
+        for (int code = 0; code < 16; ++code) made.entries[code] = static_cast<uint8_t>(Codes::integer_of(code));
+        return made;
+    }();
+
+    template <class Pieces>
+    NK_INLINE static Pieces from_codes(Pieces codes) {
+        if constexpr (bits == 4 && std::is_same_v<Pieces, I8>)
+            return as<I8>(look_up(table, as<U8>(codes)));
+        else
+            return Codes::to_integers(codes);
+    }
+    template <class Pieces>
+    NK_INLINE static Pieces read_integers(const Byte *row, size_t index) {
+        return from_codes(read_code_pieces<Pieces, bits>(row, index));
+    }
+    template <class Pieces>
+    NK_INLINE static Pieces integers(const Byte *lanes, size_t step) {
+        return from_codes(field<Pieces, bits, false>(load<Pieces>(lanes), step));
+    }
+};
+
+// Codes of fewer than 8 bits, in two's complement if `sign` is the value of their top bit.
+template <int sign>
+struct NarrowIntegers {
+    template <class Pieces>
+    NK_INLINE static Pieces to_integers(Pieces codes) {
+        return (codes ^ sign) - sign;
+    }
+    static constexpr int integer_of(int code) { return (code ^ sign) - sign; }
+};
+
+template <nk_type_t type, class Codes = NarrowIntegers<-elements[type].lowest>>
+struct NarrowCodec : IntegerForm<Codes, elements[type].bits> {
+    static constexpr size_t bits = elements[type].bits;
+
+    NK_INLINE static F32 read(const Byte *row, size_t index) {
+        return convert<F32>(Codes::to_integers(as<I32>(read_codes<bits>(row, index))));
+    }
+    NK_INLINE static void write(Byte *row, size_t index, F32 values) {
+        write_codes<bits>(row, index, bits == 1 ? as<U32>(values > 0) & 1 : round_to_integer<type>(values));
+    }
+    NK_INLINE static F32 value(const Byte *lanes, size_t step) {
+        return convert<F32>(Codes::to_integers(field<I32, bits, false>(load<I32>(lanes), step)));
+    }
+};
+
+template <>
+struct Codec<NK_TYPE_I4> : NarrowCodec<NK_TYPE_I4> {};
+template <>
+struct Codec<NK_TYPE_U4> : NarrowCodec<NK_TYPE_U4> {};
+template <>
+struct Codec<NK_TYPE_U1> : NarrowCodec<NK_TYPE_U1> {};
+
+struct PlusOrMinusOne {
+    template <class Pieces>
+    NK_INLINE static Pieces to_integers(Pieces codes) {
+        return codes + codes - 1;
+    }
+    static constexpr int integer_of(int code) { return 2 * code - 1; }
+};
+
+// u1 under NK_FLAG_SIGNED_BITS.
+using SignedBits = NarrowCodec<NK_TYPE_U1, PlusOrMinusOne>;
 
 } // namespace nk::NK_ISA

@@ -3,3 +3,4 @@
 
 #include "kernels/codec_ieee.hpp"
 #include "kernels/codec_integer.hpp"
+#include "kernels/codec_small_float.hpp"

@@ -1,30 +1,38 @@
 // What each element type needs outside a product: casts to and from f32, and the norms and sums that a pack stores.
 #include "contract/kernels.hpp"
+#include "kernels/bit_counts.hpp"
 #include "kernels/codecs.hpp"
 
 namespace nk::NK_ISA {
 namespace {
 
+// Casts go in runs that are whole bytes of every type and whole vectors of every width.
+constexpr size_t run = 16;
+
 template <class Reader, nk_type_t type>
 void to_f32(const Byte *source, size_t count, Byte *target) {
-    const size_t whole = round_down(count, lanes);
-    for (size_t index = 0; index < whole; index += lanes) store(target + 4 * index, Reader::read(source, index));
-    if (whole == count) return;
-    const Padded<bytes_of(type, lanes)> tail(source + bytes_of(type, whole), (count - whole) * elements[type].bits);
-    const F32 values = Reader::read(tail.data, 0);
-    __builtin_memcpy(target + 4 * whole, &values, 4 * (count - whole));
+    const auto cast_run = [](const Byte *from, Byte *to) {
+        NK_UNROLL
+        for (size_t index = 0; index < run; index += lanes) store(to + 4 * index, Reader::read(from, index));
+    };
+    for (; count >= run; count -= run, source += bytes_of(type, run), target += 4 * run) cast_run(source, target);
+    if (count == 0) return;
+    Byte written[4 * run];
+    cast_run(Padded<bytes_of(type, run)>(source, count * elements[type].bits).data, written);
+    __builtin_memcpy(target, written, 4 * count);
 }
 
 template <nk_type_t type>
 void from_f32(const Byte *source, size_t count, Byte *target) {
-    const size_t whole = round_down(count, lanes);
-    for (size_t index = 0; index < whole; index += lanes)
-        Codec<type>::write(target, index, load<F32>(source + 4 * index));
-    if (whole == count) return;
-    const Padded<vector_bytes> tail(source + 4 * whole, (count - whole) * 32);
-    Byte written[bytes_of(type, lanes)];
-    Codec<type>::write(written, 0, load<F32>(tail.data));
-    __builtin_memcpy(target + bytes_of(type, whole), written, bytes_of(type, count - whole));
+    const auto cast_run = [](const Byte *from, Byte *to) {
+        NK_UNROLL
+        for (size_t index = 0; index < run; index += lanes) Codec<type>::write(to, index, load<F32>(from + 4 * index));
+    };
+    for (; count >= run; count -= run, source += 4 * run, target += bytes_of(type, run)) cast_run(source, target);
+    if (count == 0) return;
+    Byte written[bytes_of(type, run)];
+    cast_run(Padded<4 * run>(source, count * 32).data, written);
+    __builtin_memcpy(target, written, bytes_of(type, count));
 }
 
 // Norms are summed in f64, in depth order and unfused, so that they have the same bits on every CPU.
@@ -76,15 +84,26 @@ void measure_integers(const Byte *panel, size_t groups, Byte *trailer) {
         store(stored_sums, sums);
         for (size_t lane = 0; lane < lanes; ++lane) {
             Byte *const norm = trailer + 8 * (first + lane);
-            store(norm, load<double>(norm) + norms[lane]);
+            store(norm, load<double>(norm) + norms[lane] / double{elements[type].scale * elements[type].scale});
         }
+    }
+}
+
+void measure_bits(const Byte *panel, size_t groups, Byte *trailer) {
+    for (size_t at = 0; at < line_bytes; at += vector_bytes) {
+        U32 counts = load<U32>(trailer + at);
+        for (size_t group = 0; group < groups; ++group)
+            counts += sum_bytes(count_byte_bits<1>(load<U32>(panel + group * line_bytes + at)));
+        store(trailer + at, counts);
     }
 }
 
 template <nk_type_t type, class Sticky = Codec<type>>
 constexpr ElementKernel make_element() {
     ElementKernel kernel{type, to_f32<Codec<type>, type>, to_f32<Sticky, type>, from_f32<type>, nullptr};
-    if constexpr (has_integer_form(type))
+    if constexpr (type == NK_TYPE_U1)
+        kernel.measure = measure_bits;
+    else if constexpr (has_integer_form(type))
         kernel.measure = measure_integers<type>;
     else
         kernel.measure = measure_floats<type>;
@@ -98,6 +117,14 @@ constexpr ElementKernel kernels[] = {
     make_element<NK_TYPE_F16>(),
     make_element<NK_TYPE_I8>(),
     make_element<NK_TYPE_U8>(),
+    make_element<NK_TYPE_E4M3>(),
+    make_element<NK_TYPE_E5M2>(),
+    make_element<NK_TYPE_E2M3>(),
+    make_element<NK_TYPE_E3M2>(),
+    make_element<NK_TYPE_E2M1>(),
+    make_element<NK_TYPE_I4>(),
+    make_element<NK_TYPE_U4>(),
+    make_element<NK_TYPE_U1>(),
 };
 
 } // namespace

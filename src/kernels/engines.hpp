@@ -1,10 +1,10 @@
 // An engine is one multiply-accumulate instruction. Each lane of a sum is one result, and each step adds `depth`
 // products to it, in the same order whatever the tile's shape.
 //
-//     Operand, Sum                      vectors; a left operand is one lane of an Operand, repeated
-//     read<type>(row, index)            an Operand of adjacent elements of a left row
-//     decode<type>(lanes, step)         an Operand from a panel's lanes
-//     decode_cost<type>                 about how many instructions that takes
+//     Operand, Sum                vectors; a left operand is one lane of an Operand, repeated
+//     read<Codec>(row, index)     an Operand of adjacent elements of a left row
+//     decode<Codec>(lanes, step)  an Operand from a panel's lanes
+//     decode_cost(bits)           about how many instructions that takes for elements of so many bits
 //     step(sum, left, right)
 #pragma once
 
@@ -12,21 +12,31 @@
 
 namespace nk::NK_ISA {
 
-struct F64Engine {
-    using Operand = F64;
-    using Sum = F64;
-    static constexpr char name[] = "f64";
-    static constexpr size_t depth = 1;
-    template <nk_type_t>
-    static constexpr size_t decode_cost = 2;
+template <class OperandVector, class SumVector, size_t products, size_t bytes = 4>
+struct EngineShape {
+    using Operand = OperandVector;
+    using Sum = SumVector;
+    static constexpr size_t depth = products;
+    static constexpr size_t step_bytes = bytes; // that one step consumes of a row
+    static constexpr size_t results = vector_bytes / bytes;
+    // Two vectors of sums for each row fill three quarters of the registers: 12 x 2 of 32, or 6 x 2 of 16. Tall tiles
+    // spread the cost of decoding a right operand over the most rows.
+    static constexpr size_t tallest = vector_registers * 3 / 8;
+    // An engine whose sums are narrow widens them after this many lines of depth; 0 for never.
+    static constexpr size_t run_lines = 0;
+};
 
-    template <nk_type_t type>
+struct F64Engine : EngineShape<F64, F64, 1, 8> {
+    static constexpr char name[] = "f64";
+    static constexpr size_t decode_cost(size_t) { return 2; }
+
+    template <class AnyCodec>
     NK_INLINE static F64 read(const Byte *row, size_t index) {
-        return decode<type>(row + bytes_of(type, index), 0);
+        return decode<AnyCodec>(row + (std::is_same_v<AnyCodec, Codec<NK_TYPE_F64>> ? 8 : 4) * index, 0);
     }
-    template <nk_type_t type>
+    template <class AnyCodec>
     NK_INLINE static F64 decode(const Byte *lanes, size_t) {
-        if constexpr (type == NK_TYPE_F64)
+        if constexpr (std::is_same_v<AnyCodec, Codec<NK_TYPE_F64>>)
             return load<F64>(lanes);
         else
             return load_f32_as_f64(lanes);
@@ -34,60 +44,77 @@ struct F64Engine {
     NK_INLINE static void step(F64 &sum, F64 left, F64 right) { sum = multiply_add(left, right, sum); }
 };
 
-struct F32Engine {
-    using Operand = F32;
-    using Sum = F32;
-    static constexpr char name[] = "f32";
-    static constexpr size_t depth = 1;
-    template <nk_type_t type>
-    static constexpr size_t decode_cost = elements[type].bits >= 16 ? 1 : 4;
+// Dot2 of Ogita, Rump and Oishi: the exact errors of each product and each addition are summed beside the sum.
+struct CompensatedEngine : F64Engine {
+    struct Sum {
+        F64 rounded;
+        F64 error;
+    };
+    static constexpr char name[] = "dot2";
+    static constexpr size_t tallest = vector_registers / 8;
 
-    template <nk_type_t type>
-    NK_INLINE static F32 read(const Byte *row, size_t index) {
-        return Codec<type>::read(row, index);
+    NK_INLINE static void step(Sum &sum, F64 left, F64 right) {
+        const F64 product = left * right;
+        const F64 total = sum.rounded + product;
+        const F64 taken = total - sum.rounded;
+        const F64 lost = (sum.rounded - (total - taken)) + (product - taken);
+        sum = {in_register(total), in_register(sum.error + (lost + product_error(left, right, product)))};
     }
-    template <nk_type_t type>
+};
+
+struct F32Engine : EngineShape<F32, F32, 1> {
+    static constexpr char name[] = "f32";
+    static constexpr size_t decode_cost(size_t bits) { return bits >= 16 ? 1 : 5; }
+
+    template <class AnyCodec>
+    NK_INLINE static F32 read(const Byte *row, size_t index) {
+        return AnyCodec::read(row, index);
+    }
+    template <class AnyCodec>
     NK_INLINE static F32 decode(const Byte *lanes, size_t step) {
-        return Codec<type>::value(lanes, step);
+        return AnyCodec::value(lanes, step);
     }
     NK_INLINE static void step(F32 &sum, F32 left, F32 right) { sum = multiply_add(left, right, sum); }
 };
 
-struct Bf16Engine {
-    using Operand = U16;
-    using Sum = F32;
-    static constexpr char name[] = "bf16";
-    static constexpr size_t depth = 2;
-    template <nk_type_t>
-    static constexpr size_t decode_cost = 8;
+// Sums squared differences, for the pairs whose distance would cancel if taken from their dot product.
+template <class Engine>
+struct DifferenceEngine : Engine {
+    using Reals = typename Engine::Sum;
 
-    template <nk_type_t type>
-    NK_INLINE static U16 read(const Byte *row, size_t index) {
-        return Codec<type>::read_bf16(row, index);
+    NK_INLINE static void step(Reals &sum, Reals left, Reals right) {
+        const Reals difference = left - right;
+        sum = multiply_add(difference, difference, sum);
     }
-    template <nk_type_t type>
+};
+
+struct Bf16Engine : EngineShape<U16, F32, 2> {
+    static constexpr char name[] = "bf16";
+    static constexpr size_t decode_cost(size_t) { return 8; }
+
+    template <class AnyCodec>
+    NK_INLINE static U16 read(const Byte *row, size_t index) {
+        return AnyCodec::read_bf16(row, index);
+    }
+    template <class AnyCodec>
     NK_INLINE static U16 decode(const Byte *lanes, size_t step) {
-        return Codec<type>::bf16_pairs(lanes, step);
+        return AnyCodec::bf16_pairs(lanes, step);
     }
     NK_INLINE static void step(F32 &sum, U16 left, U16 right) { sum = multiply_add_bf16(left, right, sum); }
 };
 
 // Integer sums wrap around, so they are right whenever the final value fits.
 template <class Pieces>
-struct IntegerEngine {
-    using Operand = Pieces;
-    using Sum = U32;
-    static constexpr size_t depth = 4 / sizeof(LaneOf<Pieces>);
-    template <nk_type_t>
-    static constexpr size_t decode_cost = 2;
+struct IntegerEngine : EngineShape<Pieces, U32, 4 / sizeof(LaneOf<Pieces>)> {
+    static constexpr size_t decode_cost(size_t bits) { return bits == 8 && std::is_same_v<Pieces, I16> ? 2 : 4; }
 
-    template <nk_type_t type>
+    template <class AnyCodec>
     NK_INLINE static Pieces read(const Byte *row, size_t index) {
-        return Codec<type>::template read_integers<Pieces>(row, index);
+        return AnyCodec::template read_integers<Pieces>(row, index);
     }
-    template <nk_type_t type>
+    template <class AnyCodec>
     NK_INLINE static Pieces decode(const Byte *lanes, size_t step) {
-        return Codec<type>::template integers<Pieces>(lanes, step);
+        return AnyCodec::template integers<Pieces>(lanes, step);
     }
 };
 
@@ -114,27 +141,45 @@ struct Int8Engine : IntegerEngine<I8> {
     }
 };
 
-// The results in one vector of an engine, and the bytes of a row that one step consumes.
-template <class Engine>
-inline constexpr size_t engine_lanes = lanes_of<typename Engine::Operand> / Engine::depth;
-template <class Engine>
-inline constexpr size_t step_bytes = vector_bytes / engine_lanes<Engine>;
+// For products so small that they can stay in int16 for a while, which saves one instruction of three.
+struct ShortEngine : IntegerEngine<I8> {
+    static constexpr char name[] = "i8short";
+    static constexpr size_t run_lines = 3;
+    static constexpr size_t largest_product = INT16_MAX / (2 * run_lines * line_bytes / step_bytes);
+
+    NK_INLINE static void step(U32 &sums, I8 left, I8 right) {
+        sums = multiply_add_short_pairs(as<U8>(left), right, sums);
+    }
+    NK_INLINE static U32 widen(U32 sums) { return multiply_pairs(as<I16>(sums), splat<I16>(1)); }
+};
+
+// 32 bits to a step. Its tile is bit_tile.hpp's unless one instruction counts them.
+struct BitEngine : EngineShape<U32, U32, 32> {
+    static constexpr char name[] = "bits";
+    static constexpr size_t decode_cost(size_t) { return 1; }
+
+    template <class>
+    NK_INLINE static U32 read(const Byte *row, size_t index) {
+        return load<U32>(row + index / 8);
+    }
+    NK_INLINE static void step(U32 &sum, U32 left, U32 right) { sum = in_register(sum + count_bits(left & right)); }
+};
 
 // A reader brings a tile its right operands: `steps` of them from each lane of `lane_size` bytes.
-template <class Engine, nk_type_t type>
+template <class Engine, nk_type_t type, class AnyCodec>
 struct Decoder {
     static constexpr size_t lane_size = lane_bytes(type);
     static constexpr size_t steps = lane_elements<type> / Engine::depth;
 
     NK_INLINE static typename Engine::Operand operand(const Byte *lanes, size_t step) {
-        return Engine::template decode<type>(lanes, step);
+        return Engine::template decode<AnyCodec>(lanes, step);
     }
 };
 
 // Reads panels that are in the engine's own format, as stored or after staging.
 template <class Engine>
 struct Decoded {
-    static constexpr size_t lane_size = step_bytes<Engine>;
+    static constexpr size_t lane_size = Engine::step_bytes;
     static constexpr size_t steps = 1;
 
     NK_INLINE static typename Engine::Operand operand(const Byte *lanes, size_t) {

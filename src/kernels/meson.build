@@ -1,5 +1,14 @@
 # Each unit is one instruction set's flags and the kernel files that it improves, from the weakest to the strongest.
-everything = ['element_kernels', 'transposes', 'float_products', 'integer_products']
+integers = ['byte_products', 'small_integer_products']
+everything = integers + [
+  'element_kernels',
+  'transposes',
+  'finishes',
+  'float_products',
+  'narrow_products',
+  'difference_products',
+  'bit_products',
+]
 kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
 if host_machine.cpu_family() == 'x86_64'
   avx2_flags = ['-mavx2', '-mfma', '-mf16c']
@@ -7,7 +16,8 @@ if host_machine.cpu_family() == 'x86_64'
   kernel_units += [
     {'name': 'avx2', 'path': 'avx2', 'flags': avx2_flags, 'sets': everything},
     {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
-    {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': ['integer_products']},
+    {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['bit_products']},
+    {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': integers},
     {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': ['bf16_products']},
   ]
 endif

@@ -20,18 +20,30 @@ template <class Engine, nk_type_t type, size_t steps, int shift>
 struct LeftRows {
     using Operand = typename Engine::Operand;
 
-    static constexpr size_t line_elements = line_bytes / sizeof(LaneOf<Operand>);
-    static constexpr size_t unit = larger(line_elements, Engine::depth *steps);
+    static constexpr size_t vector_elements = Engine::results * Engine::depth;
+    static constexpr size_t line_elements = line_bytes / vector_bytes * vector_elements;
+    static constexpr size_t group = steps * Engine::depth;
+    static constexpr size_t unit = larger(line_elements, group);
     static constexpr size_t unit_lines = unit / line_elements;
     static constexpr size_t source_bytes = bytes_of(type, unit);
 
     NK_INLINE static void prepare_unit(const Byte *source, Byte *lines, size_t height) {
+        using Order = StepOrder<Engine::depth, steps>;
+        constexpr bool reorders = Engine::depth > 1 && steps > 1;
+        // No shuffle reaches across vectors. That takes a group of 32 bits, against rows of bytes.
+        constexpr bool reorders_source = reorders && group > vector_elements;
+        [[maybe_unused]] Byte reordered[source_bytes];
+        if constexpr (reorders_source) {
+            for (size_t index = 0; index < unit; ++index) reordered[index] = source[Order::source(index)];
+            source = reordered;
+        }
         NK_UNROLL
-        for (size_t index = 0; index < unit; index += lanes_of<Operand>) {
-            Operand values = Engine::template read<type>(source, index);
+        for (size_t index = 0; index < unit; index += vector_elements) {
+            Operand values = Engine::template read<Codec<type>>(source, index);
             if constexpr (shift != 0) values = as<Operand>(as<U8>(values) + static_cast<uint8_t>(shift));
-            if constexpr (Engine::depth > 1) values = shuffle<StepOrder<Engine::depth, steps>>(values, values);
-            store(lines + index / line_elements * height * line_bytes + index % line_elements * sizeof values[0],
+            if constexpr (reorders && !reorders_source) values = shuffle<Order>(values, values);
+            store(lines + index / line_elements * height * line_bytes +
+                      index % line_elements / vector_elements * vector_bytes,
                   values);
         }
     }
@@ -51,7 +63,7 @@ struct LeftRows {
                 prepare_unit(tail.data, lines + units * unit_stride + row * line_bytes, height);
             }
         // Stale bytes in a tile's spare rows could be subnormals, which are slow.
-        for (size_t row = rows; row < height; ++row)
+        for (size_t row = rows; row < height && std::is_floating_point_v<LaneOf<Operand>>; ++row)
             for (size_t line = 0; line < divide_up(depth, unit) * unit_lines; ++line)
                 __builtin_memset(lines + (line * height + row) * line_bytes, 0, line_bytes);
     }
@@ -59,22 +71,23 @@ struct LeftRows {
 
 // See ProductKernel::stage.
 template <class Engine, class Reader>
-void stage(const Byte *panel, size_t groups, Byte *decoded) {
-    constexpr size_t step_size = panel_lanes * step_bytes<Engine>;
+size_t stage(const Byte *panel, size_t groups, Byte *decoded) {
+    constexpr size_t step_size = panel_lanes * Engine::step_bytes;
     for (size_t group = 0; group < groups; ++group) {
         NK_UNROLL
-        for (size_t lane = 0; lane < panel_lanes; lane += engine_lanes<Engine>) {
+        for (size_t lane = 0; lane < panel_lanes; lane += Engine::results) {
             typename Engine::Operand operands[Reader::steps];
             NK_UNROLL
             for (size_t step = 0; step < Reader::steps; ++step)
                 operands[step] = Reader::operand(panel + lane * Reader::lane_size, step);
             NK_UNROLL
             for (size_t step = 0; step < Reader::steps; ++step)
-                store(decoded + step * step_size + lane * step_bytes<Engine>, operands[step]);
+                store(decoded + step * step_size + lane * Engine::step_bytes, operands[step]);
         }
         panel += panel_lanes * Reader::lane_size;
         decoded += Reader::steps * step_size;
     }
+    return groups * Reader::steps;
 }
 
 } // namespace nk::NK_ISA

@@ -6,45 +6,70 @@
 
 namespace nk::NK_ISA {
 
-// The greatest depth at which no exact sum can leave the result type.
-constexpr size_t deepest_sum(nk_type_t left, nk_type_t right, nk_type_t result) {
-    if (result != NK_TYPE_I32 && result != NK_TYPE_U32) return SIZE_MAX;
-    const size_t limit = result == NK_TYPE_I32 ? size_t{INT32_MAX} : size_t{UINT32_MAX};
-    return limit / (largest_integer(left) * largest_integer(right));
-}
-
-// Staging an operand costs about as much as 16 instructions, and decoding in registers `cost` for every tile. A single
-// instruction hides among a 12-row tile's multiply-adds, so staging never wins there.
-constexpr size_t rows_worth_staging(size_t cost) {
-    if (tallest_tile < 12) return 8 / cost * tallest_tile + 1;
-    return cost == 1 ? SIZE_MAX : larger(1, 16 / cost) * tallest_tile + 1;
-}
-
-template <class Engine, nk_type_t left, nk_type_t right, int left_offset = 0>
-constexpr ProductKernel make_product(nk_type_t result) {
-    using Reader = Decoder<Engine, right>;
-    using Left = LeftRows<Engine, left, Reader::steps, left_offset>;
+// A record without tiles, for a right operand that gives `steps` from each lane.
+template <class Engine, nk_type_t left, nk_type_t right, size_t steps, int left_offset = 0>
+constexpr ProductKernel describe_product(nk_type_t result, nk_flags_t flags) {
+    using Left = LeftRows<Engine, left, steps, left_offset>;
     ProductKernel kernel{};
     kernel.left = left;
     kernel.right = right;
     kernel.result = result;
+    kernel.flags = flags;
     kernel.isa = isa_name;
     kernel.engine = Engine::name;
-    kernel.max_depth = deepest_sum(left, right, result);
-    kernel.sum_bytes = sizeof(typename Engine::Sum) / engine_lanes<Engine>;
+    kernel.max_depth = SIZE_MAX;
+    if constexpr (std::is_same_v<typename Engine::Sum, U32>)
+        kernel.max_depth = (result == NK_TYPE_U32 ? size_t{UINT32_MAX} : size_t{INT32_MAX}) /
+                           (largest_integer(left) * largest_integer(right));
+    kernel.sum_bytes = sizeof(typename Engine::Sum) / Engine::results;
     kernel.prepare = Left::prepare;
     kernel.unit_shift = __builtin_ctzll(Left::unit);
     kernel.unit_bytes = Left::unit_lines * line_bytes;
     kernel.left_offset = left_offset;
+    kernel.staged_from = SIZE_MAX;
+    return kernel;
+}
 
-    constexpr bool is_native = Reader::steps == 1 && Reader::lane_size == step_bytes<Engine>;
-    kernel.direct = make_tiles<Engine, std::conditional_t<is_native, Decoded<Engine>, Reader>, tallest_tile>();
-    kernel.staged_from = is_native ? SIZE_MAX : rows_worth_staging(Engine::template decode_cost<right>);
-    if constexpr (!is_native && rows_worth_staging(Engine::template decode_cost<right>) != SIZE_MAX) {
-        kernel.staged = make_tiles<Engine, Decoded<Engine>, tallest_tile>();
-        kernel.stage = stage<Engine, Reader>;
-        kernel.stage_steps = Reader::steps;
-        kernel.stage_step_bytes = panel_lanes * step_bytes<Engine>;
+template <class Engine>
+constexpr void add_staging(ProductKernel &kernel, decltype(ProductKernel::stage) function, size_t steps,
+                           size_t from_rows) {
+    kernel.staged = make_tiles<Engine, Decoded<Engine>, Engine::tallest>();
+    kernel.stage = function;
+    kernel.staged_from = from_rows;
+    kernel.stage_steps = steps;
+    kernel.stage_step_bytes = panel_lanes * Engine::step_bytes;
+}
+
+// When to decode in registers, and when to stage.
+struct Decoding {
+    size_t tallest; // of the tiles that decode
+    size_t staged_from;
+
+    // Staging an operand costs about as much as 16 instructions, and decoding in registers `cost` for every tile.
+    constexpr Decoding(size_t engine_tallest, size_t cost, size_t steps) : tallest(engine_tallest) {
+        // A costly codec needs registers of its own, and one of many steps makes a tile's code long.
+        if (cost > 2) tallest = steps > 4 || vector_registers < 32 ? 2 : 8;
+        staged_from = larger(1, (vector_registers < 32 ? 8 : 16) / cost) * tallest + 1;
+        // A single instruction hides among a 12-row tile's multiply-adds.
+        if (cost == 1 && tallest >= 12) staged_from = SIZE_MAX;
+    }
+};
+
+template <class Engine, nk_type_t left, nk_type_t right, int left_offset = 0, class RightCodec = Codec<right>>
+constexpr ProductKernel make_product(nk_type_t result, nk_flags_t flags = 0,
+                                     decltype(ProductKernel::settle) settle = nullptr) {
+    using Reader = Decoder<Engine, right, RightCodec>;
+    ProductKernel kernel = describe_product<Engine, left, right, Reader::steps, left_offset>(result, flags);
+    kernel.settle = settle;
+    constexpr bool is_native =
+        Reader::steps == 1 && Reader::lane_size == Engine::step_bytes && elements[right].scale == 1;
+    if constexpr (is_native)
+        kernel.direct = make_tiles<Engine, Decoded<Engine>, Engine::tallest>();
+    else {
+        constexpr Decoding decoding(Engine::tallest, Engine::decode_cost(elements[right].bits), Reader::steps);
+        kernel.direct = make_tiles<Engine, Reader, decoding.tallest>();
+        if constexpr (decoding.staged_from != SIZE_MAX)
+            add_staging<Engine>(kernel, stage<Engine, Reader>, Reader::steps, decoding.staged_from);
     }
     return kernel;
 }

@@ -9,23 +9,46 @@
 
 namespace nk::NK_ISA {
 
+// Cuts a tile's depth into runs of `lines` lines and `groups` groups, each of which starts from the sums of the last.
+template <size_t height, size_t lines, size_t groups, size_t group_size, class Multiply>
+NK_INLINE void in_runs(const Tile &tile, const Multiply &multiply) {
+    Tile run = tile;
+    for (size_t remaining = tile.groups;; remaining -= groups) {
+        run.groups = smaller(remaining, groups);
+        run.offsets = remaining <= groups ? tile.offsets : nullptr;
+        multiply(run);
+        if (remaining <= groups) return;
+        run.left += lines * height * line_bytes;
+        run.right += groups * group_size;
+        run.start = run.sums;
+        run.start_stride = run.sums_stride;
+        run.upcoming += run.upcoming_step * groups / 16;
+    }
+}
+
 // `height` rows by `width` vectors.
 template <class Engine, class Reader, size_t height, size_t width>
 class TileLoop {
   public:
     static void multiply(const Tile &tile) {
-        for (size_t first = 0; first < tile.panels * panel_vectors; first += width) multiply_from(tile, first);
+        for (size_t first = 0; first < tile.panels * panel_vectors; first += width) {
+            if constexpr (Engine::run_lines == 0)
+                multiply_from(tile, first);
+            else
+                in_runs<height, Engine::run_lines, Engine::run_lines * line_steps / Reader::steps, group_size>(
+                    tile, [&](const Tile &run) { multiply_from(run, first); });
+        }
     }
 
   private:
     using Sum = typename Engine::Sum;
     using Operand = typename Engine::Operand;
 
-    static constexpr size_t panel_vectors = panel_lanes / engine_lanes<Engine>;
+    static constexpr size_t panel_vectors = panel_lanes / Engine::results;
     static constexpr size_t panels = larger(1, width / panel_vectors);
-    static constexpr size_t vector_size = engine_lanes<Engine> * Reader::lane_size;
+    static constexpr size_t vector_size = Engine::results * Reader::lane_size;
     static constexpr size_t group_size = panel_lanes * Reader::lane_size;
-    static constexpr size_t line_steps = line_bytes / step_bytes<Engine>;
+    static constexpr size_t line_steps = line_bytes / Engine::step_bytes;
     // Four steps between branches and prefetches leave the front end room. Eight overflow the cache of decoded
     // instructions when two threads share a core.
     static constexpr size_t round_groups = larger(1, 4 / Reader::steps);
@@ -44,7 +67,7 @@ class TileLoop {
                 return;
             }
         }
-        const auto repeated = as<Operand>(load_repeated<step_bytes<Engine>>(left));
+        const auto repeated = as<Operand>(load_repeated<Engine::step_bytes>(left));
         NK_UNROLL
         for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
     }
@@ -73,13 +96,13 @@ class TileLoop {
                 columns[vector] = Reader::operand(right[vector / panel_vectors] + step / Reader::steps * group_size +
                                                       vector % panel_vectors * vector_size,
                                                   step % Reader::steps);
-            const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * step_bytes<Engine>;
+            const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
             NK_UNROLL
             for (size_t row = 0; row < height; ++row) add_row(sums[row], line + row * line_bytes, columns, row);
             if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
         }
-        left += groups * Reader::steps * step_bytes<Engine>;
-        ahead += groups * Reader::steps * step_bytes<Engine> * height;
+        left += groups * Reader::steps * Engine::step_bytes;
+        ahead += groups * Reader::steps * Engine::step_bytes * height;
         NK_UNROLL
         for (const Byte *&panel : right) panel += groups * group_size;
     }
@@ -111,7 +134,7 @@ class TileLoop {
         const Byte *left = tile.left;
         const Byte *ahead = left + height * line_bytes;
         for (size_t units = tile.groups / unit_groups; units != 0; --units) {
-            const Byte *const end = left + unit_lines * line_bytes;
+            const Byte *const end = opaque(left + unit_lines * line_bytes);
             prefetch(next_sums);
             next_sums += line_bytes;
 #pragma GCC unroll 1
@@ -134,24 +157,36 @@ class TileLoop {
             return (row == 0 || row < rows) &&
                    (vector < panel_vectors || vector / panel_vectors * panel_vectors < present);
         };
-        Sum sums[height][width] = {};
-        if (tile.start != nullptr) {
-            const Byte *start = tile.start + first * sizeof(Sum);
+        const auto add_start = [&](Sum(&sums)[height][width]) __attribute__((always_inline)) {
+            const Byte *source = tile.start + first * sizeof(Sum);
             NK_UNROLL
             for (size_t row = 0; row < height; ++row) {
-                const Byte *source = start + offset(smaller(row, rows - 1), tile.start_stride);
                 NK_UNROLL
-                for (size_t vector = 0; vector < width; ++vector)
-                    sums[row][vector] = load<Sum>(source + (exists(0, vector) ? vector : 0) * sizeof(Sum));
+                for (size_t vector = 0; vector < width; ++vector) {
+                    const Sum start = load<Sum>(source + (exists(0, vector) ? vector : 0) * sizeof(Sum));
+                    if constexpr (Engine::run_lines == 0)
+                        sums[row][vector] = start;
+                    else
+                        sums[row][vector] += start;
+                }
+                if (row + 1 < rows) source += tile.start_stride;
             }
-        }
+        };
+        Sum sums[height][width] = {};
+        if (Engine::run_lines == 0 && tile.start != nullptr) add_start(sums);
         // Stores that miss every cache would hold up those of the code after the tile.
-        for (size_t row = 0; row < rows; ++row) {
+        for (size_t row = 0; row < rows && tile.start != tile.sums; ++row) {
             NK_UNROLL
             for (size_t at = 0; at < width * sizeof(Sum); at += line_bytes)
                 __builtin_prefetch(tile.sums + first * sizeof(Sum) + offset(row, tile.sums_stride) + at, 0, 2);
         }
         add_depth(sums, tile, first);
+        if constexpr (Engine::run_lines != 0) {
+            NK_UNROLL
+            for (size_t index = 0; index < height * width; ++index)
+                sums[index / width][index % width] = Engine::widen(sums[index / width][index % width]);
+            if (tile.start != nullptr) add_start(sums);
+        }
 
         Byte *const target = tile.sums + first * sizeof(Sum);
         const ptrdiff_t stride = tile.sums_stride;
@@ -173,20 +208,17 @@ class TileLoop {
     }
 };
 
-// Two vectors of sums for each row fill three quarters of the registers: 12 x 2 of 32, or 6 x 2 of 16. Tall tiles
-// spread the cost of decoding a right operand over the most rows.
-inline constexpr size_t tallest_tile = vector_registers * 3 / 8;
-
 // One or two rows go wider: eight sums in flight hide the multiply-add's latency, and more panels more of memory's.
 template <class Engine>
-constexpr size_t tile_width(size_t height) {
-    return height > 2 ? 2 : smaller(vector_registers / 2 / height, max_strip_columns / engine_lanes<Engine>);
+consteval size_t tile_width(size_t height) {
+    const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
+    return height > 2 || height == Engine::tallest ? 2 : smaller(sums / height, max_strip_columns / Engine::results);
 }
 
 template <class Engine, class Reader, size_t tallest, size_t height = 1>
 constexpr TileSet make_tiles() {
     constexpr size_t taller = height < 4 ? 2 * height : height < 8 ? height + 2 : height + 4; // 1, 2, 4, 6, 8, 12
-    TileSet set{{}, height, tile_width<Engine>(height) * engine_lanes<Engine>};
+    TileSet set{{}, height, tile_width<Engine>(height) * Engine::results};
     if constexpr (height < tallest) set = make_tiles<Engine, Reader, tallest, taller>();
     for (size_t rows = 1; rows <= height; ++rows)
         set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine>(height)>::multiply, height};

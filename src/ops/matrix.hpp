@@ -15,6 +15,15 @@ struct Matrix {
     bool packed = false;
     size_t first_lane = 0; // packed: where row 0 is in the first panel
 
+    // If set, there is no grid: row i is row ids(0, i) of that matrix, or any row where the int64 id is -1.
+    const Matrix *gathered_from = nullptr;
+    ConstGrid ids = {};
+
+    [[nodiscard]] Matrix gather(ConstGrid some_ids, size_t count) const {
+        return {{}, type, count, columns, false, 0, this, some_ids};
+    }
+    [[nodiscard]] bool is_strided() const { return !packed && gathered_from == nullptr; }
+
     // Whether each row is a plain array.
     [[nodiscard]] bool has_plain_rows() const { return !packed && grid.column_stride == as_stride(bytes_of(type, 1)); }
 

@@ -45,7 +45,8 @@ struct Worker::Job {
 
     void report(size_t finished) {
         // Volatile, so that the division is over before a mode that may trap on it comes back.
-        const volatile double fraction = static_cast<double>(finished) / static_cast<double>(items);
+        const volatile double fraction =
+            static_cast<double>(execution.job * items + finished) / static_cast<double>(execution.jobs * items);
         const FloatModeScope mode(execution.caller_mode);
         if (execution.progress(execution.progress_context, fraction) != 0) cancelled = true;
         report_due = Clock::now() + longest_silence;
@@ -54,7 +55,7 @@ struct Worker::Job {
     static void run(void *self, size_t index) {
         Job &job = *static_cast<Job *>(self);
         const FloatModeScope mode;
-        Worker worker(job, index, job.scratch + index * job.scratch_stride);
+        Worker worker(job, job.scratch + index * job.scratch_stride);
         job.body(job.context, worker);
     }
 };
@@ -86,16 +87,17 @@ Status run_workers(const Execution &execution, const Work &work, void (*body)(co
                    const void *context) {
     if (work.items == 0) return NK_SUCCESS;
     const size_t workers = smaller(work.workers, work.items);
-    const size_t stride = round_up(work.scratch_bytes, line_bytes);
+    const size_t stride = work.scratch_bytes;
     const Checked bytes = Checked(workers) * stride;
     if (!bytes.fits()) return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "%zu workers need too much scratch", workers);
     Scratch scratch;
-    NK_TRY(scratch.borrow(bytes.value()));
+    if (work.scratch == nullptr) NK_TRY(scratch.borrow(bytes.value()));
+    Byte *const memory = work.scratch != nullptr ? work.scratch : scratch.data();
 
-    Worker::Job job{execution, work.items, workers > 1, body, context, scratch.data(), stride};
+    Worker::Job job{execution, work.items, workers > 1, body, context, memory, stride};
     const auto run_round = [&] {
         if (workers == 1) {
-            Worker worker(job, 0, scratch.data());
+            Worker worker(job, memory);
             body(context, worker);
             return;
         }

@@ -22,6 +22,12 @@ struct Execution {
     nk_progress_t progress = nullptr;
     void *progress_context = nullptr;
 
+    // For a call that runs several jobs of equal size, and reports them as one.
+    size_t job = 0;
+    size_t jobs = 1;
+
+    [[nodiscard]] Execution without_progress() const { return {caller_mode, executor, part, parts}; }
+
     // The workers worth using on a job that would take one thread about `cycles`.
     [[nodiscard]] size_t workers_for(double cycles) const;
 
@@ -32,24 +38,23 @@ struct Execution {
 struct Work {
     size_t items = 0;
     size_t workers = 1;
-    size_t scratch_bytes = 0; // for each worker
+    size_t scratch_bytes = 0; // for each worker; a multiple of 64
+    Byte *scratch = nullptr;  // for all of them, if the caller needs it before or after the job
 };
 
 class Worker {
   public:
     struct Job;
-    Worker(Job &job, size_t index, Byte *scratch) : job_(job), index_(index), scratch_(scratch) {}
+    Worker(Job &job, Byte *scratch) : job_(job), scratch_(scratch) {}
 
     // Marks the item in hand as done and claims another. A worker that is refused may be started again, with the same
-    // index and scratch.
+    // scratch.
     bool next(size_t &item);
 
-    [[nodiscard]] size_t index() const { return index_; }
     [[nodiscard]] Byte *scratch() const { return scratch_; }
 
   private:
     Job &job_;
-    size_t index_;
     Byte *scratch_;
     bool busy_ = false;
 };

@@ -13,6 +13,8 @@ inline constexpr Features needed_features = feature::avx2_family;
 inline constexpr bool has_repeating_operands = false;
 inline constexpr bool has_int8_quads = false;
 inline constexpr bool has_bf16_pairs = false;
+inline constexpr bool has_word_popcount = false;
+inline constexpr bool has_ternary_logic = false;
 } // namespace nk::NK_ISA
 
 #include "simd/vector.hpp"
@@ -51,6 +53,14 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
+NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
+    U32 products;
+    __asm__("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(a), "x"(b));
+    return sums;
+}
+
+NK_INLINE F64 product_error(F64 a, F64 b, F64 product) { return _mm256_fmsub_pd(a, b, product); }
+
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm256_madd_epi16(as<__m256i>(a), as<__m256i>(b))); }
 
 template <size_t bytes>
@@ -88,6 +98,23 @@ NK_INLINE void store_narrowed(Byte *address, U32 value) {
 }
 
 NK_INLINE bool any_sign(I8 bytes) { return _mm256_movemask_epi8(as<__m256i>(bytes)) != 0; }
+
+NK_INLINE uint32_t bits_unless_at_least(F32 a, F32 b) {
+    return static_cast<uint32_t>(_mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_NGE_UQ)));
+}
+NK_INLINE uint32_t bits_unless_at_least(F64 a, F64 b) {
+    return static_cast<uint32_t>(_mm256_movemask_pd(_mm256_cmp_pd(a, b, _CMP_NGE_UQ)));
+}
+NK_INLINE uint32_t bits_unless_at_least(I32 a, I32 b) {
+    return static_cast<uint32_t>(_mm256_movemask_ps(as<F32>(a < b)));
+}
+
+NK_INLINE F32 square_root(F32 values) { return _mm256_sqrt_ps(values); }
+NK_INLINE F64 square_root(F64 values) { return _mm256_sqrt_pd(values); }
+
+NK_INLINE U8 look_up(const ByteTable &table, U8 indices) {
+    return as<U8>(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load<__m128i>(&table)), as<__m256i>(indices)));
+}
 
 NK_INLINE F32 load_f16(const Byte *address) { return _mm256_cvtph_ps(load<__m128i>(address)); }
 NK_INLINE void store_f16(Byte *address, F32 value) {

@@ -40,8 +40,16 @@ NK_INLINE F32 multiply_add_bf16(U16 a, U16 b, F32 sum) {
 inline constexpr bool has_bf16_pairs = false;
 #endif
 
+#ifdef __AVX512VPOPCNTDQ__
+inline constexpr bool has_word_popcount = true;
+NK_INLINE U32 count_bits(U32 words) { return as<U32>(_mm512_popcnt_epi32(as<__m512i>(words))); }
+#else
+inline constexpr bool has_word_popcount = false;
+#endif
+
 inline constexpr Features needed_features =
-    feature::avx512_family | (has_int8_quads ? feature::avx512vnni : 0) | (has_bf16_pairs ? feature::avx512bf16 : 0);
+    feature::avx512_family | (has_word_popcount ? feature::avx512vpopcntdq : 0) |
+    (has_int8_quads ? feature::avx512vnni : 0) | (has_bf16_pairs ? feature::avx512bf16 : 0);
 
 template <class AnyVector>
 NK_INLINE AnyVector in_register(AnyVector value) {
@@ -84,6 +92,14 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
+NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
+    U32 products;
+    __asm__("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0" : "+v"(sums), "=&v"(products) : "v"(a), "v"(b));
+    return sums;
+}
+
+NK_INLINE F64 product_error(F64 a, F64 b, F64 product) { return _mm512_fmsub_pd(a, b, product); }
+
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm512_madd_epi16(as<__m512i>(a), as<__m512i>(b))); }
 
 template <size_t bytes>
@@ -119,6 +135,44 @@ NK_INLINE void store_narrowed(Byte *address, U32 value) {
 }
 
 NK_INLINE bool any_sign(I8 bytes) { return _mm512_movepi8_mask(as<__m512i>(bytes)) != 0; }
+
+NK_INLINE uint32_t bits_unless_at_least(F32 a, F32 b) { return _mm512_cmp_ps_mask(a, b, _CMP_NGE_UQ); }
+NK_INLINE uint32_t bits_unless_at_least(F64 a, F64 b) { return _mm512_cmp_pd_mask(a, b, _CMP_NGE_UQ); }
+NK_INLINE uint32_t bits_unless_at_least(I32 a, I32 b) {
+    return _mm512_cmplt_epi32_mask(as<__m512i>(a), as<__m512i>(b));
+}
+
+// Refines the 14-bit estimate of the reciprocal root, four times as fast as the divider. Each pass doubles the bits of
+// the root and of half its reciprocal; the last step rounds on the exact residual.
+template <int passes, class Reals>
+NK_INLINE Reals refine_root(Reals values, Reals estimate) {
+    const auto one_half = splat<Reals>(0.5);
+    Reals root = values * estimate;
+    Reals half_reciprocal = estimate * one_half;
+    NK_UNROLL
+    for (int pass = 0; pass < passes; ++pass) {
+        const Reals error = multiply_add(-root, half_reciprocal, one_half);
+        root = multiply_add(root, error, root);
+        half_reciprocal = multiply_add(half_reciprocal, error, half_reciprocal);
+    }
+    return multiply_add(multiply_add(-root, root, values), half_reciprocal, root);
+}
+NK_INLINE F32 square_root(F32 values) {
+    return refine_root<1, F32>(values, _mm512_rsqrt14_ps(maximum(values, splat<F32>(0x1p-120F))));
+}
+NK_INLINE F64 square_root(F64 values) {
+    return refine_root<2, F64>(values, _mm512_rsqrt14_pd(maximum(values, splat<F64>(0x1p-1000))));
+}
+
+NK_INLINE U8 look_up(const ByteTable &table, U8 indices) {
+    return as<U8>(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(load<__m128i>(&table)), as<__m512i>(indices)));
+}
+
+inline constexpr bool has_ternary_logic = true;
+template <int table>
+NK_INLINE U32 ternary_logic(U32 a, U32 b, U32 c) {
+    return as<U32>(_mm512_ternarylogic_epi32(as<__m512i>(a), as<__m512i>(b), as<__m512i>(c), table));
+}
 
 NK_INLINE F32 load_f16(const Byte *address) { return _mm512_cvtph_ps(load<__m256i>(address)); }
 NK_INLINE void store_f16(Byte *address, F32 value) {

@@ -16,6 +16,8 @@ inline constexpr bool has_repeating_operands = false;
 inline constexpr bool has_byte_pairs = false;
 inline constexpr bool has_int8_quads = false;
 inline constexpr bool has_bf16_pairs = false;
+inline constexpr bool has_word_popcount = false;
+inline constexpr bool has_ternary_logic = false;
 } // namespace nk::NK_ISA
 
 #include "simd/vector.hpp"
@@ -80,6 +82,38 @@ NK_INLINE void store_narrowed(Byte *address, U32 value) {
 }
 
 NK_INLINE bool any_sign(I8 bytes) { return ((as<U64>(bytes)[0] | as<U64>(bytes)[1]) & 0x8080808080808080) != 0; }
+
+template <class AnyVector>
+NK_INLINE uint32_t bits_unless_at_least(AnyVector a, AnyVector b) {
+    const auto below = ~(a >= b);
+#ifdef __SSE2__
+    return static_cast<uint32_t>(lanes_of<AnyVector> == 4 ? _mm_movemask_ps(as<F32>(below))
+                                                          : _mm_movemask_pd(as<F64>(below)));
+#else
+    uint32_t bits = 0;
+    for (size_t lane = 0; lane < lanes_of<AnyVector>; ++lane) bits |= static_cast<uint32_t>(below[lane]) & 1U << lane;
+    return bits;
+#endif
+}
+
+NK_INLINE F32 square_root(F32 values) {
+    return F32{__builtin_sqrtf(values[0]), __builtin_sqrtf(values[1]), __builtin_sqrtf(values[2]),
+               __builtin_sqrtf(values[3])};
+}
+NK_INLINE F64 square_root(F64 values) { return F64{__builtin_sqrt(values[0]), __builtin_sqrt(values[1])}; }
+
+NK_INLINE F64 product_error(F64 a, F64 b, F64 product) {
+    return F64{__builtin_fma(a[0], b[0], -product[0]), __builtin_fma(a[1], b[1], -product[1])};
+}
+
+// A call, since there is no instruction for it and its copies would swell every tile.
+[[gnu::noinline, gnu::pure]] inline U8 look_up(const ByteTable &table, U8 indices) {
+    uint64_t halves[2] = {};
+    NK_UNROLL
+    for (size_t lane = 0; lane < vector_bytes; ++lane)
+        halves[lane / 8] |= uint64_t{table.entries[indices[lane]]} << lane % 8 * 8;
+    return as<U8>(U64{halves[0], halves[1]});
+}
 
 // f16 has 13 fewer mantissa bits than f32, and a bias that is 112 lower.
 NK_INLINE F32 load_f16(const Byte *address) {

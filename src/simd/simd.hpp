@@ -11,6 +11,10 @@
 //     store_narrowed<Type>           the low bits of each lane
 //     load_f16, store_f16, load_f32_as_f64
 //     load_blocks<bytes>             16 bytes from each of several rows
+//     product_error                  what rounding took from an f64 product, exactly
+//     square_root                    of zero, and of numbers 2^30 or more inside the normal range
+//     look_up                        bytes from a table of 16
+//     bits_unless_at_least           a bit for each lane where a is below b, or either is NaN
 //     any_sign                       whether any byte is negative
 //     in_register                    keeps the optimizer from reordering a chain of sums, which would spill
 //

@@ -85,10 +85,39 @@ NK_INLINE AnyVector shuffle(AnyVector a, AnyVector b) {
     return shuffle<Order>(a, b, std::make_index_sequence<lanes_of<AnyVector>>{});
 }
 
-// The optional engines, defined where has_byte_pairs, has_int8_quads and has_bf16_pairs are true.
-U32 multiply_add_small_quads(U8 a, I8 b, U32 sum); // each pair of products must fit an int16
-U32 multiply_add_quads(U8 a, I8 b, U32 sum);
-F32 multiply_add_bf16(U16 a, U16 b, F32 sum);
+template <class AnyVector, size_t... lane>
+NK_INLINE AnyVector lane_numbers(std::index_sequence<lane...>) {
+    return AnyVector{lane...};
+}
+
+// 0, 1, 2 and so on.
+template <class AnyVector>
+NK_INLINE AnyVector lane_numbers() {
+    return lane_numbers<AnyVector>(std::make_index_sequence<lanes_of<AnyVector>>{});
+}
+
+// For look_up.
+struct ByteTable {
+    uint8_t entries[16];
+};
+
+// Hides a value from the optimizer, which could otherwise unroll a loop that is meant to stay short.
+template <class Pointer>
+NK_INLINE Pointer opaque(Pointer pointer) {
+    __asm__("" : "+r"(pointer));
+    return pointer;
+}
+
+// Optional instructions, each defined where its has_ constant is true.
+F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum); // has_repeating_operands
+F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
+U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has_byte_pairs: into two int16 sums for each lane
+U32 count_bits(U32 words);                          // has_word_popcount
+template <int table>
+U32 ternary_logic(U32 a, U32 b, U32 c);            // has_ternary_logic: bit 4a + 2b + c of the table
+U32 multiply_add_small_quads(U8 a, I8 b, U32 sum); // has_byte_pairs: each pair of products must fit an int16
+U32 multiply_add_quads(U8 a, I8 b, U32 sum);       // has_int8_quads
+F32 multiply_add_bf16(U16 a, U16 b, F32 sum);      // has_bf16_pairs
 
 // Asks for a line in the second-level cache. The address is a number because it may lie past the end of a buffer.
 NK_INLINE void prefetch(uintptr_t address) {

@@ -3,7 +3,7 @@
 modelled_objects = []
 modelled_path = ''
 foreach unit : built_units
-  if unit['path'] in ['avx512vnni', 'avx512bf16']
+  if unit['name'] in ['avx512popcount', 'avx512vnni', 'avx512bf16']
     modelled_path = unit['path']
     modelled_objects += static_library(
       'model_' + unit['name'],

@@ -1,5 +1,6 @@
 #include "ops/convert/blocks.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <utility>
 
@@ -72,6 +73,9 @@ void copy_block(const KernelTable &table, const Matrix &source, Range rows, Rang
     else
         copy_elements(table, block_at(source.grid, source.type, rows.begin, columns.begin), target, rows.size(),
                       bytes_of(source.type, columns.size()) / size, size);
+    const size_t last_bits = columns.size() * elements[source.type].bits % 8;
+    for (size_t row = 0; row < rows.size() && last_bits != 0; ++row)
+        *target.at(row, bytes_of(source.type, columns.size()) - 1).data &= (1U << last_bits) - 1;
 }
 
 void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type,
@@ -117,6 +121,13 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
 void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type,
                 Grid target) {
     if (rows.empty() || columns.empty()) return;
+    if (source.gathered_from != nullptr) {
+        for (size_t row = rows.begin; row < rows.end; ++row) {
+            const auto id = static_cast<size_t>(std::max<int64_t>(0, load<int64_t>(source.ids.at(0, row).data)));
+            read_block(table, *source.gathered_from, {id, id + 1}, columns, type, target.at(row - rows.begin, 0));
+        }
+        return;
+    }
     const size_t size = bytes_of(type, 1);
     if (target.column_stride == as_stride(size) || (type == source.type && !source.packed)) {
         read_to_plain_rows(table, source, rows, columns, type, target);

@@ -9,8 +9,4 @@ namespace nk {
 
 Status convert(const KernelTable &table, const Matrix &source, const Output &target, const Execution &execution);
 
-// `ids` holds an int64 in range for each row of the target.
-Status gather_rows(const KernelTable &table, const Matrix &source, const Byte *ids, const Output &target,
-                   const Execution &execution);
-
 } // namespace nk

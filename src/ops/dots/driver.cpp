@@ -46,14 +46,16 @@ void Driver::prepare_left(Range rows, Range depth) {
     }
 }
 
-Strip Driver::strip_at(const Block &block, size_t lane) const {
+Area Driver::area_at(Range rows, Range lanes, const Client &client) const {
+    const size_t first = product_.right.first_lane;
+    return client.wanted({rows, {lanes.begin - first, lanes.end - first}});
+}
+
+Strip Driver::strip_of(const Block &block, Range columns) const {
     const Matrix &right = product_.right;
-    const Range lanes = block.lanes.from(lane, plan_.strip_columns).within(block.wanted);
-    Strip strip{{lanes.begin - right.first_lane, lanes.end - right.first_lane},
-                lanes.begin - lane,
-                divide_up(lanes.end - lane, panel_lanes),
-                nullptr,
-                0};
+    const size_t lane = round_down(right.first_lane + columns.begin, panel_lanes);
+    Strip strip{columns, right.first_lane + columns.begin - lane,
+                divide_up(right.first_lane + columns.end - lane, panel_lanes), nullptr, 0};
     if (right.packed) {
         strip.trailers = right.panel(lane / panel_lanes) + trailer_offset(right.type, right.columns);
         strip.trailer_stride = static_cast<size_t>(right.grid.row_stride);
@@ -92,16 +94,16 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
     if (plan_.tiles != &kernel.staged) return;
     Byte *const decoded = scratch_ + plan_.staged_strip;
     const size_t stride = tile.groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes;
+    const size_t groups = tile.groups;
     for (size_t panel = 0; panel < strip.panels; ++panel)
-        kernel.stage(tile.right + panel * tile.panel_stride, tile.groups, decoded + panel * stride);
+        tile.groups = kernel.stage(tile.right + panel * tile.panel_stride, groups, decoded + panel * stride);
     tile.right = decoded;
     tile.panel_stride = stride;
-    tile.groups *= kernel.stage_steps;
 }
 
 // The stored panels that follow the strip at `lane` in the order of the loops, even past the end of this run: the same
 // worker usually gets those next.
-Driver::Upcoming Driver::upcoming(const Block &block, size_t lane) const {
+Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client &client) const {
     const Matrix &right = product_.right;
     size_t depth = block.depth.begin;
     const auto stride = static_cast<size_t>(right.grid.row_stride);
@@ -116,16 +118,34 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane) const {
         lane = deeper ? block.lanes.begin : round_up(block.lanes.end, panel_lanes);
         depth = deeper ? block.depth.end : 0;
     }
-    if (!right.packed || lane >= right.first_lane + right.rows) return {scratch_, 0, 0};
+    const Range lanes =
+        Range{lane, lane + plan_.strip_columns}.within({right.first_lane, right.first_lane + right.rows});
+    if (!right.packed || lanes.empty() || (product_.is_sparse && area_at(block.rows, lanes, client).empty()))
+        return {scratch_, 0, 0};
     return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth), stride,
             panel_data_bytes(right.type, smaller(plan_.block_depth, product_.depth() - depth))};
 }
 
+// What takes the left operand's offset back out: minus that offset times each right row's sum.
+void Driver::correct_offsets(const Strip &strip, uint32_t *offsets) const {
+    const ProductKernel &kernel = product_.kernel;
+    // As -1 and +1, the bits of a row's groups, padding included, sum to twice their count less their number.
+    const bool is_signed = (kernel.flags & NK_FLAG_SIGNED_BITS) != 0;
+    const auto factor = static_cast<uint32_t>(-kernel.left_offset * (is_signed ? 2 : 1));
+    const auto constant = static_cast<uint32_t>(is_signed ? kernel.left_offset * round_up(product_.depth(), 32) : 0);
+    for (size_t panel = 0; panel < strip.panels; ++panel) {
+        const Byte *sums = strip.trailers + panel * strip.trailer_stride + norms_bytes(kernel.right);
+        for (size_t lane = 0; lane < panel_lanes; ++lane)
+            offsets[panel * panel_lanes + lane] = factor * load<uint32_t>(sums + 4 * lane) + constant;
+    }
+}
+
 void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     const ProductKernel &kernel = product_.kernel;
-    const Strip strip = strip_at(block, lane);
-    const size_t rows_end = client.rows_end(block.rows, strip.columns);
-    if (rows_end <= block.rows.begin) return;
+    const Area area = area_at(block.rows, block.lanes.from(lane, plan_.strip_columns).within(block.wanted), client);
+    if (area.empty()) return;
+    const Strip strip = strip_of(block, area.columns);
+    const size_t rows_end = area.rows.end;
     prepare_left(block.rows, block.depth);
     Tile tile{};
     load_right(strip, block.depth, tile);
@@ -134,17 +154,14 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     const bool is_last = block.depth.end == product_.depth();
     uint32_t offsets[max_strip_columns];
     if (is_last && kernel.left_offset != 0) {
-        for (size_t panel = 0; panel < strip.panels; ++panel) {
-            const Byte *sums = strip.trailers + panel * strip.trailer_stride + norms_bytes(kernel.right);
-            for (size_t index = 0; index < panel_lanes; ++index)
-                offsets[panel * panel_lanes + index] =
-                    static_cast<uint32_t>(-kernel.left_offset) * load<uint32_t>(sums + 4 * index);
-        }
+        correct_offsets(strip, offsets);
         tile.offsets = reinterpret_cast<const Byte *>(offsets);
     }
 
+    if (is_last) client.open_strip(strip);
+
     // Each tile fetches its rows' share of the next strip.
-    const Upcoming next = upcoming(block, lane);
+    const Upcoming next = upcoming(block, lane, client);
     const auto share = static_cast<float>(next.bytes) / static_cast<float>(rows_end - block.rows.begin);
     const float step_share = 16 * share / static_cast<float>(larger(1, tile.groups));
     tile.upcoming_stride = next.stride;
@@ -155,7 +172,7 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     for (size_t index = 0; block.rows.begin + index < rows_end; index += plan_.tiles->rows) {
         const Range rows = block.rows.from(block.rows.begin + index, plan_.tiles->rows);
         const Grid sums = strip_sums.at(is_first && is_last ? 0 : index, 0);
-        const Grid destination = is_last ? client.destination(strip, rows) : Grid{};
+        const Grid destination = is_last && kernel.settle == nullptr ? client.destination(strip, rows) : Grid{};
         const Grid target = destination.data != nullptr ? destination : sums;
         tile.left = scratch_ + plan_.left_lines + index * left_bytes;
         tile.rows = rows.size();
@@ -166,13 +183,18 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
         tile.upcoming = next.panels + static_cast<size_t>(share * static_cast<float>(index));
         tile.upcoming_step = static_cast<size_t>(step_share * static_cast<float>(rows.size()) + 0.9F);
         plan_.tiles->by_rows[rows.size()].multiply(tile);
-        if (is_last && destination.data == nullptr) client.finish(strip, rows, sums);
+        if (!is_last || destination.data != nullptr) continue;
+        for (size_t row = 0; row < rows.size() && kernel.settle != nullptr; ++row)
+            kernel.settle(sums.at(row, 0).data, strip.lanes());
+        client.finish(strip, rows, {sums.data, sums.row_stride, as_stride(bytes_of(kernel.result, 1))});
     }
 }
 
 void Driver::run(Range rows, Range columns, Client &client) {
     const Range wanted{product_.right.first_lane + columns.begin, product_.right.first_lane + columns.end};
     const Range depth{0, product_.depth()};
+    client.open_rows(rows);
+    if (columns.empty()) return;
     for (size_t first = round_down(wanted.begin, panel_lanes); first < wanted.end; first += plan_.block_columns) {
         Block block{rows, {}, wanted.from(first, plan_.block_columns), wanted};
         do { // once even without depth, which gives zeros

@@ -47,7 +47,9 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool staged = rows >= kernel.staged_from;
     tiles = staged ? &kernel.staged : &kernel.direct;
     const bool one_tile = rows <= tiles->rows;
-    strip_columns = one_tile ? max_strip_columns : 2 * panel_lanes;
+    // Short panels make short tiles, whose overheads a wider strip spreads further.
+    const bool wide = one_tile || units * kernel.unit_bytes <= 4 * line_bytes;
+    strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;
     streams = one_tile && product.right.packed && panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
     const size_t strip_budget = streams ? SIZE_MAX : level2_cache_bytes() / 8;
 

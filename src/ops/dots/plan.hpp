@@ -17,11 +17,16 @@ struct Product {
     const ProductKernel &kernel;
     const Matrix &left;
     const Matrix &right;
+    bool needs_norms = false; // of the right rows
+    bool is_sparse = false;   // whether the client will turn many panels down
 
+    [[nodiscard]] Product with(const ProductKernel &other) const {
+        return {table, other, left, right, needs_norms, is_sparse};
+    }
     [[nodiscard]] size_t depth() const { return left.columns; }
 
     // Whether the right rows' norms and sums are wanted.
-    [[nodiscard]] bool needs_trailers() const { return kernel.left_offset != 0; }
+    [[nodiscard]] bool needs_trailers() const { return needs_norms || kernel.left_offset != 0; }
 
     // Roughly what one thread spends on `rows` x `columns` results.
     [[nodiscard]] double cycles(size_t rows, size_t columns) const;

@@ -33,10 +33,10 @@ Region Region::share(const Execution &execution) const {
                                           static_cast<double>(part) / static_cast<double>(execution.parts));
             return larger(rows.begin, smaller(rows.end, columns.end - static_cast<size_t>(std::sqrt(left))));
         };
-        return {{cut(execution.part), cut(execution.part + 1)}, columns, true};
+        return {{{cut(execution.part), cut(execution.part + 1)}, columns}, true};
     }
-    if (columns.size() >= rows.size()) return {rows, execution.share(columns, 2 * panel_lanes)};
-    return {execution.share(rows, max_tile_rows), columns};
+    if (columns.size() >= rows.size()) return {{rows, execution.share(columns, 2 * panel_lanes)}};
+    return {{execution.share(rows, max_tile_rows), columns}};
 }
 
 Schedule::Schedule(const Product &product, const Region &region, const Execution &execution)
@@ -57,11 +57,12 @@ Schedule::Schedule(const Product &product, const Region &region, const Execution
     column_blocks_ = smaller(column_blocks_, divide_up(columns, plan_.strip_columns));
 }
 
-void Schedule::drive(Worker &worker, Client &client) const {
+void Schedule::drive(Worker &worker, Client &client, Range all_rows) const {
     Driver driver(product_, plan_, worker.scratch());
     for (size_t item = 0; worker.next(item);) {
         const size_t row_block = column_blocks_ == 1 ? item : item / column_blocks_;
-        const Range rows = region_.rows.from(region_.rows.begin + row_block * plan_.block_rows, plan_.block_rows);
+        if (row_block * plan_.block_rows >= all_rows.size()) continue;
+        const Range rows = all_rows.from(all_rows.begin + row_block * plan_.block_rows, plan_.block_rows);
         const Range all =
             region_.upper ? Range{round_down(rows.begin, panel_lanes), region_.columns.end} : region_.columns;
         const Range columns = all.share(item - row_block * column_blocks_, column_blocks_, plan_.strip_columns);

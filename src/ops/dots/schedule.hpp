@@ -7,12 +7,8 @@
 namespace nk {
 
 // The results that a call, or one part of it, computes.
-struct Region {
-    Range rows;
-    Range columns;
+struct Region : Area {
     bool upper = false; // only from the diagonal on
-
-    [[nodiscard]] bool empty() const { return rows.empty() || columns.empty(); }
 
     // This part's share. It depends on the shape alone, so parts with different executors still fit together.
     [[nodiscard]] Region share(const Execution &execution) const;
@@ -26,11 +22,12 @@ class Schedule {
 
     // With room for `client_bytes` after the driver's scratch.
     [[nodiscard]] Work work(size_t client_bytes = 0) const {
-        return {row_blocks_ * column_blocks_, workers_, plan_.scratch_bytes + client_bytes};
+        return {row_blocks_ * column_blocks_, smaller(workers_, row_blocks_ * column_blocks_),
+                plan_.scratch_bytes + client_bytes};
     }
 
-    // Runs items until the worker gets no more.
-    void drive(Worker &worker, Client &client) const;
+    // Runs items until the worker gets no more. `rows` are the region's, or at most as many others.
+    void drive(Worker &worker, Client &client, Range rows) const;
 
   private:
     const Product &product_;

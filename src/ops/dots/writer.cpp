@@ -6,10 +6,24 @@
 
 namespace nk {
 
-size_t Writer::rows_end(Range rows, Range columns) const { return upper_ ? smaller(rows.end, columns.end) : rows.end; }
+namespace {
+
+template <class Real>
+void add_to(Grid values, Grid addends, size_t rows, size_t columns) {
+    for (size_t row = 0; row < rows; ++row)
+        for (size_t column = 0; column < columns; ++column)
+            store(values.at(row, column).data,
+                  load<Real>(values.at(row, column).data) + load<Real>(addends.at(row, column).data));
+}
+
+} // namespace
+
+Area Writer::wanted(Area area) const {
+    return upper_ ? Area{area.rows.within({0, area.columns.end}), area.columns} : area;
+}
 
 bool Writer::start(const Strip &strip, Range rows, Grid sums) {
-    if ((flags_ & NK_FLAG_ACCUMULATE) == 0) return false;
+    if ((flags_ & NK_FLAG_ACCUMULATE) == 0 || adds_afterwards_) return false;
     if (!strip.has_whole_panels()) std::memset(sums.data, 0, rows.size() * static_cast<size_t>(sums.row_stride));
     copy_elements(table_, output_.grid.at(rows.begin, strip.columns.begin).read_only(), sums.at(0, strip.first_lane),
                   rows.size(), strip.columns.size(), bytes_of(output_.type, 1));
@@ -23,6 +37,10 @@ Grid Writer::destination(const Strip &strip, Range rows) const {
 }
 
 void Writer::finish(const Strip &strip, Range rows, Grid sums) {
+    if (adds_afterwards_)
+        (output_.type == NK_TYPE_F64 ? add_to<double> : add_to<float>)(sums.at(0, strip.first_lane),
+                                                                       output_.grid.at(rows.begin, strip.columns.begin),
+                                                                       rows.size(), strip.columns.size());
     const ConstGrid values = sums.at(0, strip.first_lane).read_only();
     if (!upper_ || rows.end <= strip.columns.begin + 1) {
         write(rows, strip.columns, values);

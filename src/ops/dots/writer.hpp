@@ -7,10 +7,11 @@ namespace nk {
 
 class Writer final : public Client {
   public:
-    Writer(const KernelTable &table, const Output &output, bool upper, nk_flags_t flags)
-        : table_(table), output_(output), upper_(upper), flags_(flags) {}
+    Writer(const Product &product, const Output &output, bool upper, nk_flags_t flags)
+        : table_(product.table), output_(output), upper_(upper), flags_(flags),
+          adds_afterwards_((flags & NK_FLAG_ACCUMULATE) != 0 && product.kernel.settle != nullptr) {}
 
-    [[nodiscard]] size_t rows_end(Range rows, Range columns) const override;
+    [[nodiscard]] Area wanted(Area area) const override;
     bool start(const Strip &strip, Range rows, Grid sums) override;
     [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override;
     void finish(const Strip &strip, Range rows, Grid sums) override;
@@ -22,6 +23,7 @@ class Writer final : public Client {
     const Output &output_;
     bool upper_;
     nk_flags_t flags_;
+    bool adds_afterwards_; // the engine's sums are not results, so they cannot start from the output
 };
 
 } // namespace nk

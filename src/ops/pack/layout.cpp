@@ -9,7 +9,24 @@ namespace {
 
 // Small enough that sealing after one change is quick, large enough that the table is a few pages for each gigabyte.
 constexpr size_t chunk_bytes = size_t{256} << 10;
-constexpr size_t checksum_bytes = 8;
+// An append may be storing the number of rows, and the seal, meanwhile. The rows that it counts are complete.
+bool counts_atomically(const void *packed) { return reinterpret_cast<uintptr_t>(packed) % alignof(PackHeader) == 0; }
+
+PackHeader read_unsealed_header(const void *packed) {
+    if (!counts_atomically(packed)) return load<PackHeader>(packed);
+    const auto &stored = *static_cast<const PackHeader *>(packed);
+    return {stored.magic,
+            stored.version,
+            stored.layout,
+            stored.kind,
+            stored.type,
+            __atomic_load_n(&stored.rows, __ATOMIC_ACQUIRE),
+            stored.depth,
+            stored.capacity,
+            stored.bytes,
+            {},
+            0};
+}
 
 bool lay_out(PackLayout &layout) {
     // A row of depth elements, in bits, must be a size; the panel is then 16 times its bytes, and some padding.
@@ -18,7 +35,7 @@ bool lay_out(PackLayout &layout) {
     layout.panels = divide_up(layout.capacity, panel_lanes);
     layout.chunk_panels = larger(1, chunk_bytes / layout.panel_bytes);
     const Checked checksums_offset = Checked(layout.panels) * layout.panel_bytes + sizeof(PackHeader);
-    const Checked bytes = checksums_offset + Checked(divide_up(layout.panels, layout.chunk_panels)) * checksum_bytes;
+    const Checked bytes = checksums_offset + Checked(layout.chunks()) * checksum_bytes;
     layout.checksums_offset = checksums_offset.value();
     layout.bytes = bytes.value();
     return bytes.fits();
@@ -38,7 +55,7 @@ Status PackLayout::read(const void *packed, const char *name, PackLayout &layout
     NK_TRY(require_pointer(packed, name));
     if (load<uint64_t>(packed) != pack_magic)
         return NK_FAIL(NK_ERROR_NOT_A_PACK, "%s is not a pack: it does not start with the magic number", name);
-    const auto header = load<PackHeader>(packed);
+    const PackHeader header = read_unsealed_header(packed);
     if (header.version > pack_version)
         return NK_FAIL(NK_ERROR_PACK_VERSION, "%s has format version %u, but this library reads versions up to %u",
                        name, header.version, pack_version);
@@ -50,6 +67,14 @@ Status PackLayout::read(const void *packed, const char *name, PackLayout &layout
     if (header.rows > header.capacity || !lay_out(layout) || layout.bytes != header.bytes)
         return NK_FAIL(NK_ERROR_PACK_CORRUPT, "%s is corrupt: the shape and the size in its header disagree", name);
     return NK_SUCCESS;
+}
+
+void PackLayout::publish_rows(Byte *packed) const {
+    Byte *const field = packed + offsetof(PackHeader, rows);
+    if (counts_atomically(packed))
+        __atomic_store_n(reinterpret_cast<uint64_t *>(field), rows, __ATOMIC_RELEASE);
+    else
+        store(field, uint64_t{rows});
 }
 
 PackHeader PackLayout::header() const {

@@ -7,6 +7,8 @@
 
 namespace nk {
 
+inline constexpr size_t checksum_bytes = 8;
+
 struct PackLayout {
     nk_type_t type = NK_TYPE_NONE;
     size_t rows = 0;
@@ -24,7 +26,12 @@ struct PackLayout {
     // Reads and checks the header of a pack that the argument `name` points to.
     static Status read(const void *packed, const char *name, PackLayout &layout);
 
+    // Stores the number of rows in the header, after all earlier writes.
+    void publish_rows(Byte *packed) const;
+
     [[nodiscard]] PackHeader header() const;
+    [[nodiscard]] size_t chunks() const { return divide_up(panels, chunk_panels); }
+    [[nodiscard]] size_t checksum_offset(size_t chunk) const { return checksums_offset + chunk * checksum_bytes; }
     [[nodiscard]] size_t panel_offset(size_t panel) const { return sizeof(PackHeader) + panel * panel_bytes; }
 
     // `count` rows of the pack at `packed`, from `first` on.

@@ -11,7 +11,7 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
     const size_t lane = lane_bytes(type);
     const size_t count = group_count(type, depth.size());
     const Grid lanes{groups, as_stride(lane), as_stride(group_bytes(type))};
-    if (rows.size() == panel_lanes && !source.packed && source.type == type) {
+    if (rows.size() == panel_lanes && source.is_strided() && source.type == type) {
         if (bytes_of(type, 1) == lane) {
             copy_elements(table, source.grid.at(rows.begin, depth.begin), lanes, panel_lanes, count, lane);
             return;
@@ -56,6 +56,25 @@ void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Ran
         pack_piece(table, source, rows, piece, type, groups);
         if (trailer != nullptr) table.elements[type]->measure(groups, group_count(type, piece.size()), trailer);
         groups += panel_lanes * piece_row_bytes;
+    }
+}
+
+void read_norms(nk_type_t type, const Byte *trailer, double *norms) {
+    if (norms_bytes(type) != 0)
+        std::memcpy(norms, trailer, panel_lanes * sizeof(double));
+    else
+        for (size_t lane = 0; lane < panel_lanes; ++lane) norms[lane] = load<uint32_t>(trailer + 4 * lane);
+}
+
+void measure_rows(const KernelTable &table, const Matrix &source, Range rows, double *norms) {
+    const Range depth{0, source.columns};
+    alignas(line_bytes) Byte groups[panel_lanes * piece_row_bytes];
+    for (size_t row = rows.begin; row < rows.end; row += panel_lanes, norms += panel_lanes) {
+        alignas(line_bytes) Byte trailer[max_trailer_bytes] = {};
+        for (size_t first = 0; first < depth.end; first += piece_depth(source.type))
+            pack_groups(table, source, rows.from(row, panel_lanes), depth.from(first, piece_depth(source.type)),
+                        source.type, groups, trailer);
+        read_norms(source.type, trailer, norms);
     }
 }
 

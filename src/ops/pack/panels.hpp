@@ -16,6 +16,12 @@ inline size_t piece_depth(nk_type_t type) { return 8 * piece_row_bytes / element
 void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
                  Byte *trailer);
 
+// The 16 squared norms of a panel, from its trailer.
+void read_norms(nk_type_t type, const Byte *trailer, double *norms);
+
+// The squared norms that a pack of these rows would store, in whole panels.
+void measure_rows(const KernelTable &table, const Matrix &source, Range rows, double *norms);
+
 // Stores `rows` of `source`, at most most_whole_panels x 16, in whole panels that are `panel_bytes` apart.
 inline constexpr size_t most_whole_panels = 32;
 void pack_whole_panels(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Byte *panels,

@@ -40,6 +40,7 @@ Features features_of(const CpuRegisters &registers) {
     note(feature::avx512bw, registers.leaf7_ebx, bit_AVX512BW);
     note(feature::avx512vl, registers.leaf7_ebx, bit_AVX512VL);
     note(feature::avx512vnni, registers.leaf7_ecx, bit_AVX512VNNI);
+    note(feature::avx512vpopcntdq, registers.leaf7_ecx, bit_AVX512VPOPCNTDQ);
     note(feature::avx512bf16, registers.leaf7_1_eax, bit_AVX512BF16);
     return found;
 }

@@ -71,6 +71,16 @@ TEST_CASE("NK_ISA lowers the path and never raises it") {
     CHECK(path_of(skylake, "fastest") == "avx512");
 }
 
+TEST_CASE("An extra feature is allowed where present and never assumed") {
+    const auto counts_bits = [](const CpuRegisters &cpu) {
+        return nk::includes(nk::choose_path(nk::x86::features_of(cpu), nullptr, all_paths).allowed, nk::feature::avx512vpopcntdq);
+    };
+    CpuRegisters ice_lake = cascade_lake;
+    ice_lake.leaf7_ecx |= bit(14);
+    CHECK(counts_bits(ice_lake));
+    CHECK_FALSE(counts_bits(cooper_lake));
+}
+
 TEST_CASE("Only paths that were built are chosen") {
     constexpr const char *built[] = {"portable", "avx2"};
     CHECK(path_of(cooper_lake, nullptr, built) == "avx2");

@@ -12,6 +12,12 @@ __m512 flushed(UnsignedLanes bits) { return (__m512)((bits & 0x7F800000) == 0 ? 
 
 } // namespace
 
+__m512i model_popcnt(__m512i words) {
+    auto counts = (UnsignedLanes)words;
+    for (int lane = 0; lane < 16; ++lane) counts[lane] = __builtin_popcount(counts[lane]);
+    return (__m512i)counts;
+}
+
 // Four products to a lane, without saturation; the sum wraps around.
 __m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes) {
     auto total = (UnsignedLanes)sum;

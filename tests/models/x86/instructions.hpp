@@ -10,10 +10,15 @@
 #include <immintrin.h>
 #pragma GCC diagnostic pop
 
+__m512i model_popcnt(__m512i words);
 __m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes);
 __m512 model_dpbf16ps(__m512 sum, __m512i a, __m512i b);
 
 // NOLINTBEGIN(bugprone-reserved-identifier): standing in for the compiler's own names is the point
+#ifdef MODEL_avx512popcount
+#define __AVX512VPOPCNTDQ__ 1
+#define _mm512_popcnt_epi32 model_popcnt
+#endif
 #ifdef MODEL_avx512vnni
 #define __AVX512VNNI__ 1
 #define _mm512_dpbusd_epi32 model_dpbusd

@@ -1,17 +1,8 @@
-// Products on the integer engines.
-#include "kernels/product.hpp"
+// Products of bytes with bytes.
+#include "kernels/integer_product.hpp"
 
 namespace nk::NK_ISA {
 namespace {
-
-// The int8 engine needs one unsigned and one signed operand. Where left values from `lowest` to `highest` are not the
-// missing kind they are moved into its range, and the stored sums of the right rows take that back out.
-template <nk_type_t left, nk_type_t right, int lowest = elements[left].lowest, int highest = elements[left].highest>
-constexpr ProductKernel make_int8_product(nk_type_t result) {
-    constexpr bool left_is_unsigned = elements[right].highest <= INT8_MAX;
-    constexpr int shift = left_is_unsigned ? -lowest : -(lowest + highest + 1) / 2;
-    return make_product<Int8Engine<left_is_unsigned>, left, right, shift>(result);
-}
 
 // Whether every byte is within 128 of `lowest`.
 template <int lowest>
@@ -63,6 +54,6 @@ constexpr ProductKernel products[] = {
 
 } // namespace
 
-extern constinit const KernelSet integer_products = set_of(products);
+extern constinit const KernelSet byte_products = set_of(products);
 
 } // namespace nk::NK_ISA

@@ -1,0 +1,201 @@
+#include "ops/search/search.hpp"
+
+#include "api/arguments.hpp"
+#include "api/call.hpp"
+#include "api/metrics.hpp"
+#include "base/checked.hpp"
+#include "dispatch/table.hpp"
+
+#include <cinttypes>
+#include <nkernels/search.h>
+
+using namespace nk;
+
+namespace {
+
+// Two operands and an output with a row for each query.
+struct Operands {
+    Matrix queries;
+    Matrix vectors;
+    Output values;
+    const ProductKernel *kernel = nullptr;
+
+    Status read(const nk_matrix_t *left, const nk_matrix_t *right, const nk_output_t *result, const Names &names) {
+        NK_TRY(read_matrix(left, names.left, queries));
+        NK_TRY(read_matrix(right, names.right, vectors));
+        NK_TRY(read_output(result, names.result, values));
+        NK_TRY(require_apart(values, names.result, queries, names.left));
+        return require_apart(values, names.result, vectors, names.right);
+    }
+
+    [[nodiscard]] Product product(nk_metric_t metric) const {
+        return {kernel_table(), *kernel, queries, vectors, metric != NK_METRIC_DOT};
+    }
+};
+
+constexpr Names search_names{"queries", "vectors", "values"};
+
+Status read_ids(const nk_output_t *given, const Output &values, Output &ids) {
+    NK_TRY(read_output(given, "ids", ids));
+    if (ids.type != NK_TYPE_I64)
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "ids has type %s, but must have i64", type_label(ids.type));
+    NK_TRY(require_shape(ids, "ids", values.rows, values.columns));
+    return require_apart(ids, "ids", {values.grid.read_only(), values.type, values.rows, values.columns}, "values");
+}
+
+Status read_settings(const nk_search_t *given, const Operands &operands, nk_search_t &settings) {
+    NK_TRY(require_pointer(given, "search"));
+    NK_TRY(read_sized(given, &settings, sizeof settings, "search"));
+    const size_t rows = operands.vectors.rows;
+    if (settings.reserved != 0) return NK_FAIL(NK_ERROR_INVALID_OPTION, "search has a reserved field that is not 0");
+    if (settings.id_base < 0 || (rows != 0 && rows - 1 > static_cast<size_t>(INT64_MAX - settings.id_base)))
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
+                       "search->id_base is %" PRId64 ", which puts the ids of %zu rows outside [0, 2^63)",
+                       settings.id_base, rows);
+    if (settings.filter == nullptr || settings.filter_stride == 0 || operands.queries.rows <= 1) return NK_SUCCESS;
+    if (settings.filter_stride < divide_up(rows, 8))
+        return NK_FAIL(NK_ERROR_STRIDE, "search->filter_stride is %zu bytes, but a filter of %zu rows takes %zu",
+                       settings.filter_stride, rows, divide_up(rows, 8));
+    if (!(Checked(operands.queries.rows) * settings.filter_stride).fits())
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "search->filter_stride, %zu bytes, overflows the filters' extent",
+                       settings.filter_stride);
+    return NK_SUCCESS;
+}
+
+// Checks the arguments of a search and calls body(request, call).
+template <class Body>
+Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *given,
+                   const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options, const Body &body) {
+    return with_options(options, kernel_flags, [&](const Call &call) {
+        Operands operands;
+        Output id_output;
+        nk_search_t settings{};
+        NK_TRY(operands.read(queries, vectors, values, search_names));
+        NK_TRY(read_settings(given, operands, settings));
+        NK_TRY(find_kernel(settings.metric, operands.queries, operands.vectors, operands.values.type, call.flags,
+                           search_names, operands.kernel));
+        NK_TRY(require_shape(operands.values, "values", operands.queries.rows, operands.values.columns));
+        NK_TRY(read_ids(ids, operands.values, id_output));
+        NK_TRY(require_apart(id_output, "ids", operands.queries, "queries"));
+        NK_TRY(require_apart(id_output, "ids", operands.vectors, "vectors"));
+        Product product = operands.product(settings.metric);
+        product.is_sparse = settings.filter != nullptr;
+        return body(Search{product,
+                           settings.metric,
+                           {settings.filter, settings.filter_stride},
+                           settings.id_base,
+                           operands.values,
+                           id_output},
+                    call);
+    });
+}
+
+Status read_shard(const nk_matrix_t *shard_values, const nk_matrix_t *shard_ids, const Output &values,
+                  const Output &ids) {
+    Matrix some_values;
+    Matrix some_ids;
+    NK_TRY(read_matrix_of(shard_values, "shard_values", values.type, some_values));
+    NK_TRY(read_matrix_of(shard_ids, "shard_ids", NK_TYPE_I64, some_ids));
+    if (some_values.rows != values.rows || some_ids.rows != values.rows || some_ids.columns != some_values.columns)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                       "shard_values has a %zu x %zu matrix and shard_ids a %zu x %zu one, for values of %zu rows",
+                       some_values.rows, some_values.columns, some_ids.rows, some_ids.columns, values.rows);
+    NK_TRY(require_apart(values, "values", some_values, "shard_values"));
+    return require_apart(ids, "ids", some_ids, "shard_ids");
+}
+
+Status read_offsets(const size_t *given, const char *name, size_t count, const Matrix &tokens, Offsets &offsets) {
+    offsets = {reinterpret_cast<const Byte *>(given)};
+    if (count == 0) return NK_SUCCESS;
+    NK_TRY(require_pointer(given, name));
+    for (size_t index = 0; index < count; ++index)
+        if (offsets[index + 1] < offsets[index])
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s decrease: entry %zu is %zu, after %zu", name, index + 1,
+                           offsets[index + 1], offsets[index]);
+    if (offsets[count] <= tokens.rows) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s end at %zu, but there are %zu tokens", name, offsets[count], tokens.rows);
+}
+
+} // namespace
+
+nk_status_t nk_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
+                      const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options) {
+    return with_search(queries, vectors, search, values, ids, options, [](const Search &request, const Call &call) {
+        return nk::search(request, call.execution, call.workspace, call.workspace_size);
+    });
+}
+
+nk_status_t nk_search_workspace_size(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
+                                     const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options,
+                                     size_t *bytes) {
+    return with_search(queries, vectors, search, values, ids, options, [&](const Search &request, const Call &call) {
+        NK_TRY(require_pointer(bytes, "bytes"));
+        return search_workspace_bytes(request, call.execution, *bytes);
+    });
+}
+
+nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, const nk_matrix_t *vectors,
+                                const nk_matrix_t *candidates, const nk_output_t *values, const nk_options_t *options) {
+    return with_options(options, kernel_flags, [&](const Call &call) {
+        Operands operands;
+        Matrix ids;
+        NK_TRY(operands.read(queries, vectors, values, search_names));
+        NK_TRY(find_kernel(metric, operands.queries, operands.vectors, operands.values.type, call.flags, search_names,
+                           operands.kernel));
+        NK_TRY(read_matrix_of(candidates, "candidates", NK_TYPE_I64, ids));
+        if (ids.rows != operands.queries.rows)
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "candidates has %zu rows, but queries has %zu", ids.rows,
+                           operands.queries.rows);
+        NK_TRY(require_shape(operands.values, "values", ids.rows, ids.columns));
+        NK_TRY(require_apart(operands.values, "values", ids, "candidates"));
+        NK_TRY(require_ids(ids, "candidates", -1, operands.vectors, "vectors"));
+        return score_candidates(operands.product(metric), metric, ids, operands.values, call.execution);
+    });
+}
+
+nk_status_t nk_search_merge(nk_metric_t metric, const nk_matrix_t *shard_values, const nk_matrix_t *shard_ids,
+                            size_t shards, const nk_output_t *values, const nk_output_t *ids,
+                            const nk_options_t *options) {
+    return with_options(options, 0, [&](const Call &call) {
+        Output value_output;
+        Output id_output;
+        NK_TRY(require_metric(metric));
+        NK_TRY(read_output(values, "values", value_output));
+        const nk_type_t type = value_output.type;
+        if (type != NK_TYPE_F64 && type != NK_TYPE_F32 && type != NK_TYPE_I32 && type != NK_TYPE_U32)
+            return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "values has type %s, which no search gives", type_label(type));
+        NK_TRY(read_ids(ids, value_output, id_output));
+        Checked entries = 0;
+        for (size_t shard = 0; shard < shards; ++shard) {
+            NK_TRY(read_shard(shard_values + shard, shard_ids + shard, value_output, id_output));
+            entries = entries + shard_ids[shard].columns;
+        }
+        if (!entries.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the columns of shard_ids overflow size_t");
+        return merge(metric, {shard_values, shard_ids, shards, entries.value()}, value_output, id_output,
+                     call.execution);
+    });
+}
+
+nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offsets, const nk_matrix_t *document_tokens,
+                      const size_t *document_offsets, const nk_output_t *scores, const nk_options_t *options) {
+    return with_options(options, kernel_flags, [&](const Call &call) {
+        constexpr Names names{"query_tokens", "document_tokens", "scores"};
+        Operands operands;
+        Offsets queries{};
+        Offsets documents{};
+        NK_TRY(operands.read(query_tokens, document_tokens, scores, names));
+        nk_type_t dots = operands.values.type;
+        if (dots != NK_TYPE_F32 && dots != NK_TYPE_F64)
+            return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "scores has type %s, but must have f32 or f64", type_label(dots));
+        if (operands.queries.type != NK_TYPE_F32 || operands.vectors.type != NK_TYPE_F32)
+            NK_TRY(default_result(NK_METRIC_DOT, operands.queries.type, operands.vectors.type, dots));
+        NK_TRY(
+            find_kernel(NK_METRIC_DOT, operands.queries, operands.vectors, dots, call.flags, names, operands.kernel));
+        NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, queries));
+        NK_TRY(
+            read_offsets(document_offsets, "document_offsets", operands.values.columns, operands.vectors, documents));
+        const Product product = operands.product(NK_METRIC_DOT);
+        return maxsim(product.with(fastest_form(product.kernel, product.left)), queries, documents, operands.values,
+                      call.execution);
+    });
+}

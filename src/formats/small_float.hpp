@@ -1,0 +1,47 @@
+// Floats of 8 bits and fewer: a sign, an exponent E and a mantissa M, from the high bit to the low.
+#pragma once
+
+#include "base/basics.hpp"
+
+#include <nkernels/matrix.h>
+
+namespace nk {
+
+struct SmallFloat {
+    int exponent_bits;
+    int mantissa_bits;
+    int bias;
+    int specials; // how many of the highest magnitudes are not finite; if several, the lowest of them is infinity
+    int nan;      // the code that a converted NaN gets
+
+    [[nodiscard]] constexpr int sign_position() const { return exponent_bits + mantissa_bits; }
+    [[nodiscard]] constexpr int magnitudes() const { return 1 << sign_position(); }
+    [[nodiscard]] constexpr int largest_code() const { return magnitudes() - specials - 1; }
+    [[nodiscard]] constexpr bool has_infinity() const { return specials > 1; }
+
+    // The scalar codec that defines the format. Kernels build their tables from it at compile time.
+    [[nodiscard]] constexpr float decode(int code) const {
+        const int magnitude = code % magnitudes();
+        const bool negative = code / magnitudes() % 2 != 0;
+        if (magnitude > largest_code() + (has_infinity() ? 1 : 0)) return __builtin_nanf("");
+        if (magnitude > largest_code()) return negative ? -__builtin_inff() : __builtin_inff();
+        const int exponent = magnitude >> mantissa_bits;
+        const int mantissa = magnitude % (1 << mantissa_bits);
+        const int units = exponent == 0 ? mantissa : mantissa + (1 << mantissa_bits);
+        const float value = static_cast<float>(units) * static_cast<float>(1ULL << (exponent == 0 ? 0 : exponent - 1)) /
+                            static_cast<float>(1ULL << (bias + mantissa_bits - 1));
+        return negative ? -value : value;
+    }
+};
+
+constexpr SmallFloat small_float(nk_type_t type) {
+    switch (type) {
+    case NK_TYPE_E4M3: return {4, 3, 7, 1, 0x7F};
+    case NK_TYPE_E5M2: return {5, 2, 15, 4, 0x7E};
+    case NK_TYPE_E2M3: return {2, 3, 1, 0, 0};
+    case NK_TYPE_E3M2: return {3, 2, 3, 0, 0};
+    default: return {2, 1, 1, 0, 0};
+    }
+}
+
+} // namespace nk

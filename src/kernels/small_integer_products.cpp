@@ -1,0 +1,40 @@
+// Products with a right operand of small integers: 4-bit and 1-bit types, and the floats that are integers once scaled.
+// No pair of such products can saturate an int16.
+#include "kernels/integer_product.hpp"
+
+namespace nk::NK_ISA {
+namespace {
+
+template <nk_type_t left, nk_type_t right, class RightCodec = Codec<right>>
+constexpr ProductKernel make_small_product(nk_type_t result, nk_flags_t flags = 0,
+                                           decltype(ProductKernel::settle) settle = nullptr) {
+    if constexpr (has_byte_pairs)
+        return make_int8_product<left, right, elements[left].lowest, elements[left].highest, RightCodec>(result, flags,
+                                                                                                         settle);
+    else
+        return make_product<Int16Engine, left, right, 0, RightCodec>(result, flags, settle);
+}
+
+template <nk_type_t type>
+void settle_scaled(Byte *sums, size_t columns) {
+    constexpr float unit = 1.0F / (elements[type].scale * elements[type].scale);
+    for (size_t at = 0; at < 4 * columns; at += vector_bytes)
+        store(sums + at, convert<F32>(load<I32>(sums + at)) * unit);
+}
+
+constexpr ProductKernel products[] = {
+    make_small_product<NK_TYPE_E2M3, NK_TYPE_E2M3>(NK_TYPE_F32, 0, settle_scaled<NK_TYPE_E2M3>),
+    make_small_product<NK_TYPE_E2M1, NK_TYPE_E2M1>(NK_TYPE_F32, 0, settle_scaled<NK_TYPE_E2M1>),
+    make_small_product<NK_TYPE_I4, NK_TYPE_I4>(NK_TYPE_I32),
+    make_small_product<NK_TYPE_U4, NK_TYPE_U4>(NK_TYPE_U32),
+    make_small_product<NK_TYPE_I8, NK_TYPE_I4>(NK_TYPE_I32),
+    make_small_product<NK_TYPE_I8, NK_TYPE_U4>(NK_TYPE_I32),
+    make_small_product<NK_TYPE_I8, NK_TYPE_U1>(NK_TYPE_I32),
+    make_small_product<NK_TYPE_I8, NK_TYPE_U1, SignedBits>(NK_TYPE_I32, NK_FLAG_SIGNED_BITS),
+};
+
+} // namespace
+
+extern constinit const KernelSet small_integer_products = set_of(products);
+
+} // namespace nk::NK_ISA

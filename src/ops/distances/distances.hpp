@@ -1,0 +1,13 @@
+// Dot products or distances into a matrix.
+#pragma once
+
+#include "ops/dots/schedule.hpp"
+
+#include <nkernels/distances.h>
+
+namespace nk {
+
+Status distances(const Product &product, nk_metric_t metric, const Region &region, const Output &output,
+                 nk_flags_t flags, const Execution &execution);
+
+} // namespace nk

@@ -1,0 +1,181 @@
+#include "ops/distances/repair.hpp"
+
+#include "ops/convert/blocks.hpp"
+#include "runtime/scratch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace nk {
+namespace {
+
+constexpr size_t piece_length = 256;
+
+void read_piece(const KernelTable &table, const Matrix &matrix, size_t row, Range depth, double *values) {
+    read_block(table, matrix, {row, row + 1}, depth, NK_TYPE_F64,
+               plain_rows(reinterpret_cast<Byte *>(values), 0, NK_TYPE_F64));
+}
+
+// The lanes of each row whose squared distance is outside the safe range, or NaN.
+template <class Real>
+void find_unsafe(const RankKernels &kernels, const TileValues &squares, Columns *unsafe) {
+    Real bounds[max_tile_rows];
+    Columns large[max_tile_rows];
+    std::fill_n(bounds, max_tile_rows, static_cast<Real>(least_safe_square<Real>));
+    kernels.select_smaller(squares, reinterpret_cast<const Byte *>(bounds), unsafe);
+    std::fill_n(bounds, max_tile_rows, static_cast<Real>(greatest_safe_square<Real>));
+    if (kernels.select_larger(squares, reinterpret_cast<const Byte *>(bounds), large) == 0) return;
+    for (size_t row = 0; row < squares.rows; ++row) unsafe[row] |= large[row];
+}
+
+} // namespace
+
+RepairPlan::RepairPlan(const Product &product, nk_metric_t wanted, size_t block_rows)
+    : metric(wanted), in_f64(product.kernel.result == NK_TYPE_F64) {
+    // Padding would count as -1 among signed bits, so those have no kernel of differences.
+    if (metric != NK_METRIC_ANGULAR && (product.kernel.flags & NK_FLAG_SIGNED_BITS) == 0) {
+        const nk_type_t real = in_f64 ? NK_TYPE_F64 : NK_TYPE_F32;
+        differences = product.table.product(product.left.type, product.right.type, real, differences_flag);
+        if (differences == nullptr)
+            differences = product.table.product(real, product.right.type, real, differences_flag);
+        plan.emplace(Product{product.table, *differences, product.left, product.right}, max_tile_rows,
+                     max_strip_columns);
+    }
+    ScratchLayout scratch;
+    scratch.add(plan ? plan->scratch_bytes : 0);
+    row_kinds = scratch.add(block_rows);
+    scratch_bytes = scratch.bytes();
+}
+
+Repair::Repair(const Product &product, const RepairPlan &plan, Byte *scratch)
+    : product_(product),
+      plan_(plan), differences_{product.table, plan.differences != nullptr ? *plan.differences : product.kernel,
+                                product.left, product.right},
+      row_kinds_(reinterpret_cast<Kind *>(scratch + plan.row_kinds)) {
+    if (plan.plan) driver_.emplace(differences_, *plan.plan, scratch);
+}
+
+void Repair::open_rows(Range rows, const double *norms) {
+    first_row_ = rows.begin;
+    row_norms_ = norms;
+    std::fill_n(row_kinds_, rows.size(), Kind::unknown);
+}
+
+void Repair::open_strip(const double *norms) {
+    column_norms_ = norms;
+    std::fill_n(column_kinds_, max_strip_columns, Kind::unknown);
+}
+
+bool Repair::is_ordinary(const Matrix &matrix, size_t row, Kind &kind) const {
+    if (kind != Kind::unknown) return kind == Kind::ordinary;
+    // Two numbers of this size or more that differ, differ by enough to have a square above zero.
+    const double tiny = plan_.in_f64 ? 0x1p-450 : 0x1p-38;
+    const Range depth{0, matrix.columns};
+    bool found = false;
+    for (size_t first = 0; first < depth.end; first += piece_length) {
+        double values[piece_length];
+        const Range piece = depth.from(first, piece_length);
+        read_piece(product_.table, matrix, row, piece, values);
+        found |= std::any_of(values, values + piece.size(),
+                             [&](double value) { return value != 0 && std::abs(value) < tiny; });
+    }
+    kind = found ? Kind::has_tiny_elements : Kind::ordinary;
+    return !found;
+}
+
+bool Repair::are_ordinary(size_t row, size_t lane) {
+    return is_ordinary(product_.left, row, row_kinds_[row - first_row_]) &&
+           is_ordinary(product_.right, pending_.strip->column_of(lane), column_kinds_[lane]);
+}
+
+// A finished tile of squared differences.
+void Repair::finish(const Strip &strip, Range rows, Grid sums) {
+    const FinishKernels &kernels = *product_.table.finishes;
+    const TileValues squares = strip.values(rows, sums);
+    const auto size = static_cast<size_t>(sums.column_stride);
+    const size_t shift = pending_.strip->lane_of(strip.columns.begin) - strip.first_lane;
+    Columns unsafe[max_tile_rows];
+    if (plan_.in_f64)
+        find_unsafe<double>(kernels.rank_f64, squares, unsafe);
+    else
+        find_unsafe<float>(kernels.rank_f32, squares, unsafe);
+
+    Columns mended[max_tile_rows];
+    for (size_t row = 0; row < rows.size(); ++row) {
+        const Columns asked = pending_.doubtful[rows.begin + row - pending_.rows.begin] >> shift & strip.real_lanes();
+        mended[row] = asked & ~unsafe[row];
+        for_lanes(asked & unsafe[row], [&](size_t lane) {
+            const Byte *square = sums.at(row, lane).data;
+            const bool is_zero = plan_.in_f64 ? load<double>(square) == 0 : load<float>(square) == 0;
+            if (is_zero && are_ordinary(rows.begin + row, lane + shift)) mended[row] |= Columns{1} << lane;
+        });
+    }
+    if (plan_.metric == NK_METRIC_EUCLIDEAN) (plan_.in_f64 ? kernels.f64 : kernels.f32).take_roots(squares);
+    for (size_t row = 0; row < rows.size(); ++row) {
+        const size_t index = rows.begin + row - pending_.rows.begin;
+        const auto copy = [&](size_t lane, size_t count = 1) {
+            std::memcpy(pending_.values.at(index, lane + shift).data, sums.at(row, lane).data, count * size);
+        };
+        if (mended[row] == strip.real_lanes())
+            copy(strip.first_lane, strip.columns.size());
+        else
+            for_lanes(mended[row], copy);
+        pending_.doubtful[index] &= ~(mended[row] << shift);
+    }
+}
+
+// Long double has the range for the square of any f64.
+long double Repair::distance(size_t row, size_t lane) {
+    const double row_norm = row_norms_[row - first_row_];
+    const double column_norm = column_norms_[lane];
+    if (std::isnan(row_norm) || std::isnan(column_norm)) return NAN;
+    const bool angular = plan_.metric == NK_METRIC_ANGULAR;
+    // Zero rows are common, and need no arithmetic. Only an f64 row can have a norm of zero without being zero.
+    const bool norms_are_exact = product_.left.type != NK_TYPE_F64 && product_.right.type != NK_TYPE_F64;
+    if (angular && row_norm * column_norm == 0 &&
+        (norms_are_exact || ((row_norm == 0 || column_norm == 0) && are_ordinary(row, lane))))
+        return row_norm == column_norm ? 0 : 1;
+
+    const bool signed_bits = (product_.kernel.flags & NK_FLAG_SIGNED_BITS) != 0;
+    const Range depth{0, product_.depth()};
+    long double left_square = 0;
+    long double right_square = 0;
+    long double sum = 0;
+    for (size_t first = 0; first < depth.end; first += piece_length) {
+        double left[piece_length];
+        double right[piece_length];
+        const Range piece = depth.from(first, piece_length);
+        read_piece(product_.table, product_.left, row, piece, left);
+        read_piece(product_.table, product_.right, pending_.strip->column_of(lane), piece, right);
+        for (size_t index = 0; index < piece.size(); ++index) {
+            const long double a = left[index];
+            const long double b = signed_bits ? 2 * right[index] - 1 : right[index];
+            left_square += a * a;
+            right_square += b * b;
+            sum += angular ? a * b : (a - b) * (a - b);
+        }
+    }
+    if (!angular) return plan_.metric == NK_METRIC_EUCLIDEAN ? std::sqrt(sum) : sum;
+    if (left_square == 0 || right_square == 0) return left_square == right_square ? 0 : 1;
+    return std::clamp(1 - sum / std::sqrt(left_square * right_square), 0.0L, 2.0L);
+}
+
+void Repair::mend(const Strip &strip, Range rows, Grid values, Columns *doubtful) {
+    pending_ = {&strip, rows, values, doubtful};
+    for (size_t row = 0; row < rows.size(); ++row) doubtful[row] &= strip.real_lanes();
+    if (driver_)
+        for_marked_rows(rows, doubtful,
+                        [&](Range some, Columns lanes) { driver_->run(some, strip.span_of(lanes), *this); });
+    for (size_t row = 0; row < rows.size(); ++row)
+        for_lanes(doubtful[row], [&](size_t lane) {
+            const long double value = distance(rows.begin + row, lane);
+            if (plan_.in_f64)
+                store(values.at(row, lane).data, static_cast<double>(value));
+            else
+                store(values.at(row, lane).data, static_cast<float>(value));
+        });
+    pending_ = {};
+}
+
+} // namespace nk

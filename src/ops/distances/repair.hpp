@@ -1,0 +1,89 @@
+// Computes again, from their elements, the distances that norms and a dot product cannot give accurately.
+//
+// Euclidean pairs that cancel go through the driver once more, with a kernel that sums squared differences: data with
+// a large common offset sends every pair there. The rare pair that overflows or underflows even so is summed in long
+// double. Which way a pair goes depends on its two rows alone.
+#pragma once
+
+#include "ops/dots/driver.hpp"
+
+#include <nkernels/distances.h>
+#include <optional>
+
+namespace nk {
+
+struct RepairPlan {
+    RepairPlan(const Product &product, nk_metric_t metric, size_t block_rows);
+
+    nk_metric_t metric;
+    bool in_f64;
+    const ProductKernel *differences = nullptr;
+    std::optional<Plan> plan; // of the differences
+    size_t row_kinds;
+    size_t scratch_bytes;
+};
+
+class Repair final : private Client {
+  public:
+    Repair(const Product &product, const RepairPlan &plan, Byte *scratch);
+
+    void open_rows(Range rows, const double *norms);
+    void open_strip(const double *norms);
+
+    // Overwrites the doubtful values of a tile.
+    void mend(const Strip &strip, Range rows, Grid values, Columns *doubtful);
+
+  private:
+    using Client::open_rows;
+    using Client::open_strip;
+
+    // Whether a row has an element so small, though not zero, that a difference or a square could vanish.
+    enum class Kind : Byte { unknown, ordinary, has_tiny_elements };
+
+    struct Pending {
+        const Strip *strip;
+        Range rows;
+        Grid values;
+        Columns *doubtful;
+    };
+
+    void finish(const Strip &strip, Range rows, Grid sums) override;
+    bool is_ordinary(const Matrix &matrix, size_t row, Kind &kind) const;
+    bool are_ordinary(size_t row, size_t lane);
+    long double distance(size_t row, size_t lane);
+
+    const Product &product_;
+    const RepairPlan &plan_;
+    Product differences_;
+    std::optional<Driver> driver_;
+
+    size_t first_row_ = 0;
+    const double *row_norms_ = nullptr;
+    const double *column_norms_ = nullptr;
+    Kind *row_kinds_;
+    Kind column_kinds_[max_strip_columns] = {};
+    Pending pending_ = {};
+};
+
+// Calls visit(rows, lanes) to cover the marked lanes of a tile's rows: all at once where many rows have some, since a
+// tile is then cheaper than its rows one by one.
+template <class Visit>
+void for_marked_rows(Range rows, const Columns *marked, const Visit &visit) {
+    Range span{rows.end, rows.begin};
+    size_t count = 0;
+    Columns all = 0;
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+        if (marked[row - rows.begin] == 0) continue;
+        span = {smaller(span.begin, row), row + 1};
+        all |= marked[row - rows.begin];
+        ++count;
+    }
+    if (count == 0) return;
+    if (span.size() <= 3 * count)
+        visit(span, all);
+    else
+        for (size_t row = span.begin; row < span.end; ++row)
+            if (marked[row - rows.begin] != 0) visit(Range{row, row + 1}, marked[row - rows.begin]);
+}
+
+} // namespace nk

@@ -1,0 +1,116 @@
+// MaxSim takes a few queries against a few documents at a time. For each block of the queries' tokens it keeps the best
+// dot product in each document, and then adds those up in token order.
+#include "ops/search/search.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace nk {
+namespace {
+
+constexpr size_t most_documents = 256; // in one item
+
+class Maxima final : public Client {
+  public:
+    Maxima(const Product &product, Offsets offsets, Range documents, double *best)
+        : raise_(Ranking(NK_METRIC_DOT, product.kernel.result).kernels(product.table).raise_maxima), offsets_(offsets),
+          documents_(documents), first_(documents.begin), best_(best) {}
+
+    void open_rows(Range rows) override {
+        rows_ = rows;
+        first_ = documents_.begin;
+        std::fill_n(best_, rows.size() * documents_.size(), -INFINITY);
+    }
+
+    void open_strip(const Strip &strip) override {
+        while (offsets_[first_ + 1] <= strip.columns.begin) ++first_;
+    }
+
+    void finish(const Strip &strip, Range rows, Grid dots) override {
+        for (size_t document = first_; document < documents_.end && offsets_[document] < strip.columns.end;
+             ++document) {
+            const Range tokens = strip.columns.within({offsets_[document], offsets_[document + 1]});
+            if (!tokens.empty())
+                raise_(strip.values(rows, dots), strip.lane_of(tokens.begin), strip.lane_of(tokens.end),
+                       &best(document, rows.begin));
+        }
+    }
+
+    [[nodiscard]] double &best(size_t document, size_t token) const {
+        return best_[(document - documents_.begin) * rows_.size() + token - rows_.begin];
+    }
+
+  private:
+    decltype(RankKernels::raise_maxima) raise_;
+    Offsets offsets_;
+    Range documents_;
+    size_t first_; // the first document that reaches into the strip
+    Range rows_;
+    double *best_;
+};
+
+struct MaxSim {
+    const Product &product;
+    const Plan &plan;
+    Offsets query_offsets;
+    Offsets document_offsets;
+    const Output &scores;
+
+    void score(Driver &driver, Range queries, Range documents, double *best) const {
+        const Range tokens{query_offsets[queries.begin], query_offsets[queries.end]};
+        Maxima maxima(product, document_offsets, documents, best);
+        Range block{tokens.begin, tokens.begin};
+        for (size_t query = queries.begin; query < queries.end; ++query) {
+            double totals[most_documents] = {};
+            for (size_t token = query_offsets[query]; token < query_offsets[query + 1]; ++token) {
+                if (token == block.end) {
+                    block = tokens.from(token, plan.block_rows);
+                    driver.run(block, {document_offsets[documents.begin], document_offsets[documents.end]}, maxima);
+                }
+                for (size_t index = 0; index < documents.size(); ++index)
+                    totals[index] += maxima.best(documents.begin + index, token);
+            }
+            for (size_t index = 0; index < documents.size(); ++index) {
+                Byte *const score = scores.grid.at(query, documents.begin + index).data;
+                if (scores.type == NK_TYPE_F64)
+                    store(score, totals[index]);
+                else
+                    store(score, static_cast<float>(totals[index]));
+            }
+        }
+    }
+};
+
+} // namespace
+
+Status maxsim(const Product &product, Offsets queries, Offsets documents, const Output &scores,
+              const Execution &execution) {
+    const Range share = execution.share({0, scores.rows}, 1);
+    const Range all_documents{0, scores.columns};
+    if (share.empty() || all_documents.empty()) return NK_SUCCESS;
+    const size_t rows = queries[share.end] - queries[share.begin];
+    const size_t columns = documents[scores.columns] - documents[0];
+    const size_t workers = execution.workers_for(product.cycles(rows, columns));
+
+    // An item has, on average, a block of query tokens and a few thousand document tokens.
+    constexpr size_t item_rows = 256;
+    constexpr size_t item_columns = 8192;
+    const size_t item_queries = smaller(share.size(), larger(1, item_rows / larger(1, rows / share.size())));
+    const size_t item_documents = std::clamp<size_t>(
+        smaller(item_columns, columns / workers) / larger(1, columns / scores.columns), 1, most_documents);
+    const size_t items_each = divide_up(scores.columns, item_documents);
+    const Plan plan(product, std::clamp<size_t>(rows, 1, item_rows), item_columns);
+    const MaxSim job{product, plan, queries, documents, scores};
+
+    const size_t best_bytes = round_up(plan.block_rows * item_documents * sizeof(double), line_bytes);
+    const Work work{divide_up(share.size(), item_queries) * items_each, workers, plan.scratch_bytes + best_bytes};
+    return run_workers(execution, work, [&](Worker &worker) {
+        Driver driver(product, plan, worker.scratch());
+        for (size_t item = 0; worker.next(item);)
+            job.score(driver, share.from(share.begin + item / items_each * item_queries, item_queries),
+                      all_documents.from(item % items_each * item_documents, item_documents),
+                      reinterpret_cast<double *>(worker.scratch() + plan.scratch_bytes));
+    });
+}
+
+} // namespace nk

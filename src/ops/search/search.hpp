@@ -1,0 +1,49 @@
+// Exact top-k search, and its relatives: scoring candidates, merging shards and MaxSim.
+#pragma once
+
+#include "ops/search/selector.hpp"
+#include "runtime/work.hpp"
+
+namespace nk {
+
+struct Search {
+    Product product; // of the queries with the vectors
+    nk_metric_t metric;
+    Filter filter;
+    int64_t id_base;
+    Output values;
+    Output ids;
+};
+
+// Enough for `search` whatever the values of its queries.
+Status search_workspace_bytes(const Search &request, const Execution &execution, size_t &bytes);
+
+// Borrows scratch if `workspace` is null.
+Status search(const Search &request, const Execution &execution, void *workspace, size_t workspace_bytes);
+
+// The ids are in range, or -1.
+Status score_candidates(const Product &product, nk_metric_t metric, const Matrix &candidates, const Output &values,
+                        const Execution &execution);
+
+// The caller's descriptors, checked. There may be any number, so they are not copied.
+struct Shards {
+    const nk_matrix_t *values;
+    const nk_matrix_t *ids;
+    size_t count;
+    size_t entries; // the sum of their columns
+};
+
+Status merge(nk_metric_t metric, const Shards &shards, const Output &values, const Output &ids,
+             const Execution &execution);
+
+// Boundaries of runs of rows, which never decrease, at any address.
+struct Offsets {
+    const Byte *data;
+
+    size_t operator[](size_t index) const { return load<size_t>(data + index * sizeof(size_t)); }
+};
+
+Status maxsim(const Product &product, Offsets queries, Offsets documents, const Output &scores,
+              const Execution &execution);
+
+} // namespace nk
