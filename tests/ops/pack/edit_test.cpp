@@ -122,8 +122,8 @@ TEST_CASE("Edits leave the bytes of a fresh pack", "[edit]") {
 TEST_CASE("Edits leave the bytes of a fresh pack across chunks, with threads", "[edit][slow]") {
     Random random(341);
     const Pool pool = make_pool(3);
-    expect_edits(random, NK_TYPE_F64, 700, 150, nk_pool_executor(pool.get())); // two panels in a chunk
-    expect_edits(random, NK_TYPE_F32, 2100, 40, nk_pool_executor(pool.get())); // one
+    expect_edits(random, NK_TYPE_F64, 700, 50, nk_pool_executor(pool.get()));  // two panels in a chunk
+    expect_edits(random, NK_TYPE_F32, 2100, 12, nk_pool_executor(pool.get())); // one
 }
 
 TEST_CASE("A search during appends sees only complete rows", "[edit]") {

@@ -307,7 +307,7 @@ TEST_CASE("Search and its workspace query name a bad argument and write nothing"
     with(bad.queries.type, NK_TYPE_I8, NK_ERROR_UNSUPPORTED_TYPE, "queries");
     with(bad.values.type, NK_TYPE_I32, NK_ERROR_UNSUPPORTED_TYPE, "values");
     with(bad.ids.type, NK_TYPE_I32, NK_ERROR_UNSUPPORTED_TYPE, "ids");
-    with(bad.search.metric, NK_METRIC_HAMMING, NK_ERROR_UNSUPPORTED_TYPE, "metric");
+    with(bad.search.metric, NK_METRIC_HAMMING, NK_ERROR_UNSUPPORTED_TYPE, "Hamming");
     with(bad.search.metric, 6, NK_ERROR_INVALID_OPTION, "metric");
     with(bad.search.metric, -1, NK_ERROR_INVALID_OPTION, "metric");
     with(bad.search.size, 0, NK_ERROR_INVALID_OPTION, "search");
