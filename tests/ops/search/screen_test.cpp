@@ -129,8 +129,11 @@ TEST_CASE("Screening loses no row", "[search][screen]") {
     for (const DataSet &data : data_sets()) {
         const std::size_t depth = 9 + random.below(16);
         CAPTURE(data.name, depth);
-        Search search(make_product(random, data, {7, 4200, depth}));
-        expect_exact(search, {1, 10});
+        // Screening needs 512 rows for each of the k, on each thread, and uses bf16 only for many queries.
+        Search few(make_product(random, data, {4, 2600, depth}));
+        expect_exact(few, {1, 5});
+        Search many(make_product(random, data, {64, 520, depth}));
+        expect_exact(many, {1});
     }
 }
 
@@ -144,7 +147,7 @@ TEST_CASE("Screening loses no row with filters, ranges, unpacked rows and thread
         Search search(make_product(random, data, shape), NK_METRIC_DOT, layouts);
         search.settings.id_base = 1'000'000;
         search.set_filter(random_filter(random, random.below(2) == 0 ? 1 : shape.rows, shape.columns, 3));
-        expect_exact(search, {3, 100}, nk_pool_executor(pool.get()));
+        expect_exact(search, {1, 3}, nk_pool_executor(pool.get()));
     }
 }
 
