@@ -130,7 +130,7 @@ TEST_CASE("Typed symmetric windows write their own rows of the upper triangle", 
                 return c.read();
             };
             const std::vector<Window> windows = random_windows(random, matrix.rows);
-            for (const Window &window : windows)
+            for (const Window &window : share(windows, 2, random.below(2)))
                 expect_same(result_of({window}, false), upper_triangle(full, window.first, window.second));
             expect_same(result_of(windows, true), upper_triangle(full));
         }

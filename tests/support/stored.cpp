@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <cstring>
 #include <stdexcept>
 
 namespace support {
@@ -16,8 +17,6 @@ constexpr std::size_t rows_before_range = 21;
 constexpr std::size_t rows_after_range = 14;
 
 // Elements narrower than a byte share one, and strides step over such units.
-std::size_t unit_elements(const Format &format) { return std::max(8 / format.bits, 1); }
-
 std::size_t row_units(const Format &format, std::size_t columns) { return format.bytes(columns) / format.bytes(1); }
 
 nk_matrix_t without_data(const Matrix &matrix, Order order) {
@@ -66,25 +65,45 @@ struct Addressing {
     }
 };
 
-// Calls visit(address of the unit, index within the unit, index within the matrix) for each element.
+// Calls visit(address of the row's first unit, stride of its units, row) for each row.
 template <class Visit>
-void for_each_element(const nk_matrix_t &matrix, std::uint8_t *lowest, Visit visit) {
+void for_each_row(const nk_matrix_t &matrix, std::uint8_t *lowest, Visit visit) {
     const Addressing addressing(matrix);
-    const std::size_t per_unit = unit_elements(reference::format_of(matrix.type));
-    for (std::size_t i = 0; i < matrix.rows; ++i) {
-        std::ptrdiff_t offset = addressing.origin + static_cast<std::ptrdiff_t>(i) * addressing.row_stride;
-        for (std::size_t j = 0; j < matrix.columns; j += per_unit, offset += addressing.unit_stride)
-            for (std::size_t k = 0; k < per_unit && j + k < matrix.columns; ++k)
-                visit(lowest + offset, k, i * matrix.columns + j + k);
+    for (std::size_t i = 0; i < matrix.rows && matrix.columns != 0; ++i)
+        visit(lowest + addressing.origin + static_cast<std::ptrdiff_t>(i) * addressing.row_stride,
+              addressing.unit_stride, i);
+}
+
+// Calls visit(address, code, a zero as wide as the element) for each element of whole bytes. Copies of a variable
+// width would take much of the suite's time.
+template <class Code, class Visit>
+void for_each_word(const nk_matrix_t &matrix, std::uint8_t *lowest, Code *codes, Visit visit) {
+    const auto walk = [&](auto word) {
+        for_each_row(matrix, lowest, [=](std::uint8_t *row, std::ptrdiff_t stride, std::size_t i) {
+            for (std::size_t j = 0; j < matrix.columns; ++j)
+                visit(row + static_cast<std::ptrdiff_t>(j) * stride, codes[i * matrix.columns + j], word);
+        });
+    };
+    switch (reference::format_of(matrix.type).bits) {
+    case 8: return walk(std::uint8_t{});
+    case 16: return walk(std::uint16_t{});
+    case 32: return walk(std::uint32_t{});
+    default: return walk(std::uint64_t{});
     }
 }
 
 Buffer strided_buffer(const Matrix &matrix, const nk_matrix_t &shape, std::size_t offset) {
     Buffer buffer(Addressing(shape).span, offset);
-    const Format &format = matrix.format();
-    for_each_element(shape, buffer.data(), [&](std::uint8_t *unit, std::size_t within, std::size_t index) {
-        store_code(format, unit, within, matrix.codes[index]);
-    });
+    const Format format = matrix.format();
+    if (format.bits < 8) {
+        for_each_row(shape, buffer.data(), [&](std::uint8_t *row, std::ptrdiff_t, std::size_t i) {
+            for (std::size_t j = 0; j < matrix.columns; ++j) store_code(format, row, j, matrix.code(i, j));
+        });
+    } else {
+        for_each_word(
+            shape, buffer.data(), matrix.codes.data(),
+            [](std::uint8_t *address, reference::Code code, auto word) { std::memcpy(address, &code, sizeof word); });
+    }
     return buffer;
 }
 
@@ -127,12 +146,22 @@ Matrix Stored::read() const {
     Matrix matrix(input_.type, input_.rows, input_.columns);
     const Format &format = matrix.format();
     Bytes bytes = buffer_.read();
-    for_each_element(input_, bytes.data(), [&](std::uint8_t *unit, std::size_t within, std::size_t index) {
-        matrix.codes[index] = load_code(format, unit, within);
-        store_code(format, unit, within, format.mask());
-        if (format.bits >= 8 || (index + 1) % matrix.columns != 0) return;
-        if (*unit >> ((within + 1) * format.bits) == 0) *unit = poison;
-    });
+    if (format.bits < 8) {
+        const std::size_t used = format.bytes(matrix.columns);
+        const std::size_t last_bits = (matrix.columns * format.bits - 1) % 8 + 1;
+        for_each_row(input_, bytes.data(), [&](std::uint8_t *row, std::ptrdiff_t, std::size_t i) {
+            for (std::size_t j = 0; j < matrix.columns; ++j) matrix.code(i, j) = load_code(format, row, j);
+            const int spare = row[used - 1] >> last_bits;
+            if (spare == 0 || spare == poison >> last_bits) std::fill_n(row, used, poison);
+        });
+    } else {
+        for_each_word(input_, bytes.data(), matrix.codes.data(),
+                      [](std::uint8_t *address, reference::Code &code, auto word) {
+                          std::memcpy(&word, address, sizeof word);
+                          code = word;
+                          std::fill_n(address, sizeof word, poison);
+                      });
+    }
     if (!is_poison(bytes)) throw std::runtime_error("bytes between the elements of an output were written");
     return matrix;
 }

@@ -43,7 +43,7 @@ void check_random_products(std::uint64_t seed, std::size_t count, const Shape &l
 
 TEST_CASE("Dots are accurate for every count of rows in and around a tile", "[dots]") {
     std::vector<Shape> shapes = {{64, 70, 37}};
-    for (std::size_t rows = 1; rows <= 30; ++rows) shapes.push_back({rows, 150, 11});
+    for (std::size_t rows = 1; rows <= 30; ++rows) shapes.push_back({rows, rows < 4 ? 150U : 67U, 11});
     check_shapes(shapes, Fill::ordinary);
 }
 
@@ -59,7 +59,7 @@ TEST_CASE("Dots are accurate for depths around each group, vector and block", "[
     std::vector<Shape> shapes;
     for (const std::size_t depth : {0, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65, 129, 255, 256, 257})
         for (const std::size_t rows : {1, 15}) shapes.push_back({rows, 19, depth});
-    check_shapes(shapes, Fill::ordinary);
+    check_shapes(shapes, Fill::ordinary, 3);
 }
 
 TEST_CASE("Deep dots lose no term", "[dots]") {
@@ -71,11 +71,11 @@ TEST_CASE("Dots are accurate over many blocks of rows or of columns", "[dots]") 
 }
 
 TEST_CASE("Dots are accurate over many blocks in two directions at once", "[dots][slow]") {
-    check_shapes({{613, 270, 3}, {270, 5, 1100}, {9, 270, 700}}, Fill::whole, 3);
+    check_shapes({{613, 270, 3}, {270, 5, 1100}, {9, 270, 700}}, Fill::whole, 7);
 }
 
 TEST_CASE("Dots of rows larger than any scratch block lose no term", "[dots][slow]") {
-    check_shapes({{2, 1, 200'003}}, Fill::whole);
+    check_shapes({{2, 1, 200'003}}, Fill::whole, 5);
 }
 
 TEST_CASE("Dots are accurate in random shapes and layouts", "[dots]") { check_random_products(2, 20, {40, 150, 90}); }

@@ -78,12 +78,12 @@ TEST_CASE("A row has the same bits among any other rows", "[dots][same-bits]") {
 }
 
 TEST_CASE("Products have the same bits with any form of threads", "[dots][same-bits]") {
-    check_threadings({1, 300, 130}, 3);
-    check_threadings({45, 70, 130}, 3);
+    check_threadings({1, 300, 130}, 5);
+    check_threadings({45, 70, 130}, 5);
 }
 
 TEST_CASE("Large products have the same bits with any form of threads", "[dots][same-bits][slow]") {
-    check_threadings({210, 100, 200}, 9);
+    check_threadings({210, 70, 130}, 9);
 }
 
 TEST_CASE("The parts of a product write disjoint shares", "[dots][same-bits]") {

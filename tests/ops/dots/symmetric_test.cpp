@@ -51,11 +51,11 @@ TEST_CASE("Symmetric products equal the full product around each tile edge", "[s
                  {64, 4},
                  {65, 257},
                  {131, 9}},
-                1);
+                2);
 }
 
 TEST_CASE("Symmetric products equal the full product over many blocks", "[symmetric][slow]") {
-    check_sizes({{613, 7}, {150, 1100}, {230, 70}}, 3);
+    check_sizes({{613, 7}, {150, 1100}, {230, 70}}, 5);
 }
 
 TEST_CASE("Symmetric products have the same bits with any form of threads", "[symmetric][same-bits]") {

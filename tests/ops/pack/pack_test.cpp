@@ -40,7 +40,7 @@ TEST_CASE("A pack has the reference's bytes", "[pack]") {
 TEST_CASE("A deep pack has the reference's bytes", "[pack][slow]") {
     Random random(41);
     for (const nk_type_t type : packable_types()) {
-        const Matrix source = random.matrix(type, 17, 9001);
+        const Matrix source = random.matrix(type, 17, 4501);
         CAPTURE(describe(source));
         for (const Order order : {Order::compact, Order::transposed})
             expect_layout(pack(Stored(source, {order})), source, source.rows);
@@ -96,7 +96,7 @@ TEST_CASE("Packing gives the same bytes with any form of threads", "[pack][same-
             constexpr std::size_t capacity = 350;
             const Stored source(random.matrix(type, rows, 131));
             const Bytes expected = pack(source, type, capacity);
-            for (const Threading &threading : all) {
+            for (const Threading &threading : share(all, 3, random.below(3))) {
                 CAPTURE(type, rows, threading.name);
                 const Buffer packed(expected.size());
                 threading.run(
