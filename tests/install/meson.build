@@ -9,7 +9,8 @@ if get_option('b_sanitize') == 'none'
       get_option('prefix'),
       get_option('bindir'),
       get_option('libdir'),
-      meson.get_compiler('c').cmd_array(),
+      ' '.join(meson.get_compiler('c').cmd_array()),
+      ' '.join(cpp.cmd_array()),
     ],
     timeout: 120,
   )

@@ -1,6 +1,6 @@
-"""Installs a build into a temporary folder, then builds and runs a C program through pkg-config alone.
+"""Installs a build into a temporary folder, then builds and runs C and C++ programs through pkg-config alone.
 
-usage: test_install.py BUILD PREFIX BINDIR LIBDIR C_COMPILER...
+usage: test_install.py BUILD PREFIX BINDIR LIBDIR C_COMMAND CXX_COMMAND
 """
 
 import os
@@ -11,7 +11,9 @@ import tempfile
 import unittest
 from pathlib import Path
 
-BUILD, PREFIX, BINDIR, LIBDIR, *COMPILER = sys.argv[1:]
+BUILD, PREFIX, BINDIR, LIBDIR, C_COMMAND, CXX_COMMAND = sys.argv[1:]
+EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples"
+WARNINGS = ["-pedantic", "-Wall", "-Wextra", "-Werror"]
 
 
 class Installed(unittest.TestCase):
@@ -33,11 +35,15 @@ class Installed(unittest.TestCase):
         environment["PKG_CONFIG_SYSROOT_DIR"] = str(self.folder)
         return subprocess.check_output(command, env=environment, text=True)
 
+    def build_c(self, source, *pkg_config_options):
+        flags = shlex.split(self.output("pkg-config", "--cflags", "--libs", *pkg_config_options, "nkernels"))
+        program = self.folder / source.stem
+        self.output(*shlex.split(C_COMMAND), "-std=c99", *WARNINGS, source, "-o", program, *flags)
+        return program
+
     def run_consumer(self, *pkg_config_options):
         """Checks the program's answer, and returns the dynamic section that says what it was linked to."""
-        flags = shlex.split(self.output("pkg-config", "--cflags", "--libs", *pkg_config_options, "nkernels"))
-        source, program = Path(__file__).with_name("consumer.c"), self.folder / "consumer"
-        self.output(*COMPILER, "-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror", source, "-o", program, *flags)
+        program = self.build_c(Path(__file__).with_name("consumer.c"), *pkg_config_options)
         version = self.output("pkg-config", "--modversion", "nkernels").strip()
         self.assertEqual(self.output(program), f"{version}: 14 -367 -367 32538\n")
         return self.output("readelf", "--dynamic", program)
@@ -49,7 +55,19 @@ class Installed(unittest.TestCase):
         # The linker prefers a shared library, and -static is no way out: Debian has no static ISA-L.
         for shared in self.libraries.glob("libnkernels.so*"):
             shared.unlink()
-        self.assertNotIn("[libnkernels", self.run_consumer("--static"))
+        linked = self.run_consumer("--static")
+        self.assertNotIn("[libnkernels", linked)
+        self.assertIn("[libisal", linked)
+
+    def test_c_example(self):
+        self.assertEqual(self.output(self.build_c(EXAMPLES / "first_product.c")), "4 2\n10 5\n")
+
+    def test_cpp_example(self):
+        build = self.folder / "cmake"
+        compiler = [f"CXX={CXX_COMMAND}", f"CXXFLAGS={shlex.join(WARNINGS)}"]
+        self.output("env", *compiler, "cmake", "-G", "Ninja", "-S", EXAMPLES / "cpp", "-B", build)
+        self.output("cmake", "--build", build)
+        self.assertEqual(self.output(build / "first_search"), "row 3 at 1\nrow 2 at 10\n")
 
     def test_nk_info(self):
         version = self.output("pkg-config", "--modversion", "nkernels").strip()

@@ -1,0 +1,44 @@
+// A status other than success becomes an exception, with the library's message.
+#pragma once
+
+#include <nkernels/status.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace nkernels {
+
+// what() is the status's name, then the argument and the cause.
+class Error : public std::runtime_error {
+  public:
+    Error(nk_status_t status, const std::string &message)
+        : std::runtime_error(nk_status_name(status) + (": " + message)), status_(status) {}
+
+    nk_status_t status() const noexcept { return status_; }
+
+  private:
+    nk_status_t status_;
+};
+
+// Throws unless the C call that this thread has just made succeeded.
+inline void check(nk_status_t status) {
+    if (status != NK_SUCCESS) throw Error(status, nk_last_error());
+}
+
+namespace detail {
+
+inline void require_range(size_t first, size_t count, size_t rows) {
+    if (first <= rows && count <= rows - first) return;
+    throw Error(NK_ERROR_OUT_OF_RANGE, "the range is " + std::to_string(count) + " rows from row " +
+                                           std::to_string(first) + ", but there are " + std::to_string(rows));
+}
+
+// For the lists whose length the C ABI takes on trust.
+inline void require_length(const char *name, size_t length, size_t needed) {
+    if (length == needed) return;
+    throw Error(NK_ERROR_SHAPE_MISMATCH,
+                name + (" has " + std::to_string(length)) + " entries, but needs " + std::to_string(needed));
+}
+
+} // namespace detail
+} // namespace nkernels

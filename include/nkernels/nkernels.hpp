@@ -1,0 +1,16 @@
+// nkernels for C++17: typed views, owners and exceptions over the C ABI. This header includes all the others.
+#pragma once
+
+#include <nkernels/cpp/convert.hpp>
+#include <nkernels/cpp/distances.hpp>
+#include <nkernels/cpp/error.hpp>
+#include <nkernels/cpp/matrix.hpp>
+#include <nkernels/cpp/metrics.hpp>
+#include <nkernels/cpp/options.hpp>
+#include <nkernels/cpp/pack.hpp>
+#include <nkernels/cpp/pack_view.hpp>
+#include <nkernels/cpp/search.hpp>
+#include <nkernels/cpp/threads.hpp>
+#include <nkernels/cpp/types.hpp>
+#include <nkernels/cpp/view.hpp>
+#include <nkernels/nkernels.h>
