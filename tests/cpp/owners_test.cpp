@@ -25,7 +25,8 @@ class Resource : public std::pmr::memory_resource {
   private:
     void *do_allocate(std::size_t bytes, std::size_t alignment) override {
         if (exhausted) throw std::bad_alloc();
-        std::byte *const block = new std::byte[bytes + alignment] + alignment;
+        auto *const start = new std::byte[bytes + alignment];
+        std::byte *const block = start + alignment;
         blocks[block] = bytes;
         return block;
     }
