@@ -1,0 +1,74 @@
+"""Rows whose elements share bytes, for which NumPy has no dtype."""
+
+import operator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._types import type_name
+
+PER_BYTE = {"u1": 8, "i4": 2, "u4": 2, "e2m1": 2}
+
+
+class Codes:
+    """Says that the bytes of a uint8 array, [rows, bytes] or [bytes], hold bits or nibbles. Nothing is copied.
+
+    dtype is "u1", "i4", "u4" or "e2m1". Elements fill a byte from its low end, as numpy.packbits does with
+    bitorder="little". depth is the number of elements in a row, by default all that its bytes hold.
+    """
+
+    __slots__ = ("_depth", "_dtype", "_raw")
+
+    def __init__(self, raw: Any, dtype: Any, depth: int | None = None) -> None:
+        self._dtype = type_name(dtype)
+        if self._dtype not in PER_BYTE:
+            raise ValueError(f"dtype must be one of {', '.join(PER_BYTE)}, not {self._dtype}")
+        # A view of its own keeps its shape whatever is done to the caller's array.
+        self._raw: NDArray[np.uint8] = np.asarray(raw).view()
+        if self._raw.dtype != np.uint8:
+            raise TypeError(f"raw must be an array of uint8, not of {self._raw.dtype}")
+        if self._raw.ndim not in (1, 2):
+            raise ValueError(f"raw must have 1 or 2 axes, not the shape {self._raw.shape}")
+        size, per_byte = self._raw.shape[-1], PER_BYTE[self._dtype]
+        self._depth: int = size * per_byte if depth is None else operator.index(depth)
+        if self._depth < 0 or -(-self._depth // per_byte) != size:
+            raise ValueError(
+                f"depth is {depth}, but rows of {size} bytes hold from {max(0, (size - 1) * per_byte + 1)} "
+                f"to {size * per_byte} elements of {self._dtype}"
+            )
+
+    @property
+    def raw(self) -> NDArray[np.uint8]:
+        """The bytes."""
+        return self._raw.view()
+
+    @property
+    def dtype(self) -> str:
+        """The name of the element type."""
+        return self._dtype
+
+    @property
+    def depth(self) -> int:
+        """The elements in a row."""
+        return self._depth
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The shape in elements."""
+        return (*self._raw.shape[:-1], self._depth)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: Any) -> "Codes":
+        """Selects rows as NumPy does."""
+        if self._raw.ndim == 1 or isinstance(rows, tuple):
+            raise TypeError("Codes can be indexed by row only: convert them to read elements")
+        return Codes(self._raw[rows], self._dtype, self._depth)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Codes, (self._raw, self._dtype, self._depth)
+
+    def __repr__(self) -> str:
+        return f"Codes(shape={self.shape}, dtype={self._dtype!r})"

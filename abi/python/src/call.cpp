@@ -1,0 +1,77 @@
+#include "call.hpp"
+
+namespace nk::python {
+namespace {
+
+nb::object exception_for(nk_status_t status) {
+    switch (status) {
+    case NK_ERROR_TYPE_MISMATCH:
+    case NK_ERROR_UNSUPPORTED_TYPE: return nb::borrow(PyExc_TypeError);
+    case NK_ERROR_OUT_OF_RANGE: return range_error();
+    case NK_ERROR_OUT_OF_MEMORY: return nb::borrow(PyExc_MemoryError);
+    case NK_ERROR_THREAD_START: return nb::borrow(PyExc_RuntimeError);
+    case NK_ERROR_NOT_A_PACK:
+    case NK_ERROR_PACK_VERSION:
+    case NK_ERROR_PACK_CORRUPT:
+    case NK_ERROR_PACK_TRUNCATED:
+    case NK_ERROR_PACK_UNSEALED: return imported("nkernels._errors", "PackError");
+    default: return nb::borrow(PyExc_ValueError);
+    }
+}
+
+// One pool for each thread count, guarded by the GIL. None is ever destroyed, since a daemon thread may still be using
+// it at exit. A pool restarts its own threads after a fork.
+const nk_executor_t *executor_for(int64_t threads) {
+    static nk_pool_t *pools[NK_MAX_THREADS + 1];
+    if (threads < 0 || threads > NK_MAX_THREADS)
+        fail(PyExc_ValueError, "threads must be from 1 to %d, or 0 for every CPU, not %lld", int{NK_MAX_THREADS},
+             static_cast<long long>(threads));
+    if (threads == 1) return nullptr;
+    if (pools[threads] == nullptr) check(nk_pool_create(static_cast<size_t>(threads), &pools[threads]));
+    return nk_pool_executor(pools[threads]);
+}
+
+} // namespace
+
+void check(nk_status_t status) {
+    if (status == NK_SUCCESS) return;
+    const std::string message = nk_last_error(); // before any Python runs, which could fail in another call
+    fail(exception_for(status), "%s", message.c_str());
+}
+
+size_t read_count(int64_t value, const char *name) {
+    if (value < 0) fail(PyExc_ValueError, "%s must be 0 or more, not %lld", name, static_cast<long long>(value));
+    return static_cast<size_t>(value);
+}
+
+nk_options_t options_for(Threads threads) {
+    nk_options_t options{};
+    options.size = sizeof options;
+    options.executor = executor_for(threads.value_or(1));
+    return options;
+}
+
+Call::Call(Threads threads, nk_flags_t flags, nb::handle progress)
+    : options_(options_for(threads)), progress_(progress) {
+    options_.flags = flags;
+    if (!progress.is_none() && PyCallable_Check(progress.ptr()) == 0)
+        fail(PyExc_TypeError, "progress must be a callable or None, not %s", Py_TYPE(progress.ptr())->tp_name);
+}
+
+int32_t Call::report(void *context, double done) {
+    Call &call = *static_cast<Call *>(context);
+    const bool has_listener = !call.progress_.is_none();
+    if (done >= 1 ? !has_listener : Clock::now() < call.due_) return 0;
+    PyEval_RestoreThread(call.thread_);
+    try {
+        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        if (has_listener) call.progress_(done);
+    } catch (const std::exception &) {
+        call.interruption_ = std::current_exception();
+    }
+    call.thread_ = PyEval_SaveThread();
+    call.due_ = Clock::now() + report_interval;
+    return call.interruption_ ? 1 : 0;
+}
+
+} // namespace nk::python

@@ -1,0 +1,59 @@
+// One call into the library: its threads, the GIL, Ctrl-C and progress, and its status as an exception.
+#pragma once
+
+#include "python.hpp"
+
+#include <chrono>
+#include <exception>
+#include <nanobind/stl/optional.h>
+#include <optional>
+
+namespace nk::python {
+
+using Threads = std::optional<int64_t>;
+
+// Throws the exception that stands for a failure, with the library's message.
+void check(nk_status_t status);
+
+size_t read_count(int64_t value, const char *name);
+
+inline nk_flags_t kernel_flags(bool compensated, bool signed_bits) {
+    return (compensated ? NK_FLAG_COMPENSATED : 0) | (signed_bits ? NK_FLAG_SIGNED_BITS : 0);
+}
+
+// Options with just an executor, for a call that keeps the GIL.
+nk_options_t options_for(Threads threads);
+
+class Call {
+  public:
+    explicit Call(Threads threads, nk_flags_t flags = 0, nb::handle progress = nb::none());
+
+    // Runs body(options), which returns a status, without the GIL.
+    template <class Body>
+    void run(const Body &body) {
+        options_.progress = report;
+        options_.progress_context = this;
+        due_ = Clock::now() + report_interval;
+        thread_ = PyEval_SaveThread();
+        const nk_status_t status = body(&options_);
+        PyEval_RestoreThread(thread_);
+        if (interruption_) std::rethrow_exception(interruption_);
+        check(status);
+    }
+
+  private:
+    using Clock = std::chrono::steady_clock;
+
+    // Taking the GIL from a busy thread costs Python's switch interval of 5 ms: a tenth of this.
+    static constexpr std::chrono::milliseconds report_interval{50};
+
+    static int32_t report(void *context, double done);
+
+    nk_options_t options_;
+    nb::handle progress_;
+    Clock::time_point due_;
+    PyThreadState *thread_ = nullptr;
+    std::exception_ptr interruption_;
+};
+
+} // namespace nk::python

@@ -1,0 +1,195 @@
+#include "operand.hpp"
+
+#include "names.hpp"
+
+#include <cstdlib>
+#include <tuple>
+
+namespace nk::python {
+namespace {
+
+// False for broadcast arrays and sliding windows, which the C ABI refuses or, at a stride of 0, would read otherwise.
+bool has_elements_apart(nb::handle array) {
+    PyArrayObject *elements = as_array(array);
+    if (PyArray_IS_C_CONTIGUOUS(elements)) return true;
+    const npy_intp size = PyArray_ITEMSIZE(elements);
+    const npy_intp *shape = PyArray_DIMS(elements);
+    const auto step = [&](int axis) { return std::abs(PyArray_STRIDE(elements, axis)); };
+    if (PyArray_NDIM(elements) == 1 || shape[1] == 1) return step(0) >= size;
+    if (shape[0] == 1) return step(1) >= size;
+    const int inner = step(0) < step(1) ? 0 : 1;
+    return step(inner) >= size && step(1 - inner) >= (shape[inner] - 1) * step(inner) + size;
+}
+
+bool is_describable(nb::handle array, nk_type_t type) {
+    PyArrayObject *elements = as_array(array);
+    const int last = PyArray_NDIM(elements) - 1;
+    const bool has_gaps = PyArray_SIZE(elements) != 0 && PyArray_DIM(elements, last) > 1 &&
+                          PyArray_STRIDE(elements, last) != PyArray_ITEMSIZE(elements);
+    return has_elements_apart(array) && !(shares_bytes(type) && has_gaps);
+}
+
+std::pair<const char *, const char *> extent_of(nb::handle array) {
+    PyArrayObject *elements = as_array(array);
+    const char *low = PyArray_BYTES(elements);
+    const char *high = low + PyArray_ITEMSIZE(elements);
+    for (int axis = 0; axis < PyArray_NDIM(elements); ++axis) {
+        const npy_intp span = (PyArray_DIM(elements, axis) - 1) * PyArray_STRIDE(elements, axis);
+        (span < 0 ? low : high) += span;
+    }
+    return {low, high};
+}
+
+nb::object copy_of(nb::handle array) { return own(PyArray_NewCopy(as_array(array), NPY_CORDER)); }
+
+// Unpacks the (array, type name, depth) that nkernels._inputs returns.
+std::tuple<nb::object, nk_type_t, size_t> read_description(const nb::object &description) {
+    return {description[0], read_type(description[1], NK_TYPE_NONE), nb::cast<size_t>(description[2])};
+}
+
+// The type of an array that is an operand as it is, or NK_TYPE_NONE.
+nk_type_t element_type(nb::handle given) {
+    if (!PyArray_Check(given.ptr())) return NK_TYPE_NONE;
+    const int axes = PyArray_NDIM(as_array(given));
+    const nk_type_t type = type_of_array(given);
+    return (axes == 1 || axes == 2) && !is_result_only(type) ? type : NK_TYPE_NONE;
+}
+
+Operand read_array(nb::handle given, const char *name, nk_type_t partner) {
+    nb::object array = nb::borrow(given);
+    nk_type_t type = element_type(given);
+    size_t depth = 0;
+    if (type == NK_TYPE_NONE)
+        std::tie(array, type, depth) = read_description(imported("nkernels._inputs", "describe_input")(
+            given, name, partner == NK_TYPE_NONE ? "" : nk_type_name(partner)));
+    return {is_describable(array, type) ? std::move(array) : copy_of(array), type, depth};
+}
+
+} // namespace
+
+Operand::Operand(nb::object elements, nk_type_t type, size_t depth) : array(std::move(elements)) {
+    PyArrayObject *source = as_array(array);
+    const int last = PyArray_NDIM(source) - 1;
+    is_vector = last == 0;
+    matrix.data = PyArray_DATA(source);
+    matrix.type = type;
+    matrix.rows = is_vector ? 1 : static_cast<size_t>(PyArray_DIM(source, 0));
+    matrix.columns = shares_bytes(type) ? depth : static_cast<size_t>(PyArray_DIM(source, last));
+    matrix.row_stride = PyArray_STRIDE(source, 0);
+    matrix.column_stride = shares_bytes(type) ? 0 : PyArray_STRIDE(source, last);
+}
+
+Operand::Operand(nb::handle given, const char *name, nk_type_t partner) {
+    Pack *pack = nullptr;
+    if (PyArray_Check(given.ptr()) || !nb::try_cast(given, pack, false) || pack == nullptr) {
+        *this = read_array(given, name, partner);
+        return;
+    }
+    buffer = pack->store->for_reading();
+    check(nk_packed_view(buffer->data, &matrix));
+    if (!pack->is_view) return;
+    if (pack->first_row + pack->view_rows > matrix.rows)
+        fail(range_error(), "%s is a view of rows %zu:%zu, but its pack has shrunk to %zu rows", name, pack->first_row,
+             pack->first_row + pack->view_rows, matrix.rows);
+    matrix.first_row = pack->first_row;
+    matrix.rows = pack->view_rows;
+}
+
+void Operand::convert_to(nk_type_t type, Threads threads) {
+    Result converted{nb::none(), nb::none()};
+    converted.prepare(type, rows_of(*this), {matrix.columns});
+    Call(threads).run([&](const nk_options_t *options) { return nk_convert(&matrix, converted.output(), options); });
+    *this = Operand(converted.finish(), type, matrix.columns);
+}
+
+Operand read_integers(nb::handle given, const char *name) {
+    return {imported("nkernels._inputs", "integers")(given, name), NK_TYPE_I64, 0};
+}
+
+Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
+                 nk_metric_t metric, nk_type_t wanted, Threads threads)
+    : right(right_given, right_name, element_type(left_given)),
+      left(left_given.is(right_given) ? right : Operand(left_given, left_name, right.matrix.type)) {
+    const nk_type_t left_type = left.matrix.type;
+    const nk_type_t right_type = right.matrix.type;
+    if (left.matrix.columns != right.matrix.columns)
+        fail(PyExc_ValueError, "%s has depth %zu, but %s has depth %zu: the last axes must agree", left_name,
+             left.matrix.columns, right_name, right.matrix.columns);
+    if ((metric == NK_METRIC_HAMMING || metric == NK_METRIC_JACCARD) &&
+        (left_type != NK_TYPE_U1 || right_type != NK_TYPE_U1))
+        fail(PyExc_TypeError,
+             "hamming and jaccard take u1 rows (bool arrays, or Codes(raw, 'u1')), but %s is %s and %s is %s",
+             left_name, nk_type_name(left_type), right_name, nk_type_name(right_type));
+    // f32 rows go with every type, and hold every type but f64 exactly.
+    const bool wants_narrower = left_type == NK_TYPE_F64 && right_type == NK_TYPE_F32 && wanted == NK_TYPE_F32;
+    if (wants_narrower || nk_result_type(metric, left_type, right_type, &result) != NK_SUCCESS) {
+        left.convert_to(NK_TYPE_F32, threads);
+        check(nk_result_type(metric, NK_TYPE_F32, right_type, &result));
+    }
+}
+
+Result::Result(nb::handle out, nb::handle dtype) : out_(out) {
+    const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
+    output_.type = named;
+    if (out.is_none()) return;
+    array_ = nb::borrow(out);
+    output_.type = PyArray_Check(out.ptr()) ? type_of_array(out) : NK_TYPE_NONE;
+    if (output_.type == NK_TYPE_NONE)
+        std::tie(array_, output_.type, output_.columns) =
+            read_description(imported("nkernels._inputs", "describe_output")(out));
+    if (named != NK_TYPE_NONE && named != output_.type)
+        fail(PyExc_TypeError, "dtype is %s, but out has type %s", nk_type_name(named), nk_type_name(output_.type));
+    if (!PyArray_ISWRITEABLE(as_array(array_))) fail(PyExc_ValueError, "%s must be writable, not read-only", "out");
+}
+
+void Result::prepare(nk_type_t usual, Axis rows, Axis columns) {
+    if (output_.type == NK_TYPE_NONE) output_.type = usual;
+    const bool is_codes = shares_bytes(output_.type);
+    if (is_codes && columns.is_dropped)
+        fail(PyExc_TypeError, "the result has type %s, not %s", nk_type_name(usual), nk_type_name(output_.type));
+    npy_intp shape[2] = {};
+    int axes = 0;
+    if (!rows.is_dropped) shape[axes++] = static_cast<npy_intp>(rows.length);
+    if (!columns.is_dropped) shape[axes++] = static_cast<npy_intp>(columns.length);
+
+    if (out_.is_none()) {
+        if (is_codes) shape[axes - 1] = static_cast<npy_intp>(row_bytes(output_.type, columns.length));
+        array_ = new_array(is_codes ? NK_TYPE_U8 : output_.type, axes, shape);
+    } else {
+        bool fits = PyArray_NDIM(as_array(array_)) == axes;
+        for (int axis = 0; fits && axis < axes; ++axis)
+            fits = is_codes && axis == axes - 1 ? output_.columns == columns.length
+                                                : PyArray_DIM(as_array(array_), axis) == shape[axis];
+        if (!fits)
+            fail(PyExc_ValueError, "out must have shape %S, not %S", own(PyArray_IntTupleFromIntp(axes, shape)).ptr(),
+                 nb::getattr(out_, "shape", array_.attr("shape")).ptr());
+        if (axes != 0 && !is_describable(array_, output_.type))
+            fail(PyExc_ValueError, "out has the strides %S, but its elements must be apart, and packed codes adjacent",
+                 nb::getattr(array_, "strides").ptr());
+    }
+    PyArrayObject *target = as_array(array_);
+    output_.data = PyArray_DATA(target);
+    output_.rows = rows.length;
+    output_.columns = columns.length;
+    output_.row_stride = rows.is_dropped ? 0 : PyArray_STRIDE(target, 0);
+    output_.column_stride = columns.is_dropped || is_codes ? 0 : PyArray_STRIDE(target, axes - 1);
+}
+
+void Result::keep_apart(Operand &input) const {
+    if (out_.is_none() || !input.array.is_valid()) return;
+    const auto [written, written_end] = extent_of(array_);
+    const auto [read, read_end] = extent_of(input.array);
+    if (written < read_end && read < written_end)
+        input = Operand(copy_of(input.array), input.matrix.type, input.matrix.columns);
+}
+
+void Result::fill_with_zeros() { PyArray_FILLWBYTE(as_array(array_), 0); }
+
+nb::object Result::finish() {
+    if (!out_.is_none()) return nb::borrow(out_);
+    if (shares_bytes(output_.type))
+        return imported("nkernels._codes", "Codes")(array_, nk_type_name(output_.type), output_.columns);
+    return own(PyArray_Return(as_array(array_.release())));
+}
+
+} // namespace nk::python

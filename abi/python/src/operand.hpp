@@ -1,0 +1,74 @@
+// Python objects as the descriptors of the C ABI: an Operand to read and a Result to write.
+//
+// Packs and well-formed arrays are described where they lie. Everything else goes through nkernels._inputs first.
+#pragma once
+
+#include "call.hpp"
+#include "store.hpp"
+
+namespace nk::python {
+
+// Lists and arrays of wide integers have no element type of their own. They take that of `partner` if they fit it.
+struct Operand {
+    nk_matrix_t matrix{};
+    bool is_vector = false; // it came with one axis, and counts as one row
+    nb::object array;
+    std::shared_ptr<Buffer> buffer;
+
+    Operand(nb::handle given, const char *name, nk_type_t partner = NK_TYPE_NONE);
+
+    // Describes an array of `type` whose elements are apart. `depth` matters where elements share bytes.
+    Operand(nb::object elements, nk_type_t type, size_t depth);
+
+    void convert_to(nk_type_t type, Threads threads);
+};
+
+// Integers of one or two axes as int64. It is a copy, so no other thread can change an id that has been checked.
+Operand read_integers(nb::handle given, const char *name);
+
+// The two sides of a product, in types that the library multiplies, and the type of the result.
+struct Factors {
+    Operand right;
+    Operand left;
+    nk_type_t result = NK_TYPE_NONE;
+
+    // `wanted` is the result type that the caller asked for, or NK_TYPE_NONE.
+    Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
+            nk_metric_t metric, nk_type_t wanted, Threads threads);
+};
+
+struct Axis {
+    size_t length;
+    bool is_dropped = false;
+};
+
+inline Axis rows_of(const Operand &operand) { return {operand.matrix.rows, operand.is_vector}; }
+
+class Result {
+  public:
+    // Either argument may be None.
+    Result(nb::handle out, nb::handle dtype);
+
+    // The type that `out` or `dtype` asks for, or NK_TYPE_NONE.
+    [[nodiscard]] nk_type_t wanted() const { return output_.type; }
+
+    // Checks the shape of `out`, or allocates. `usual` is the type if none is wanted.
+    void prepare(nk_type_t usual, Axis rows, Axis columns);
+
+    // Copies an input that the result might overwrite.
+    void keep_apart(Operand &input) const;
+
+    void fill_with_zeros();
+
+    [[nodiscard]] const nk_output_t *output() const { return &output_; }
+
+    // What the call returns: `out`, or an array, a scalar or Codes.
+    nb::object finish();
+
+  private:
+    nb::handle out_;
+    nb::object array_;
+    nk_output_t output_{};
+};
+
+} // namespace nk::python

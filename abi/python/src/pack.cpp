@@ -1,0 +1,221 @@
+// The Pack class, and the functions that make one.
+#include "names.hpp"
+#include "operand.hpp"
+#include "products.hpp"
+
+#include <cstring>
+
+namespace nk::python {
+namespace {
+
+Pack pack(nb::handle b, nb::handle dtype, std::optional<int64_t> capacity, Threads threads) {
+    const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
+    const Operand source(b, "b");
+    const nk_type_t type = named == NK_TYPE_NONE ? source.matrix.type : named;
+    const size_t room = capacity ? read_count(*capacity, "capacity") : source.matrix.rows;
+    if (room < source.matrix.rows)
+        fail(PyExc_ValueError, "capacity is %zu, but b has %zu rows", room, source.matrix.rows);
+    const size_t bytes = pack_bytes(type, room, source.matrix.columns);
+    std::shared_ptr<Buffer> buffer = Buffer::allocate(bytes);
+    Call(threads).run(
+        [&](const nk_options_t *options) { return nk_pack(&source.matrix, type, room, buffer->data, bytes, options); });
+    return {std::make_shared<Store>(std::move(buffer))};
+}
+
+// `bytes` is a contiguous array of uint8. A copy is checked after it is made, when nobody else can change it.
+Pack adopt(nb::handle bytes, bool copy, bool verify, Threads threads) {
+    if (!PyArray_Check(bytes.ptr()) || !PyArray_IS_C_CONTIGUOUS(as_array(bytes)))
+        throw nb::type_error("bytes must be a contiguous array");
+    const auto size = static_cast<size_t>(PyArray_NBYTES(as_array(bytes)));
+    void *given = PyArray_DATA(as_array(bytes));
+    std::shared_ptr<Buffer> buffer =
+        copy ? Buffer::allocate(size) : std::make_shared<Buffer>(Buffer{nb::borrow(bytes), given, true, false});
+    Call(threads, verify ? 0 : NK_FLAG_STRUCTURE_ONLY).run([&](const nk_options_t *options) {
+        if (copy) std::memcpy(buffer->data, given, size);
+        return nk_packed_verify(buffer->data, size, options);
+    });
+    buffer->is_sealed = verify;
+    return {std::make_shared<Store>(std::move(buffer))};
+}
+
+// A read-only array of the sealed bytes, which no edit changes. A view's are those of a pack of its rows.
+nb::object sealed_bytes(const Pack &self) {
+    const Pack whole = self.is_view ? pack(nb::find(self), nb::none(), {}, {}) : self;
+    auto held = std::make_unique<std::shared_ptr<Buffer>>(whole.store->sealed());
+    npy_intp size = static_cast<npy_intp>((*held)->info().bytes);
+    nb::object array = own(PyArray_New(&PyArray_Type, 1, &size, NPY_UINT8, nullptr, (*held)->data, 0, 0, nullptr));
+    nb::capsule owner(held.release(),
+                      [](void *buffer) noexcept { delete static_cast<std::shared_ptr<Buffer> *>(buffer); });
+    if (PyArray_SetBaseObject(as_array(array), owner.release().ptr()) != 0) throw nb::python_error();
+    return array;
+}
+
+nb::bytes to_bytes(const Pack &self) {
+    const nb::object array = sealed_bytes(self);
+    return nb::bytes(PyArray_DATA(as_array(array)), static_cast<size_t>(PyArray_DIM(as_array(array), 0)));
+}
+
+Pack slice(const Pack &self, nb::handle rows) {
+    if (!nb::isinstance<nb::slice>(rows))
+        fail(PyExc_TypeError, "a pack takes a slice of rows, not %s: use take() to read rows",
+             Py_TYPE(rows.ptr())->tp_name);
+    const auto [start, stop, step, length] = nb::borrow<nb::slice>(rows).compute(self.rows());
+    if (step != 1) fail(PyExc_ValueError, "a slice of a pack must have a step of 1, not %zd", step);
+    return {self.store, true, self.first_row + static_cast<size_t>(start), length};
+}
+
+nb::object take(const Pack &self, nb::handle ids_given, nb::handle dtype, nb::handle out, Threads threads) {
+    const bool is_single = !PySequence_Check(ids_given.ptr()) && PyIndex_Check(ids_given.ptr());
+    const Operand ids = read_integers(is_single ? nb::make_tuple(ids_given) : ids_given, "ids");
+    if (!ids.is_vector) throw nb::value_error("ids must have 1 axis, not 2");
+    Result rows(out, dtype);
+    const Operand source(nb::find(self), "the pack");
+    rows.prepare(source.matrix.type, {ids.matrix.columns, is_single}, {source.matrix.columns});
+    Call(threads).run([&](const nk_options_t *options) {
+        return nk_gather_rows(&source.matrix, static_cast<const int64_t *>(ids.matrix.data), rows.output(), options);
+    });
+    return rows.finish();
+}
+
+Store &editable(const Pack &self) {
+    if (self.is_view) throw nb::value_error("a view cannot be edited: edit its pack, or copy it with pack(view)");
+    return *self.store;
+}
+
+Operand read_new_rows(const Store &store, nb::handle rows) {
+    Operand source(rows, "rows");
+    if (source.matrix.columns != store.info().depth)
+        fail(PyExc_ValueError, "rows has depth %zu, but the pack has depth %zu", source.matrix.columns,
+             store.info().depth);
+    return source;
+}
+
+size_t read_row(const Store &store, int64_t row, const char *name) {
+    if (row < 0)
+        fail(range_error(), "%s is %lld, but the pack's %zu rows count from 0", name, static_cast<long long>(row),
+             store.info().rows);
+    return static_cast<size_t>(row);
+}
+
+void append(const Pack &self, nb::handle rows, Threads threads) {
+    Store &store = editable(self);
+    const nk_options_t options = options_for(threads);
+    const Operand source = read_new_rows(store, rows);
+    check(nk_packed_append(store.for_appending(source.matrix.rows, source.matrix.data), &source.matrix, &options));
+}
+
+void replace(const Pack &self, int64_t first_row, nb::handle rows, Threads threads) {
+    Store &store = editable(self);
+    const nk_options_t options = options_for(threads);
+    const size_t first = read_row(store, first_row, "first_row");
+    const Operand source = read_new_rows(store, rows);
+    check(nk_packed_replace(store.for_editing(), first, &source.matrix, &options));
+}
+
+void swap_remove(const Pack &self, int64_t row) {
+    Store &store = editable(self);
+    const size_t removed = read_row(store, row, "row");
+    check(nk_packed_swap_remove(store.for_editing(), removed));
+}
+
+void truncate(const Pack &self, int64_t rows) {
+    Store &store = editable(self);
+    const size_t kept = read_row(store, rows, "rows");
+    check(nk_packed_truncate(store.for_editing(), kept));
+}
+
+void reserve(const Pack &self, int64_t capacity) {
+    Store &store = editable(self);
+    if (read_count(capacity, "capacity") != store.info().capacity) store.reallocate(static_cast<size_t>(capacity));
+}
+
+size_t capacity_of(const Pack &self) { return self.is_view ? self.view_rows : self.store->info().capacity; }
+
+nb::str represent(const Pack &self) {
+    const nk_packed_info_t info = self.store->info();
+    const nb::str rest = self.is_view
+                             ? nb::str("view of rows {}:{}").format(self.first_row, self.first_row + self.rows())
+                             : nb::str("capacity={}, nbytes={}").format(info.capacity, info.bytes);
+    return nb::str("Pack(shape=({}, {}), dtype='{}', {})")
+        .format(self.rows(), info.depth, nk_type_name(info.type), rest);
+}
+
+nb::object files(const char *name) { return imported("nkernels._files", name); }
+
+void bind_reading(nb::class_<Pack> &type) {
+    const auto none = nb::none();
+    type.def_prop_ro(
+            "shape", [](const Pack &self) { return nb::make_tuple(self.rows(), self.store->info().depth); },
+            "(rows, depth)")
+        .def_prop_ro(
+            "dtype", [](const Pack &self) { return nk_type_name(self.store->info().type); },
+            "The name of the element type, such as 'bf16'.")
+        .def_prop_ro("capacity", capacity_of, "The rows that fit before append has to reallocate.")
+        .def_prop_ro(
+            "nbytes",
+            [](const Pack &self) {
+                const nk_packed_info_t info = self.store->info();
+                return pack_bytes(info.type, capacity_of(self), info.depth);
+            },
+            "The size in memory, and of what save and to_bytes give.")
+        .def("__len__", &Pack::rows)
+        .def("__repr__", represent)
+        .def("__getitem__", slice, "rows"_a.none(), "A view of a range of rows, which sees later edits of the pack.")
+        .def(
+            "unpack",
+            [](const Pack &self, nb::handle dtype, nb::handle out, Threads threads) {
+                return convert(nb::find(self), dtype, out, threads);
+            },
+            "dtype"_a = none, nb::kw_only(), "out"_a = none, "threads"_a = none,
+            "All the rows, in the pack's type or converted as by convert.")
+        .def("take", take, "ids"_a.none(), "dtype"_a = none, nb::kw_only(), "out"_a = none, "threads"_a = none,
+             "The rows with these ids, in the pack's type or converted as by convert.");
+}
+
+void bind_editing(nb::class_<Pack> &type) {
+    type.def("append", append, "rows"_a.none(), nb::kw_only(), "threads"_a = nb::none(),
+             "Adds rows after the last, converted to the pack's type. The capacity grows as needed.")
+        .def("replace", replace, "first_row"_a, "rows"_a.none(), nb::kw_only(), "threads"_a = nb::none(),
+             "Overwrites the rows from first_row on. They must all exist.")
+        .def("swap_remove", swap_remove, "row"_a, "Removes a row by moving the last one into its place.")
+        .def("truncate", truncate, "rows"_a, "Keeps only this many rows.")
+        .def("reserve", reserve, "capacity"_a, "Sets the capacity, which must hold the rows that there are.");
+}
+
+void bind_saving(nb::class_<Pack> &type) {
+    type.def("to_bytes", to_bytes, "The pack with its checksums, the same on every CPU.")
+        .def_static(
+            "from_bytes",
+            [](nb::handle data, bool verify, Threads threads) {
+                return files("from_bytes")(data, verify, "threads"_a = threads);
+            },
+            "data"_a.none(), "verify"_a = true, nb::kw_only(), "threads"_a = nb::none(),
+            "A pack from a copy of what to_bytes gave, checked as by load.")
+        .def(
+            "save", [](const Pack &self, nb::handle path) { files("write_atomically")(path, sealed_bytes(self)); },
+            "path"_a.none(), "Writes the pack with its checksums. The file is replaced whole or not at all.")
+        .def("__reduce__",
+             [](const Pack &self) { return nb::make_tuple(files("from_bytes"), nb::make_tuple(to_bytes(self))); });
+}
+
+} // namespace
+
+void bind_pack(nb::module_ &module) {
+    nb::class_<Pack> type(module, "Pack", nb::is_final(), nb::is_weak_referenceable(),
+                          R"(A matrix rearranged once into the order in which the kernels read it. See pack and load.
+
+Any threads may read and edit it at once: a call sees the rows as they were when it began.)");
+    type.attr("__module__") = "nkernels";
+    bind_reading(type);
+    bind_editing(type);
+    bind_saving(type);
+    module.def("pack", pack, "b"_a.none(), "dtype"_a = nb::none(), "capacity"_a = nb::none(), nb::kw_only(),
+               "threads"_a = nb::none(),
+               R"(Packs the rows of b, [rows, depth], for any number of products, distances and searches.
+
+dtype: the element type to store, converted as by convert. By default that of b.
+capacity: the rows to make room for.)");
+    module.def("adopt", adopt, "bytes"_a, "copy"_a, "verify"_a, "threads"_a.none());
+}
+
+} // namespace nk::python

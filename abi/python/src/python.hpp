@@ -1,0 +1,48 @@
+// What every file of the module needs: nanobind, NumPy's C API, the C ABI, and the way back to the package's Python.
+//
+// Arrays are read through NumPy's C API, which costs a few loads and knows the ml_dtypes types. The buffer protocol and
+// DLPack would each spend most of a small call's time.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nkernels/nkernels.h>
+#include <string>
+
+#define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
+#define PY_ARRAY_UNIQUE_SYMBOL nkernels_numpy_api
+#ifndef NK_DEFINES_NUMPY_API
+#define NO_IMPORT_ARRAY
+#endif
+#include <numpy/arrayobject.h>
+
+namespace nb = nanobind;
+
+namespace nk::python {
+
+using namespace nb::literals;
+
+inline PyArrayObject *as_array(nb::handle array) { return reinterpret_cast<PyArrayObject *>(array.ptr()); }
+
+// Takes over the new reference that a call of Python's C API returned, or throws its error.
+inline nb::object own(PyObject *result) {
+    if (result == nullptr) throw nb::python_error();
+    return nb::steal(result);
+}
+
+// Rare and slow jobs are written in Python. This finds one in a module of the package.
+inline nb::object imported(const char *module, const char *name) { return nb::module_::import_(module).attr(name); }
+
+template <class... Values>
+[[noreturn]] void fail(nb::handle exception, const char *format, const Values &...values) {
+    PyErr_Format(exception.ptr(), format, values...);
+    throw nb::python_error();
+}
+
+inline nb::object range_error() { return imported("nkernels._errors", "RangeError"); }
+
+void bind_pack(nb::module_ &module);
+void bind_products(nb::module_ &module);
+void bind_search(nb::module_ &module);
+void bind_tensor(nb::module_ &module);
+
+} // namespace nk::python
