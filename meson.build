@@ -44,6 +44,9 @@ if get_option('tests') or get_option('benchmarks')
 endif
 
 subdir('tools')
+if get_option('python')
+  subdir('abi/python')
+endif
 if get_option('examples') or get_option('tests')
   subdir('docs/examples')
 endif

@@ -1,0 +1,29 @@
+# The module exports none of the library's symbols, so it can share a process with another libnkernels or NumKong.
+python_module = python.extension_module(
+  '_core',
+  module_sources,
+  cpp_args: '-DNDEBUG',
+  dependencies: [python_dependencies, nkernels_headers_dep, library_dependencies],
+  link_with: [nanobind_library, nkernels.get_static_lib()],
+  link_args: ['-Wl,--exclude-libs,ALL', '-Wl,--gc-sections'],
+  install: true,
+  install_tag: 'python-runtime',
+  subdir: 'nkernels',
+)
+alias_target('python', python_module)
+
+package_files = [
+  '__init__.py',
+  '__main__.py',
+  '_codes.py',
+  '_core.pyi',
+  '_errors.py',
+  '_files.py',
+  '_inputs.py',
+  '_types.py',
+  'py.typed',
+]
+python.install_sources(package_files, pure: false, subdir: 'nkernels', install_tag: 'python-runtime')
+foreach name : package_files
+  configure_file(input: name, output: name, copy: true)
+endforeach
