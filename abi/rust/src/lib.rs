@@ -1,0 +1,48 @@
+//! Packed dot products, distances and exact search on the CPU: safe bindings to libnkernels.
+//!
+//! Pack a matrix once, then measure or search against it many times. Both operands hold one vector in each row, and the
+//! element types choose the result's type at compile time.
+//!
+//! ```
+//! use nkernels::{dots, DotsPackedMatrix, Matrix, Options, View};
+//!
+//! let packed = DotsPackedMatrix::new(&View::new(&[1i8, 2, 3, 4, 5, 6], 2, 3)?, Options::new())?;
+//! let products: Matrix<i32> = dots(&View::new(&[1i8, 0, -1], 1, 3)?, &packed, Options::new())?;
+//! assert_eq!(products.as_slice(), [-2, -2]);
+//! # Ok::<(), nkernels::Error>(())
+//! ```
+#![warn(missing_docs)]
+#![deny(unsafe_op_in_unsafe_fn)]
+
+mod allocator;
+mod convert;
+mod distances;
+mod element;
+mod error;
+pub mod info;
+mod matrix;
+mod metric;
+mod options;
+mod pack;
+mod search;
+pub mod sys;
+mod threads;
+mod view;
+
+pub use allocator::{Allocator, Global};
+pub use convert::*;
+pub use distances::*;
+pub use element::*;
+pub use error::{Error, Result, Status};
+pub use matrix::Matrix;
+pub use metric::*;
+pub use options::Options;
+pub use pack::*;
+pub use search::*;
+pub use threads::{default_threads, release_scratch, Executor, Pool};
+pub use view::{Rows, Strides, View, ViewMut};
+
+mod private {
+    /// No other crate can name this trait, so none can implement those that require it.
+    pub trait Sealed {}
+}

@@ -1,0 +1,90 @@
+//! Changes to a pack. One that fails leaves the rows as they were, so none takes a progress closure, which could cancel.
+
+use super::{DotsPackedMut, Packed, StorageMut, VALID};
+use crate::error::{check, Result};
+use crate::{sys, Element, Options, Rows};
+use std::{marker::PhantomData, os::raw::c_void};
+
+impl<T: Element, S: StorageMut> Packed<T, S> {
+    /// Replaces all rows with those of `source`, converted to `T`, in the same bytes if they fit. The capacity does
+    /// not shrink unless the depth changes.
+    pub fn pack_into(&mut self, source: &impl Rows<Element = impl Element>, options: Options) -> Result<()> {
+        let (rows, depth) = source.shape();
+        let capacity = if depth == self.shape().1 { rows.max(self.capacity()) } else { rows };
+        self.overwrite(source, capacity, options.uninterrupted()?)
+    }
+
+    /// Makes room for at least `additional` more rows, keeping those that there are.
+    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+        match self.shape().0.saturating_add(additional) {
+            needed if needed > self.capacity() => self.set_capacity(needed),
+            _ => Ok(()),
+        }
+    }
+
+    /// Makes room for exactly `capacity` rows, no fewer than there are. Lowering it shortens
+    /// [`as_bytes`](Self::as_bytes), but keeps the allocation.
+    pub fn set_capacity(&mut self, capacity: usize) -> Result<()> {
+        self.storage.rewrite(Self::pack_size(capacity, self.shape().1)?, |old, target, size| {
+            // SAFETY: the old bytes are a pack, and the target has `size` bytes.
+            check(unsafe { sys::nk_packed_reserve(old.cast(), capacity, target.cast(), size) })
+        })
+    }
+
+    /// Adds the rows of `source`, converted to `T`. A full pack doubles its capacity if it owns its bytes; otherwise
+    /// this fails until [`reserve`](Self::reserve) has made room.
+    pub fn append(&mut self, source: &impl Rows<Element = impl Element>, options: Options) -> Result<()> {
+        let (header, source) = (self.header(), source.describe());
+        let needed = header.rows.saturating_add(source.rows);
+        if S::GROWS && needed > header.capacity && source.columns == header.depth {
+            self.set_capacity(needed.max(header.capacity.saturating_mul(2)))?;
+        }
+        // SAFETY: the pack is borrowed exclusively, and the source is borrowed.
+        options.call(|options| unsafe { sys::nk_packed_append(self.target(), &source, options) })
+    }
+
+    /// Overwrites the rows from `first_row` on with those of `source`, converted to `T`. They must all exist.
+    pub fn replace(
+        &mut self,
+        first_row: usize,
+        source: &impl Rows<Element = impl Element>,
+        options: Options,
+    ) -> Result<()> {
+        // SAFETY: the pack is borrowed exclusively, and the source is borrowed.
+        options.call(|options| unsafe { sys::nk_packed_replace(self.target(), first_row, &source.describe(), options) })
+    }
+
+    /// Removes a row by moving the last one into its place.
+    pub fn swap_remove(&mut self, row: usize) -> Result<()> {
+        // SAFETY: the pack is borrowed exclusively.
+        check(unsafe { sys::nk_packed_swap_remove(self.target(), row) })
+    }
+
+    /// Keeps the first `rows` rows, or all if there are fewer.
+    pub fn truncate(&mut self, rows: usize) {
+        let rows = rows.min(self.shape().0);
+        // SAFETY: the pack is borrowed exclusively.
+        check(unsafe { sys::nk_packed_truncate(self.target(), rows) }).expect(VALID);
+    }
+
+    /// Removes every row, keeping the depth and the capacity.
+    pub fn clear(&mut self) {
+        self.truncate(0);
+    }
+
+    /// Stores the checksums that [`Verify::Full`](crate::Verify::Full) needs, for the chunks that changed since the
+    /// last seal. It changes no row, so it does take a progress closure.
+    pub fn seal(&mut self, options: Options) -> Result<()> {
+        // SAFETY: the pack is borrowed exclusively.
+        options.call(|options| unsafe { sys::nk_packed_seal(self.target(), options) })
+    }
+
+    /// The same pack, borrowed for editing within the bytes that it has.
+    pub fn view_mut(&mut self) -> DotsPackedMut<'_, T> {
+        Packed { storage: self.storage.bytes_mut(), element: PhantomData }
+    }
+
+    pub(super) fn target(&mut self) -> *mut c_void {
+        self.storage.bytes_mut().as_mut_ptr().cast()
+    }
+}
