@@ -32,7 +32,14 @@ def _name_of(array: NDArray[Any]) -> str:
 
 
 def _view_tensor(tensor: Any, name: str, writable: bool) -> tuple[NDArray[Any], str]:
-    view = _core.view_tensor(tensor.detach() if getattr(tensor, "requires_grad", False) else tensor, writable)
+    if getattr(tensor, "requires_grad", False):
+        tensor = tensor.detach()
+    # PyTorch negates some views lazily, and DLPack would hand over the values from before.
+    if hasattr(tensor, "is_neg") and tensor.is_neg():
+        if writable:
+            raise ValueError(f"{name} must be a plain tensor, not a negated view")
+        tensor = tensor.resolve_neg()
+    view = _core.view_tensor(tensor, writable)
     if view is None:
         raise TypeError(
             f"{name} must be a dense{', writable' if writable else ''} tensor in main memory, "

@@ -1,5 +1,8 @@
 #include "call.hpp"
 
+#include <string_view>
+#include <unistd.h>
+
 namespace nk::python {
 namespace {
 
@@ -33,9 +36,21 @@ const nk_executor_t *executor_for(int64_t threads) {
 
 } // namespace
 
+// At exit Python ends a daemon thread that asks for the GIL, by unwinding its stack. That would drop references without
+// the GIL, and abort at the first noexcept frame. So the thread stays here, as Python itself has it do from 3.14 on.
+void retake_gil(PyThreadState *thread) {
+    try {
+        PyEval_RestoreThread(thread);
+    } catch (...) {
+        for (;;) pause();
+    }
+}
+
 void check(nk_status_t status) {
     if (status == NK_SUCCESS) return;
-    const std::string message = nk_last_error(); // before any Python runs, which could fail in another call
+    std::string message = nk_last_error(); // before any Python runs, which could fail in another call
+    constexpr std::string_view flags = "options->flags";
+    if (message.starts_with(flags)) message.replace(0, flags.size(), "the keywords");
     fail(exception_for(status), "%s", message.c_str());
 }
 
@@ -62,7 +77,7 @@ int32_t Call::report(void *context, double done) {
     Call &call = *static_cast<Call *>(context);
     const bool has_listener = !call.progress_.is_none();
     if (done >= 1 ? !has_listener : Clock::now() < call.due_) return 0;
-    PyEval_RestoreThread(call.thread_);
+    retake_gil(call.thread_);
     try {
         if (PyErr_CheckSignals() != 0) throw nb::python_error();
         if (has_listener) call.progress_(done);

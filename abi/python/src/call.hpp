@@ -12,6 +12,8 @@ namespace nk::python {
 
 using Threads = std::optional<int64_t>;
 
+void retake_gil(PyThreadState *thread);
+
 // Throws the exception that stands for a failure, with the library's message.
 void check(nk_status_t status);
 
@@ -36,7 +38,7 @@ class Call {
         due_ = Clock::now() + report_interval;
         thread_ = PyEval_SaveThread();
         const nk_status_t status = body(&options_);
-        PyEval_RestoreThread(thread_);
+        retake_gil(thread_);
         if (interruption_) std::rethrow_exception(interruption_);
         check(status);
     }

@@ -128,6 +128,15 @@ Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_
     }
 }
 
+nk_type_t Factors::result_as(nk_type_t wanted) const {
+    const bool has_choice = left.matrix.type == NK_TYPE_F32 && right.matrix.type == NK_TYPE_F32;
+    if (wanted == NK_TYPE_NONE || wanted == result) return result;
+    if (wanted == NK_TYPE_F32 && has_choice) return wanted;
+    fail(PyExc_TypeError, "dtype or out must be %s%s for %s rows against %s rows, not %s", nk_type_name(result),
+         has_choice ? " or f32" : "", nk_type_name(left.matrix.type), nk_type_name(right.matrix.type),
+         nk_type_name(wanted));
+}
+
 Result::Result(nb::handle out, nb::handle dtype) : out_(out) {
     const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
     output_.type = named;
@@ -139,14 +148,12 @@ Result::Result(nb::handle out, nb::handle dtype) : out_(out) {
             read_description(imported("nkernels._inputs", "describe_output")(out));
     if (named != NK_TYPE_NONE && named != output_.type)
         fail(PyExc_TypeError, "dtype is %s, but out has type %s", nk_type_name(named), nk_type_name(output_.type));
-    if (!PyArray_ISWRITEABLE(as_array(array_))) fail(PyExc_ValueError, "%s must be writable, not read-only", "out");
+    if (!PyArray_ISWRITEABLE(as_array(array_))) throw nb::value_error("out must be writable, not read-only");
 }
 
 void Result::prepare(nk_type_t usual, Axis rows, Axis columns) {
     if (output_.type == NK_TYPE_NONE) output_.type = usual;
     const bool is_codes = shares_bytes(output_.type);
-    if (is_codes && columns.is_dropped)
-        fail(PyExc_TypeError, "the result has type %s, not %s", nk_type_name(usual), nk_type_name(output_.type));
     npy_intp shape[2] = {};
     int axes = 0;
     if (!rows.is_dropped) shape[axes++] = static_cast<npy_intp>(rows.length);

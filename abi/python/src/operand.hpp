@@ -8,13 +8,13 @@
 
 namespace nk::python {
 
-// Lists and arrays of wide integers have no element type of their own. They take that of `partner` if they fit it.
 struct Operand {
     nk_matrix_t matrix{};
     bool is_vector = false; // it came with one axis, and counts as one row
     nb::object array;
     std::shared_ptr<Buffer> buffer;
 
+    // Lists and arrays of wide integers have no element type of their own. They take `partner` if they fit it.
     Operand(nb::handle given, const char *name, nk_type_t partner = NK_TYPE_NONE);
 
     // Describes an array of `type` whose elements are apart. `depth` matters where elements share bytes.
@@ -35,6 +35,9 @@ struct Factors {
     // `wanted` is the result type that the caller asked for, or NK_TYPE_NONE.
     Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
             nk_metric_t metric, nk_type_t wanted, Threads threads);
+
+    // The type of a metric's result, which must be `wanted` unless that is NK_TYPE_NONE.
+    [[nodiscard]] nk_type_t result_as(nk_type_t wanted) const;
 };
 
 struct Axis {

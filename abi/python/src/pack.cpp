@@ -65,8 +65,10 @@ Pack slice(const Pack &self, nb::handle rows) {
 }
 
 nb::object take(const Pack &self, nb::handle ids_given, nb::handle dtype, nb::handle out, Threads threads) {
-    const bool is_single = !PySequence_Check(ids_given.ptr()) && PyIndex_Check(ids_given.ptr());
-    const Operand ids = read_integers(is_single ? nb::make_tuple(ids_given) : ids_given, "ids");
+    const bool is_single =
+        PyIndex_Check(ids_given.ptr()) && nb::getattr(ids_given, "ndim", nb::int_(0)).equal(nb::int_(0));
+    const Operand ids =
+        read_integers(is_single ? nb::make_tuple(own(PyNumber_Index(ids_given.ptr()))) : ids_given, "ids");
     if (!ids.is_vector) throw nb::value_error("ids must have 1 axis, not 2");
     Result rows(out, dtype);
     const Operand source(nb::find(self), "the pack");

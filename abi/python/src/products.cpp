@@ -13,11 +13,11 @@ nb::object product(nk_metric_t metric, nb::handle a, nb::handle b, nb::handle dt
     if (accumulates && out.is_none()) throw nb::value_error("accumulate=True needs out, the array to add to");
     if (!mirror && (accumulates || !b.is_none()))
         throw nb::value_error("mirror=False is for a call without b and without accumulate");
-    const bool is_symmetric = b.is_none() && !accumulates;
+    const bool is_symmetric = b.is_none() && !accumulates && (flags & NK_FLAG_SIGNED_BITS) == 0;
     Call call(threads, flags | (is_symmetric && mirror ? NK_FLAG_MIRROR : 0), progress);
     Result result(out, dtype);
     Factors factors(a, "a", b.is_none() ? a : b, b.is_none() ? "a" : "b", metric, result.wanted(), threads);
-    result.prepare(factors.result, rows_of(factors.left), rows_of(factors.right));
+    result.prepare(factors.result_as(result.wanted()), rows_of(factors.left), rows_of(factors.right));
     result.keep_apart(factors.left);
     result.keep_apart(factors.right);
     if (!mirror && out.is_none()) result.fill_with_zeros();

@@ -29,7 +29,7 @@ nb::tuple search(nb::handle q, nb::handle p, int64_t k, const char *metric, nb::
     Call call(threads, kernel_flags(compensated, signed_bits), progress);
     Best best(dtype);
     const Factors factors(q, "q", p, "p", settings.metric, best.values.wanted(), threads);
-    best.prepare(factors.result, rows_of(factors.left), k);
+    best.prepare(factors.result_as(best.values.wanted()), rows_of(factors.left), k);
     nb::object bits;
     if (!mask.is_none()) {
         bits = imported("nkernels._inputs", "mask_bits")(mask, factors.left.matrix.rows, factors.right.matrix.rows);
@@ -55,7 +55,7 @@ nb::object score(nb::handle q, nb::handle p, nb::handle candidates, const char *
         const nb::tuple shape = nb::make_tuple(factors.left.matrix.rows, ids.matrix.columns);
         ids = read_integers(imported("numpy", "broadcast_to")(ids.array, shape), "candidates");
     }
-    values.prepare(factors.result, rows_of(factors.left), {ids.matrix.columns});
+    values.prepare(factors.result_as(values.wanted()), rows_of(factors.left), {ids.matrix.columns});
     values.keep_apart(factors.left);
     values.keep_apart(factors.right);
     call.run([&](const nk_options_t *options) {

@@ -17,7 +17,7 @@ constexpr size_t copied_bytes_per_microsecond = 2000;
 void let_others_run() {
     PyThreadState *thread = PyEval_SaveThread();
     std::this_thread::sleep_for(std::chrono::microseconds(50));
-    PyEval_RestoreThread(thread);
+    retake_gil(thread);
 }
 
 } // namespace
