@@ -18,7 +18,7 @@ class Codes:
     bitorder="little". depth is the number of elements in a row, by default all that its bytes hold.
     """
 
-    __slots__ = ("_depth", "_dtype", "_raw")
+    __slots__ = ("_depth", "_description", "_dtype", "_raw")
 
     def __init__(self, raw: Any, dtype: Any, depth: int | None = None) -> None:
         self._dtype = type_name(dtype)
@@ -37,6 +37,7 @@ class Codes:
                 f"depth is {depth}, but rows of {size} bytes hold from {max(0, (size - 1) * per_byte + 1)} "
                 f"to {size * per_byte} elements of {self._dtype}"
             )
+        self._description = (self._raw, self._dtype, self._depth)  # what the extension reads
 
     @property
     def raw(self) -> NDArray[np.uint8]:
@@ -68,7 +69,7 @@ class Codes:
         return Codes(self._raw[rows], self._dtype, self._depth)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Codes, (self._raw, self._dtype, self._depth)
+        return Codes, self._description
 
     def __repr__(self) -> str:
         return f"Codes(shape={self.shape}, dtype={self._dtype!r})"

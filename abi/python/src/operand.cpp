@@ -55,13 +55,20 @@ nk_type_t element_type(nb::handle given) {
     return (axes == 1 || axes == 2) && !is_result_only(type) ? type : NK_TYPE_NONE;
 }
 
+// Codes are as common as arrays in a search over bits, so they are read without running any Python.
+nb::object describe_input(nb::handle given, const char *name, nk_type_t partner) {
+    static nb::handle codes_class;
+    if (!codes_class.is_valid()) codes_class = imported("nkernels._codes", "Codes").release();
+    if (given.type().is(codes_class)) return given.attr("_description");
+    const char *partner_name = partner == NK_TYPE_NONE ? "" : nk_type_name(partner);
+    return imported("nkernels._inputs", "describe_input")(given, name, partner_name);
+}
+
 Operand read_array(nb::handle given, const char *name, nk_type_t partner) {
     nb::object array = nb::borrow(given);
     nk_type_t type = element_type(given);
     size_t depth = 0;
-    if (type == NK_TYPE_NONE)
-        std::tie(array, type, depth) = read_description(imported("nkernels._inputs", "describe_input")(
-            given, name, partner == NK_TYPE_NONE ? "" : nk_type_name(partner)));
+    if (type == NK_TYPE_NONE) std::tie(array, type, depth) = read_description(describe_input(given, name, partner));
     return {is_describable(array, type) ? std::move(array) : copy_of(array), type, depth};
 }
 
