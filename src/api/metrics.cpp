@@ -7,19 +7,22 @@ namespace nk {
 namespace {
 
 // The kernel with the widest results, which the table lists first.
-Status find_default(nk_metric_t metric, nk_type_t left, nk_type_t right, const ProductKernel *&found) {
+Status find_default(nk_metric_t metric, nk_type_t left, nk_type_t right, const Names &names,
+                    const ProductKernel *&found) {
     NK_TRY(require_metric(metric));
     if ((metric == NK_METRIC_HAMMING || metric == NK_METRIC_JACCARD) && (left != NK_TYPE_U1 || right != NK_TYPE_U1))
-        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "the metrics Hamming and Jaccard take u1 rows, not %s and %s",
-                       type_label(left), type_label(right));
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
+                       "the metrics Hamming and Jaccard take u1 rows, but %s has type %s and %s has type %s",
+                       names.left, type_label(left), names.right, type_label(right));
     if (is_type(right))
         for (const ProductKernel *kernel : kernel_table().products_against(right))
             if (kernel->left == left && kernel->flags == 0) {
                 found = kernel;
                 return NK_SUCCESS;
             }
-    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "there is no product of %s rows and %s rows: f32 rows go with every type",
-                   type_label(left), type_label(right));
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
+                   "there is no product where %s has type %s and %s has type %s: give %s as f32", names.left,
+                   type_label(left), names.right, type_label(right), names.left);
 }
 
 nk_type_t result_of(nk_metric_t metric, nk_type_t dots) {
@@ -33,9 +36,9 @@ Status require_metric(nk_metric_t metric) {
     return NK_FAIL(NK_ERROR_INVALID_OPTION, "metric is %d, which is no metric", metric);
 }
 
-Status default_result(nk_metric_t metric, nk_type_t left, nk_type_t right, nk_type_t &result) {
+Status default_result(nk_metric_t metric, nk_type_t left, nk_type_t right, const Names &names, nk_type_t &result) {
     const ProductKernel *kernel = nullptr;
-    NK_TRY(find_default(metric, left, right, kernel));
+    NK_TRY(find_default(metric, left, right, names, kernel));
     result = result_of(metric, kernel->result);
     return NK_SUCCESS;
 }
@@ -45,7 +48,7 @@ Status find_kernel(nk_metric_t metric, const Matrix &left, const Matrix &right, 
     if (left.columns != right.columns)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has depth %zu, but %s has depth %zu", names.left, left.columns,
                        names.right, right.columns);
-    NK_TRY(find_default(metric, left.type, right.type, kernel));
+    NK_TRY(find_default(metric, left.type, right.type, names, kernel));
     const KernelTable &table = kernel_table();
     const nk_type_t usual = result_of(metric, kernel->result);
     if (result != usual) kernel = result == NK_TYPE_F32 ? table.product(left.type, right.type, result, 0) : nullptr;
@@ -73,5 +76,5 @@ Status find_kernel(nk_metric_t metric, const Matrix &left, const Matrix &right, 
 
 nk_status_t nk_result_type(nk_metric_t metric, nk_type_t left, nk_type_t right, nk_type_t *result) {
     NK_TRY(nk::require_pointer(result, "result"));
-    return nk::default_result(metric, left, right, *result);
+    return nk::default_result(metric, left, right, {"left", "right", "result"}, *result);
 }

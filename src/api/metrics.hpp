@@ -21,7 +21,7 @@ struct Names {
 Status require_metric(nk_metric_t metric);
 
 // The result type of nk_result_type.
-Status default_result(nk_metric_t metric, nk_type_t left, nk_type_t right, nk_type_t &result);
+Status default_result(nk_metric_t metric, nk_type_t left, nk_type_t right, const Names &names, nk_type_t &result);
 
 // Checks the depths and the types of a product whose results have the type `result`.
 Status find_kernel(nk_metric_t metric, const Matrix &left, const Matrix &right, nk_type_t result, nk_flags_t flags,

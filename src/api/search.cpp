@@ -188,7 +188,7 @@ nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offse
         if (dots != NK_TYPE_F32 && dots != NK_TYPE_F64)
             return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "scores has type %s, but must have f32 or f64", type_label(dots));
         if (operands.queries.type != NK_TYPE_F32 || operands.vectors.type != NK_TYPE_F32)
-            NK_TRY(default_result(NK_METRIC_DOT, operands.queries.type, operands.vectors.type, dots));
+            NK_TRY(default_result(NK_METRIC_DOT, operands.queries.type, operands.vectors.type, names, dots));
         NK_TRY(
             find_kernel(NK_METRIC_DOT, operands.queries, operands.vectors, dots, call.flags, names, operands.kernel));
         NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, queries));

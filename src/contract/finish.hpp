@@ -7,7 +7,9 @@
 
 namespace nk {
 
-using Columns = uint64_t; // a bit for each column of a strip's panels
+inline constexpr size_t max_tile_rows = 12;
+
+using Columns = uint64_t; // a bit for each column of a strip's panels; arrays of them have max_tile_rows entries
 
 struct TileValues {
     Byte *data;
@@ -21,13 +23,11 @@ struct TileValues {
 using TermsFunction = void (*)(const double *norms, size_t count, Byte *terms);
 
 struct Finish {
-    TileValues dots;
+    TileValues dots; // which become the distances
     const Byte *row_terms;
     const Byte *column_terms;
     double cancellation; // a squared distance below this share of the two squared norms is doubtful
-    Byte *values;        // may be the dots themselves
-    ptrdiff_t values_stride;
-    Columns *doubtful; // for each row: the pairs to compute again
+    Columns *doubtful;   // for each row: the pairs to compute again
 };
 
 struct FinishKernel {

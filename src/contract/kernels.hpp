@@ -9,7 +9,6 @@
 
 namespace nk {
 
-inline constexpr size_t max_tile_rows = 12;
 inline constexpr size_t max_strip_panels = 4;
 inline constexpr size_t max_strip_columns = max_strip_panels * panel_lanes;
 

@@ -53,11 +53,16 @@ class BitTile {
     // `rows` rows from `row` on, against the vector at byte `at` of a panel's groups.
     template <size_t rows>
     NK_INLINE static void multiply_vector(const Tile &tile, size_t row, size_t panel, size_t at) {
+        // The first pass over a panel fetches the upcoming one, a little in each round.
+        const size_t advance = row == 0 && at == 0 ? divide_up(tile.upcoming_step * round_words, 16) : 0;
+        uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + panel * tile.upcoming_stride;
         const Byte *left = tile.left + row * line_bytes;
         const Byte *right = tile.right + panel * tile.panel_stride + at;
         const size_t whole = round_down(tile.groups, round_words);
         Counter counters[rows] = {};
         for (size_t word = 0; word < whole; word += round_words) {
+            for (size_t done = 0; done < advance; done += line_bytes) prefetch(upcoming + done);
+            upcoming += advance;
             U32 words[round_words];
             NK_UNROLL
             for (size_t index = 0; index < round_words; ++index)
@@ -85,10 +90,7 @@ class BitTile {
 
     NK_INLINE static void multiply_run(const Tile &given) {
         const Tile tile = given; // a copy that no store can change
-        const size_t upcoming_bytes = tile.upcoming_step * tile.groups / 16;
         for (size_t panel = 0; panel < tile.panels; ++panel) {
-            const uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + panel * tile.upcoming_stride;
-            for (size_t at = 0; at < upcoming_bytes; at += line_bytes) prefetch(upcoming + at);
             for (size_t at = 0; at < line_bytes; at += vector_bytes) {
                 size_t row = 0;
                 for (; row + rows_at_once <= tile.rows; row += rows_at_once)

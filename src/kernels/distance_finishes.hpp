@@ -27,7 +27,7 @@ struct Angular {
 
     NK_INLINE static Reals term(const double *norms) { return 1 / square_root(load_safe_norms<Reals, true>(norms)); }
     NK_INLINE static Reals pair(Reals dot, Reals row, Reals column, Reals, uint32_t &doubtful) {
-        const Reals distance = 1 - dot * (row * column);
+        const Reals distance = subtract_product(dot, row * column, splat<Reals>(1));
         doubtful = bits_unless_at_least(distance, splat<Reals>(-1));
         return minimum(maximum(distance, Reals{}), splat<Reals>(2));
     }
@@ -41,8 +41,8 @@ struct Euclidean {
     NK_INLINE static Reals pair(Reals dot, Reals row, Reals column, Reals cancellation, uint32_t &doubtful) {
         constexpr auto least = static_cast<LaneOf<Reals>>(least_safe_square<LaneOf<Reals>>);
         const Reals norms = row + column;
-        const Reals square = multiply_add(dot, splat<Reals>(-2), norms);
-        doubtful = bits_unless_at_least(square, multiply_add(norms, cancellation, splat<Reals>(least)));
+        const Reals square = subtract_product(dot, splat<Reals>(2), norms);
+        doubtful = bits_unless_at_least(square, subtract_product(norms, -cancellation, splat<Reals>(least)));
         if constexpr (rooted)
             return square_root(square);
         else
@@ -99,18 +99,15 @@ Columns finish_tile(const Finish &given) {
     constexpr size_t size = sizeof(LaneOf<Values>);
     const Finish finish = given; // a copy that no store can change
     const auto cancellation = splat<Values>(static_cast<LaneOf<Values>>(finish.cancellation));
-    for (size_t row = 0; row < finish.dots.rows; ++row) finish.doubtful[row] = 0;
+    __builtin_memset(finish.doubtful, 0, max_tile_rows * sizeof(Columns));
     Columns any = 0;
     for (size_t column = 0; column < finish.dots.columns; column += lanes_of<Values>) {
         const auto column_term = load<Values>(finish.column_terms + column * size);
-        const Byte *dots = finish.dots.data + column * size;
-        Byte *values = finish.values + column * size;
-        for (size_t row = 0; row < finish.dots.rows; ++row) {
+        Byte *values = finish.dots.data + column * size;
+        for (size_t row = 0; row < finish.dots.rows; ++row, values += finish.dots.stride) {
             const auto row_term = as<Values>(load_repeated<size>(finish.row_terms + row * size));
             uint32_t doubtful = 0;
-            store(values + offset(row, finish.values_stride),
-                  Metric::pair(load<Values>(dots + offset(row, finish.dots.stride)), row_term, column_term,
-                               cancellation, doubtful));
+            store(values, Metric::pair(load<Values>(values), row_term, column_term, cancellation, doubtful));
             if (__builtin_expect(doubtful == 0, 1)) continue;
             finish.doubtful[row] |= Columns{doubtful} << column;
             any |= finish.doubtful[row];

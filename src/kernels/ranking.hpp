@@ -10,7 +10,7 @@ namespace nk::NK_ISA {
 template <class Values, class Test>
 NK_INLINE Columns test_tile(const TileValues &given, Columns *passed, const Test &test) {
     const TileValues tile = given; // a copy that no store can change
-    for (size_t row = 0; row < tile.rows; ++row) passed[row] = 0;
+    __builtin_memset(passed, 0, max_tile_rows * sizeof(Columns));
     Columns any = 0;
     for (size_t column = 0; column < tile.columns; column += lanes_of<Values>)
         for (size_t row = 0; row < tile.rows; ++row) {

@@ -59,6 +59,8 @@ NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
     return sums;
 }
 
+NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm256_fnmadd_ps(a, b, from); }
+NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm256_fnmadd_pd(a, b, from); }
 NK_INLINE F64 product_error(F64 a, F64 b, F64 product) { return _mm256_fmsub_pd(a, b, product); }
 
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm256_madd_epi16(as<__m256i>(a), as<__m256i>(b))); }

@@ -98,6 +98,8 @@ NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
     return sums;
 }
 
+NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm512_fnmadd_ps(a, b, from); }
+NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm512_fnmadd_pd(a, b, from); }
 NK_INLINE F64 product_error(F64 a, F64 b, F64 product) { return _mm512_fmsub_pd(a, b, product); }
 
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm512_madd_epi16(as<__m512i>(a), as<__m512i>(b))); }
@@ -151,11 +153,11 @@ NK_INLINE Reals refine_root(Reals values, Reals estimate) {
     Reals half_reciprocal = estimate * one_half;
     NK_UNROLL
     for (int pass = 0; pass < passes; ++pass) {
-        const Reals error = multiply_add(-root, half_reciprocal, one_half);
+        const Reals error = subtract_product(root, half_reciprocal, one_half);
         root = multiply_add(root, error, root);
         half_reciprocal = multiply_add(half_reciprocal, error, half_reciprocal);
     }
-    return multiply_add(multiply_add(-root, root, values), half_reciprocal, root);
+    return multiply_add(subtract_product(root, root, values), half_reciprocal, root);
 }
 NK_INLINE F32 square_root(F32 values) {
     return refine_root<1, F32>(values, _mm512_rsqrt14_ps(maximum(values, splat<F32>(0x1p-120F))));

@@ -100,7 +100,8 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
 
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes) {
     const ptrdiff_t adjacent = as_stride(bytes);
-    if (target.column_stride != adjacent && target.row_stride == adjacent) {
+    // Runs of a few elements are not worth a call each.
+    if (target.column_stride != adjacent && target.row_stride == adjacent && rows > 4) {
         source = source.transposed();
         target = target.transposed();
         std::swap(rows, columns);

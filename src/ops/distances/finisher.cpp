@@ -78,14 +78,14 @@ void Finisher::open_rows(Range rows) {
     rows_ = rows;
     measure_rows(product_.table, product_.left, rows, row_norms_);
     plan_.kernel->terms(row_norms_, round_up(rows.size(), panel_lanes), row_terms_);
-    if (repair_) repair_->open_rows(rows, row_norms_);
+    if (repair_) repair_->use_rows(rows, row_norms_);
 }
 
 void Finisher::open_strip(const Strip &strip) {
     next_.open_strip(strip);
     strip_norms(product_, strip, column_norms_);
     plan_.kernel->terms(column_norms_, strip.lanes(), column_terms_);
-    if (repair_) repair_->open_strip(column_norms_);
+    if (repair_) repair_->use_strip(column_norms_);
 }
 
 // Returns the columns that are still doubtful.
@@ -101,18 +101,20 @@ Columns Finisher::clear_diagonal(const Strip &strip, Range rows, Grid values, Co
     return any;
 }
 
-void Finisher::finish(const Strip &strip, Range rows, Grid sums) {
-    const Grid destination = next_.destination(strip, rows);
-    const Grid values = destination.data != nullptr ? destination : sums;
-    const TileValues dots = strip.values(rows, sums);
+void Finisher::adjust(const Strip &strip, Range rows, Grid values) {
+    const TileValues dots = strip.values(rows, values);
     if (plan_.to_f32 != nullptr) plan_.to_f32(dots);
     Columns doubtful[max_tile_rows];
     Columns any = plan_.kernel->finish({dots, row_terms_ + (rows.begin - rows_.begin) * plan_.term_bytes, column_terms_,
-                                        plan_.cancellation, values.data, values.row_stride, doubtful});
+                                        plan_.cancellation, doubtful});
     if (&product_.left == &product_.right && !rows.within(strip.columns).empty())
         any = clear_diagonal(strip, rows, values, doubtful);
     if (repair_ && (any & strip.real_lanes()) != 0) repair_->mend(strip, rows, values, doubtful);
-    if (destination.data == nullptr) next_.finish(strip, rows, values);
+}
+
+void Finisher::finish(const Strip &strip, Range rows, Grid sums) {
+    adjust(strip, rows, sums);
+    next_.finish(strip, rows, sums);
 }
 
 } // namespace nk

@@ -38,6 +38,10 @@ class Finisher final : public Client {
     void open_rows(Range rows) override;
     [[nodiscard]] Area wanted(Area area) const override { return next_.wanted(area); }
     void open_strip(const Strip &strip) override;
+    [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override {
+        return next_.destination(strip, rows);
+    }
+    void adjust(const Strip &strip, Range rows, Grid values) override;
     void finish(const Strip &strip, Range rows, Grid sums) override;
 
   private:

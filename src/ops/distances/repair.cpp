@@ -56,13 +56,13 @@ Repair::Repair(const Product &product, const RepairPlan &plan, Byte *scratch)
     if (plan.plan) driver_.emplace(differences_, *plan.plan, scratch);
 }
 
-void Repair::open_rows(Range rows, const double *norms) {
+void Repair::use_rows(Range rows, const double *norms) {
     first_row_ = rows.begin;
     row_norms_ = norms;
     std::fill_n(row_kinds_, rows.size(), Kind::unknown);
 }
 
-void Repair::open_strip(const double *norms) {
+void Repair::use_strip(const double *norms) {
     column_norms_ = norms;
     std::fill_n(column_kinds_, max_strip_columns, Kind::unknown);
 }

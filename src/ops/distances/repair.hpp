@@ -27,16 +27,14 @@ class Repair final : private Client {
   public:
     Repair(const Product &product, const RepairPlan &plan, Byte *scratch);
 
-    void open_rows(Range rows, const double *norms);
-    void open_strip(const double *norms);
+    // Take the squared norms of the rows and of the strip that the following tiles come from.
+    void use_rows(Range rows, const double *norms);
+    void use_strip(const double *norms);
 
     // Overwrites the doubtful values of a tile.
     void mend(const Strip &strip, Range rows, Grid values, Columns *doubtful);
 
   private:
-    using Client::open_rows;
-    using Client::open_strip;
-
     // Whether a row has an element so small, though not zero, that a difference or a square could vanish.
     enum class Kind : Byte { unknown, ordinary, has_tiny_elements };
 

@@ -122,6 +122,10 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
         Range{lane, lane + plan_.strip_columns}.within({right.first_lane, right.first_lane + right.rows});
     if (!right.packed || lanes.empty() || (product_.is_sparse && area_at(block.rows, lanes, client).empty()))
         return {scratch_, 0, 0};
+    if (product_.needs_trailers() && depth + plan_.block_depth >= product_.depth())
+        for (size_t panel = lane / panel_lanes; panel * panel_lanes < lanes.end; ++panel)
+            for (size_t at = 0; at < trailer_bytes(right.type); at += line_bytes)
+                __builtin_prefetch(right.panel(panel) + trailer_offset(right.type, right.columns) + at, 0, 2);
     return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth), stride,
             panel_data_bytes(right.type, smaller(plan_.block_depth, product_.depth() - depth))};
 }
@@ -183,6 +187,7 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
         tile.upcoming = next.panels + static_cast<size_t>(share * static_cast<float>(index));
         tile.upcoming_step = static_cast<size_t>(step_share * static_cast<float>(rows.size()) + 0.9F);
         plan_.tiles->by_rows[rows.size()].multiply(tile);
+        if (destination.data != nullptr) client.adjust(strip, rows, destination);
         if (!is_last || destination.data != nullptr) continue;
         for (size_t row = 0; row < rows.size() && kernel.settle != nullptr; ++row)
             kernel.settle(sums.at(row, 0).data, strip.lanes());

@@ -62,8 +62,10 @@ class Client {
     // May fill in the values that a tile's sums start from, and then returns true.
     virtual bool start(const Strip &, Range /*rows*/, Grid /*sums*/) { return false; }
 
-    // May name a place where the kernel stores a finished tile itself; `finish` is then not called for it.
+    // May name a place where the kernel stores a finished tile itself. `adjust` is then called rather than `finish`.
     [[nodiscard]] virtual Grid destination(const Strip &, Range /*rows*/) const { return {}; }
+
+    virtual void adjust(const Strip &, Range /*rows*/, Grid /*destination*/) {}
 
     // Takes a finished tile while it is in the first-level cache.
     virtual void finish(const Strip &, Range rows, Grid sums) = 0;

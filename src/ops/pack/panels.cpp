@@ -31,11 +31,9 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
     table.transpose(lane)(plain, piece_row_bytes, panel_lanes, count, groups, lanes.column_stride);
 }
 
-// Moves the first lanes of `count` groups to `lanes` of the target's.
-void copy_lanes(const Byte *source, size_t count, size_t lane, Range lanes, Byte *target) {
-    for (size_t group = 0; group < count; ++group)
-        std::memcpy(target + (group * panel_lanes + lanes.begin) * lane, source + group * panel_lanes * lane,
-                    lanes.size() * lane);
+// Moves the first lanes of one field of a trailer, of `bytes` in all, to `lanes` of the target's.
+void copy_lanes(const Byte *source, size_t bytes, Range lanes, Byte *target) {
+    std::memcpy(target + lanes.begin * (bytes / panel_lanes), source, lanes.size() * (bytes / panel_lanes));
 }
 
 // Writes all that follows the groups.
@@ -43,8 +41,8 @@ void end_panel(const Byte *trailer, nk_type_t type, size_t depth, Range lanes, B
     Byte *const end = panel + panel_data_bytes(type, depth);
     Byte *const stored = panel + trailer_offset(type, depth);
     if (end != stored) std::memset(end + lanes.begin * lane_bytes(type), 0, lanes.size() * lane_bytes(type));
-    copy_lanes(trailer, 1, norms_bytes(type) / panel_lanes, lanes, stored);
-    copy_lanes(trailer + norms_bytes(type), 1, sums_bytes(type) / panel_lanes, lanes, stored + norms_bytes(type));
+    copy_lanes(trailer, norms_bytes(type), lanes, stored);
+    copy_lanes(trailer + norms_bytes(type), sums_bytes(type), lanes, stored + norms_bytes(type));
 }
 
 } // namespace
@@ -102,8 +100,12 @@ void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_t
     for (size_t first = 0; first < depth.end; first += piece_depth(type)) {
         const Range piece = depth.from(first, piece_depth(type));
         pack_groups(table, source, rows, piece, type, groups, trailer);
-        copy_lanes(groups, group_count(type, piece.size()), lane_bytes(type), lanes,
-                   panel + panel_data_bytes(type, first));
+        const size_t lane = lane_bytes(type);
+        const Grid source_lanes{groups, as_stride(lane), as_stride(group_bytes(type))};
+        const Grid target_lanes{panel + panel_data_bytes(type, first), source_lanes.row_stride,
+                                source_lanes.column_stride};
+        copy_elements(table, source_lanes.read_only(), target_lanes.at(lanes.begin, 0), lanes.size(),
+                      group_count(type, piece.size()), lane);
     }
     end_panel(trailer, type, depth.end, lanes, panel);
 }
