@@ -52,6 +52,7 @@ if get_option('examples') or get_option('tests')
 endif
 if get_option('tests')
   subdir('tests')
+  subdir('tests/cpp')
   subdir('tests/internal')
   subdir('tests/models')
   subdir('tests/install')

@@ -1,4 +1,4 @@
-// The first 128 bytes of every pack, little-endian. docs/pack-format.md specifies them.
+// The first 128 bytes of every pack, little-endian. docs/packs.md specifies them.
 #pragma once
 
 #include "base/basics.hpp"
