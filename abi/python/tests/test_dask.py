@@ -1,0 +1,58 @@
+"""The Dask helper on a local cluster of two worker processes, against one process."""
+
+import os
+import signal
+
+import dask
+import dask.array
+import nkernels as nk
+import numpy as np
+import pytest
+from distributed import Client
+from nkernels.dask import ShardedPack
+from support import assert_same, random_rows
+
+CHUNKS = (13, 0, 150, 3, 134)  # an empty shard, one smaller than k, and starts inside a mask's bytes
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "scheduler_port": 0}
+    folder = str(tmp_path_factory.mktemp("dask"))
+    # The scheduler serves HTTP even without a dashboard, so that too gets a free port on the loopback.
+    scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
+    with Client(dashboard_address=None, scheduler_kwargs=scheduler, local_directory=folder, **settings) as client:
+        yield client
+
+
+@pytest.mark.parametrize(("dtype", "metric"), [("f32", "cosine"), ("bf16", "dot"), ("u1", "hamming")])
+def test_shards_give_what_one_pack_does(client, rng, dtype, metric):
+    rows = random_rows(rng, "f32", 300, 24)
+    sharded = ShardedPack(dask.array.from_array(rows, chunks=(CHUNKS, 10)), dtype, client=client)
+    whole, queries = nk.pack(rows, dtype), nk.convert(rows[:4], dtype)
+    assert (sharded.shape, sharded.dtype, len(sharded)) == (whole.shape, whole.dtype, 300)
+    few = nk.convert(rng.random((4, 300)) < 0.02, "u1")
+    for options in ({}, {"mask": rng.random(300) < 0.5, "id_base": 2**40}, {"mask": few, "threads": 2}):
+        assert_same(sharded.search(queries, 10, metric, **options), nk.search(queries, whole, 10, metric, **options))
+    assert_same(sharded.search(queries[0], 5, metric), nk.search(queries[0], whole, 5, metric))
+
+
+def test_mistakes_are_named(client):
+    shards = [dask.delayed(np.ones)((5, 3)), client.submit(np.ones, (5, 4))]
+    with pytest.raises(ValueError, match=r"shard 1 .* 3 f64 .* 4 f64"):
+        ShardedPack(shards)
+    with pytest.raises(ValueError, match="at least one"):
+        ShardedPack([])
+    with pytest.raises(TypeError, match="ndarray"):
+        ShardedPack(np.ones((5, 3)))
+    with pytest.raises(ValueError, match=r"\(5,\).*\(6,\)"):
+        ShardedPack(shards[:1]).search(np.ones(3), mask=np.ones(6, bool))
+
+
+def test_a_lost_workers_shards_are_packed_again(client, rng):
+    rows = random_rows(rng, "f32", 300, 24)
+    sharded = ShardedPack([dask.delayed(np.copy)(part) for part in np.array_split(rows, 6)], "bf16", client=client)
+    held = client.run(lambda dask_worker: sum(isinstance(value, nk.Pack) for value in dask_worker.data.values()))
+    assert sum(held.values()) >= 6
+    os.kill(client.run(os.getpid)[max(held, key=held.get)], signal.SIGKILL)
+    assert_same(sharded.search(rows[:20]), nk.search(rows[:20], nk.pack(rows, "bf16")))

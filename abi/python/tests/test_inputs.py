@@ -1,0 +1,122 @@
+"""The forms that inputs and outputs may take, and what wrong ones raise."""
+
+import tracemalloc
+
+import nkernels as nk
+import numpy as np
+import pytest
+from dlpack_tensor import CODES, CUDA, Tensor
+from support import TYPES, assert_same, random_rows, wide
+
+
+def misaligned(x):
+    return np.frombuffer(b"\0" + x.tobytes(), x.dtype, offset=1).reshape(x.shape)
+
+
+# Each keeps the values and changes where they lie.
+FORMS = {
+    "transposed": np.asfortranarray,
+    "sliced": lambda x: x.repeat(2, axis=0).repeat(3, axis=1)[::2, ::3],
+    "reversed": lambda x: x[::-1, ::-1].copy()[::-1, ::-1],
+    "read-only": lambda x: np.frombuffer(x.tobytes(), x.dtype).reshape(x.shape),
+    "misaligned": misaligned,
+}
+
+
+def allocated_by(call):
+    """NumPy tells tracemalloc of its arrays, so a copy of an input shows here."""
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+@pytest.mark.parametrize("dtype", TYPES)
+def test_odd_forms_give_the_same_bits(rng, dtype, form):
+    a, b = random_rows(rng, dtype, 7, 19), random_rows(rng, dtype, 18, 19)
+    assert_same(nk.dots(form(a), form(b)), nk.dots(a, b))
+    assert_same(nk.search(form(a), form(b), 3, "dot"), nk.search(a, b, 3, "dot"))
+    assert nk.pack(form(b)).to_bytes() == nk.pack(b).to_bytes()
+
+
+def test_lists_single_rows_swapped_bytes_and_broadcasts(rng):
+    a, b = random_rows(rng, "f64", 3, 9), random_rows(rng, "f64", 5, 9)
+    expected = nk.dots(a, b)
+    assert_same(nk.dots(a.tolist(), b.tolist()), expected)
+    assert_same(nk.dots(a[1], b), expected[1])
+    assert_same(nk.dots(a, b[2]), expected[:, 2])
+    assert_same(nk.dots(a.astype(">f8"), b), expected)
+    assert_same(nk.dots(np.broadcast_to(a[0], (4, 9)), b), expected[[0] * 4])
+    assert_same(nk.search(a[1], b, 2), tuple(part[1] for part in nk.search(a, b, 2)))
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+@pytest.mark.parametrize("dtype", ["f32", "bf16", "e4m3", "i8"])
+def test_arrays_are_not_copied(rng, dtype, form):
+    b = form(random_rows(rng, dtype, 64, 2048))
+    assert allocated_by(lambda: nk.dots(b[0], b)) < b.nbytes / 10
+
+
+@pytest.mark.parametrize("form", [np.asarray, FORMS["transposed"], FORMS["sliced"]])
+@pytest.mark.parametrize("dtype", CODES)
+def test_tensors_are_read_in_place_and_given_back(rng, dtype, form):
+    b = random_rows(rng, dtype, 32, 8192)
+    tensor = Tensor(form(b), dtype)
+    assert_same(nk.dots(tensor, tensor), nk.dots(b, b))
+    assert allocated_by(lambda: nk.dots(b[0], tensor)) < b.nbytes / 10
+    assert tensor.loans == 0
+
+
+def test_out_may_be_strided_a_tensor_or_an_input(rng):
+    a = random_rows(rng, "f64", 6, 6)
+    expected, frame, narrow = nk.dots(a, a), np.zeros((6, 12)), np.zeros((6, 6), TYPES["bf16"])
+    nk.dots(a, a, out=frame[::-1, ::2])
+    assert_same(frame[::-1, ::2], expected)
+    assert not frame[:, 1::2].any()
+    nk.convert(a, "bf16", out=Tensor(narrow, "bf16"))
+    assert narrow.tobytes() == nk.convert(a, "bf16").tobytes()
+    assert_same(nk.dots(a, a, out=a), expected)
+
+
+def test_codes_fill_a_byte_from_its_low_end():
+    raw = np.array([[0xF1, 0x02]], np.uint8)
+    assert nk.convert(nk.Codes(raw, "u4", 3), "f32").tolist() == [[1, 15, 2]]
+    assert nk.convert(nk.Codes(raw, "i4"), "f32").tolist() == [[1, -1, 2, 0]]
+    assert nk.convert(nk.Codes(raw, "e2m1"), "f32").tolist() == [[0.5, -6, 1, 0]]
+    assert nk.convert(nk.Codes(raw, "u1", 10), "f32").tolist() == [[1, 0, 0, 0, 1, 1, 1, 1, 0, 1]]
+    assert_same(nk.dots(raw), (wide(raw) @ wide(raw).T).astype(np.uint32))
+
+
+A = np.ones((3, 5), np.float32)
+MISTAKES = {
+    "depth": (lambda: nk.dots(A, np.ones((2, 7), np.float32)), ValueError, "5", "7"),
+    "axes": (lambda: nk.dots(np.ones((2, 3, 5)), A), ValueError, "1 or 2", "(2, 3, 5)"),
+    "complex": (lambda: nk.dots(A.astype(np.complex64), A), TypeError, "real", "complex64"),
+    "text": (lambda: nk.pack("words"), TypeError, "array", "str"),
+    "ragged": (lambda: nk.pack([[1.0], [1.0, 2.0]]), ValueError, "one length", "shape"),
+    "device": (lambda: nk.pack(Tensor(A, "f32", CUDA)), TypeError, "main memory", "Tensor"),
+    "dtype": (lambda: nk.pack(A, "f13"), ValueError, "bf16", "f13"),
+    "metric": (lambda: nk.cdist(A, A, "manhattan"), ValueError, "euclidean", "manhattan"),
+    "bit metric": (lambda: nk.cdist(A, A, "hamming"), TypeError, "u1", "f32"),
+    "k": (lambda: nk.search(A, A, -2), ValueError, "k ", "-2"),
+    "threads": (lambda: nk.dots(A, threads=-3), ValueError, "threads", "-3"),
+    "mask shape": (lambda: nk.search(A, A, mask=[True] * 4), ValueError, "(3,)", "(4,)"),
+    "mask type": (lambda: nk.search(A, A, mask=np.ones(3)), TypeError, "bool", "float64"),
+    "out shape": (lambda: nk.dots(A, A, out=np.ones((3, 4))), ValueError, "(3, 3)", "(3, 4)"),
+    "out type": (lambda: nk.dots(A, A, out=np.ones((3, 3), np.int32)), TypeError, "f64", "i32"),
+    "out read-only": (lambda: nk.dots(A, out=FORMS["read-only"](np.ones((3, 3)))), ValueError, "out", "read-only"),
+    "candidate": (lambda: nk.score(A, A, [[0], [1], [9]]), nk.RangeError, "3", "9"),
+    "codes": (lambda: nk.Codes(np.ones(2, np.uint8), "u1", 17), ValueError, "16", "17"),
+    "overflow": (lambda: nk.dots(np.ones((1, 131072), np.int8)), ValueError, "131071", "131072"),
+}
+
+
+@pytest.mark.parametrize(("call", "error", "expected", "came"), MISTAKES.values(), ids=MISTAKES)
+def test_errors_name_what_was_expected_and_what_came(call, error, expected, came):
+    with pytest.raises(error) as caught:
+        call()
+    assert expected in str(caught.value)
+    assert came in str(caught.value)

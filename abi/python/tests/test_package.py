@@ -1,0 +1,65 @@
+"""What surrounds the functions: stubs, docstrings, the command line and the example."""
+
+import ast
+import os
+from pathlib import Path
+
+import nkernels as nk
+from nkernels import _core
+from support import output_of, run_python
+
+PACKAGE = Path(nk.__file__).parent
+
+
+def public_names(owner):
+    return {name for name in dir(owner) if not name.startswith("_")}
+
+
+def stub_members(body):
+    named = {getattr(getattr(node, "target", None), "id", getattr(node, "name", "_")): node for node in body}
+    return {name: node for name, node in named.items() if not name.startswith("_")}
+
+
+def parameters(function):
+    """Each parameter's name, and the defaults, for those that may be positional and for the others."""
+    given = function.args
+    return [
+        ([argument.arg for argument in names], [default and ast.unparse(default) for default in defaults])
+        for names, defaults in ((given.args, given.defaults), (given.kwonlyargs, given.kw_defaults))
+    ]
+
+
+def test_the_stubs_match_the_module():
+    assert (PACKAGE / "py.typed").is_file()
+    module = stub_members(ast.parse((PACKAGE / "_core.pyi").read_text(encoding="utf-8")).body)
+    assert set(module) == public_names(_core)
+    assert set(stub_members(module["Pack"].body)) == public_names(nk.Pack)
+    for name in public_names(nk) & set(module):
+        if isinstance(module[name], ast.FunctionDef):
+            signature = getattr(_core, name).__doc__.splitlines()[0]
+            assert parameters(ast.parse(f"def {signature}: ...").body[0]) == parameters(module[name]), name
+
+
+def test_everything_public_has_a_docstring():
+    members = [getattr(nk, name) for name in nk.__all__] + [getattr(nk.Pack, name) for name in public_names(nk.Pack)]
+    for member in members:
+        if not isinstance(member, str):
+            # nanobind writes a signature even where there is no text.
+            assert [line for line in (member.__doc__ or "").splitlines() if line and ") -> " not in line], member
+
+
+def test_the_command_line_describes_the_library():
+    report = output_of("-m", "nkernels")
+    assert report == nk.describe()
+    assert all(part in report for part in (nk.__version__, nk.isa, "bf16"))
+    assert run_python("-m", "nkernels", "--wrong").returncode == 2
+
+
+def test_nk_isa_caps_the_path_and_no_optional_package_is_imported():
+    program = "import sys, nkernels; print(nkernels.isa, {'dask', 'ml_dtypes', 'torch'} & set(sys.modules))"
+    assert output_of("-c", program, env=os.environ | {"NK_ISA": "portable"}) == "portable set()\n"
+
+
+def test_the_first_example():
+    example = Path(__file__).parents[3] / "docs/examples/first_search.py"
+    assert output_of(example).startswith("nearest rows: [42, 7000]\n")
