@@ -41,7 +41,7 @@ import nkernels as nk
 
 files = [str(file) for file in importlib.metadata.files("nkernels")]
 assert all(file.startswith(("nkernels/", "nkernels.libs", "nkernels-")) for file in files), files
-assert {"nkernels/py.typed", "nkernels/_core.pyi"} <= set(files), files
+assert {"nkernels/py.typed", "nkernels/_core.pyi", "nkernels/dask.py"} <= set(files), files
 assert nk.__version__ == importlib.metadata.version("nkernels")
 
 rows = np.arange(120, dtype=np.float32).reshape(40, 3)

@@ -21,6 +21,7 @@ package_files = [
   '_files.py',
   '_inputs.py',
   '_types.py',
+  'dask.py',
   'py.typed',
 ]
 python.install_sources(package_files, pure: false, subdir: 'nkernels', install_tag: 'python-runtime')
