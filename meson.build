@@ -54,7 +54,10 @@ if get_option('tests')
   subdir('tests')
   subdir('tests/cpp')
   subdir('tests/internal')
-  subdir('tests/models')
+  # Under sanitizers the software models take too long to compile and run.
+  if get_option('b_sanitize') == 'none'
+    subdir('tests/models')
+  endif
   subdir('tests/install')
 endif
 if get_option('benchmarks')

@@ -75,7 +75,8 @@ endif
 
 foreach path : built_paths
   path_environment = {'NK_ISA': path, 'NK_TEST_PATH': path}
-  test(path, nk_tests, args: ['~[once]'], env: path_environment, suite: 'unit', timeout: 600)
+  test(path, nk_tests, args: ['~[once]'], env: path_environment, suite: 'unit', timeout: 600,
+       priority: 1) # the long runs start first, so that the cores finish together
   if onednn_dep.found()
     test('onednn-' + path, nk_onednn_tests, env: path_environment, suite: 'onednn', timeout: 600)
   endif

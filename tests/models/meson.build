@@ -29,6 +29,6 @@ if modelled_path != ''
     link_with: nkernels.get_static_lib(),
     dependencies: test_dependencies,
   )
-  test('modelled-' + modelled_path, modelled, args: ['~[slow]~[once]'], timeout: 600,
+  test('modelled-' + modelled_path, modelled, args: ['~[slow]~[once]'], timeout: 600, priority: 2,
        env: {'NK_ISA': modelled_path, 'NK_TEST_PATH': modelled_path})
 endif
