@@ -43,6 +43,7 @@ test_suite = static_library(
   'api/bad_typed_test.cpp',
   'api/info_test.cpp',
   'api/metrics_test.cpp',
+  'api/misuse_test.cpp',
   'api/options_test.cpp',
   'api/typed_test.cpp',
   'ops/convert/convert_test.cpp',

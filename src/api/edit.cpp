@@ -95,7 +95,7 @@ nk_status_t nk_packed_reserve(const void *packed, size_t capacity, void *target,
     if (target != packed)
         NK_TRY(require_apart(bytes_output(target, layout.bytes), "target", {{source, 0, 1}, NK_TYPE_U8, 1, old.bytes},
                              "packed"));
-    change_capacity(old, source, layout, static_cast<Byte *>(target));
+    change_capacity(old, source, target == packed ? bytes : old.bytes, layout, static_cast<Byte *>(target));
     return NK_SUCCESS;
 }
 

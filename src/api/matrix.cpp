@@ -39,7 +39,9 @@ nk_status_t nk_gather_rows(const nk_matrix_t *source, const int64_t *ids, const 
         NK_TRY(require_shape(output, "target", output.rows, matrix.columns));
         if (output.rows != 0) NK_TRY(require_pointer(ids, "ids"));
         const ConstGrid list{reinterpret_cast<const Byte *>(ids), 0, sizeof(int64_t)};
-        NK_TRY(require_ids({list, NK_TYPE_I64, 1, output.rows}, "ids", 0, matrix, "source"));
+        const Matrix id_row{list, NK_TYPE_I64, 1, output.rows};
+        NK_TRY(require_apart(output, "target", id_row, "ids"));
+        NK_TRY(require_ids(id_row, "ids", 0, matrix, "source"));
         return convert(kernel_table(), matrix.gather(list, output.rows), output, call.execution);
     });
 }

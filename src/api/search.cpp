@@ -104,10 +104,12 @@ Status read_shard(const nk_matrix_t *shard_values, const nk_matrix_t *shard_ids,
     return require_apart(ids, "ids", some_ids, "shard_ids");
 }
 
-Status read_offsets(const size_t *given, const char *name, size_t count, const Matrix &tokens, Offsets &offsets) {
+Status read_offsets(const size_t *given, const char *name, size_t count, const Matrix &tokens, const Output &scores,
+                    Offsets &offsets) {
     offsets = {reinterpret_cast<const Byte *>(given)};
     if (count == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(given, name));
+    NK_TRY(require_apart(scores, "scores", {{offsets.data, 0, sizeof(size_t)}, NK_TYPE_I64, 1, count + 1}, name));
     for (size_t index = 0; index < count; ++index)
         if (offsets[index + 1] < offsets[index])
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s decrease: entry %zu is %zu, after %zu", name, index + 1,
@@ -191,9 +193,10 @@ nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offse
             NK_TRY(default_result(NK_METRIC_DOT, operands.queries.type, operands.vectors.type, names, dots));
         NK_TRY(
             find_kernel(NK_METRIC_DOT, operands.queries, operands.vectors, dots, call.flags, names, operands.kernel));
-        NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, queries));
-        NK_TRY(
-            read_offsets(document_offsets, "document_offsets", operands.values.columns, operands.vectors, documents));
+        NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, operands.values,
+                            queries));
+        NK_TRY(read_offsets(document_offsets, "document_offsets", operands.values.columns, operands.vectors,
+                            operands.values, documents));
         const Product product = operands.product(NK_METRIC_DOT);
         return maxsim(product.with(fastest_form(product.kernel, product.left)), queries, documents, operands.values,
                       call.execution);

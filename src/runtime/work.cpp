@@ -66,13 +66,19 @@ size_t Execution::workers_for(double cycles) const {
     return larger(1, static_cast<size_t>(cycles < threads * cycles_per_worker ? cycles / cycles_per_worker : threads));
 }
 
+bool Worker::carry_on() {
+    if (job_.execution.progress != nullptr && !job_.cancelled && pthread_equal(pthread_self(), job_.caller) != 0)
+        job_.report(job_.done);
+    return !job_.cancelled;
+}
+
 bool Worker::next(size_t &item) {
     if (job_.execution.progress != nullptr) {
         if (busy_) {
             const size_t finished = ++job_.done;
             if (pthread_equal(pthread_self(), job_.caller) == 0) {
                 if (Clock::now() > job_.report_due.load()) return false;
-            } else if (finished < job_.items) {
+            } else if (finished < job_.items && !job_.cancelled) {
                 job_.report(finished);
             }
         }

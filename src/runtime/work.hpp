@@ -51,6 +51,9 @@ class Worker {
     // scratch.
     bool next(size_t &item);
 
+    // For the middle of a long item: reports progress if this thread may, and says whether to go on.
+    bool carry_on();
+
     [[nodiscard]] Byte *scratch() const { return scratch_; }
 
   private:

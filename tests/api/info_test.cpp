@@ -25,7 +25,7 @@ TEST_CASE("The library's types are the reference's", "[info][once]") {
 TEST_CASE("Each status has a name of its own", "[info][once]") {
     const std::string unknown = "NK_UNKNOWN_STATUS";
     std::set<std::string> names = {unknown};
-    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_PACK_CORRUPT; ++status)
+    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_PACK_UNSEALED; ++status)
         CHECK(names.insert(nk_status_name(status)).second);
     CHECK(nk_status_name(NK_SUCCESS) == std::string("NK_SUCCESS"));
     CHECK(nk_status_name(NK_ERROR_STRIDE) == std::string("NK_ERROR_STRIDE"));
@@ -36,10 +36,23 @@ TEST_CASE("Each status has a name of its own", "[info][once]") {
 TEST_CASE("The table has every promised kernel, with its depth limit", "[info]") {
     CHECK(kernel_for(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64).max_depth == SIZE_MAX);
     CHECK(kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F64).max_depth == SIZE_MAX);
-    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}) {
-        CHECK(kernel_for(type, type, NK_TYPE_F32).max_depth == SIZE_MAX);
+    CHECK(kernel_for(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64, NK_FLAG_COMPENSATED).max_depth == SIZE_MAX);
+    CHECK(kernel_for(NK_TYPE_F64, NK_TYPE_F32, NK_TYPE_F64).max_depth == SIZE_MAX);
+    CHECK(kernel_for(NK_TYPE_F32, NK_TYPE_F64, NK_TYPE_F64).max_depth == SIZE_MAX);
+    CHECK(kernel_for(NK_TYPE_F32, NK_TYPE_U1, NK_TYPE_F32, NK_FLAG_SIGNED_BITS).max_depth == SIZE_MAX);
+    for (const nk_type_t type : reference::packable_types()) {
+        if (type == NK_TYPE_F64) continue;
+        CAPTURE(type);
         CHECK(kernel_for(NK_TYPE_F32, type, NK_TYPE_F32).max_depth == SIZE_MAX);
+        if (reference::format_of(type).is_float()) CHECK(kernel_for(type, type, NK_TYPE_F32).max_depth == SIZE_MAX);
     }
+    CHECK(kernel_for(NK_TYPE_I4, NK_TYPE_I4, NK_TYPE_I32).max_depth == INT32_MAX / (8 * 8));
+    CHECK(kernel_for(NK_TYPE_U4, NK_TYPE_U4, NK_TYPE_U32).max_depth == UINT32_MAX / (15 * 15));
+    CHECK(kernel_for(NK_TYPE_U1, NK_TYPE_U1, NK_TYPE_U32).max_depth == UINT32_MAX);
+    CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_I4, NK_TYPE_I32).max_depth == INT32_MAX / (128 * 8));
+    CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_U4, NK_TYPE_I32).max_depth == INT32_MAX / (128 * 15));
+    CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_U1, NK_TYPE_I32).max_depth == INT32_MAX / 128);
+    CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_U1, NK_TYPE_I32, NK_FLAG_SIGNED_BITS).max_depth == INT32_MAX / 128);
     CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_I8, NK_TYPE_I32).max_depth == 131'071);
     CHECK(kernel_for(NK_TYPE_U8, NK_TYPE_U8, NK_TYPE_U32).max_depth == 66'051);
     CHECK(kernel_for(NK_TYPE_U8, NK_TYPE_I8, NK_TYPE_I32).max_depth == 65'793);

@@ -2,6 +2,7 @@
 #include "reference/matrix.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <sstream>
 
 namespace reference {
@@ -34,6 +35,13 @@ Matrix Matrix::block(std::size_t row, std::size_t height, std::size_t column, st
 
 Matrix Matrix::row_range(std::size_t first, std::size_t count) const { return block(first, count, 0, columns); }
 
+Matrix Matrix::cycled(std::size_t count) const {
+    Matrix result(type, count, columns);
+    for (std::size_t row = 0; row < count; ++row)
+        std::copy_n(codes.data() + row % rows * columns, columns, result.codes.data() + row * columns);
+    return result;
+}
+
 void Matrix::put_rows(std::size_t first, const Matrix &source) {
     std::copy(source.codes.begin(), source.codes.end(), codes.data() + first * columns);
 }
@@ -41,9 +49,18 @@ void Matrix::put_rows(std::size_t first, const Matrix &source) {
 Matrix Matrix::converted(nk_type_t target) const {
     if (target == type) return *this;
     Matrix result(target, rows, columns);
-    for (std::size_t i = 0; i < rows; ++i)
-        for (std::size_t j = 0; j < columns; ++j) result.set(i, j, value(i, j));
+    const Format &from = format();
+    const Format &to = result.format();
+    for (std::size_t index = 0; index < codes.size(); ++index)
+        result.codes[index] = encode(to, decode(from, codes[index]));
     return result;
+}
+
+Matrix with_plain_nans(Matrix matrix) {
+    const Format &format = matrix.format();
+    for (Code &code : matrix.codes)
+        if (const double value = decode(format, code); std::isnan(value)) code = encode(format, value);
+    return matrix;
 }
 
 Matrix as_signs(const Matrix &bits) {

@@ -25,11 +25,15 @@ struct Matrix {
 
     [[nodiscard]] Matrix block(std::size_t row, std::size_t height, std::size_t column, std::size_t width) const;
     [[nodiscard]] Matrix row_range(std::size_t first, std::size_t count) const;
+    [[nodiscard]] Matrix cycled(std::size_t count) const; // the rows repeat until there are `count`
     void put_rows(std::size_t first, const Matrix &source);
     [[nodiscard]] Matrix converted(nk_type_t target) const;
 
     bool operator==(const Matrix &) const = default;
 };
+
+// With one spelling for every NaN, for results in which any is as good as another.
+Matrix with_plain_nans(Matrix matrix);
 
 // A u1 matrix with its bits counted as -1 and +1, as i8.
 Matrix as_signs(const Matrix &bits);

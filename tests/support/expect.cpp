@@ -38,6 +38,16 @@ void expect_accurate(const Product &product, const Matrix &c, const Matrix *star
                                         : distance_error(metric, product.a, product.counted_b(), c));
 }
 
+void for_each_route(const Product &product, const std::function<void(const Matrix &)> &check) {
+    const Pool pool = make_pool(3);
+    for (const Order order : {Order::pack, Order::compact}) {
+        CAPTURE(describe(product.kernel), describe(product.a), describe(Layout{order}));
+        const StoredProduct stored(product, {{}, {order}, {}});
+        check(stored.multiply());
+        check(stored.multiply(nk_pool_executor(pool.get())));
+    }
+}
+
 void expect_error(nk_status_t status, nk_status_t expected, const std::string &argument) {
     const std::string message = nk_last_error();
     CAPTURE(message, argument);

@@ -14,6 +14,9 @@ void expect_same(const Bytes &actual, const Bytes &expected);
 // `c` is the distances, or the dots plus any `start`, within the reference's error bound.
 void expect_accurate(const Product &product, const Matrix &c, const Matrix *start = nullptr);
 
+// `check` takes the result with `b` packed and not, on one thread and on several.
+void for_each_route(const Product &product, const std::function<void(const Matrix &)> &check);
+
 // A call has just returned `status`: it is `expected`, and the message has `argument` as a word.
 void expect_error(nk_status_t status, nk_status_t expected, const std::string &argument);
 

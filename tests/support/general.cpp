@@ -16,6 +16,14 @@ nk_status_t symmetric(const Arguments &given, const nk_options_t *options) {
     return nk_dots_symmetric(&given.first, &given.output, options);
 }
 
+nk_status_t distances(const Arguments &given, const nk_options_t *options) {
+    return nk_distances(NK_METRIC_EUCLIDEAN, &given.first, &given.second, &given.output, options);
+}
+
+nk_status_t symmetric_distances(const Arguments &given, const nk_options_t *options) {
+    return nk_distances_symmetric(NK_METRIC_ANGULAR, &given.first, &given.output, options);
+}
+
 nk_status_t pack_first(const Arguments &given, const nk_options_t *options) {
     return nk_pack(&given.first, given.pack_type, given.capacity, given.output.data, given.bytes, options);
 }
@@ -32,8 +40,10 @@ nk_status_t gather(const Arguments &given, const nk_options_t *options) {
 
 const std::vector<GeneralCall> &general_calls() {
     static const std::vector<GeneralCall> calls = {
-        {"nk_dots", "a", "c", NK_FLAG_ACCUMULATE, dots},
-        {"nk_dots_symmetric", "vectors", "c", NK_FLAG_MIRROR, symmetric},
+        {"nk_dots", "a", "c", NK_FLAG_ACCUMULATE | NK_FLAG_COMPENSATED | NK_FLAG_SIGNED_BITS, dots},
+        {"nk_dots_symmetric", "vectors", "c", NK_FLAG_MIRROR | NK_FLAG_COMPENSATED, symmetric},
+        {"nk_distances", "a", "c", NK_FLAG_COMPENSATED | NK_FLAG_SIGNED_BITS, distances},
+        {"nk_distances_symmetric", "vectors", "c", NK_FLAG_MIRROR | NK_FLAG_COMPENSATED, symmetric_distances},
         {"nk_pack", "source", "packed", 0, pack_first},
         {"nk_convert", "source", "target", 0, convert},
         {"nk_gather_rows", "source", "target", 0, gather},

@@ -6,12 +6,25 @@
 #include <stdexcept>
 
 namespace support {
+namespace {
+
+void cluster(Random &random, Matrix &matrix, const Matrix &centre) {
+    for (std::size_t row = 0; row < matrix.rows && matrix.columns != 0; ++row) {
+        const std::size_t kind = random.below(12);
+        if (kind < 3) matrix.put_rows(row, centre);
+        if (kind < 2) matrix.code(row, random.below(matrix.columns)) ^= 1;
+        if (kind == 3) matrix.put_rows(row, Matrix(matrix.type, 1, matrix.columns));
+    }
+}
+
+} // namespace
 
 std::vector<Kernel> kernels() {
     std::vector<Kernel> table(nk_kernel_count());
     if (table.empty()) throw std::runtime_error("the kernel table is empty");
     for (std::size_t index = 0; index < table.size(); ++index) {
         table[index].size = sizeof(nk_kernel_info_t);
+        table[index].index = index;
         succeed(nk_kernel_info(index, &table[index]));
     }
     return table;
@@ -19,12 +32,26 @@ std::vector<Kernel> kernels() {
 
 std::vector<Kernel> distance_kernels() {
     std::vector<Kernel> table;
+    for (const Kernel &kernel : kernels())
+        for (const Kernel &distance : distances_of(kernel)) table.push_back(distance);
+    return table;
+}
+
+std::vector<Kernel> kernels_and_distances(std::size_t turn) {
+    std::vector<Kernel> table;
     for (const Kernel &kernel : kernels()) {
-        const nk_metric_t last = kernel.left == NK_TYPE_U1 ? NK_METRIC_JACCARD : NK_METRIC_SQUARED_EUCLIDEAN;
-        for (nk_metric_t metric = NK_METRIC_ANGULAR; metric <= last; ++metric)
-            table.push_back(with_metric(kernel, metric));
+        const std::vector<Kernel> distances = distances_of(kernel);
+        table.insert(table.end(), {kernel, distances[(kernel.index + turn) % distances.size()]});
     }
     return table;
+}
+
+std::vector<Kernel> distances_of(const Kernel &kernel) {
+    std::vector<Kernel> distances;
+    const nk_metric_t last = kernel.left == NK_TYPE_U1 ? NK_METRIC_JACCARD : NK_METRIC_SQUARED_EUCLIDEAN;
+    for (nk_metric_t metric = NK_METRIC_ANGULAR; metric <= last; ++metric)
+        distances.push_back(with_metric(kernel, metric));
+    return distances;
 }
 
 Kernel with_metric(Kernel kernel, nk_metric_t metric) {
@@ -68,8 +95,19 @@ Matrix Product::multiply(const Layouts &layouts, const nk_executor_t *executor, 
 }
 
 Product random_product(Random &random, const Kernel &kernel, const Shape &shape, Fill fill) {
-    return {kernel, random.matrix(kernel.left, shape.rows, shape.depth, fill),
-            random.matrix(kernel.right, shape.columns, shape.depth, fill)};
+    Product product{kernel, random.matrix(kernel.left, shape.rows, shape.depth, fill),
+                    random.matrix(kernel.right, shape.columns, shape.depth, fill)};
+    if (kernel.metric == NK_METRIC_DOT) return product;
+    const Product centre = twins(kernel, random.matrix(kernel.right, 1, shape.depth, fill));
+    cluster(random, product.a, centre.a);
+    cluster(random, product.b, centre.b);
+    return product;
+}
+
+Product twins(const Kernel &kernel, const Matrix &b) {
+    Product product{kernel, b, b.converted(kernel.left).converted(kernel.right)};
+    product.a = product.counted_b().converted(kernel.left);
+    return product;
 }
 
 StoredProduct::StoredProduct(const Product &product, const Layouts &layouts)
@@ -77,9 +115,7 @@ StoredProduct::StoredProduct(const Product &product, const Layouts &layouts)
       kernel_(product.kernel) {}
 
 nk_status_t StoredProduct::call(const Stored &c, const nk_options_t *options) const {
-    if (kernel_.metric != NK_METRIC_DOT)
-        return nk_distances(kernel_.metric, a_.input(), b_.input(), c.output(), options);
-    return nk_dots(a_.input(), b_.input(), c.output(), options);
+    return call_product(kernel_.metric, a_.input(), b_.input(), c.output(), options);
 }
 
 Matrix StoredProduct::multiply(const nk_executor_t *executor) const {
@@ -87,6 +123,22 @@ Matrix StoredProduct::multiply(const nk_executor_t *executor) const {
     const nk_options_t options = make_options(kernel_.flags, executor);
     succeed(call(c, &options));
     return c.read();
+}
+
+nk_status_t call_product(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
+                         const nk_options_t *options) {
+    return metric == NK_METRIC_DOT ? nk_dots(a, b, c, options) : nk_distances(metric, a, b, c, options);
+}
+
+nk_status_t call_symmetric(nk_metric_t metric, const Stored &vectors, const Stored &c, const nk_options_t *options) {
+    if (metric == NK_METRIC_DOT) return nk_dots_symmetric(vectors.input(), c.output(), options);
+    return nk_distances_symmetric(metric, vectors.input(), c.output(), options);
+}
+
+Matrix symmetric_result(const Kernel &kernel, const Matrix &vectors) {
+    Matrix full = Product{kernel, vectors, vectors}.multiply();
+    for (std::size_t i = 0; i < full.rows && kernel.metric != NK_METRIC_DOT; ++i) full.code(i, i) = 0;
+    return full;
 }
 
 Matrix upper_triangle(const Matrix &full, std::size_t begin, std::size_t end) {

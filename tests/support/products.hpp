@@ -12,12 +12,19 @@ namespace support {
 // A kernel of the table, or a distance that is finished from one, with that distance's type as its result.
 struct Kernel : nk_kernel_info_t {
     nk_metric_t metric = NK_METRIC_DOT;
+    std::size_t index = 0; // in the table
 };
 
 std::vector<Kernel> kernels();
 
 // Every distance of every kernel.
 std::vector<Kernel> distance_kernels();
+
+// Each kernel, followed by one of its distances, which changes with `turn`.
+std::vector<Kernel> kernels_and_distances(std::size_t turn);
+
+// The distances that a kernel serves.
+std::vector<Kernel> distances_of(const Kernel &kernel);
 
 Kernel with_metric(Kernel kernel, nk_metric_t metric);
 
@@ -67,7 +74,11 @@ struct Product {
                                   const Matrix *start = nullptr) const;
 };
 
+// For a distance some rows are equal, nearly equal or zero, so that some pairs are computed again and others are not.
 Product random_product(Random &random, const Kernel &kernel, const Shape &shape, Fill fill = Fill::ordinary);
+
+// The same values on both sides: those of `b`, rounded to what both types hold.
+Product twins(const Kernel &kernel, const Matrix &b);
 
 // A product whose inputs are in memory, for any number of calls from any threads.
 class StoredProduct {
@@ -85,6 +96,16 @@ class StoredProduct {
     Layout layout_;
     Kernel kernel_;
 };
+
+// nk_dots or nk_distances.
+nk_status_t call_product(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
+                         const nk_options_t *options);
+
+// nk_dots_symmetric or nk_distances_symmetric.
+nk_status_t call_symmetric(nk_metric_t metric, const Stored &vectors, const Stored &c, const nk_options_t *options);
+
+// What a symmetric call must mirror: the full product of finite rows, with zeros on the diagonal of a distance.
+Matrix symmetric_result(const Kernel &kernel, const Matrix &vectors);
 
 // The rows [begin, end) of a square matrix from the diagonal on, and the rest as if unwritten.
 Matrix upper_triangle(const Matrix &full, std::size_t begin = 0, std::size_t end = SIZE_MAX);

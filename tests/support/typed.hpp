@@ -20,6 +20,9 @@ struct TypedCalls {
         symmetric;
 };
 
+// Those of dots alone.
 std::vector<TypedCalls> typed_calls();
+
+std::vector<TypedCalls> typed_calls_of_every_metric();
 
 } // namespace support

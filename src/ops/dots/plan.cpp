@@ -26,7 +26,8 @@ size_t even_size(size_t total, size_t most, size_t unit) {
 } // namespace
 
 const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left) {
-    const bool suits = kernel.shortcut != nullptr && left.has_plain_rows() && left.type == kernel.left &&
+    const bool suits = kernel.shortcut != nullptr && left.columns != 0 && left.has_plain_rows() &&
+                       left.type == kernel.left &&
                        kernel.suits_shortcut(left.grid.data, left.grid.row_stride, left.rows, left.columns);
     return suits ? *kernel.shortcut : kernel;
 }
@@ -50,7 +51,8 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     // Short panels make short tiles, whose overheads a wider strip spreads further.
     const bool wide = one_tile || units * kernel.unit_bytes <= 4 * line_bytes;
     strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;
-    streams = one_tile && product.right.packed && panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
+    streams = one_tile && !staged && product.right.packed &&
+              panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
     const size_t strip_budget = streams ? SIZE_MAX : level2_cache_bytes() / 8;
 
     const size_t row_bytes = units * kernel.unit_bytes;
@@ -75,8 +77,10 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool packs = !product.right.packed;
     const bool gathers = !product.left.has_plain_rows() || product.left.type != kernel.left;
     ScratchLayout scratch;
-    left_lines = scratch.add((block_rows + max_tile_rows) * (block_depth >> kernel.unit_shift) * kernel.unit_bytes);
-    plain_left = scratch.add(gathers ? max_tile_rows * bytes_of(kernel.left, block_depth) : 0);
+    const size_t last_rows = block_rows % tiles->rows;
+    const size_t prepared_rows = block_rows - last_rows + (last_rows != 0 ? tiles->by_rows[last_rows].height : 0);
+    left_lines = scratch.add(prepared_rows * (block_depth >> kernel.unit_shift) * kernel.unit_bytes);
+    plain_left = scratch.add(gathers ? smaller(block_rows, max_tile_rows) * bytes_of(kernel.left, block_depth) : 0);
     packed_strip = scratch.add(packs ? strip_panels * (groups * group_bytes(kernel.right) + line_bytes) : 0);
     trailers = scratch.add(packs ? block_columns / panel_lanes * max_trailer_bytes : 0);
     staged_strip =

@@ -36,13 +36,16 @@ void truncate(const KernelTable &table, size_t rows, PackLayout layout, Byte *pa
     clear_rows(table, layout, removed, packed);
 }
 
-void change_capacity(const PackLayout &old, const Byte *packed, const PackLayout &layout, Byte *target) {
+void change_capacity(const PackLayout &old, const Byte *packed, size_t readable, const PackLayout &layout,
+                     Byte *target) {
     const size_t shared_panels = smaller(old.panels, layout.panels);
     const size_t shared_end = layout.panel_offset(shared_panels);
     // A last chunk that gains or loses panels loses its checksum.
-    const size_t kept_chunks = old.panels == layout.panels ? layout.chunks() : shared_panels / layout.chunk_panels;
+    size_t kept_chunks = old.panels == layout.panels ? layout.chunks() : shared_panels / layout.chunk_panels;
+    if (readable < old.bytes) kept_chunks = 0;
     if (target != packed) std::memcpy(target, packed, shared_end);
-    std::memmove(target + layout.checksums_offset, packed + old.checksums_offset, kept_chunks * checksum_bytes);
+    if (kept_chunks != 0)
+        std::memmove(target + layout.checksums_offset, packed + old.checksums_offset, kept_chunks * checksum_bytes);
     std::memset(target + shared_end, 0, layout.checksums_offset - shared_end);
     std::memset(target + layout.checksum_offset(kept_chunks), 0, layout.bytes - layout.checksum_offset(kept_chunks));
     if (layout.capacity != old.capacity) store(target, layout.header());

@@ -13,7 +13,8 @@ Status write_rows(const KernelTable &table, const Matrix &source, size_t first, 
 
 void truncate(const KernelTable &table, size_t rows, PackLayout layout, Byte *packed);
 
-// `target` is apart from `packed`, or the same.
-void change_capacity(const PackLayout &old, const Byte *packed, const PackLayout &layout, Byte *target);
+// `target` is apart from `packed`, or the same. Only the first `readable` bytes of `packed` still exist.
+void change_capacity(const PackLayout &old, const Byte *packed, size_t readable, const PackLayout &layout,
+                     Byte *target);
 
 } // namespace nk

@@ -56,7 +56,7 @@ struct MaxSim {
     Offsets document_offsets;
     const Output &scores;
 
-    void score(Driver &driver, Range queries, Range documents, double *best) const {
+    void score(Worker &worker, Driver &driver, Range queries, Range documents, double *best) const {
         const Range tokens{query_offsets[queries.begin], query_offsets[queries.end]};
         Maxima maxima(product, document_offsets, documents, best);
         Range block{tokens.begin, tokens.begin};
@@ -64,6 +64,7 @@ struct MaxSim {
             double totals[most_documents] = {};
             for (size_t token = query_offsets[query]; token < query_offsets[query + 1]; ++token) {
                 if (token == block.end) {
+                    if (token != tokens.begin && !worker.carry_on()) return;
                     block = tokens.from(token, plan.block_rows);
                     driver.run(block, {document_offsets[documents.begin], document_offsets[documents.end]}, maxima);
                 }
@@ -107,7 +108,7 @@ Status maxsim(const Product &product, Offsets queries, Offsets documents, const 
     return run_workers(execution, work, [&](Worker &worker) {
         Driver driver(product, plan, worker.scratch());
         for (size_t item = 0; worker.next(item);)
-            job.score(driver, share.from(share.begin + item / items_each * item_queries, item_queries),
+            job.score(worker, driver, share.from(share.begin + item / items_each * item_queries, item_queries),
                       all_documents.from(item % items_each * item_documents, item_documents),
                       reinterpret_cast<double *>(worker.scratch() + plan.scratch_bytes));
     });

@@ -3,6 +3,7 @@
 #include <array>
 #include <cpuid.h>
 #include <cstring>
+#include <fpu_control.h>
 #include <xmmintrin.h>
 
 namespace nk {
@@ -21,13 +22,21 @@ const char *cpu_name() {
 
 void spin_pause() { _mm_pause(); }
 
-FloatMode default_float_mode() { return _MM_MASK_MASK; }
+// MXCSR without its sticky flags, and above it the control word of the x87, which does long double.
+FloatMode default_float_mode() { return FloatMode{_FPU_DEFAULT} << 32 | _MM_MASK_MASK; }
 
 FloatMode exchange_float_mode(FloatMode mode) {
     const uint32_t state = _mm_getcsr();
     const uint32_t raised = state & _MM_EXCEPT_MASK;
-    if (state - raised != mode) _mm_setcsr(static_cast<uint32_t>(mode) | raised);
-    return state - raised;
+    if (state - raised != static_cast<uint32_t>(mode)) _mm_setcsr(static_cast<uint32_t>(mode) | raised);
+
+    fpu_control_t control = 0;
+    _FPU_GETCW(control);
+    if (const auto wanted = static_cast<fpu_control_t>(mode >> 32); wanted != control) {
+        __asm__ volatile("fnclex"); // on the x87, unmasking a flag that is set would trap
+        _FPU_SETCW(wanted);
+    }
+    return FloatMode{control} << 32 | (state - raised);
 }
 
 } // namespace nk

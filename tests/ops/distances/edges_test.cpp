@@ -2,6 +2,7 @@
 #include "support/expect.hpp"
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 
 using namespace support;
@@ -155,5 +156,24 @@ TEST_CASE("The distance of a row with NaN to itself is NaN", "[distances][edges]
         const nk_options_t options = make_options(kernel.flags | NK_FLAG_MIRROR);
         succeed(call_symmetric(kernel.metric, vectors, c, &options));
         expect_same(with_plain_nans(c.read()), Matrix(kernel.result, 2, 2, {nan, nan, nan, 0}));
+    }
+}
+
+TEST_CASE("Pairs that overflow their result type ignore the caller's rounding mode", "[distances][same-bits]") {
+    Random random(91);
+    for (const nk_metric_t metric : {NK_METRIC_ANGULAR, NK_METRIC_EUCLIDEAN}) {
+        const Kernel kernel = with_metric(kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32), metric);
+        const Product product{kernel, Matrix(NK_TYPE_F32, 1, 3, Values{3e25L, 4.1e25L, -1.7e25L}),
+                              random.matrix(NK_TYPE_F32, 40, 3)};
+        const StoredProduct stored(product, {});
+        const Matrix expected = stored.multiply();
+        for (const int rounding : {FE_UPWARD, FE_DOWNWARD}) {
+            std::fesetround(rounding);
+            const Matrix result = stored.multiply();
+            const int afterwards = std::fegetround();
+            std::fesetround(FE_TONEAREST);
+            CHECK(afterwards == rounding);
+            expect_same(result, expected);
+        }
     }
 }
