@@ -1,7 +1,7 @@
 """Rows whose elements share bytes, for which NumPy has no dtype."""
 
 import operator
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,12 @@ from numpy.typing import NDArray
 from ._types import type_name
 
 PER_BYTE = {"u1": 8, "i4": 2, "u4": 2, "e2m1": 2}
+
+
+def refuse_mask(given: Any, name: str) -> None:
+    """numpy.asarray would drop a mask, and the values under it would count."""
+    if isinstance(given, np.ma.MaskedArray):
+        raise TypeError(f"{name} must not be a masked array, since its mask would be lost: pass its filled()")
 
 
 class Codes:
@@ -24,6 +30,7 @@ class Codes:
         self._dtype = type_name(dtype)
         if self._dtype not in PER_BYTE:
             raise ValueError(f"dtype must be one of {', '.join(PER_BYTE)}, not {self._dtype}")
+        refuse_mask(raw, "raw")
         # A view of its own keeps its shape whatever is done to the caller's array.
         self._raw: NDArray[np.uint8] = np.asarray(raw).view()
         if self._raw.dtype != np.uint8:
@@ -67,6 +74,12 @@ class Codes:
         if self._raw.ndim == 1 or isinstance(rows, tuple):
             raise TypeError("Codes can be indexed by row only: convert them to read elements")
         return Codes(self._raw[rows], self._dtype, self._depth)
+
+    def __array__(self, *_arguments: object, **_keywords: object) -> NoReturn:
+        raise TypeError(
+            "Codes are not an array: use codes.raw for the bytes, convert(codes, 'f32') for the elements, "
+            "or codes[[0, 2]] rather than a list of rows"
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Codes, self._description

@@ -14,6 +14,7 @@ _Array: TypeAlias = ArrayLike | _Tensor
 _Rows: TypeAlias = _Array | Codes | Pack
 _Out: TypeAlias = NDArray[Any] | _Tensor | Codes | None
 
+_Flag: TypeAlias = int | np.bool_
 _Progress: TypeAlias = Callable[[float], object] | None
 _Best: TypeAlias = tuple[NDArray[Any], NDArray[np.int64]]
 
@@ -45,7 +46,7 @@ class Pack:
     def save(self, path: AnyPath) -> None: ...
     def to_bytes(self) -> bytes: ...
     @staticmethod
-    def from_bytes(data: Any, verify: bool = True, *, threads: int | None = None) -> Pack: ...
+    def from_bytes(data: Any, verify: _Flag = True, *, threads: int | None = None) -> Pack: ...
 
 def pack(b: _Rows, dtype: object = None, capacity: int | None = None, *, threads: int | None = None) -> Pack: ...
 def dots(
@@ -54,10 +55,10 @@ def dots(
     *,
     dtype: object = None,
     out: _Out = None,
-    accumulate: bool = False,
-    compensated: bool = False,
-    signed_bits: bool = False,
-    mirror: bool = True,
+    accumulate: _Flag = False,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
+    mirror: _Flag = True,
     threads: int | None = None,
     progress: _Progress = None,
 ) -> Any: ...
@@ -68,9 +69,9 @@ def cdist(
     *,
     dtype: object = None,
     out: _Out = None,
-    compensated: bool = False,
-    signed_bits: bool = False,
-    mirror: bool = True,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
+    mirror: _Flag = True,
     threads: int | None = None,
     progress: _Progress = None,
 ) -> Any: ...
@@ -84,8 +85,8 @@ def search(
     mask: _Array | Codes | None = None,
     id_base: SupportsIndex = 0,
     dtype: object = None,
-    compensated: bool = False,
-    signed_bits: bool = False,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
     threads: int | None = None,
     progress: _Progress = None,
 ) -> _Best: ...
@@ -97,8 +98,8 @@ def score(
     *,
     dtype: object = None,
     out: _Out = None,
-    compensated: bool = False,
-    signed_bits: bool = False,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
     threads: int | None = None,
     progress: _Progress = None,
 ) -> Any: ...
@@ -117,8 +118,8 @@ def maxsim(
     *,
     dtype: object = None,
     out: _Out = None,
-    compensated: bool = False,
-    signed_bits: bool = False,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
     threads: int | None = None,
     progress: _Progress = None,
 ) -> Any: ...
@@ -127,5 +128,5 @@ def kernels() -> list[dict[str, Any]]: ...
 def result_type(left: object, right: object, metric: str = "dot") -> str: ...
 def default_threads() -> int: ...
 def release_scratch() -> None: ...
-def adopt(bytes: NDArray[np.uint8], copy: bool, verify: bool, threads: int | None) -> Pack: ...
+def adopt(bytes: NDArray[np.uint8], copy: bool, verify: _Flag, threads: int | None) -> Pack: ...
 def view_tensor(tensor: object, writable: bool, /) -> tuple[NDArray[Any], int, int, int] | None: ...

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._codes import PER_BYTE, Codes
+from ._codes import PER_BYTE, Codes, refuse_mask
 from ._errors import RangeError
-from ._types import NAMES
+from ._types import NAMES, RESULT_ONLY
 
 # An array, the name of the type that its bytes hold, and the elements in a row.
 Description = tuple[NDArray[Any], str, int]
@@ -56,6 +56,7 @@ def _view_tensor(tensor: Any, name: str, writable: bool) -> tuple[NDArray[Any], 
 
 def _read(given: Any, name: str) -> tuple[NDArray[Any], str]:
     """An array of one or two axes in this machine's byte order, and our name for its type or ""."""
+    refuse_mask(given, name)
     if hasattr(given, "__dlpack__") and not isinstance(given, np.ndarray):
         array, dtype = _view_tensor(given, name, writable=False)
     else:
@@ -63,6 +64,9 @@ def _read(given: Any, name: str) -> tuple[NDArray[Any], str]:
             array = np.asarray(given)
         except ValueError as error:
             raise ValueError(f"{name} must have rows of one length: {error}") from error
+        if array.ndim == 2 and isinstance(given, list | tuple):
+            for row in given:
+                refuse_mask(row, f"a row of {name}")
         dtype = _name_of(array)
     if not dtype and array.dtype.kind not in "iu":
         came = f"{type(given).__name__} of {array.dtype}" if array.ndim else type(given).__name__
@@ -72,11 +76,21 @@ def _read(given: Any, name: str) -> tuple[NDArray[Any], str]:
     return (array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))), dtype
 
 
-def _type_integers(array: NDArray[Any], partner: str) -> tuple[NDArray[Any], str]:
-    """Wide integers take an integer type that holds them and gives exact products with the partner, or else f64."""
-    if partner in _INTEGER_RANGES:
+def _types_against(partner: str, left: Any) -> tuple[str, ...]:
+    """The integer types that give exact products with the other side, the best first."""
+    if left is not None:
+        partner = left.dtype if isinstance(left, Codes | _core.Pack) else _read(left, "the left side")[1]
+    if partner not in _INTEGER_RANGES:
+        return ()
+    # No kernel has bits or nibbles on the left of bytes.
+    return (partner,) if left is not None and partner in PER_BYTE else (partner, "i8")
+
+
+def _type_integers(array: NDArray[Any], choices: tuple[str, ...]) -> tuple[NDArray[Any], str]:
+    """Wide integers take the first of the choices that holds them, or else f64."""
+    if choices:
         least, most = int(array.min(initial=0)), int(array.max(initial=0))
-        for dtype in (partner, "i8"):
+        for dtype in choices:
             if _INTEGER_RANGES[dtype][0] <= least and most <= _INTEGER_RANGES[dtype][1]:
                 return array.astype(np.uint8 if dtype[0] == "u" else np.int8), dtype
     return array.astype(np.float64), "f64"
@@ -92,13 +106,16 @@ def _share_bytes(array: NDArray[Any], dtype: str) -> NDArray[np.uint8]:
     return raw
 
 
-def describe_input(given: Any, name: str, partner: str) -> Description:
-    """Rows to read. `partner` is the type of those that they will be multiplied with, or ""."""
+def describe_input(given: Any, name: str, partner: str, left: Any = None) -> Description:
+    """Rows to read. `partner` is the type of those that they will be multiplied with, or "".
+
+    The right side of a product gives the `left` rows themselves instead.
+    """
     if isinstance(given, Codes):
         return given.raw, given.dtype, given.depth
     array, dtype = _read(given, name)
-    if dtype in ("", "i32", "u32", "i64"):
-        array, dtype = _type_integers(array, partner)
+    if not dtype or dtype in RESULT_ONLY:
+        array, dtype = _type_integers(array, _types_against(partner, left))
     return (_share_bytes(array, dtype) if dtype in PER_BYTE else array), dtype, array.shape[-1]
 
 

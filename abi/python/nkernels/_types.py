@@ -25,6 +25,7 @@ NAMES = {
     "uint32": "u32",
     "int64": "i64",
 }
+RESULT_ONLY = ("i32", "u32", "i64")
 
 
 def type_name(dtype: Any) -> str:
@@ -34,8 +35,10 @@ def type_name(dtype: Any) -> str:
         return name
     if name in NAMES:
         return NAMES[name]
+    elements = ", ".join(ours for ours in NAMES.values() if ours not in RESULT_ONLY)
     raise (ValueError if isinstance(dtype, str) else TypeError)(
-        f"dtype must be one of {', '.join(NAMES.values())} or the like from NumPy, ml_dtypes or PyTorch, not {dtype!r}"
+        f"dtype must be one of {elements} (for a result also {', '.join(RESULT_ONLY)}) "
+        f"or the like from NumPy, ml_dtypes or PyTorch, not {dtype!r}"
     )
 
 

@@ -51,12 +51,24 @@ void check(nk_status_t status) {
     std::string message = nk_last_error(); // before any Python runs, which could fail in another call
     constexpr std::string_view flags = "options->flags";
     if (message.starts_with(flags)) message.replace(0, flags.size(), "the keywords");
+    constexpr std::string_view settings = "search->";
+    if (message.starts_with(settings)) message.erase(0, settings.size());
     fail(exception_for(status), "%s", message.c_str());
 }
 
 size_t read_count(int64_t value, const char *name) {
     if (value < 0) fail(PyExc_ValueError, "%s must be 0 or more, not %lld", name, static_cast<long long>(value));
     return static_cast<size_t>(value);
+}
+
+bool read_flag(nb::handle value, const char *name) {
+    if (PyBool_Check(value.ptr())) return value.ptr() == Py_True;
+    if (nb::isinstance(value, reinterpret_cast<PyObject *>(&PyBoolArrType_Type)))
+        return PyObject_IsTrue(value.ptr()) == 1;
+    int64_t number = 0;
+    if (!nb::try_cast(value, number) || (number != 0 && number != 1))
+        fail(PyExc_TypeError, "%s must be True or False, not %R", name, value.ptr());
+    return number == 1;
 }
 
 nk_options_t options_for(Threads threads) {

@@ -19,8 +19,12 @@ void check(nk_status_t status);
 
 size_t read_count(int64_t value, const char *name);
 
-inline nk_flags_t kernel_flags(bool compensated, bool signed_bits) {
-    return (compensated ? NK_FLAG_COMPENSATED : 0) | (signed_bits ? NK_FLAG_SIGNED_BITS : 0);
+// Takes NumPy's bool, 0 and 1 too, which nanobind's bool refuses.
+bool read_flag(nb::handle value, const char *name);
+
+inline nk_flags_t kernel_flags(nb::handle compensated, nb::handle signed_bits) {
+    return (read_flag(compensated, "compensated") ? NK_FLAG_COMPENSATED : 0) |
+           (read_flag(signed_bits, "signed_bits") ? NK_FLAG_SIGNED_BITS : 0);
 }
 
 // Options with just an executor, for a call that keeps the GIL.
@@ -29,6 +33,8 @@ nk_options_t options_for(Threads threads);
 class Call {
   public:
     explicit Call(Threads threads, nk_flags_t flags = 0, nb::handle progress = nb::none());
+
+    [[nodiscard]] nk_flags_t flags() const { return options_.flags; }
 
     // Runs body(options), which returns a status, without the GIL.
     template <class Body>

@@ -47,29 +47,42 @@ std::tuple<nb::object, nk_type_t, size_t> read_description(const nb::object &des
     return {description[0], read_type(description[1], NK_TYPE_NONE), nb::cast<size_t>(description[2])};
 }
 
-// The type of an array that is an operand as it is, or NK_TYPE_NONE.
+// The type of an array that is an operand as it is, or NK_TYPE_NONE. A subclass may have a mask.
 nk_type_t element_type(nb::handle given) {
-    if (!PyArray_Check(given.ptr())) return NK_TYPE_NONE;
+    if (!PyArray_CheckExact(given.ptr())) return NK_TYPE_NONE;
     const int axes = PyArray_NDIM(as_array(given));
     const nk_type_t type = type_of_array(given);
     return (axes == 1 || axes == 2) && !is_result_only(type) ? type : NK_TYPE_NONE;
 }
 
 // Codes are as common as arrays in a search over bits, so they are read without running any Python.
-nb::object describe_input(nb::handle given, const char *name, nk_type_t partner) {
+nb::object describe_input(nb::handle given, const char *name, nk_type_t partner, nb::handle left) {
     static nb::handle codes_class;
     if (!codes_class.is_valid()) codes_class = imported("nkernels._codes", "Codes").release();
     if (given.type().is(codes_class)) return given.attr("_description");
     const char *partner_name = partner == NK_TYPE_NONE ? "" : nk_type_name(partner);
-    return imported("nkernels._inputs", "describe_input")(given, name, partner_name);
+    return imported("nkernels._inputs", "describe_input")(given, name, partner_name, left);
 }
 
-Operand read_array(nb::handle given, const char *name, nk_type_t partner) {
+Operand read_array(nb::handle given, const char *name, nk_type_t partner, nb::handle left) {
     nb::object array = nb::borrow(given);
     nk_type_t type = element_type(given);
     size_t depth = 0;
-    if (type == NK_TYPE_NONE) std::tie(array, type, depth) = read_description(describe_input(given, name, partner));
+    if (type == NK_TYPE_NONE)
+        std::tie(array, type, depth) = read_description(describe_input(given, name, partner, left));
     return {is_describable(array, type) ? std::move(array) : copy_of(array), type, depth};
+}
+
+// Signed bits go only with wider rows, so integers that happen to be all 0 or 1 must not become bits themselves.
+nk_type_t partner_of(nk_type_t right, nk_flags_t flags) {
+    return right == NK_TYPE_U1 && (flags & NK_FLAG_SIGNED_BITS) != 0 ? nk_type_t{NK_TYPE_I8} : right;
+}
+
+void require_bits(nb::handle given, const char *name, nk_type_t type) {
+    if (type == NK_TYPE_U1) return;
+    fail(PyExc_TypeError,
+         "hamming and jaccard take u1 rows (bool arrays, or Codes(raw, 'u1')), but %s holds %S, read as %s", name,
+         nb::getattr(given, "dtype", nb::str("numbers")).ptr(), nk_type_name(type));
 }
 
 } // namespace
@@ -86,10 +99,10 @@ Operand::Operand(nb::object elements, nk_type_t type, size_t depth) : array(std:
     matrix.column_stride = shares_bytes(type) ? 0 : PyArray_STRIDE(source, last);
 }
 
-Operand::Operand(nb::handle given, const char *name, nk_type_t partner) {
+Operand::Operand(nb::handle given, const char *name, nk_type_t partner, nb::handle left) {
     Pack *pack = nullptr;
     if (PyArray_Check(given.ptr()) || !nb::try_cast(given, pack, false) || pack == nullptr) {
-        *this = read_array(given, name, partner);
+        *this = read_array(given, name, partner, left);
         return;
     }
     buffer = pack->store->for_reading();
@@ -114,19 +127,18 @@ Operand read_integers(nb::handle given, const char *name) {
 }
 
 Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
-                 nk_metric_t metric, nk_type_t wanted, Threads threads)
-    : right(right_given, right_name, element_type(left_given)),
-      left(left_given.is(right_given) ? right : Operand(left_given, left_name, right.matrix.type)) {
+                 nk_metric_t metric, nk_type_t wanted, nk_flags_t flags, Threads threads)
+    : right(right_given, right_name, NK_TYPE_NONE, left_given.is(right_given) ? nb::handle(Py_None) : left_given),
+      left(left_given.is(right_given) ? right : Operand(left_given, left_name, partner_of(right.matrix.type, flags))) {
     const nk_type_t left_type = left.matrix.type;
     const nk_type_t right_type = right.matrix.type;
     if (left.matrix.columns != right.matrix.columns)
         fail(PyExc_ValueError, "%s has depth %zu, but %s has depth %zu: the last axes must agree", left_name,
              left.matrix.columns, right_name, right.matrix.columns);
-    if ((metric == NK_METRIC_HAMMING || metric == NK_METRIC_JACCARD) &&
-        (left_type != NK_TYPE_U1 || right_type != NK_TYPE_U1))
-        fail(PyExc_TypeError,
-             "hamming and jaccard take u1 rows (bool arrays, or Codes(raw, 'u1')), but %s is %s and %s is %s",
-             left_name, nk_type_name(left_type), right_name, nk_type_name(right_type));
+    if (metric == NK_METRIC_HAMMING || metric == NK_METRIC_JACCARD) {
+        require_bits(right_given, right_name, right_type);
+        require_bits(left_given, left_name, left_type);
+    }
     // f32 rows go with every type, and hold every type but f64 exactly.
     const bool wants_narrower = left_type == NK_TYPE_F64 && right_type == NK_TYPE_F32 && wanted == NK_TYPE_F32;
     if (wants_narrower || nk_result_type(metric, left_type, right_type, &result) != NK_SUCCESS) {

@@ -15,7 +15,8 @@ struct Operand {
     std::shared_ptr<Buffer> buffer;
 
     // Lists and arrays of wide integers have no element type of their own. They take `partner` if they fit it.
-    Operand(nb::handle given, const char *name, nk_type_t partner = NK_TYPE_NONE);
+    // The right side of a product gives `left` instead, whose type is worked out only if it is needed.
+    Operand(nb::handle given, const char *name, nk_type_t partner = NK_TYPE_NONE, nb::handle left = nb::none());
 
     // Describes an array of `type` whose elements are apart. `depth` matters where elements share bytes.
     Operand(nb::object elements, nk_type_t type, size_t depth);
@@ -34,7 +35,7 @@ struct Factors {
 
     // `wanted` is the result type that the caller asked for, or NK_TYPE_NONE.
     Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
-            nk_metric_t metric, nk_type_t wanted, Threads threads);
+            nk_metric_t metric, nk_type_t wanted, nk_flags_t flags, Threads threads);
 
     // The type of a metric's result, which must be `wanted` unless that is NK_TYPE_NONE.
     [[nodiscard]] nk_type_t result_as(nk_type_t wanted) const;

@@ -10,6 +10,9 @@ namespace {
 
 Pack pack(nb::handle b, nb::handle dtype, std::optional<int64_t> capacity, Threads threads) {
     const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
+    if (is_result_only(named))
+        fail(PyExc_TypeError, "dtype is %s, which only results have: the widest integers in a pack are i8 and u8",
+             nk_type_name(named));
     const Operand source(b, "b");
     const nk_type_t type = named == NK_TYPE_NONE ? source.matrix.type : named;
     const size_t room = capacity ? read_count(*capacity, "capacity") : source.matrix.rows;
@@ -23,7 +26,8 @@ Pack pack(nb::handle b, nb::handle dtype, std::optional<int64_t> capacity, Threa
 }
 
 // `bytes` is a contiguous array of uint8. A copy is checked after it is made, when nobody else can change it.
-Pack adopt(nb::handle bytes, bool copy, bool verify, Threads threads) {
+Pack adopt(nb::handle bytes, bool copy, nb::handle verify_given, Threads threads) {
+    const bool verify = read_flag(verify_given, "verify");
     if (!PyArray_Check(bytes.ptr()) || !PyArray_IS_C_CONTIGUOUS(as_array(bytes)))
         throw nb::type_error("bytes must be a contiguous array");
     const auto size = static_cast<size_t>(PyArray_NBYTES(as_array(bytes)));
@@ -162,6 +166,10 @@ void bind_reading(nb::class_<Pack> &type) {
             "The size in memory, and of what save and to_bytes give.")
         .def("__len__", &Pack::rows)
         .def("__repr__", represent)
+        .def("__array__",
+             [](const Pack &, const nb::args &, const nb::kwargs &) {
+                 throw nb::type_error("a Pack is not laid out as an array: call its unpack() for a copy of the rows");
+             })
         .def("__getitem__", slice, "rows"_a.none(), "A view of a range of rows, which sees later edits of the pack.")
         .def(
             "unpack",
@@ -188,7 +196,7 @@ void bind_saving(nb::class_<Pack> &type) {
     type.def("to_bytes", to_bytes, "The pack with its checksums, the same on every CPU.")
         .def_static(
             "from_bytes",
-            [](nb::handle data, bool verify, Threads threads) {
+            [](nb::handle data, nb::handle verify, Threads threads) {
                 return files("from_bytes")(data, verify, "threads"_a = threads);
             },
             "data"_a.none(), "verify"_a = true, nb::kw_only(), "threads"_a = nb::none(),

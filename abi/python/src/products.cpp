@@ -16,7 +16,8 @@ nb::object product(nk_metric_t metric, nb::handle a, nb::handle b, nb::handle dt
     const bool is_symmetric = b.is_none() && !accumulates && (flags & NK_FLAG_SIGNED_BITS) == 0;
     Call call(threads, flags | (is_symmetric && mirror ? NK_FLAG_MIRROR : 0), progress);
     Result result(out, dtype);
-    Factors factors(a, "a", b.is_none() ? a : b, b.is_none() ? "a" : "b", metric, result.wanted(), threads);
+    Factors factors(a, "a", b.is_none() ? a : b, b.is_none() ? "a" : "b", metric, result.wanted(), call.flags(),
+                    threads);
     result.prepare(factors.result_as(result.wanted()), rows_of(factors.left), rows_of(factors.right));
     result.keep_apart(factors.left);
     result.keep_apart(factors.right);
@@ -31,16 +32,19 @@ nb::object product(nk_metric_t metric, nb::handle a, nb::handle b, nb::handle dt
     return result.finish();
 }
 
-nb::object dots(nb::handle a, nb::handle b, nb::handle dtype, nb::handle out, bool accumulate, bool compensated,
-                bool signed_bits, bool mirror, Threads threads, nb::handle progress) {
-    const nk_flags_t flags = kernel_flags(compensated, signed_bits) | (accumulate ? NK_FLAG_ACCUMULATE : 0);
-    return product(NK_METRIC_DOT, a, b, dtype, out, flags, mirror, threads, progress);
+nb::object dots(nb::handle a, nb::handle b, nb::handle dtype, nb::handle out, nb::handle accumulate,
+                nb::handle compensated, nb::handle signed_bits, nb::handle mirror, Threads threads,
+                nb::handle progress) {
+    const nk_flags_t flags =
+        kernel_flags(compensated, signed_bits) | (read_flag(accumulate, "accumulate") ? NK_FLAG_ACCUMULATE : 0);
+    return product(NK_METRIC_DOT, a, b, dtype, out, flags, read_flag(mirror, "mirror"), threads, progress);
 }
 
-nb::object cdist(nb::handle a, nb::handle b, const char *metric, nb::handle dtype, nb::handle out, bool compensated,
-                 bool signed_bits, bool mirror, Threads threads, nb::handle progress) {
-    return product(read_metric(metric), a, b, dtype, out, kernel_flags(compensated, signed_bits), mirror, threads,
-                   progress);
+nb::object cdist(nb::handle a, nb::handle b, const char *metric, nb::handle dtype, nb::handle out,
+                 nb::handle compensated, nb::handle signed_bits, nb::handle mirror, Threads threads,
+                 nb::handle progress) {
+    return product(read_metric(metric), a, b, dtype, out, kernel_flags(compensated, signed_bits),
+                   read_flag(mirror, "mirror"), threads, progress);
 }
 
 } // namespace

@@ -23,12 +23,13 @@ struct Best {
 };
 
 nb::tuple search(nb::handle q, nb::handle p, int64_t k, const char *metric, nb::handle mask, int64_t id_base,
-                 nb::handle dtype, bool compensated, bool signed_bits, Threads threads, nb::handle progress) {
+                 nb::handle dtype, nb::handle compensated, nb::handle signed_bits, Threads threads,
+                 nb::handle progress) {
     nk_search_t settings{sizeof settings, read_metric(metric), 0, 0, nullptr, 0};
     settings.id_base = static_cast<int64_t>(read_count(id_base, "id_base"));
     Call call(threads, kernel_flags(compensated, signed_bits), progress);
     Best best(dtype);
-    const Factors factors(q, "q", p, "p", settings.metric, best.values.wanted(), threads);
+    const Factors factors(q, "q", p, "p", settings.metric, best.values.wanted(), call.flags(), threads);
     best.prepare(factors.result_as(best.values.wanted()), rows_of(factors.left), k);
     nb::object bits;
     if (!mask.is_none()) {
@@ -45,11 +46,11 @@ nb::tuple search(nb::handle q, nb::handle p, int64_t k, const char *metric, nb::
 }
 
 nb::object score(nb::handle q, nb::handle p, nb::handle candidates, const char *metric_name, nb::handle dtype,
-                 nb::handle out, bool compensated, bool signed_bits, Threads threads, nb::handle progress) {
+                 nb::handle out, nb::handle compensated, nb::handle signed_bits, Threads threads, nb::handle progress) {
     const nk_metric_t metric = read_metric(metric_name);
     Call call(threads, kernel_flags(compensated, signed_bits), progress);
     Result values(out, dtype);
-    Factors factors(q, "q", p, "p", metric, values.wanted(), threads);
+    Factors factors(q, "q", p, "p", metric, values.wanted(), call.flags(), threads);
     Operand ids = read_integers(candidates, "candidates");
     if (ids.is_vector && !factors.left.is_vector) {
         const nb::tuple shape = nb::make_tuple(factors.left.matrix.rows, ids.matrix.columns);
@@ -96,12 +97,12 @@ struct Offsets {
 };
 
 nb::object maxsim(nb::handle query_tokens, nb::handle query_offsets, nb::handle document_tokens,
-                  nb::handle document_offsets, nb::handle dtype, nb::handle out, bool compensated, bool signed_bits,
-                  Threads threads, nb::handle progress) {
+                  nb::handle document_offsets, nb::handle dtype, nb::handle out, nb::handle compensated,
+                  nb::handle signed_bits, Threads threads, nb::handle progress) {
     Call call(threads, kernel_flags(compensated, signed_bits), progress);
     Result scores(out, dtype);
     Factors factors(query_tokens, "query_tokens", document_tokens, "document_tokens", NK_METRIC_DOT, scores.wanted(),
-                    threads);
+                    call.flags(), threads);
     const Offsets queries(query_offsets, "query_offsets");
     const Offsets documents(document_offsets, "document_offsets");
     // Sums of integer dots pass the 24 bits that f32 holds exactly.

@@ -90,7 +90,42 @@ def test_codes_fill_a_byte_from_its_low_end():
     assert_same(nk.dots(raw), (wide(raw) @ wide(raw).T).astype(np.uint32))
 
 
+@pytest.mark.parametrize("kind", [np.bool_, int, np.int64])
+def test_flags_take_numpy_bools_and_0_and_1(rng, kind):
+    a, bits = random_rows(rng, "f32", 3, 9), random_rows(rng, "u1", 4, 9)
+    for flag in (False, True):
+        assert_same(nk.dots(a, mirror=kind(flag)), nk.dots(a, mirror=flag))
+        assert_same(nk.search(a, bits, signed_bits=kind(flag)), nk.search(a, bits, signed_bits=flag))
+        assert nk.dots([1.0], [2.0], out=np.ones(()), accumulate=kind(flag), compensated=kind(flag)) == 2 + flag
+        assert nk.Pack.from_bytes(nk.pack(a).to_bytes(), kind(flag)).shape == a.shape
+
+
+@pytest.mark.parametrize("form", [np.asarray, nk.pack, nk.convert])
+@pytest.mark.parametrize("dtype", ["i8", "u8", "i4", "u4", "u1"])
+def test_wide_integers_are_narrowed_on_either_side(rng, dtype, form):
+    a, b = random_rows(rng, dtype, 3, 9), random_rows(rng, dtype, 4, 9)
+    integers = wide(b).astype(int)
+    assert_same(nk.dots(form(a), integers), nk.dots(a, b))
+    assert_same(nk.dots(integers.tolist(), form(a)), nk.dots(b, a))
+    assert nk.dots(form(a), [-100] * 9).tolist() == (-100 * wide(a).sum(axis=1)).tolist()
+
+
+@pytest.mark.parametrize("row", [[1, 1, 1], [0, 1, 0], [1, -1, 1]])
+def test_lists_stay_numbers_against_signed_bits(row):
+    bits = nk.pack(np.array([[True, False, True]]))
+    assert_same(nk.dots(row, bits, signed_bits=True), np.array([row[0] - row[1] + row[2]], np.int32))
+    assert nk.search(row, bits, 1, "dot", signed_bits=True)[0] == row[0] - row[1] + row[2]
+
+
+def test_other_subclasses_than_masked_arrays_are_read_in_place(rng):
+    b = random_rows(rng, "bf16", 64, 2048)
+    subclass = b.view(np.memmap)
+    assert_same(nk.dots(b[0], subclass), nk.dots(b[0], b))
+    assert allocated_by(lambda: nk.dots(b[0], subclass)) < b.nbytes / 10
+
+
 A = np.ones((3, 5), np.float32)
+MASKED = np.ma.array(A, mask=np.eye(3, 5))
 MISTAKES = {
     "depth": (lambda: nk.dots(A, np.ones((2, 7), np.float32)), ValueError, "5", "7"),
     "axes": (lambda: nk.dots(np.ones((2, 3, 5)), A), ValueError, "1 or 2", "(2, 3, 5)"),
@@ -110,6 +145,18 @@ MISTAKES = {
     "out read-only": (lambda: nk.dots(A, out=FORMS["read-only"](np.ones((3, 3)))), ValueError, "out", "read-only"),
     "candidate": (lambda: nk.score(A, A, [[0], [1], [9]]), nk.RangeError, "3", "9"),
     "codes": (lambda: nk.Codes(np.ones(2, np.uint8), "u1", 17), ValueError, "16", "17"),
+    "masked left": (lambda: nk.dots(MASKED, A), TypeError, "filled()", "a must not be a masked"),
+    "masked right": (lambda: nk.dots(A, MASKED), TypeError, "filled()", "b must not be a masked"),
+    "masked rows": (lambda: nk.pack(list(MASKED)), TypeError, "filled()", "a row of b"),
+    "masked ids": (lambda: nk.score(A, A, np.ma.array([0])), TypeError, "filled()", "candidates"),
+    "masked codes": (lambda: nk.Codes(MASKED.astype(np.uint8), "u1"), TypeError, "filled()", "raw"),
+    "flag": (lambda: nk.dots(A, mirror="no"), TypeError, "mirror must be True or False", "'no'"),
+    "flag number": (lambda: nk.dots(A, signed_bits=2), TypeError, "signed_bits must be True or False", "2"),
+    "pack as array": (lambda: np.asarray(nk.pack(A)), TypeError, "unpack()", "Pack"),
+    "codes as array": (lambda: np.asarray(nk.convert(A, "u1")), TypeError, ".raw", "Codes"),
+    "list of codes": (lambda: nk.pack([nk.convert(A, "u1")[0]]), TypeError, "codes[[0, 2]]", "list of rows"),
+    "pack type": (lambda: nk.pack(A, int), TypeError, "i8 and u8", "dtype is i64"),
+    "integers as bits": (lambda: nk.cdist(A.astype(int), metric="hamming"), TypeError, "u1", "a holds int64"),
     "overflow": (lambda: nk.dots(np.ones((1, 131072), np.int8)), ValueError, "131071", "131072"),
 }
 
@@ -120,3 +167,8 @@ def test_errors_name_what_was_expected_and_what_came(call, error, expected, came
         call()
     assert expected in str(caught.value)
     assert came in str(caught.value)
+
+
+def test_id_base_is_named_as_in_python():
+    with pytest.raises(nk.RangeError, match=r"^id_base is"):
+        nk.search(A, A, id_base=2**63 - 1)
