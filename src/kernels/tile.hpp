@@ -212,7 +212,7 @@ class TileLoop {
 template <class Engine>
 consteval size_t tile_width(size_t height) {
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
-    return height > 2 || height == Engine::tallest ? 2 : smaller(sums / height, max_strip_columns / Engine::results);
+    return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, max_strip_columns / Engine::results);
 }
 
 template <class Engine, class Reader, size_t tallest, size_t height = 1>

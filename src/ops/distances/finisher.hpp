@@ -10,7 +10,7 @@ namespace nk {
 // What the workers of one call share.
 struct FinisherPlan {
     // For blocks of up to `block_rows` rows.
-    FinisherPlan(const Product &product, nk_metric_t metric, size_t block_rows);
+    FinisherPlan(const Product &product, nk_metric_t wanted, size_t block_rows);
 
     nk_metric_t metric;
     const FinishKernel *kernel = nullptr;         // null for plain dot products

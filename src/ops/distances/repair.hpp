@@ -13,7 +13,7 @@
 namespace nk {
 
 struct RepairPlan {
-    RepairPlan(const Product &product, nk_metric_t metric, size_t block_rows);
+    RepairPlan(const Product &product, nk_metric_t wanted, size_t block_rows);
 
     nk_metric_t metric;
     bool in_f64;

@@ -2,6 +2,7 @@
 
 #include "ops/convert/blocks.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace nk {
@@ -11,19 +12,20 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
     const size_t lane = lane_bytes(type);
     const size_t count = group_count(type, depth.size());
     const Grid lanes{groups, as_stride(lane), as_stride(group_bytes(type))};
+    const bool fills_lanes = depth.size() * elements[type].bits == 8 * count * lane;
     if (rows.size() == panel_lanes && source.is_strided() && source.type == type) {
         if (bytes_of(type, 1) == lane) {
             copy_elements(table, source.grid.at(rows.begin, depth.begin), lanes, panel_lanes, count, lane);
             return;
         }
-        if (source.has_plain_rows() && depth.size() * elements[type].bits == 8 * count * lane) {
+        if (source.has_plain_rows() && fills_lanes) {
             const Byte *first = source.grid.at(rows.begin, 0).data + bytes_of(type, depth.begin);
             table.transpose(lane)(first, source.grid.row_stride, panel_lanes, count, groups, lanes.column_stride);
             return;
         }
     }
     alignas(line_bytes) Byte plain[panel_lanes * piece_row_bytes];
-    for (size_t row = 0; row < panel_lanes; ++row) {
+    for (size_t row = fills_lanes ? rows.size() : 0; row < panel_lanes; ++row) {
         const size_t written = row < rows.size() ? (count - 1) * lane : 0;
         std::memset(plain + row * piece_row_bytes + written, 0, count * lane - written);
     }
@@ -34,6 +36,13 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
 // Moves the first lanes of one field of a trailer, of `bytes` in all, to `lanes` of the target's.
 void copy_lanes(const Byte *source, size_t bytes, Range lanes, Byte *target) {
     std::memcpy(target + lanes.begin * (bytes / panel_lanes), source, lanes.size() * (bytes / panel_lanes));
+}
+
+// The runs of a transposed source are too many, and too short, for the CPU to foresee.
+void fetch_runs(const Matrix &source, Range rows, Range depth) {
+    for (size_t column = depth.begin; column < depth.end; ++column)
+        for (size_t at = 0; at < bytes_of(source.type, rows.size()); at += line_bytes)
+            __builtin_prefetch(source.grid.at(rows.begin, column).data + at, 0, 2);
 }
 
 // Writes all that follows the groups.
@@ -60,8 +69,11 @@ void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Ran
 void read_norms(nk_type_t type, const Byte *trailer, double *norms) {
     if (norms_bytes(type) != 0)
         std::memcpy(norms, trailer, panel_lanes * sizeof(double));
-    else
-        for (size_t lane = 0; lane < panel_lanes; ++lane) norms[lane] = load<uint32_t>(trailer + 4 * lane);
+    else {
+        uint32_t counts[panel_lanes]; // a copy that `norms` cannot alias, so that the conversion is vectorized
+        std::memcpy(counts, trailer, sizeof counts);
+        std::copy_n(counts, panel_lanes, norms);
+    }
 }
 
 void measure_rows(const KernelTable &table, const Matrix &source, Range rows, double *norms) {
@@ -85,10 +97,13 @@ void pack_whole_panels(const KernelTable &table, const Matrix &source, Range row
     // A transposed source runs across the panels, so they advance together, a few of its runs at a time.
     const size_t step = source.is_transposed() ? 64 : depth.end;
     for (size_t first = 0; first < depth.end; first += step)
-        for (size_t panel = 0; panel < count; ++panel)
+        for (size_t panel = 0; panel < count; ++panel) {
+            if (source.is_transposed())
+                fetch_runs(source, rows, depth.from(depth.from(first, step).end, step).share(panel, count));
             pack_groups(table, source, rows.from(rows.begin + panel * panel_lanes, panel_lanes),
                         depth.from(first, step), type, panels + panel * panel_bytes + panel_data_bytes(type, first),
                         trailers[panel]);
+        }
     for (size_t panel = 0; panel < count; ++panel)
         end_panel(trailers[panel], type, depth.end, {0, panel_lanes}, panels + panel * panel_bytes);
 }

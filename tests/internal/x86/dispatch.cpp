@@ -73,7 +73,8 @@ TEST_CASE("NK_ISA lowers the path and never raises it") {
 
 TEST_CASE("An extra feature is allowed where present and never assumed") {
     const auto counts_bits = [](const CpuRegisters &cpu) {
-        return nk::includes(nk::choose_path(nk::x86::features_of(cpu), nullptr, all_paths).allowed, nk::feature::avx512vpopcntdq);
+        return nk::includes(nk::choose_path(nk::x86::features_of(cpu), nullptr, all_paths).allowed,
+                            nk::feature::avx512vpopcntdq);
     };
     CpuRegisters ice_lake = cascade_lake;
     ice_lake.leaf7_ecx |= bit(14);

@@ -4,5 +4,7 @@
 
 nk::Features nk::detect_features() {
     const Features real = x86::features_of(x86::read_registers());
-    return includes(real, feature::avx512_family) ? real | feature::avx512vnni | feature::avx512bf16 | feature::avx512vpopcntdq : real;
+    return includes(real, feature::avx512_family)
+               ? real | feature::avx512vnni | feature::avx512bf16 | feature::avx512vpopcntdq
+               : real;
 }

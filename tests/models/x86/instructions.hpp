@@ -1,6 +1,7 @@
 // Software models of the AVX-512 extensions, for CPUs that have only the base set. This header is forced in ahead of
 // the real kernel sources: they are compiled as if the extensions were there, and each such intrinsic becomes a call.
 #pragma once
+#pragma GCC system_header // it stands in for the compiler's own, reserved names
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wuninitialized"
@@ -14,7 +15,6 @@ __m512i model_popcnt(__m512i words);
 __m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes);
 __m512 model_dpbf16ps(__m512 sum, __m512i a, __m512i b);
 
-// NOLINTBEGIN(bugprone-reserved-identifier): standing in for the compiler's own names is the point
 #ifdef MODEL_avx512popcount
 #define __AVX512VPOPCNTDQ__ 1
 #define _mm512_popcnt_epi32 model_popcnt
@@ -27,4 +27,3 @@ __m512 model_dpbf16ps(__m512 sum, __m512i a, __m512i b);
 #define __AVX512BF16__ 1
 #define _mm512_dpbf16_ps(sum, a, b) model_dpbf16ps(sum, (__m512i)(a), (__m512i)(b))
 #endif
-// NOLINTEND(bugprone-reserved-identifier)
