@@ -17,7 +17,7 @@ class BitTile {
     static void multiply(const Tile &tile) {
         // A byte counts up to 8 for each round, so 30 rounds fit.
         constexpr size_t lines = 15;
-        in_runs<height, lines, lines * line_words, line_bytes>(tile, multiply_run);
+        in_runs<height, lines, lines * line_words, line_bytes>(tile, [](const Tile &run) { multiply_run(run); });
     }
 
   private:
