@@ -4,21 +4,15 @@
 namespace nk::NK_ISA {
 namespace {
 
-// Whether every byte is within 128 of `lowest`.
+// Whether every byte is within 128 of `lowest`. Rows are at least a line long.
 template <int lowest>
 bool has_seven_bits(const Byte *source, ptrdiff_t stride, size_t rows, size_t depth) {
     for (size_t row = 0; row < rows; ++row) {
         const Byte *bytes = source + offset(row, stride);
         U8 seen{};
-        size_t index = 0;
-        for (; index + vector_bytes <= depth; index += vector_bytes)
-            seen |= load<U8>(bytes + index) - static_cast<uint8_t>(lowest);
-        uint64_t bits = 0;
-        if (index < depth && index != 0)
-            seen |= load<U8>(bytes + depth - vector_bytes) - static_cast<uint8_t>(lowest);
-        else
-            for (; index < depth; ++index) bits |= static_cast<uint8_t>(bytes[index] - lowest);
-        if (bits >= 0x80 || any_sign(as<I8>(seen))) return false;
+        for (size_t index = 0; index < depth; index += vector_bytes)
+            seen |= load<U8>(bytes + smaller(index, depth - vector_bytes)) - static_cast<uint8_t>(lowest);
+        if (any_sign(as<I8>(seen))) return false;
     }
     return true;
 }

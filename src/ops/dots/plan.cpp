@@ -26,7 +26,8 @@ size_t even_size(size_t total, size_t most, size_t unit) {
 } // namespace
 
 const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left) {
-    const bool suits = kernel.shortcut != nullptr && left.columns != 0 && left.has_plain_rows() &&
+    // Shorter rows cost more to examine than the shortcut saves.
+    const bool suits = kernel.shortcut != nullptr && left.columns >= line_bytes && left.has_plain_rows() &&
                        left.type == kernel.left &&
                        kernel.suits_shortcut(left.grid.data, left.grid.row_stride, left.rows, left.columns);
     return suits ? *kernel.shortcut : kernel;
