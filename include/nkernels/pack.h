@@ -24,7 +24,7 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
                     const nk_options_t *options);
 
 typedef int32_t nk_pack_kind_t;
-enum { NK_PACK_MATRIX = 1 };
+enum { NK_PACK_MATRIX = 1, NK_PACK_ATTENTION = 2 /* rows count its keys; see nk_attention_packed_info */ };
 
 typedef struct nk_packed_info_t {
     size_t size; /* sizeof(nk_packed_info_t), set by the caller */
@@ -38,7 +38,7 @@ typedef struct nk_packed_info_t {
     size_t bytes;
 } nk_packed_info_t;
 
-/* Reads a pack's header. */
+/* Reads the header of any kind of pack. Apart from this, sealing and verifying, the calls here take only matrices. */
 nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info);
 
 /* Describes all the rows of a pack, for use in a general call. Raise first_row and lower rows to use a range. */

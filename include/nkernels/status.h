@@ -19,7 +19,7 @@ enum {
     NK_ERROR_STRIDE = 2,           /* a stride is so short that rows or elements overlap */
     NK_ERROR_SIZE_OVERFLOW = 3,    /* a shape describes more bytes than an address space holds */
     NK_ERROR_DEPTH_OVERFLOW = 4,   /* an exact integer sum of this depth could overflow its result type */
-    NK_ERROR_TYPE_MISMATCH = 5,    /* a pack holds another element type than the call says */
+    NK_ERROR_TYPE_MISMATCH = 5,    /* a pack is of another kind or element type than the call says */
     NK_ERROR_SHAPE_MISMATCH = 6,   /* the shapes of two arguments, packs included, do not agree */
     NK_ERROR_NOT_A_PACK = 7,       /* the bytes do not start with a pack's header */
     NK_ERROR_UNSUPPORTED_TYPE = 8, /* an unknown type, or a combination of types that the call does not offer */
