@@ -4,10 +4,14 @@
 
 catch_dep = dependency('catch2', include_type: 'system')
 test_dependencies = [catch_dep, dependency('threads')]
-test_settings = {
-  'dependencies': [nkernels_headers_dep, test_dependencies],
-  'cpp_args': ['-ffp-contract=off'], # the reference's norms are summed unfused
-}
+test_arguments = ['-ffp-contract=off'] # the reference's norms are summed unfused
+if get_option('b_sanitize').contains('address')
+  # The tests' variables keep their red zones, so the library is caught outside them. Checking the tests' own accesses
+  # and arithmetic as well would double the time to compile and to run them.
+  test_arguments += ['-fno-sanitize=undefined']
+  test_arguments += cpp.get_supported_arguments('--param=asan-instrument-reads=0', '--param=asan-instrument-writes=0')
+endif
+test_settings = {'dependencies': [nkernels_headers_dep, test_dependencies], 'cpp_args': test_arguments}
 
 # The loops over elements are all here, so this part is optimized.
 test_support = static_library(
@@ -34,8 +38,6 @@ test_settings += {'override_options': ['optimization=0']}
 
 test_runner = static_library('test-runner', 'support/expect.cpp', 'support/main.cpp', kwargs: test_settings)
 
-subdir('ops')
-
 # Not linked to the library, so that the same objects can test other builds of it.
 test_suite = static_library(
   'test-suite',
@@ -54,9 +56,16 @@ test_suite = static_library(
   'ops/dots/edges_test.cpp',
   'ops/dots/same_bits_test.cpp',
   'ops/dots/symmetric_test.cpp',
+  'ops/pack/edit_test.cpp',
   'ops/pack/pack_test.cpp',
+  'ops/pack/seal_test.cpp',
+  'ops/search/ranking.cpp',
+  'ops/search/scoring_test.cpp',
+  'ops/search/screen_test.cpp',
+  'ops/search/search_test.cpp',
   'runtime/pool_test.cpp',
-  stored_and_search_tests,
+  'runtime/resources_test.cpp',
+  cpp_pch: 'support/catch.hpp',
   link_whole: [test_support, test_runner],
   kwargs: test_settings,
 )
