@@ -4,11 +4,15 @@ usage: run_clang_tidy.py BUILD [PATH...]    with paths, only on the sources unde
 
 A kernel source is compiled for every instruction set but linted for one. Each other set is linted through its smallest
 source that reaches src/simd/, which covers that set's header there.
+
+Where the build precompiles a header, clang precompiles it again for clang-tidy, which halves the time of a test.
 """
 
 import json
 import os
 import re
+import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -21,8 +25,12 @@ Entry = dict[str, str]  # one command of compile_commands.json
 ROOT = Path(__file__).resolve().parent.parent
 MAIN_UNIT = "avx512"
 CLANG_FLAGS = ["-Wno-unknown-warning-option", "-Wreserved-identifier"]
-# Switches for gcc's optimizer passes, which clang refuses.
-GCC_PASS_FLAG = re.compile(r" -f(no-)?(tree|ipa|gcse|sched)\S*")
+DROPPED_WORDS = re.compile(
+    r"^.*?(?= -)"  # the compiler
+    r"| (-f(no-)?(tree|ipa|gcse|sched)|--param=)\S*"  # switches for gcc's optimizer, which clang refuses
+    r"| (-fpch-preprocess -include|-include-pch) \S+"  # the build's own precompiled header
+    r"| -MD .*"  # the files to read and write, which come last
+)
 
 
 def source_of(entry: Entry) -> Path:
@@ -32,6 +40,14 @@ def source_of(entry: Entry) -> Path:
 def unit_of(entry: Entry) -> str | None:
     unit = re.search(r"libkernels_(\w+)\.a\.p/", entry["output"])
     return unit[1] if unit else None
+
+
+def target_of(entry: Entry) -> Path:
+    return Path(entry["output"]).parent
+
+
+def flags_of(entry: Entry) -> list[str]:
+    return [*shlex.split(DROPPED_WORDS.sub("", entry["command"])), *CLANG_FLAGS]
 
 
 def reaches_simd(file: Path) -> bool:
@@ -49,18 +65,32 @@ def select(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in reversed(entries) if entry in chosen]
 
 
-def lint(entry: Entry) -> bool:
+def precompile(entry: Entry, folder: Path) -> Path:
+    """Only the clang that stands beside clang-tidy writes a file that it can read."""
+    compiler = Path(shutil.which("clang-tidy") or "clang-tidy").resolve().with_name("clang++")
+    output = folder / f"{target_of(entry).name}.pch"
+    command = [str(compiler), *flags_of(entry), "-fpch-instantiate-templates", entry["file"], "-o", str(output)]
+    subprocess.run(command, cwd=entry["directory"], check=True)
+    return output
+
+
+def lint(entry: Entry, precompiled: Path | None) -> bool:
     start = time.monotonic()
-    # clang-tidy runs every command that it finds for a file, so it gets a database of just this one.
-    with tempfile.TemporaryDirectory() as folder:
-        database = [entry | {"command": GCC_PASS_FLAG.sub("", entry["command"])}]
-        Path(folder, "compile_commands.json").write_text(json.dumps(database))
-        command = ["clang-tidy", "--quiet", "-p", folder, *(f"--extra-arg={flag}" for flag in CLANG_FLAGS)]
-        result = subprocess.run([*command, str(source_of(entry))], capture_output=True, text=True)
+    command = ["clang-tidy", "--quiet", str(source_of(entry)), "--", *flags_of(entry)]
+    if precompiled:
+        command += ["-include-pch", str(precompiled)]
+    result = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True)
     name = " for ".join(filter(None, [str(source_of(entry).relative_to(ROOT)), unit_of(entry)]))
     findings = result.stdout + result.stderr if result.returncode else ""
     print(f"{time.monotonic() - start:5.1f} s  {name}\n{findings}", end="", flush=True)
     return result.returncode == 0
+
+
+def lint_all(sources: list[Entry], headers: list[Entry]) -> list[bool]:
+    targets = set(map(target_of, sources))
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as workers:
+        precompiled = {target_of(e): precompile(e, Path(folder)) for e in headers if target_of(e) in targets}
+        return list(workers.map(lambda entry: lint(entry, precompiled.get(target_of(entry))), sources))
 
 
 def main() -> str | None:
@@ -68,12 +98,12 @@ def main() -> str | None:
         return __doc__
     build, *paths = (Path(argument).resolve() for argument in sys.argv[1:])
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
-    handwritten = [entry for entry in entries if not source_of(entry).is_relative_to(build)]
+    headers = [entry for entry in entries if entry["output"].endswith((".gch", ".pch"))]
+    handwritten = [entry for entry in entries if entry not in headers and not source_of(entry).is_relative_to(build)]
     chosen = [e for e in select(handwritten) if any(source_of(e).is_relative_to(path) for path in paths or [ROOT])]
     if not chosen:
         return "no source to lint"
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as workers:
-        failures = list(workers.map(lint, chosen)).count(False)
+    failures = lint_all(chosen, headers).count(False)
     return f"clang-tidy has findings in {failures} of {len(chosen)} sources" if failures else None
 
 
