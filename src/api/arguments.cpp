@@ -80,6 +80,12 @@ Status read_packed(const nk_matrix_t &given, const char *name, Matrix &matrix) {
     return NK_SUCCESS;
 }
 
+Status require_type(nk_type_t type, nk_type_t wanted, const char *name) {
+    if (type == wanted) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have %s", name, type_label(type),
+                   type_label(wanted));
+}
+
 Status check_typed_stride(size_t stride, size_t rows, const char *name) {
     if (rows <= 1 || Checked(stride).fits()) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the stride of %s, %zu bytes, overflows its extent", name, stride);
@@ -115,9 +121,7 @@ Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix) {
 
 Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix) {
     NK_TRY(require_pointer(given, name));
-    if (given->type != type)
-        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have %s", name, type_label(given->type),
-                       type_label(type));
+    NK_TRY(require_type(given->type, type, name));
     return read_strided(*given, name, matrix);
 }
 
@@ -144,6 +148,32 @@ Status read_output(const nk_output_t *given, const char *name, Output &output) {
     return check_grid(output.grid, output.type, output.rows, output.columns, name);
 }
 
+Status read_output_of(const nk_output_t *given, const char *name, nk_type_t type, Output &output) {
+    NK_TRY(require_pointer(given, name));
+    NK_TRY(require_type(given->type, type, name));
+    return read_output(given, name, output);
+}
+
+Status require_real(nk_type_t type, const char *name) {
+    if (type == NK_TYPE_F32 || type == NK_TYPE_BF16 || type == NK_TYPE_F16) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have f32, bf16 or f16", name, type_label(type));
+}
+
+Status read_real_output(const nk_output_t *given, const char *name, Output &output) {
+    NK_TRY(require_pointer(given, name));
+    NK_TRY(require_real(given->type, name));
+    return read_output(given, name, output);
+}
+
+Status require_strided(const Matrix &matrix, const char *name) {
+    return matrix.packed ? NK_FAIL(NK_ERROR_INVALID_OPTION, "%s is a pack, but must be strided", name) : NK_SUCCESS;
+}
+
+Status require_room(size_t bytes, size_t needed, const char *name) {
+    if (bytes >= needed) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "%s has %zu bytes, but the pack needs %zu", name, bytes, needed);
+}
+
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns) {
     if (output.rows == rows && output.columns == columns) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is %zu x %zu, but the result is %zu x %zu", name, output.rows,
@@ -152,11 +182,24 @@ Status require_shape(const Output &output, const char *name, size_t rows, size_t
 
 Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name) {
     if (output.rows == 0 || output.columns == 0 || input.rows == 0 || input.columns == 0) return NK_SUCCESS;
-    const auto [written, written_end] =
-        solid_bytes({output.grid.read_only(), output.type, output.rows, output.columns});
+    const auto [written, written_end] = solid_bytes(output.read_only());
     const auto [read, read_end] = solid_bytes(input);
     if (written_end <= read || read_end <= written) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_OVERLAP, "%s shares memory with %s", output_name, input_name);
+}
+
+Status require_same_or_apart(const Output &output, const char *output_name, const Matrix &input,
+                             const char *input_name) {
+    const bool is_same = !input.packed && output.grid.data == input.grid.data && output.type == input.type &&
+                         output.grid.row_stride == input.grid.row_stride &&
+                         output.grid.column_stride == input.grid.column_stride;
+    return is_same ? NK_SUCCESS : require_apart(output, output_name, input, input_name);
+}
+
+Status typed_columns(size_t heads, size_t depth, size_t &columns) {
+    columns = heads * depth;
+    if ((Checked(heads) * depth).fits()) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%zu heads of depth %zu overflow size_t", heads, depth);
 }
 
 Status typed_matrix(const void *data, nk_type_t type, size_t rows, size_t columns, size_t stride, const char *name,

@@ -14,6 +14,14 @@ Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix);
 // A strided matrix of just this type, which may be one that operands cannot have.
 Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix);
 Status read_output(const nk_output_t *given, const char *name, Output &output);
+Status read_output_of(const nk_output_t *given, const char *name, nk_type_t type, Output &output);
+
+// The types in which layers keep their activations: f32, bf16 and f16.
+Status require_real(nk_type_t type, const char *name);
+Status read_real_output(const nk_output_t *given, const char *name, Output &output);
+
+Status require_strided(const Matrix &matrix, const char *name);
+Status require_room(size_t bytes, size_t needed, const char *name);
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns);
 
 // Every id must be `lowest` or more, and below the number of rows of `target`.
@@ -22,12 +30,24 @@ Status require_ids(const Matrix &ids, const char *name, int64_t lowest, const Ma
 // Refuses an output that certainly shares memory with the input. Matrices that interleave are not examined.
 Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name);
 
-// A buffer as an output, for require_apart.
+// The same for a call that can work in place.
+Status require_same_or_apart(const Output &output, const char *output_name, const Matrix &input,
+                             const char *input_name);
+
+// Buffers and optional arrays as matrices, for require_apart.
+inline Matrix bytes_matrix(const void *data, size_t bytes) {
+    return {{static_cast<const Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes};
+}
+template <class Value>
+Matrix array_matrix(const Value *values, size_t count) {
+    return bytes_matrix(values, values != nullptr ? count * sizeof(Value) : 0);
+}
 inline Output bytes_output(void *data, size_t bytes) {
     return {{static_cast<Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes};
 }
 
 // The descriptors of typed calls, whose strides are unsigned.
+Status typed_columns(size_t heads, size_t depth, size_t &columns);
 Status typed_matrix(const void *data, nk_type_t type, size_t rows, size_t columns, size_t stride, const char *name,
                     Matrix &matrix);
 Status typed_output(void *data, nk_type_t type, size_t rows, size_t columns, size_t stride, const char *name,

@@ -36,6 +36,12 @@ Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call) {
     return NK_SUCCESS;
 }
 
+Status require_one_part(const Call &call) {
+    if (call.execution.parts == 1) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->parts is %zu, but this call is not made in parts",
+                   call.execution.parts);
+}
+
 void deliver_error(const nk_options_t &options) {
     if (options.error != nullptr) std::snprintf(options.error, options.error_size, "%s", last_error());
 }

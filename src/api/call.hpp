@@ -20,6 +20,14 @@ struct Call {
 // Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.
 Status read_sized(const void *given, void *known, size_t known_size, const char *name);
 
+// The same for a struct that a call needs, and that has a reserved field.
+template <class Struct>
+Status read_settings(const Struct *given, Struct &known, const char *name) {
+    NK_TRY(require_pointer(given, name));
+    NK_TRY(read_sized(given, &known, sizeof known, name));
+    return known.reserved == 0 ? NK_SUCCESS : NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->reserved is not 0", name);
+}
+
 // Fills in as much of such a struct as both sides know.
 template <class Struct>
 Status write_sized(Struct *given, Struct known, const char *name) {
@@ -33,6 +41,7 @@ Status write_sized(Struct *given, Struct known, const char *name) {
 }
 
 Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call);
+Status require_one_part(const Call &call);
 void deliver_error(const nk_options_t &options);
 
 // Runs body(call). `allowed` holds the flags that the call takes.

@@ -4,6 +4,7 @@
 #include "api/arguments.hpp"
 #include "api/call.hpp"
 #include "dispatch/table.hpp"
+#include "ops/pack/kinds.hpp"
 #include "ops/pack/seal.hpp"
 
 #include <nkernels/pack.h>
@@ -11,12 +12,6 @@
 using namespace nk;
 
 namespace {
-
-Status require_one_part(const Call &call) {
-    if (call.execution.parts == 1) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->parts is %zu, but this call is not made in parts",
-                   call.execution.parts);
-}
 
 Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, PackLayout &layout, Matrix &matrix) {
     NK_TRY(require_one_part(call));
@@ -89,31 +84,30 @@ nk_status_t nk_packed_reserve(const void *packed, size_t capacity, void *target,
     if (capacity < old.rows)
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but packed has %zu rows", capacity, old.rows);
     NK_TRY(PackLayout::plan(old.type, old.rows, old.depth, capacity, layout));
-    if (bytes < layout.bytes)
-        return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "target has %zu bytes, but the pack needs %zu", bytes, layout.bytes);
+    NK_TRY(require_room(bytes, layout.bytes, "target"));
     const auto *source = static_cast<const Byte *>(packed);
     if (target != packed)
-        NK_TRY(require_apart(bytes_output(target, layout.bytes), "target", {{source, 0, 1}, NK_TYPE_U8, 1, old.bytes},
-                             "packed"));
+        NK_TRY(require_apart(bytes_output(target, layout.bytes), "target", bytes_matrix(source, old.bytes), "packed"));
     change_capacity(old, source, target == packed ? bytes : old.bytes, layout, static_cast<Byte *>(target));
     return NK_SUCCESS;
 }
 
 nk_status_t nk_packed_seal(void *packed, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        PackLayout layout;
+        PackHeader header;
+        Frame frame;
         NK_TRY(require_one_part(call));
-        NK_TRY(PackLayout::read(packed, "packed", layout));
-        return seal(layout, static_cast<Byte *>(packed), call.execution);
+        NK_TRY(read_any_pack(packed, "packed", header, frame));
+        return seal(frame, static_cast<Byte *>(packed), call.execution);
     });
 }
 
 nk_status_t nk_packed_verify(const void *packed, size_t bytes, const nk_options_t *options) {
     return with_options(options, NK_FLAG_STRUCTURE_ONLY, [&](const Call &call) {
-        PackLayout layout;
+        Frame frame;
         NK_TRY(require_one_part(call));
-        NK_TRY(verify_structure(static_cast<const Byte *>(packed), bytes, layout));
+        NK_TRY(verify_structure(static_cast<const Byte *>(packed), bytes, frame));
         return call.flags != 0 ? NK_SUCCESS
-                               : verify_checksums(layout, static_cast<const Byte *>(packed), call.execution);
+                               : verify_checksums(frame, static_cast<const Byte *>(packed), call.execution);
     });
 }

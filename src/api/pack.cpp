@@ -3,6 +3,7 @@
 #include "api/arguments.hpp"
 #include "api/call.hpp"
 #include "dispatch/table.hpp"
+#include "ops/pack/kinds.hpp"
 
 #include <nkernels/pack.h>
 
@@ -31,21 +32,19 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
             return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity,
                            matrix.rows);
         NK_TRY(PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
-        if (bytes < layout.bytes)
-            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "packed has %zu bytes, but the pack needs %zu", bytes,
-                           layout.bytes);
+        NK_TRY(require_room(bytes, layout.bytes, "packed"));
         NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
         return pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
     });
 }
 
 nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", layout));
-    const PackHeader header = layout.header();
+    PackHeader header;
+    Frame frame;
+    NK_TRY(read_any_pack(packed, "packed", header, frame));
     return write_sized(info,
                        {0, static_cast<int32_t>(header.version), static_cast<int32_t>(header.layout), header.kind,
-                        layout.type, layout.rows, layout.depth, layout.capacity, layout.bytes},
+                        header.type, header.rows, header.depth, header.capacity, header.bytes},
                        "info");
 }
 

@@ -44,10 +44,8 @@ Status read_ids(const nk_output_t *given, const Output &values, Output &ids) {
 }
 
 Status read_settings(const nk_search_t *given, const Operands &operands, nk_search_t &settings) {
-    NK_TRY(require_pointer(given, "search"));
-    NK_TRY(read_sized(given, &settings, sizeof settings, "search"));
+    NK_TRY(read_settings(given, settings, "search"));
     const size_t rows = operands.vectors.rows;
-    if (settings.reserved != 0) return NK_FAIL(NK_ERROR_INVALID_OPTION, "search has a reserved field that is not 0");
     if (settings.id_base < 0 || (rows != 0 && rows - 1 > static_cast<size_t>(INT64_MAX - settings.id_base)))
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
                        "search->id_base is %" PRId64 ", which puts the ids of %zu rows outside [0, 2^63)",

@@ -106,6 +106,9 @@ struct TransposeKernels {
     TransposeFunction by_size[4]; // for elements of 1, 2, 4 and 8 bytes
 };
 
+struct AttentionKernel;
+struct RowKernels;
+
 // What one object file offers. Parts that it does not improve stay empty.
 struct KernelSet {
     Features needs = 0;
@@ -115,6 +118,9 @@ struct KernelSet {
     size_t element_count = 0;
     const TransposeKernels *transposes = nullptr;
     const FinishKernels *finishes = nullptr;
+    const AttentionKernel *attention = nullptr;
+    size_t attention_count = 0;
+    const RowKernels *rows = nullptr;
 };
 
 } // namespace nk

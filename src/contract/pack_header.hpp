@@ -9,6 +9,7 @@ namespace nk {
 inline constexpr uint64_t pack_magic = 0x0A4B4341504B4E89; // "\x89NKPACK\n"
 inline constexpr uint32_t pack_version = 1;
 inline constexpr uint32_t panel_layout = 1;
+inline constexpr uint32_t kv_block_layout = 2;
 
 struct PackHeader {
     uint64_t magic;
@@ -20,7 +21,7 @@ struct PackHeader {
     uint64_t depth;
     uint64_t capacity;
     uint64_t bytes;
-    uint64_t reserved[8];
+    uint64_t details[8]; // what the kind needs, and then zeros
     uint64_t seal;
 };
 static_assert(sizeof(PackHeader) == 128);

@@ -16,6 +16,8 @@ struct KernelTable {
     const ElementKernel *elements[type_count] = {};
     const TransposeKernels *transposes = nullptr;
     const FinishKernels *finishes = nullptr;
+    const AttentionKernel *attention[type_count][2] = {}; // by cache type, and by whether it rounds
+    const RowKernels *rows = nullptr;
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

@@ -1,5 +1,6 @@
 #include "dispatch/table.hpp"
 
+#include "contract/attention.hpp"
 #include "dispatch/built.hpp"
 #include "dispatch/paths.hpp"
 #include "runtime/cpu.hpp"
@@ -31,6 +32,9 @@ KernelTable build_table() {
         for (const ProductKernel &kernel : std::span(set->products, set->product_count)) enter(table, kernel);
         for (const ElementKernel &kernel : std::span(set->elements, set->element_count))
             table.elements[kernel.type] = &kernel;
+        for (const AttentionKernel &kernel : std::span(set->attention, set->attention_count))
+            table.attention[kernel.type][kernel.rounds ? 1 : 0] = &kernel;
+        if (set->rows != nullptr) table.rows = set->rows;
         if (set->transposes != nullptr) table.transposes = set->transposes;
         if (set->finishes != nullptr) table.finishes = set->finishes;
     }

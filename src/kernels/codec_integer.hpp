@@ -40,7 +40,11 @@ struct ByteCodec {
 };
 
 template <>
-struct Codec<NK_TYPE_I8> : ByteCodec<NK_TYPE_I8, int8_t> {};
+struct Codec<NK_TYPE_I8> : ByteCodec<NK_TYPE_I8, int8_t> {
+    NK_INLINE static U16 bf16_pairs(const Byte *lanes, size_t step) {
+        return as<U16>(as<U32>(value(lanes, step)) >> 16 | as<U32>(value(lanes, step + 2)));
+    }
+};
 template <>
 struct Codec<NK_TYPE_U8> : ByteCodec<NK_TYPE_U8, uint8_t> {};
 

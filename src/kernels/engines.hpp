@@ -165,6 +165,24 @@ struct BitEngine : EngineShape<U32, U32, 32> {
     NK_INLINE static void step(U32 &sum, U32 left, U32 right) { sum = in_register(sum + count_bits(left & right)); }
 };
 
+// One step of one row of a tile.
+template <class Engine, size_t height, size_t width, class Sum, class Operand>
+NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
+    // A multiply-add that reads its own left operand saves an instruction but adds a load. Doing that in every
+    // other row measured best.
+    if constexpr (has_repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
+        if (height > 2 && row % 2 == 0) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector)
+                sums[vector] = multiply_add_repeated(left, columns[vector], sums[vector]);
+            return;
+        }
+    }
+    const auto repeated = as<Operand>(load_repeated<Engine::step_bytes>(left));
+    NK_UNROLL
+    for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
+}
+
 // A reader brings a tile its right operands: `steps` of them from each lane of `lane_size` bytes.
 template <class Engine, nk_type_t type, class AnyCodec>
 struct Decoder {

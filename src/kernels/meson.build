@@ -8,6 +8,8 @@ everything = integers + [
   'narrow_products',
   'difference_products',
   'bit_products',
+  'float_attention',
+  'row_kernels',
 ]
 kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
 if host_machine.cpu_family() == 'x86_64'
@@ -18,7 +20,7 @@ if host_machine.cpu_family() == 'x86_64'
     {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
     {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['bit_products']},
     {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': integers},
-    {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': ['bf16_products']},
+    {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': ['bf16_products', 'bf16_attention']},
   ]
 endif
 

@@ -55,23 +55,6 @@ class TileLoop {
     static constexpr size_t unit_groups = larger(1, line_steps / Reader::steps);
     static constexpr size_t unit_lines = unit_groups * Reader::steps / line_steps;
 
-    NK_INLINE static void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
-        // A multiply-add that reads its own left operand saves an instruction but adds a load. Doing that in every
-        // other row measured best.
-        if constexpr (has_repeating_operands &&
-                      (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
-            if (height > 2 && row % 2 == 0) {
-                NK_UNROLL
-                for (size_t vector = 0; vector < width; ++vector)
-                    sums[vector] = multiply_add_repeated(left, columns[vector], sums[vector]);
-                return;
-            }
-        }
-        const auto repeated = as<Operand>(load_repeated<Engine::step_bytes>(left));
-        NK_UNROLL
-        for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
-    }
-
     // Both operands stream from the second-level cache. Each step asks for its share of the next lines of each.
     NK_INLINE static void fetch_near(const Byte *(&right)[panels], const Byte *ahead, size_t step) {
         constexpr size_t distance = 8 * line_bytes;
@@ -98,7 +81,8 @@ class TileLoop {
                                                   step % Reader::steps);
             const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
             NK_UNROLL
-            for (size_t row = 0; row < height; ++row) add_row(sums[row], line + row * line_bytes, columns, row);
+            for (size_t row = 0; row < height; ++row)
+                add_row<Engine, height>(sums[row], line + row * line_bytes, columns, row);
             if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
         }
         left += groups * Reader::steps * Engine::step_bytes;

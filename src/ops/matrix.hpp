@@ -31,6 +31,11 @@ struct Matrix {
         return !packed && !has_plain_rows() && grid.row_stride == as_stride(bytes_of(type, 1));
     }
 
+    // Some rows and columns of a strided matrix whose elements are whole bytes.
+    [[nodiscard]] Matrix part(size_t row, size_t column, size_t some_rows, size_t some_columns) const {
+        return {grid.at(row, column), type, some_rows, some_columns};
+    }
+
     [[nodiscard]] const Byte *panel(size_t index) const { return grid.data + offset(index, grid.row_stride); }
 };
 
@@ -41,6 +46,7 @@ struct Output {
     size_t columns = 0;
 
     [[nodiscard]] bool has_plain_rows() const { return grid.column_stride == as_stride(bytes_of(type, 1)); }
+    [[nodiscard]] Matrix read_only() const { return {grid.read_only(), type, rows, columns}; }
 };
 
 // Rows that are plain arrays.

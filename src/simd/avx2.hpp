@@ -17,33 +17,10 @@ inline constexpr bool has_word_popcount = false;
 inline constexpr bool has_ternary_logic = false;
 } // namespace nk::NK_ISA
 
-#include "simd/vector.hpp"
+#include "simd/x86_steps.hpp"
 
 namespace nk::NK_ISA {
 
-template <class AnyVector>
-NK_INLINE AnyVector in_register(AnyVector value) {
-    __asm__("" : "+x"(value));
-    return value;
-}
-
-// Spelled out, because gcc picks forms that overwrite a factor and then moves and spills sums to make up for it.
-NK_INLINE F32 multiply_add(F32 a, F32 b, F32 sum) {
-    __asm__("vfmadd231ps %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
-    return sum;
-}
-NK_INLINE F64 multiply_add(F64 a, F64 b, F64 sum) {
-    __asm__("vfmadd231pd %2, %1, %0" : "+x"(sum) : "x"(a), "x"(b));
-    return sum;
-}
-
-NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) {
-    U32 products;
-    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+x"(sum), "=&x"(products) : "x"(a), "x"(b));
-    return sum;
-}
-
-inline constexpr bool has_byte_pairs = true;
 NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     static constexpr I16 ones = I16{} + 1; // in memory, since a tile leaves no register for it
     U32 products;
@@ -53,27 +30,12 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
-NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
-    U32 products;
-    __asm__("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0" : "+x"(sums), "=&x"(products) : "x"(a), "x"(b));
-    return sums;
-}
-
+NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return _mm256_fmadd_ps(a, b, c); }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm256_fnmadd_ps(a, b, from); }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm256_fnmadd_pd(a, b, from); }
 NK_INLINE F64 product_error(F64 a, F64 b, F64 product) { return _mm256_fmsub_pd(a, b, product); }
 
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm256_madd_epi16(as<__m256i>(a), as<__m256i>(b))); }
-
-template <size_t bytes>
-NK_INLINE U32 load_repeated(const Byte *address) {
-    U32 repeated;
-    if constexpr (bytes == 4)
-        __asm__("vbroadcastss %1, %0" : "=x"(repeated) : "m"(*reinterpret_cast<const float *>(address)));
-    else
-        __asm__("vbroadcastsd %1, %0" : "=x"(repeated) : "m"(*reinterpret_cast<const double *>(address)));
-    return repeated;
-}
 
 template <class Wide, class Type>
 NK_INLINE Wide load_widened(const Byte *address) {

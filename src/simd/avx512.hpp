@@ -18,7 +18,7 @@ inline constexpr size_t vector_bytes = 64;
 inline constexpr size_t vector_registers = 32;
 } // namespace nk::NK_ISA
 
-#include "simd/vector.hpp"
+#include "simd/x86_steps.hpp"
 
 namespace nk::NK_ISA {
 
@@ -51,22 +51,6 @@ inline constexpr Features needed_features =
     feature::avx512_family | (has_word_popcount ? feature::avx512vpopcntdq : 0) |
     (has_int8_quads ? feature::avx512vnni : 0) | (has_bf16_pairs ? feature::avx512bf16 : 0);
 
-template <class AnyVector>
-NK_INLINE AnyVector in_register(AnyVector value) {
-    __asm__("" : "+v"(value));
-    return value;
-}
-
-// Spelled out, because gcc picks forms that overwrite a factor and then moves and spills sums to make up for it.
-NK_INLINE F32 multiply_add(F32 a, F32 b, F32 sum) {
-    __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
-    return sum;
-}
-NK_INLINE F64 multiply_add(F64 a, F64 b, F64 sum) {
-    __asm__("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
-    return sum;
-}
-
 inline constexpr bool has_repeating_operands = true;
 NK_INLINE F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum) {
     __asm__("vfmadd231ps %2%{1to16%}, %1, %0" : "+v"(sum) : "v"(b), "m"(*reinterpret_cast<const float *>(a)));
@@ -77,13 +61,6 @@ NK_INLINE F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum) {
     return sum;
 }
 
-NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) {
-    U32 products;
-    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum), "=&v"(products) : "v"(a), "v"(b));
-    return sum;
-}
-
-inline constexpr bool has_byte_pairs = true;
 NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     U32 products;
     __asm__("vpmaddubsw %3, %2, %1\n\tvpmaddwd %4, %1, %1\n\tvpaddd %1, %0, %0"
@@ -92,27 +69,12 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
-NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
-    U32 products;
-    __asm__("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0" : "+v"(sums), "=&v"(products) : "v"(a), "v"(b));
-    return sums;
-}
-
+NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return _mm512_fmadd_ps(a, b, c); }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm512_fnmadd_ps(a, b, from); }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm512_fnmadd_pd(a, b, from); }
 NK_INLINE F64 product_error(F64 a, F64 b, F64 product) { return _mm512_fmsub_pd(a, b, product); }
 
 NK_INLINE U32 multiply_pairs(I16 a, I16 b) { return as<U32>(_mm512_madd_epi16(as<__m512i>(a), as<__m512i>(b))); }
-
-template <size_t bytes>
-NK_INLINE U32 load_repeated(const Byte *address) {
-    U32 repeated;
-    if constexpr (bytes == 4)
-        __asm__("vbroadcastss %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const float *>(address)));
-    else
-        __asm__("vbroadcastsd %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const double *>(address)));
-    return repeated;
-}
 
 template <class Wide, class Type>
 NK_INLINE Wide load_widened(const Byte *address) {

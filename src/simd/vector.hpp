@@ -124,4 +124,9 @@ NK_INLINE void prefetch(uintptr_t address) {
     __builtin_prefetch(reinterpret_cast<const void *>(address), 0, 2); // NOLINT(performance-no-int-to-ptr)
 }
 
+// The same for the first-level cache.
+NK_INLINE void prefetch_near(uintptr_t address) {
+    __builtin_prefetch(reinterpret_cast<const void *>(address)); // NOLINT(performance-no-int-to-ptr)
+}
+
 } // namespace nk::NK_ISA

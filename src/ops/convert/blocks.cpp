@@ -142,4 +142,21 @@ void read_block(const KernelTable &table, const Matrix &source, Range rows, Rang
     });
 }
 
+const Byte *row_as_f32(const KernelTable &table, const Matrix &source, size_t row, Range columns, Byte *buffer) {
+    if (!source.has_plain_rows())
+        read_block(table, source, {row, row + 1}, columns, NK_TYPE_F32, plain_rows(buffer, 0, NK_TYPE_F32));
+    else if (const Byte *first = block_at(source.grid, source.type, row, columns.begin).data;
+             source.type != NK_TYPE_F32)
+        table.elements[source.type]->to_f32(first, columns.size(), buffer);
+    else
+        return first;
+    return buffer;
+}
+
+void write_row(const KernelTable &table, const Byte *floats, const Output &target, size_t row, Range columns) {
+    const Grid place = target.grid.at(row, columns.begin);
+    if (place.data != floats)
+        read_all(table, {{floats, 0, sizeof(float)}, NK_TYPE_F32, 1, columns.size()}, target.type, place);
+}
+
 } // namespace nk

@@ -14,4 +14,20 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
 // Writes `rows` x `columns` of `source` to `target`, as `type`. The columns begin at a multiple of 32.
 void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type, Grid target);
 
+// The same for all of it.
+inline void read_all(const KernelTable &table, const Matrix &source, nk_type_t type, Grid target) {
+    read_block(table, source, {0, source.rows}, {0, source.columns}, type, target);
+}
+
+// Some of one row as f32: in place if it is stored so, and otherwise in `buffer`.
+const Byte *row_as_f32(const KernelTable &table, const Matrix &source, size_t row, Range columns, Byte *buffer);
+
+// Writes f32 values, converted, to some of one row of a target whose elements are whole bytes.
+void write_row(const KernelTable &table, const Byte *floats, const Output &target, size_t row, Range columns);
+
+// Where to compute values for write_row, which then has nothing to do if that is the target itself.
+inline Byte *place_for_row(const Output &target, size_t row, Range columns, Byte *buffer) {
+    return target.type == NK_TYPE_F32 && target.has_plain_rows() ? target.grid.at(row, columns.begin).data : buffer;
+}
+
 } // namespace nk

@@ -1,15 +1,12 @@
 // Where everything is in a packed matrix: the header, the panels, then a checksum for each chunk of panels.
 #pragma once
 
-#include "base/status.hpp"
-#include "contract/pack_header.hpp"
 #include "ops/matrix.hpp"
+#include "ops/pack/frame.hpp"
 
 namespace nk {
 
-inline constexpr size_t checksum_bytes = 8;
-
-struct PackLayout {
+struct PackLayout : Frame {
     nk_type_t type = NK_TYPE_NONE;
     size_t rows = 0;
     size_t depth = 0;
@@ -18,8 +15,6 @@ struct PackLayout {
     size_t panel_bytes = 0; // with the trailer
     size_t panels = 0;
     size_t chunk_panels = 0;
-    size_t checksums_offset = 0;
-    size_t bytes = 0;
 
     static Status plan(nk_type_t type, size_t rows, size_t depth, size_t capacity, PackLayout &layout);
 
@@ -30,8 +25,6 @@ struct PackLayout {
     void publish_rows(Byte *packed) const;
 
     [[nodiscard]] PackHeader header() const;
-    [[nodiscard]] size_t chunks() const { return divide_up(panels, chunk_panels); }
-    [[nodiscard]] size_t checksum_offset(size_t chunk) const { return checksums_offset + chunk * checksum_bytes; }
     [[nodiscard]] size_t panel_offset(size_t panel) const { return sizeof(PackHeader) + panel * panel_bytes; }
 
     // `count` rows of the pack at `packed`, from `first` on.

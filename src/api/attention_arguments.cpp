@@ -1,0 +1,178 @@
+#include "api/attention_arguments.hpp"
+
+#include "base/checked.hpp"
+#include "dispatch/table.hpp"
+#include "ops/attention/attend.hpp"
+
+#include <bit>
+#include <cmath>
+
+namespace nk {
+namespace {
+
+Status read_band(const nk_attention_t &given, Band &band) {
+    if (given.band < NK_BAND_ALL || given.band > NK_BAND_WINDOW)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "attention->band is %d, which is no band", given.band);
+    if (given.band != NK_BAND_WINDOW && (given.keys_before != 0 || given.keys_after != 0))
+        return NK_FAIL(NK_ERROR_INVALID_OPTION,
+                       "attention->keys_before or keys_after is set, but attention->band is not NK_BAND_WINDOW");
+    band = given.band == NK_BAND_WINDOW ? Band{given.keys_before, given.keys_after}
+                                        : Band{SIZE_MAX, given.band == NK_BAND_CAUSAL ? 0 : SIZE_MAX};
+    return NK_SUCCESS;
+}
+
+Status read_mask(const nk_matrix_t *given, AttentionProblem &problem) {
+    if (given == nullptr) return NK_SUCCESS;
+    const Matrix &mask = problem.mask;
+    NK_TRY(read_matrix(given, "mask", problem.mask));
+    NK_TRY(require_mask(mask));
+    const size_t tokens = problem.queries.rows;
+    if (mask.rows != 1 && mask.rows != tokens && mask.rows != tokens * problem.heads)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                       "mask has %zu rows, but must have 1, %zu (tokens) or %zu (tokens x heads)", mask.rows, tokens,
+                       tokens * problem.heads);
+    for (size_t segment = 0; segment < problem.segments.count; ++segment)
+        if (!problem.segments.rows(segment).empty() && problem.cache.length(segment) > mask.columns)
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "mask has %zu columns, but segment %zu has %zu keys", mask.columns,
+                           segment, problem.cache.length(segment));
+    return NK_SUCCESS;
+}
+
+} // namespace
+
+Status require_block(const KvBlock &block) {
+    if (!is_cache_type(block.type))
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
+                       "the cache has type %d (%s), but must have f32, bf16, f16, e4m3 or i8", block.type,
+                       type_label(block.type));
+    if (const size_t depth = larger(block.key_depth, block.value_depth); depth > NK_MAX_HEAD_DEPTH)
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s is %zu, but a head's depth is at most %d",
+                       depth == block.key_depth ? "key_depth" : "value_depth", depth, NK_MAX_HEAD_DEPTH);
+    return NK_SUCCESS;
+}
+
+Status require_mask(const Matrix &mask) {
+    NK_TRY(require_strided(mask, "mask"));
+    if (hidden_value(mask.type) == 0 || elements[mask.type].bits >= 16) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "mask has type %s, but must have u8, i8, u1, f64, f32, bf16 or f16",
+                   type_label(mask.type));
+}
+
+Status depth_of(size_t columns, size_t heads, const char *name, const char *heads_name, size_t &depth) {
+    depth = heads == 0 ? 0 : columns / heads;
+    if (depth * heads == columns) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has %zu columns, which %s, %zu, do not divide", name, columns,
+                   heads_name, heads);
+}
+
+Status require_columns(size_t columns, size_t heads, size_t depth, const char *name) {
+    if (const Checked wanted = Checked(heads) * depth; wanted.fits() && wanted.value() == columns) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has %zu columns, but must have %zu heads of depth %zu", name, columns,
+                   heads, depth);
+}
+
+Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t count, size_t rows, bool is_exact,
+                     const char *name, Segments &segments) {
+    if (count > UINT32_MAX || (offsets == nullptr && rows > UINT32_MAX))
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%s would cover %zu rows in %zu segments, but both must fit 32 bits",
+                       name, rows, count);
+    segments = {count, offsets, count == 0 ? 0 : rows / count, lengths};
+    if (offsets == nullptr && segments.boundary(count) != rows)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is null, but %zu segments do not divide %zu rows", name, count,
+                       rows);
+    for (size_t index = 0; index < count && (offsets != nullptr || lengths != nullptr); ++index) {
+        const Range slot{segments.boundary(index), segments.boundary(index + 1)};
+        if (slot.end < slot.begin)
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s[%zu] is %zu, after %zu: offsets must not decrease", name,
+                           index + 1, slot.end, slot.begin);
+        if (segments.rows(index).end > slot.end)
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "key_lengths[%zu] is %zu, but its slot has %zu rows", index,
+                           segments.rows(index).size(), slot.size());
+    }
+    if (const size_t last = segments.boundary(count); last > rows || (is_exact && last != rows))
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s[%zu], the last, is %zu, but there are %zu rows", name, count, last,
+                       rows);
+    return NK_SUCCESS;
+}
+
+Status read_tokens(const nk_matrix_t *given, const char *name, Matrix &matrix) {
+    NK_TRY(read_matrix(given, name, matrix));
+    NK_TRY(require_strided(matrix, name));
+    if (elements[matrix.type].bits >= 8) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have one of 8 bits or more", name,
+                   type_label(matrix.type));
+}
+
+Status read_keys_and_values(const nk_matrix_t *keys, const nk_matrix_t *values, Tokens &tokens) {
+    NK_TRY(read_tokens(keys, "keys", tokens.keys));
+    NK_TRY(read_tokens(values, "values", tokens.values));
+    if (tokens.keys.rows == tokens.values.rows) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "keys has %zu rows, but values has %zu", tokens.keys.rows,
+                   tokens.values.rows);
+}
+
+Status read_log_sum_exp(const nk_output_t *given, size_t rows, size_t columns, Output &output) {
+    if (given == nullptr) return NK_SUCCESS;
+    NK_TRY(read_output_of(given, "log_sum_exp", NK_TYPE_F32, output));
+    return require_shape(output, "log_sum_exp", rows, columns);
+}
+
+Status require_heads(size_t heads, size_t kv_heads) {
+    if (kv_heads == 0 ? heads == 0 : heads % kv_heads == 0) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "heads is %zu, which kv_heads, %zu, do not divide", heads, kv_heads);
+}
+
+Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, const nk_output_t *output,
+                      const nk_output_t *log_sum_exp, const Call &call, AttentionProblem &problem) {
+    const Cache &cache = problem.cache;
+    nk_attention_t attention{};
+    NK_TRY(read_settings(given, attention, "attention"));
+    NK_TRY(require_heads(attention.heads, cache.kv_heads));
+    if (attention.segments != cache.segments)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "attention->segments is %zu, but the cache has %zu", attention.segments,
+                       cache.segments);
+    if (!std::isfinite(attention.soft_cap) || attention.soft_cap < 0)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "attention->soft_cap is %g, but must be finite and not negative",
+                       double{attention.soft_cap});
+    NK_TRY(read_band(attention, problem.band));
+    problem.heads = attention.heads;
+    problem.scale = std::bit_cast<uint32_t>(attention.scale) != 0
+                        ? attention.scale
+                        : static_cast<float>(1 / std::sqrt(static_cast<double>(larger(1, cache.block.key_depth))));
+    problem.soft_cap = attention.soft_cap;
+    problem.sinks = attention.sinks;
+    problem.slopes = attention.slopes;
+    problem.may_round = (call.flags & NK_FLAG_ROUND_TO_BF16) != 0;
+
+    NK_TRY(read_tokens(queries, "queries", problem.queries));
+    const size_t tokens = problem.queries.rows;
+    NK_TRY(require_columns(problem.queries.columns, problem.heads, cache.block.key_depth, "queries"));
+    NK_TRY(read_segments(attention.query_offsets, nullptr, cache.segments, tokens, true, "query_offsets",
+                         problem.segments));
+    NK_TRY(read_real_output(output, "output", problem.output));
+    NK_TRY(require_columns(problem.output.columns, problem.heads, cache.block.value_depth, "output"));
+    NK_TRY(require_shape(problem.output, "output", tokens, problem.output.columns));
+    NK_TRY(read_log_sum_exp(log_sum_exp, tokens, problem.heads, problem.log_sum_exp));
+    return read_mask(attention.mask, problem);
+}
+
+Status run_attention(AttentionProblem &problem, const Matrix &cache_bytes, const char *cache_name, const Call &call) {
+    if (!std::isfinite(problem.scale))
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "scale is %g, but must be finite", double{problem.scale});
+    const Checked tasks = Checked(problem.queries.rows) * problem.heads;
+    if (!tasks.fits())
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%zu tokens of %zu heads overflow size_t", problem.queries.rows,
+                       problem.heads);
+    const Matrix offsets = array_matrix(problem.segments.offsets, problem.segments.count + 1);
+    for (const auto &[written, name] : {std::pair{&problem.output, "output"}, {&problem.log_sum_exp, "log_sum_exp"}}) {
+        NK_TRY(require_apart(*written, name, problem.queries, "queries"));
+        NK_TRY(require_apart(*written, name, problem.mask, "mask"));
+        NK_TRY(require_apart(*written, name, offsets, "query_offsets"));
+        NK_TRY(require_apart(*written, name, cache_bytes, cache_name));
+    }
+    NK_TRY(require_apart(problem.output, "output", problem.log_sum_exp.read_only(), "log_sum_exp"));
+    problem.tasks = problem.tasks.within({0, tasks.value()});
+    return attend(kernel_table(), problem, call.execution);
+}
+
+} // namespace nk

@@ -1,0 +1,203 @@
+// The calls on tiles.
+#include "api/attention_arguments.hpp"
+#include "dispatch/table.hpp"
+#include "ops/attention/tiles.hpp"
+#include "ops/distances/distances.hpp"
+
+#include <cmath>
+#include <nkernels/tile.h>
+
+using namespace nk;
+
+namespace {
+
+template <class Body>
+Status with_tiles(const nk_options_t *options, const Body &body) {
+    return with_options(options, 0, [&](const Call &call) {
+        NK_TRY(require_one_part(call));
+        return body(Tiles(kernel_table()));
+    });
+}
+
+Status require_row_values(const float *values, size_t rows, const char *name) {
+    return rows == 0 ? NK_SUCCESS : require_pointer(values, name);
+}
+
+void set_entry(float *values, size_t row, float value) {
+    store(reinterpret_cast<Byte *>(values) + row * sizeof value, value);
+}
+
+// Calls change(tiles, tile, row, value) on each row.
+template <class Change>
+Status change_rows(const nk_output_t *given, const float *values, const char *name, const nk_options_t *options,
+                   const Change &change) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Output tile;
+        NK_TRY(read_output_of(given, "tile", NK_TYPE_F32, tile));
+        NK_TRY(require_row_values(values, tile.rows, name));
+        for (size_t row = 0; row < tile.rows; ++row) change(tiles, tile, row, entry_of(values, row));
+        return Status{NK_SUCCESS};
+    });
+}
+
+// Stores reduce(tiles, tile, row) for each row.
+template <class Reduce>
+Status reduce_rows(const nk_matrix_t *given, float *results, const char *name, const nk_options_t *options,
+                   const Reduce &reduce) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Matrix tile;
+        NK_TRY(read_matrix_of(given, "tile", NK_TYPE_F32, tile));
+        NK_TRY(require_row_values(results, tile.rows, name));
+        for (size_t row = 0; row < tile.rows; ++row) set_entry(results, row, reduce(tiles, tile, row));
+        return Status{NK_SUCCESS};
+    });
+}
+
+} // namespace
+
+nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
+                                 const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &) {
+        Matrix left;
+        Matrix right;
+        Output sums;
+        NK_TRY(read_matrix(a, "a", left));
+        NK_TRY(read_matrix(b, "b", right));
+        NK_TRY(require_real(left.type, "a"));
+        NK_TRY(require_real(right.type, "b"));
+        NK_TRY(read_output_of(c, "c", NK_TYPE_F32, sums));
+        if (left.columns != right.columns)
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "a has depth %zu, but b has depth %zu", left.columns,
+                           right.columns);
+        NK_TRY(require_shape(sums, "c", left.rows, right.rows));
+        NK_TRY(require_apart(sums, "c", left, "a"));
+        NK_TRY(require_apart(sums, "c", right, "b"));
+        const Region region{{{0, left.rows}, {0, right.rows}}};
+        if (region.empty()) return Status{NK_SUCCESS};
+        // The driver widens left rows of another type.
+        const KernelTable &table = kernel_table();
+        const ProductKernel &kernel =
+            *table.product(left.type == right.type ? left.type : NK_TYPE_F32, right.type, NK_TYPE_F32, 0);
+        return distances({table, kernel, left, right}, NK_METRIC_DOT, region, sums, NK_FLAG_ACCUMULATE, {});
+    });
+}
+
+nk_status_t nk_tile_copy(const nk_matrix_t *source, const nk_output_t *target, const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &) { return nk_convert(source, target, nullptr); });
+}
+
+nk_status_t nk_tile_zero(const nk_output_t *tile, const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Output zeros;
+        NK_TRY(read_output(tile, "tile", zeros));
+        tiles.zero(zeros);
+        return Status{NK_SUCCESS};
+    });
+}
+
+nk_status_t nk_tile_scale_band(const nk_output_t *scores, float scale, int64_t position, size_t keys_before,
+                               size_t keys_after, const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Output tile;
+        NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
+        tiles.scale_band(tile, scale, position, {keys_before, keys_after});
+        return Status{NK_SUCCESS};
+    });
+}
+
+nk_status_t nk_tile_scale_mask(const nk_output_t *scores, float scale, const nk_matrix_t *mask,
+                               const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Output tile;
+        Matrix entries;
+        NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
+        NK_TRY(read_matrix(mask, "mask", entries));
+        NK_TRY(require_mask(entries));
+        if (entries.columns != tile.columns || (entries.rows != tile.rows && entries.rows != 1))
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "mask is %zu x %zu, but scores is %zu x %zu", entries.rows,
+                           entries.columns, tile.rows, tile.columns);
+        NK_TRY(require_apart(tile, "scores", entries, "mask"));
+        tiles.scale_mask(tile, scale, entries);
+        return Status{NK_SUCCESS};
+    });
+}
+
+nk_status_t nk_tile_row_max(const nk_matrix_t *tile, const float *base, float *maxima, const nk_options_t *options) {
+    return reduce_rows(tile, maxima, "maxima", options, [&](const Tiles &tiles, const Matrix &values, size_t row) {
+        return tiles.largest(values, row, base != nullptr ? entry_of(base, row) : -HUGE_VALF);
+    });
+}
+
+nk_status_t nk_tile_row_sum(const nk_matrix_t *tile, float *sums, const nk_options_t *options) {
+    return reduce_rows(tile, sums, "sums", options,
+                       [](const Tiles &tiles, const Matrix &values, size_t row) { return tiles.sum(values, row); });
+}
+
+nk_status_t nk_tile_exp_difference(const nk_output_t *tile, const float *bases, const nk_options_t *options) {
+    return change_rows(tile, bases, "bases", options,
+                       [](const Tiles &tiles, const Output &values, size_t row, float base) {
+                           tiles.exponentiate(values.read_only(), row, base, values);
+                       });
+}
+
+nk_status_t nk_tile_multiply_rows(const nk_output_t *tile, const float *factors, const nk_options_t *options) {
+    return change_rows(tile, factors, "factors", options,
+                       [](const Tiles &tiles, const Output &values, size_t row, float factor) {
+                           if (factor != 1) tiles.multiply(values, row, factor);
+                       });
+}
+
+nk_status_t nk_tile_divide_rows(const nk_output_t *tile, const float *divisors, const nk_options_t *options) {
+    return change_rows(tile, divisors, "divisors", options,
+                       [](const Tiles &tiles, const Output &values, size_t row, float divisor) {
+                           tiles.divide(values.read_only(), row, divisor, values);
+                       });
+}
+
+nk_status_t nk_tile_softmax_step(const nk_matrix_t *scores, float *maxima, float *sums, const nk_output_t *weights,
+                                 float *alphas, const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Matrix tile;
+        Output target;
+        NK_TRY(read_matrix_of(scores, "scores", NK_TYPE_F32, tile));
+        NK_TRY(read_real_output(weights, "weights", target));
+        NK_TRY(require_shape(target, "weights", tile.rows, tile.columns));
+        NK_TRY(require_same_or_apart(target, "weights", tile, "scores"));
+        NK_TRY(require_row_values(maxima, tile.rows, "maxima"));
+        NK_TRY(require_row_values(sums, tile.rows, "sums"));
+        NK_TRY(require_row_values(alphas, tile.rows, "alphas"));
+        for (size_t row = 0; row < tile.rows; ++row) {
+            float maximum = entry_of(maxima, row);
+            float sum = entry_of(sums, row);
+            set_entry(alphas, row, tiles.softmax_step(tile, row, maximum, sum, target));
+            set_entry(maxima, row, maximum);
+            set_entry(sums, row, sum);
+        }
+        return Status{NK_SUCCESS};
+    });
+}
+
+nk_status_t nk_tile_write_results(const nk_matrix_t *accumulator, const float *maxima, const float *sums,
+                                  const nk_output_t *output, const nk_output_t *log_sum_exp,
+                                  const nk_options_t *options) {
+    return with_tiles(options, [&](const Tiles &tiles) {
+        Matrix tile;
+        Output target;
+        Output logarithms;
+        NK_TRY(read_matrix_of(accumulator, "accumulator", NK_TYPE_F32, tile));
+        NK_TRY(read_real_output(output, "output", target));
+        NK_TRY(require_shape(target, "output", tile.rows, tile.columns));
+        NK_TRY(require_same_or_apart(target, "output", tile, "accumulator"));
+        NK_TRY(read_log_sum_exp(log_sum_exp, tile.rows, 1, logarithms));
+        NK_TRY(require_row_values(sums, tile.rows, "sums"));
+        NK_TRY(require_row_values(maxima, logarithms.rows, "maxima"));
+        for (size_t row = 0; row < tile.rows; ++row) {
+            const float sum = entry_of(sums, row);
+            tiles.divide(tile, row, sum, target);
+            if (log_sum_exp != nullptr)
+                store(logarithms.grid.at(row, 0).data,
+                      static_cast<float>(entry_of(maxima, row) + std::log(double{sum})));
+        }
+        return Status{NK_SUCCESS};
+    });
+}

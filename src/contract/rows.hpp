@@ -1,0 +1,33 @@
+// Kernels on one plain row of f32, of any length and alignment: what lies between the products of a layer.
+#pragma once
+
+#include "formats/element.hpp"
+
+namespace nk {
+
+// Rotates `pairs` pairs in each of `heads` heads.
+using RotateFunction = void (*)(Byte *row, size_t heads, size_t head_bytes, size_t pairs, const Byte *cosines,
+                                const Byte *sines);
+
+struct RowKernels {
+    float (*largest)(const Byte *row, size_t count);           // NaN if any is
+    float (*largest_magnitude)(const Byte *row, size_t count); // likewise
+    float (*sum)(const Byte *row, size_t count);
+
+    // Each writes `target`, which may be `row`.
+    void (*multiply)(const Byte *row, size_t count, float factor, Byte *target);
+    void (*divide)(const Byte *row, size_t count, float divisor, Byte *target);
+    // Several times as fast. A last bit is rarely wrong, and may differ between paths.
+    void (*divide_quickly)(const Byte *row, size_t count, float divisor, Byte *target);
+    void (*add_multiple)(const Byte *row, size_t count, float factor, Byte *target);
+    float (*exponentiate)(const Byte *row, size_t count, float base, Byte *target); // exp(x - base); returns their sum
+
+    // Scales a row, and makes it -infinity where the mask is `hidden`. Adds the mask unless that is 0.
+    void (*mask)(Byte *row, size_t count, float scale, const Byte *mask, float hidden);
+    // Clears the bits of the mask's `hidden` elements, in `count` words of 16.
+    void (*hide)(const Byte *mask, size_t count, float hidden, uint16_t *visible);
+
+    RotateFunction rotate[type_count][2]; // by type and nk_pairing_t; null for other types
+};
+
+} // namespace nk

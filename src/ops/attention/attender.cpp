@@ -1,0 +1,166 @@
+#include "ops/attention/attender.hpp"
+
+#include "contract/rows.hpp"
+#include "ops/convert/blocks.hpp"
+#include "runtime/scratch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace nk {
+namespace {
+
+const AttentionKernel &kernel_for(const KernelTable &table, const AttentionProblem &problem) {
+    const AttentionKernel *const *kernels = table.attention[problem.cache.block.type];
+    const bool fits_bf16 = problem.queries.type == NK_TYPE_BF16 || elements[problem.queries.type].bits == 8;
+    return *kernels[kernels[1] != nullptr && (fits_bf16 || problem.may_round) ? 1 : 0];
+}
+
+size_t maxima_bytes(size_t rows) { return round_up(rows, slot_elements) * sizeof(float); }
+
+// A tile also writes the rows that fill up its height.
+size_t padded_rows(size_t rows) { return rows <= 2 ? rows : round_up(rows, 4); }
+
+} // namespace
+
+AttentionPlan::AttentionPlan(const KernelTable &any_table, const AttentionProblem &any_problem)
+    : table(any_table), problem(any_problem), kernel(kernel_for(table, problem)),
+      result_stride((problem.cache.block.value_panels() + 1) * line_bytes),
+      group_query_bytes(divide_up(problem.cache.block.key_depth, slot_elements) * run_bytes) {}
+
+size_t AttentionPlan::rows_in_cache() const {
+    constexpr size_t fewest = 4 * max_tile_rows;
+    constexpr size_t most = 32 * max_tile_rows;
+    const size_t row_bytes = result_stride + group_query_bytes / max_tile_rows;
+    return std::clamp(round_down(level2_cache_bytes() / 4 / row_bytes, 2 * max_tile_rows), fewest, most);
+}
+
+void AttentionPlan::reserve(size_t block_rows) {
+    const KvBlock &block = problem.cache.block;
+    ScratchLayout scratch;
+    rows = scratch.add(block_rows * sizeof(Row));
+    queries = scratch.add(divide_up(block_rows, kernel.direct.rows) * group_query_bytes);
+    floats = scratch.add(block.key_depth * sizeof(float));
+    totals = scratch.add(partial_bytes(block_rows));
+    span = scratch.add(partial_bytes(block_rows));
+    tile.scores = scratch.add(tile_blocks * run_bytes);
+    tile.biases = scratch.add(problem.has_mask() ? max_tile_rows * tile_keys * sizeof(float) : 0);
+    tile.staged =
+        scratch.add(block_rows >= kernel.staged_from ? tile_blocks * KeyTile::staged_block_bytes(kernel, block) : 0);
+    tile.cleaned = scratch.add(tile_blocks * block.values_bytes());
+    scratch_bytes = scratch.bytes();
+}
+
+size_t AttentionPlan::partial_bytes(size_t count) const {
+    return maxima_bytes(count) + padded_rows(count) * result_stride;
+}
+
+Partial AttentionPlan::partial_at(Byte *memory, size_t count) const {
+    return {reinterpret_cast<float *>(memory), memory + maxima_bytes(count), result_stride};
+}
+
+void AttentionPlan::clear(const Partial &partial, size_t count) const {
+    std::fill_n(partial.maxima, maxima_bytes(count) / sizeof(float), lowest_maximum);
+    std::memset(partial.rows, 0, padded_rows(count) * result_stride);
+}
+
+Attender::Attender(const AttentionPlan &plan, Byte *scratch)
+    : plan_(plan), problem_(plan.problem), scratch_(scratch), rows_(reinterpret_cast<Row *>(scratch + plan.rows)),
+      tile_(plan.table, plan.kernel, plan.problem, plan.tile, scratch) {}
+
+void Attender::open(const RowBlock &block) {
+    if (block.segment == block_.segment && block.kv_head == block_.kv_head && block.rows == block_.rows) return;
+    block_ = block;
+    has_queries_ = false;
+    const size_t group = problem_.group();
+    const size_t keys = problem_.cache.length(block.segment);
+    const Range tokens = problem_.segments.rows(block.segment);
+    size_t token = tokens.begin + block.rows.begin / group;
+    size_t head = block.rows.begin % group;
+    for (size_t index = 0; index < block.rows.size(); ++token, head = 0) {
+        const auto position = static_cast<int64_t>(keys - (tokens.end - token));
+        const Range seen = problem_.band.keys(position, keys);
+        for (; head < group && index < block.rows.size(); ++head)
+            rows_[index++] = {token, block.kv_head * group + head, position, seen};
+    }
+}
+
+void Attender::lay_queries() {
+    const size_t depth = problem_.cache.block.key_depth;
+    const size_t count = block_.rows.size();
+    Byte *const floats = scratch_ + plan_.floats;
+    Byte *slots = scratch_ + plan_.queries;
+    for (size_t first = 0; first < count; first += tiles().rows, slots += plan_.group_query_bytes) {
+        const size_t rows = smaller(tiles().rows, count - first);
+        for (size_t index = 0; index < rows; ++index) {
+            const Row &row = rows_[first + index];
+            const Matrix query = problem_.queries.part(row.token, row.head * depth, 1, depth);
+            plan_.kernel.lay_query(row_as_f32(plan_.table, query, 0, {0, depth}, floats), depth,
+                                   slots + index * line_bytes);
+        }
+        // Stale bytes in a tile's spare rows could be subnormals, which are slow.
+        for (size_t index = rows; index < tiles().by_rows[rows].height; ++index) {
+            std::memset(floats, 0, depth * sizeof(float));
+            plan_.kernel.lay_query(floats, depth, slots + index * line_bytes);
+        }
+    }
+    has_queries_ = true;
+}
+
+void Attender::attend_span(const RowBlock &block, size_t span, const Partial &partial) {
+    open(block);
+    if (!has_queries_) lay_queries();
+    const size_t count = block.rows.size();
+    const size_t height = tiles().rows;
+    plan_.clear(partial, count);
+    const Range keys = block.keys.within({span * span_keys, (span + 1) * span_keys});
+    for (size_t key = round_down(keys.begin, tile_keys); key < keys.end; key += tile_keys) {
+        tile_.open(block, key, is_staged(), divide_up(count, height));
+        const Byte *queries = scratch_ + plan_.queries;
+        for (size_t first = 0; first < count; first += height, queries += plan_.group_query_bytes)
+            tile_.attend({rows_ + first, smaller(height, count - first)}, queries,
+                         {partial.maxima + first, partial.rows + first * partial.stride, partial.stride});
+    }
+}
+
+void Attender::write_results(const RowBlock &block, const Partial &totals) {
+    open(block);
+    const size_t depth = problem_.cache.block.value_depth;
+    for (size_t index = 0; index < block.rows.size(); ++index) {
+        const Row &row = rows_[index];
+        Byte *const results = totals.rows + index * totals.stride;
+        const float sum = plan_.table.rows->sum(results + totals.stride - line_bytes, slot_elements);
+        const double maximum = totals.maxima[index];
+        const double sink = problem_.sinks != nullptr ? entry_of(problem_.sinks, row.head) : -HUGE_VAL;
+        const float divisor = sum == 0            ? 1
+                              : sink == -HUGE_VAL ? sum
+                                                  : static_cast<float>(sum + std::exp(sink - maximum));
+        const Range columns{row.head * depth, (row.head + 1) * depth};
+        Byte *const target = place_for_row(problem_.output, row.token, columns, results);
+        plan_.table.rows->divide_quickly(results, depth, divisor, target);
+        write_row(plan_.table, target, problem_.output, row.token, columns);
+        if (problem_.log_sum_exp.type == NK_TYPE_NONE) continue;
+        double logarithm = maximum + std::log(double{sum});
+        if (sink != -HUGE_VAL)
+            logarithm = std::max(logarithm, sink) + std::log1p(std::exp(-std::abs(logarithm - sink)));
+        store(problem_.log_sum_exp.grid.at(row.token, row.head).data, static_cast<float>(logarithm));
+    }
+}
+
+void Attender::run(const RowBlock &block, Worker &worker) {
+    const size_t count = block.rows.size();
+    const Partial totals = plan_.partial_at(scratch_ + plan_.totals, count);
+    const Partial partial = plan_.partial_at(scratch_ + plan_.span, count);
+    const Range spans = spans_of(block.keys);
+    // Merging into cleared totals would change nothing, so the first span goes straight there.
+    attend_span(block, spans.begin, totals);
+    for (size_t span = spans.begin + 1; span < spans.end; ++span) {
+        if (!worker.carry_on()) return;
+        attend_span(block, span, partial);
+        plan_.kernel.merge(totals, partial, count);
+    }
+    write_results(block, totals);
+}
+
+} // namespace nk

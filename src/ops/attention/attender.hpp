@@ -1,0 +1,77 @@
+// One worker's state: takes a block of rows through their keys, and writes their results.
+//
+// Tiles and spans of keys begin at fixed positions. Each span starts afresh, and spans are merged in order, whether one
+// thread computed them or many. That is why no way of cutting the work changes a bit.
+#pragma once
+
+#include "ops/attention/key_tile.hpp"
+#include "runtime/work.hpp"
+
+namespace nk {
+
+// Short enough to spread a few thousand keys over threads; long enough that merging costs under 1%.
+inline constexpr size_t span_keys = 4 * tile_keys;
+
+struct AttentionPlan {
+    const KernelTable &table;
+    const AttentionProblem &problem;
+    const AttentionKernel &kernel;
+    size_t result_stride;
+    size_t group_query_bytes;
+
+    // Offsets into a worker's scratch.
+    size_t rows = 0;
+    size_t queries = 0;
+    size_t floats = 0;
+    size_t totals = 0;
+    size_t span = 0;
+    KeyTile::Memory tile{};
+    size_t scratch_bytes = 0;
+
+    AttentionPlan(const KernelTable &table, const AttentionProblem &problem);
+
+    // The most rows whose queries and results share the second-level cache with two tiles.
+    [[nodiscard]] size_t rows_in_cache() const;
+
+    // Lays out scratch for blocks of up to so many rows.
+    void reserve(size_t block_rows);
+
+    [[nodiscard]] size_t partial_bytes(size_t count) const;
+    [[nodiscard]] Partial partial_at(Byte *memory, size_t count) const;
+    void clear(const Partial &partial, size_t count) const;
+};
+
+// The spans that hold some keys, by number.
+inline Range spans_of(Range keys) {
+    return keys.empty() ? Range{} : Range{keys.begin / span_keys, divide_up(keys.end, span_keys)};
+}
+
+class Attender {
+  public:
+    Attender(const AttentionPlan &plan, Byte *scratch);
+
+    // Does all that a block needs, unless the call is cancelled.
+    void run(const RowBlock &block, Worker &worker);
+
+    // For blocks whose spans are shared out.
+    void attend_span(const RowBlock &block, size_t span, const Partial &partial);
+    void write_results(const RowBlock &block, const Partial &totals);
+
+  private:
+    [[nodiscard]] bool is_staged() const { return block_.rows.size() >= plan_.kernel.staged_from; }
+    [[nodiscard]] const AttentionTiles &tiles() const {
+        return is_staged() ? plan_.kernel.staged : plan_.kernel.direct;
+    }
+    void open(const RowBlock &block);
+    void lay_queries();
+
+    const AttentionPlan &plan_;
+    const AttentionProblem &problem_;
+    Byte *scratch_;
+    Row *rows_;
+    RowBlock block_;
+    bool has_queries_ = false;
+    KeyTile tile_;
+};
+
+} // namespace nk

@@ -1,0 +1,79 @@
+// Where a batch's tokens are: segments of a matrix's rows, and the blocks of a cache, whether packed or paged.
+#pragma once
+
+#include "base/range.hpp"
+#include "contract/kv_block.hpp"
+
+namespace nk {
+
+// The caller's arrays need no alignment.
+template <class Value>
+Value entry_of(const Value *array, size_t index) {
+    return load<Value>(reinterpret_cast<const Byte *>(array) + index * sizeof(Value));
+}
+
+struct Segments {
+    size_t count = 0;
+    const uint32_t *offsets = nullptr; // or null for slots of `each` rows
+    size_t each = 0;
+    const uint32_t *lengths = nullptr; // or null for full slots
+
+    [[nodiscard]] size_t boundary(size_t index) const {
+        return offsets != nullptr ? entry_of(offsets, index) : index * each;
+    }
+    [[nodiscard]] Range rows(size_t index) const {
+        const size_t begin = boundary(index);
+        return {begin, lengths != nullptr ? begin + entry_of(lengths, index) : boundary(index + 1)};
+    }
+};
+
+struct Cache {
+    KvBlock block;
+    size_t block_bytes = 0;
+    size_t kv_heads = 0;
+    const Byte *data = nullptr;
+    size_t segments = 0;
+    const uint32_t *lengths = nullptr;
+
+    // In a pack, each segment has its heads one after the other, and each head its blocks. So has a page.
+    const uint32_t *first_blocks = nullptr; // packed: how many blocks a head has in the segments before
+    const int32_t *page_ids = nullptr;
+    size_t pages_per_sequence = 0;
+    uint32_t page_blocks = 0; // of one head; 0 for a pack
+
+    [[nodiscard]] size_t length(size_t segment) const { return entry_of(lengths, segment); }
+    [[nodiscard]] int32_t page_id(size_t segment, size_t index) const {
+        return entry_of(page_ids, segment * pages_per_sequence + index);
+    }
+
+    // The offset from `data` of block `index` of a head.
+    [[nodiscard]] size_t block_offset(size_t segment, size_t head, size_t index) const {
+        if (page_blocks == 0)
+            return (entry_of(first_blocks, segment) * kv_heads + head * divide_up(length(segment), block_tokens) +
+                    index) *
+                   block_bytes;
+        const auto short_index = static_cast<uint32_t>(index); // divides three times as fast
+        const auto page = static_cast<size_t>(page_id(segment, short_index / page_blocks));
+        return ((page * kv_heads + head) * page_blocks + short_index % page_blocks) * block_bytes;
+    }
+};
+
+// Which keys a query sees.
+struct Band {
+    size_t before = SIZE_MAX;
+    size_t after = SIZE_MAX;
+
+    // Of the keys [0, count), for a query at `position`.
+    [[nodiscard]] Range keys(int64_t position, size_t count) const {
+        __extension__ using Wide = __int128;
+        const auto clip = [&](Wide key) { return key < 0 ? 0 : key > Wide{count} ? count : static_cast<size_t>(key); };
+        return {clip(Wide{position} - before), clip(Wide{position} + after + 1)};
+    }
+
+    // Those that any of the last `queries` positions sees.
+    [[nodiscard]] Range reach(size_t queries, size_t count) const {
+        return queries == 0 ? Range{} : Range{keys(static_cast<int64_t>(count - queries), count).begin, count};
+    }
+};
+
+} // namespace nk

@@ -1,0 +1,226 @@
+#include "ops/attention/key_tile.hpp"
+
+#include "contract/rows.hpp"
+#include "ops/convert/blocks.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace nk {
+namespace {
+
+__extension__ using KeyBits = unsigned __int128;
+static_assert(sizeof(KeyBits) * 8 == tile_keys);
+
+KeyBits bits_below(size_t count) { return count >= tile_keys ? ~KeyBits{0} : (KeyBits{1} << count) - 1; }
+
+template <class Visit>
+void for_blocks(uint32_t blocks, const Visit &visit) {
+    for (; blocks != 0; blocks &= blocks - 1) visit(static_cast<size_t>(std::countr_zero(blocks)));
+}
+
+// A bit for each block that has any.
+uint32_t blocks_with(KeyBits keys) {
+    uint32_t blocks = 0;
+    for (size_t block = 0; block < tile_blocks; ++block)
+        blocks |= (static_cast<uint16_t>(keys >> block * block_tokens) != 0 ? 1U : 0U) << block;
+    return blocks;
+}
+
+// Copies a block's values, with zeros for the tokens that are not visible.
+void copy_visible(const KvBlock &layout, const Byte *values, uint16_t visible, Byte *target) {
+    const size_t groups = group_count(layout.type, block_tokens);
+    const size_t size = bytes_of(layout.type, 1);
+    const size_t lane = lane_bytes(layout.type);
+    uint32_t masks[block_tokens] = {};
+    for (size_t group = 0; group < groups; ++group)
+        for (size_t byte = 0; byte < sizeof masks[0]; ++byte)
+            if ((visible >> (group * lane + byte % lane) / size & 1) != 0) masks[group] |= 0xFFU << 8 * byte;
+    const size_t bytes = group_bytes(layout.type);
+    for (size_t group = 0; group < layout.value_groups(); ++group)
+        for (size_t at = group * bytes; at < (group + 1) * bytes; at += sizeof masks[0])
+            store(target + at, load<uint32_t>(values + at) & masks[group & (groups - 1)]);
+}
+
+} // namespace
+
+KeyTile::KeyTile(const KernelTable &table, const AttentionKernel &kernel, const AttentionProblem &problem,
+                 const Memory &memory, Byte *scratch)
+    : table_(table), kernel_(kernel), problem_(problem), layout_(problem.cache.block), scores_(scratch + memory.scores),
+      biases_(reinterpret_cast<float *>(scratch + memory.biases)), staged_memory_(scratch + memory.staged),
+      cleaned_(scratch + memory.cleaned) {
+    std::fill_n(key_factors_, tile_keys, problem.scale);
+    std::fill_n(value_scales_, tile_keys, 1.0F);
+}
+
+uint32_t KeyTile::blocks_in(Range keys) const {
+    keys = keys.within({first_, first_ + tile_keys});
+    if (keys.empty()) return 0;
+    return (1U << divide_up(keys.end - first_, block_tokens)) - (1U << (keys.begin - first_) / block_tokens);
+}
+
+void KeyTile::plan_fetch(const RowBlock &block, size_t groups) {
+    const Cache &cache = problem_.cache;
+    const Range keys = Range{first_ + tile_keys, first_ + 2 * tile_keys}.within(block.keys);
+    size_t count = 0;
+    for (size_t key = keys.begin; key < keys.end; key += block_tokens)
+        upcoming_[count++] = cache.data + cache.block_offset(block.segment, block.kv_head, key / block_tokens);
+    upcoming_[count] = nullptr;
+    const auto first = reinterpret_cast<uintptr_t>(upcoming_[0]);
+    const size_t elements = groups * tile_keys * larger(1, layout_.key_depth + layout_.value_depth);
+    fetch_ = {first, first + cache.block_bytes, upcoming_ + 1, cache.block_bytes,
+              divide_up(1024 * count * cache.block_bytes, elements)};
+}
+
+void KeyTile::read_scales(uint32_t blocks) {
+    const size_t offset = layout_.scales_offset();
+    const float scale = problem_.scale;
+    for_blocks(blocks, [&](size_t index) {
+        float scales[2][block_tokens];
+        std::memcpy(scales, stored_[index] + offset, sizeof scales);
+        for (size_t lane = 0; lane < block_tokens; ++lane)
+            key_factors_[index * block_tokens + lane] = scales[0][lane] * scale;
+        std::memcpy(value_scales_ + index * block_tokens, scales[1], sizeof scales[1]);
+    });
+}
+
+void KeyTile::open(const RowBlock &block, size_t first, bool is_staged, size_t groups) {
+    first_ = first;
+    is_staged_ = is_staged;
+    staged_blocks_ = examined_blocks_ = tainted_blocks_ = 0;
+    const Cache &cache = problem_.cache;
+    const uint32_t blocks = blocks_in(block.keys);
+    for_blocks(blocks, [&](size_t index) {
+        stored_[index] = cache.data + cache.block_offset(block.segment, block.kv_head, first / block_tokens + index);
+    });
+    if (layout_.has_scales()) read_scales(blocks);
+    plan_fetch(block, groups);
+}
+
+// Hides what the mask does. Rows that share a row of the mask read it once.
+void KeyTile::read_mask(std::span<const Row> rows, Range keys) {
+    const Matrix &mask = problem_.mask;
+    const auto row_of = [&](const Row &row) {
+        return mask.rows == problem_.queries.rows ? row.token
+               : mask.rows == 1                   ? 0
+                                                  : row.token * problem_.heads + row.head;
+    };
+    const Range columns{first_, smaller(keys.end, first_ + tile_keys)};
+    for (size_t index = 0; index < rows.size(); ++index) {
+        auto *const entries = reinterpret_cast<Byte *>(biases_ + index * tile_keys);
+        if (const size_t row = row_of(rows[index]); index != 0 && row == row_of(rows[index - 1]))
+            std::memcpy(entries, entries - tile_keys * sizeof(float), tile_keys * sizeof(float));
+        else {
+            read_block(table_, mask, {row, row + 1}, columns, NK_TYPE_F32, plain_rows(entries, 0, NK_TYPE_F32));
+            std::memset(entries + columns.size() * sizeof(float), 0, (tile_keys - columns.size()) * sizeof(float));
+        }
+        table_.rows->hide(entries, tile_blocks, hidden_value(mask.type), visible_[index]);
+    }
+}
+
+// Returns the blocks from the first to the last that any row sees a key of; `masked` gets those that need visible_.
+uint32_t KeyTile::find_visible(std::span<const Row> rows, uint32_t &masked) {
+    masked = 0;
+    const Range any{rows.front().keys.begin, rows.back().keys.end};
+    const bool sees_all = rows.back().keys.begin <= first_ && rows.front().keys.end >= first_ + tile_keys;
+    if (const uint32_t blocks = blocks_in(any); blocks == 0 || (sees_all && !problem_.has_mask())) return blocks;
+    const auto below = [&](size_t key) { return bits_below(larger(key, first_) - first_); };
+    for (size_t index = 0; index < rows.size(); ++index)
+        store(visible_[index], below(rows[index].keys.end) & ~below(rows[index].keys.begin));
+    if (problem_.has_mask()) read_mask(rows, any);
+    KeyBits seen = 0;
+    KeyBits hidden = 0;
+    for (size_t index = 0; index < rows.size(); ++index) {
+        seen |= load<KeyBits>(visible_[index]);
+        hidden |= ~load<KeyBits>(visible_[index]);
+    }
+    if (seen == 0) return 0;
+    const uint32_t some = blocks_with(seen);
+    const uint32_t blocks = (1U << std::bit_width(some)) - (1U << std::countr_zero(some));
+    masked = blocks & blocks_with(hidden);
+    return blocks;
+}
+
+void KeyTile::stage(uint32_t blocks) {
+    for_blocks(blocks & ~staged_blocks_, [&](size_t index) {
+        Byte *const target = staged_memory_ + index * staged_block_bytes(kernel_, layout_);
+        const size_t key_lines = kernel_.stage(stored_[index], layout_.key_groups(), target);
+        kernel_.stage(stored_[index] + layout_.values_offset(), layout_.value_groups(),
+                      target + key_lines * line_bytes);
+        staged_[index] = target;
+    });
+    staged_blocks_ |= blocks;
+}
+
+bool KeyTile::are_finite(uint32_t blocks) {
+    for_blocks(blocks & ~examined_blocks_, [&](size_t index) {
+        if (!kernel_.is_finite(stored_[index] + layout_.values_offset(), layout_.values_bytes()))
+            tainted_blocks_ |= 1U << index;
+    });
+    examined_blocks_ |= blocks;
+    return (blocks & tainted_blocks_) == 0;
+}
+
+void KeyTile::gather_row_by_row(AttentionStep step) {
+    const Byte *values[tile_blocks];
+    const size_t rows = step.rows;
+    step.rows = 1;
+    step.blocks = values;
+    step.values_offset = 0;
+    for (size_t row = 0; row < rows; ++row) {
+        for (size_t index = step.first_block; index < step.end_block; ++index) {
+            values[index] = stored_[index] + layout_.values_offset();
+            if ((tainted_blocks_ >> index & 1) == 0) continue;
+            Byte *const copy = cleaned_ + index * layout_.values_bytes();
+            copy_visible(layout_, values[index], visible_[row][index], copy);
+            values[index] = copy;
+        }
+        kernel_.direct.by_rows[1].gather(step);
+        step.scores += line_bytes;
+        step.partial.rows += step.partial.stride;
+        ++step.alphas;
+    }
+}
+
+void KeyTile::attend(std::span<const Row> rows, const Byte *queries, const Partial &partial) {
+    uint32_t masked = 0;
+    const uint32_t blocks = find_visible(rows, masked);
+    if (blocks == 0) return;
+    if (is_staged_) stage(blocks);
+    const size_t key_groups = layout_.key_groups() * (is_staged_ ? kernel_.stage_steps : 1);
+    const AttentionStep step{rows.size(),
+                             static_cast<size_t>(std::countr_zero(blocks)),
+                             static_cast<size_t>(std::bit_width(blocks)),
+                             is_staged_ ? staged_ : stored_,
+                             key_groups,
+                             is_staged_ ? key_groups * line_bytes : layout_.values_offset(),
+                             layout_.value_panels(),
+                             queries,
+                             scores_,
+                             key_factors_,
+                             value_scales_,
+                             alphas_,
+                             partial,
+                             &fetch_};
+    const AttentionTiles::Entry &tiles = (is_staged_ ? kernel_.staged : kernel_.direct).by_rows[rows.size()];
+    tiles.score(step);
+
+    float slopes[max_tile_rows];
+    float positions[max_tile_rows];
+    for (size_t index = 0; index < rows.size() && problem_.slopes != nullptr; ++index) {
+        slopes[index] = entry_of(problem_.slopes, rows[index].head);
+        positions[index] = static_cast<float>(rows[index].position - static_cast<int64_t>(first_));
+    }
+    const bool adds = problem_.has_mask() && hidden_value(problem_.mask.type) != 0;
+    if (masked != 0 || adds || problem_.soft_cap != 0 || problem_.slopes != nullptr)
+        kernel_.change(step, {problem_.soft_cap, problem_.slopes != nullptr ? slopes : nullptr, positions,
+                              adds ? biases_ : nullptr, masked, visible_});
+    kernel_.weigh(step);
+    if (are_finite(masked))
+        tiles.gather(step);
+    else
+        gather_row_by_row(step);
+}
+
+} // namespace nk

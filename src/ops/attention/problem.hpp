@@ -1,0 +1,51 @@
+// One call of attention, after its arguments have been checked.
+#pragma once
+
+#include "contract/attention.hpp"
+#include "contract/table.hpp"
+#include "ops/attention/cache.hpp"
+#include "ops/matrix.hpp"
+
+namespace nk {
+
+// The value with which a mask of this type hides a key. Masks of other types than these three are added.
+inline float hidden_value(nk_type_t type) {
+    return type == NK_TYPE_U8 || type == NK_TYPE_I8 || type == NK_TYPE_U1 ? 0 : -__builtin_inff();
+}
+
+struct AttentionProblem {
+    Cache cache;
+    Matrix queries;
+    Segments segments;
+    size_t heads = 0;
+    Band band;
+    float scale = 1;
+    float soft_cap = 0;
+    const float *sinks = nullptr;
+    const float *slopes = nullptr;
+    Matrix mask; // NK_TYPE_NONE where there is none
+    Output output;
+    Output log_sum_exp;       // likewise
+    Range tasks = everything; // token x heads + head
+    bool may_round = false;
+
+    [[nodiscard]] size_t group() const { return heads / cache.kv_heads; }
+    [[nodiscard]] bool has_mask() const { return mask.type != NK_TYPE_NONE; }
+};
+
+// Rows that read the same keys. Row r of a segment is its token r / group, and head r % group of those on `kv_head`.
+struct RowBlock {
+    size_t segment = 0;
+    size_t kv_head = 0;
+    Range rows;
+    Range keys; // that any of them sees
+};
+
+struct Row {
+    size_t token;
+    size_t head;
+    int64_t position;
+    Range keys;
+};
+
+} // namespace nk

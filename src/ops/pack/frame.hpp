@@ -1,0 +1,38 @@
+// What every kind of pack has: the header, then its contents, then a checksum for each chunk of those.
+#pragma once
+
+#include "base/checked.hpp"
+#include "base/status.hpp"
+#include "contract/pack_header.hpp"
+
+#include <nkernels/pack.h>
+
+namespace nk {
+
+inline constexpr size_t checksum_bytes = 8;
+// Small enough that sealing after one change is quick, large enough that the table is a few pages for each gigabyte.
+inline constexpr size_t usual_chunk_bytes = size_t{256} << 10;
+
+struct Frame {
+    size_t chunk_bytes = usual_chunk_bytes;
+    size_t checksums_offset = 0;
+    size_t bytes = 0;
+
+    // Returns whether the whole pack's size fits.
+    bool enclose(Checked contents);
+
+    [[nodiscard]] size_t chunks() const { return divide_up(checksums_offset - sizeof(PackHeader), chunk_bytes); }
+    [[nodiscard]] size_t checksum_offset(size_t chunk) const { return checksums_offset + chunk * checksum_bytes; }
+};
+
+// Whether the header's count of rows can be stored and read atomically.
+bool counts_atomically(const void *packed);
+
+// Reads the header, without its seal, that the argument `name` points to, and checks its version and kind.
+Status read_header(const void *packed, const char *name, PackHeader &header);
+Status read_header_of(nk_pack_kind_t kind, const void *packed, const char *name, PackHeader &header);
+
+// The failure for a header that differs from the one that its shape implies.
+Status require_same_header(const PackHeader &stored, const PackHeader &implied, const char *name);
+
+} // namespace nk

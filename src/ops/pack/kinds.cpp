@@ -1,0 +1,27 @@
+#include "ops/pack/kinds.hpp"
+
+#include "ops/attention/pack.hpp"
+#include "ops/pack/layout.hpp"
+
+namespace nk {
+namespace {
+
+template <class Layout>
+Status read_frame(const void *packed, const char *name, Frame &frame) {
+    Layout layout;
+    NK_TRY(Layout::read(packed, name, layout));
+    frame = static_cast<const Frame &>(layout);
+    return NK_SUCCESS;
+}
+
+} // namespace
+
+Status read_any_pack(const void *packed, const char *name, PackHeader &header, Frame &frame) {
+    NK_TRY(read_header(packed, name, header));
+    switch (header.kind) {
+    case NK_PACK_ATTENTION: return read_frame<AttentionLayout>(packed, name, frame);
+    default: return read_frame<PackLayout>(packed, name, frame);
+    }
+}
+
+} // namespace nk

@@ -1,0 +1,48 @@
+// The steps of the engines on AVX2 and AVX-512, which differ only in the registers that the compiler picks.
+//
+// They are spelled out, because gcc chooses forms that overwrite a factor and then moves and spills sums to make up.
+#pragma once
+
+#include "simd/vector.hpp"
+
+namespace nk::NK_ISA {
+
+template <class AnyVector>
+NK_INLINE AnyVector in_register(AnyVector value) {
+    __asm__("" : "+v"(value));
+    return value;
+}
+
+NK_INLINE F32 multiply_add(F32 a, F32 b, F32 sum) {
+    __asm__("vfmadd231ps %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+}
+NK_INLINE F64 multiply_add(F64 a, F64 b, F64 sum) {
+    __asm__("vfmadd231pd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+}
+
+NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) {
+    U32 products;
+    __asm__("vpmaddwd %3, %2, %1\n\tvpaddd %1, %0, %0" : "+v"(sum), "=&v"(products) : "v"(a), "v"(b));
+    return sum;
+}
+
+inline constexpr bool has_byte_pairs = true;
+NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
+    U32 products;
+    __asm__("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0" : "+v"(sums), "=&v"(products) : "v"(a), "v"(b));
+    return sums;
+}
+
+template <size_t bytes>
+NK_INLINE U32 load_repeated(const Byte *address) {
+    U32 repeated;
+    if constexpr (bytes == 4)
+        __asm__("vbroadcastss %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const float *>(address)));
+    else
+        __asm__("vbroadcastsd %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const double *>(address)));
+    return repeated;
+}
+
+} // namespace nk::NK_ISA
