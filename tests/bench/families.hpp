@@ -14,5 +14,8 @@ void bench_pack(Session &session);
 void bench_cast(Session &session);
 void bench_saved(Session &session);
 void bench_pool(Session &session);
+void bench_attention(Session &session);
+void bench_append(Session &session);
+void bench_rope(Session &session);
 
 } // namespace bench

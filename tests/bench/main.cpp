@@ -1,6 +1,7 @@
 // nk-bench: the library's speed beside a peer's and the machine's measured limits. A missed target is not a failure.
 #include "families.hpp"
 #include "peer.hpp"
+#include "peer_ggml.hpp"
 #include "report.hpp"
 #include "targets.hpp"
 
@@ -15,17 +16,22 @@ namespace {
 
 constexpr const char *usage =
     R"(usage: nk-bench [--filter REGEX] [--seconds S] [--json FILE] [--quick] [--peers PYTHON SCRIPT]
+                [--pytorch PYTHON SCRIPT]
 
   --filter REGEX  only the cases with a match in their name, such as dots/f32.f32.f32/512x4096x4096/t1;
                   the families are dots, unpacked, scaling, narrow, types, distances, offset, search, top-k,
-                  filter, linear, symmetric, pack, cast, saved and pool
+                  filter, linear, symmetric, pack, cast, saved and pool; and for attention, after
+                  "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope
   --seconds S     time each case for at least this long; longer gives steadier medians
   --json FILE     write the results and the targets there too
   --quick         small shapes and few rounds: only shows that every case runs
   --peers PYTHON SCRIPT
                   time NumKong and FAISS too: an interpreter that has them, and the path of worker.py
+  --pytorch PYTHON SCRIPT
+                  time PyTorch too: an interpreter that has it, and the path of worker_pytorch.py
 
 NK_ISA caps the instruction set of the library, of oneDNN and of the limits, but not that of NumKong or FAISS.
+With NK_ISA=avx2, tools/dev caps ggml and PyTorch too.
 )";
 
 struct Arguments {
@@ -60,6 +66,8 @@ Arguments parse(const std::vector<std::string> &words) {
             arguments.json_path = value();
         } else if (word == "--peers") {
             arguments.worker_command = {value(), value()};
+        } else if (word == "--pytorch") {
+            settings.pytorch_command = {value(), value()};
         } else if (word == "--quick") {
             settings.quick = true;
             settings.effort = {.sample_seconds = 1e-4, .case_seconds = 0, .rounds = 1, .slow_seconds = 1};
@@ -84,11 +92,12 @@ void run(const Arguments &arguments) {
 
     std::optional<Worker> worker;
     if (!arguments.worker_command.empty()) worker.emplace(arguments.worker_command[0], arguments.worker_command[1]);
-    const std::string peer = start_peer() + (worker ? ", " + worker->versions() : "");
+    const std::string peer =
+        start_peer() + ", " + ggml_description().value_or("no ggml") + (worker ? ", " + worker->versions() : "");
     print_heading(peer, arguments.settings.quick);
     Session session(arguments.settings, worker ? &*worker : nullptr);
     for (const auto family : {bench_dots, bench_types, bench_distances, bench_search, bench_symmetric, bench_pack,
-                              bench_cast, bench_saved, bench_pool})
+                              bench_cast, bench_saved, bench_pool, bench_attention, bench_append, bench_rope})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

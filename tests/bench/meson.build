@@ -1,10 +1,27 @@
+ggml_prefix = get_option('ggml_prefix')
+ggml_dep = []
+if ggml_prefix != ''
+  ggml_dep = declare_dependency(
+    dependencies: [cpp.find_library('ggml-base', dirs: ggml_prefix / 'lib'),
+                   cpp.find_library('ggml-cpu', dirs: ggml_prefix / 'lib')],
+    compile_args: ['-isystem', ggml_prefix / 'include'],
+    # With the new tags, LD_LIBRARY_PATH comes first, and can choose a build for another instruction set.
+    link_args: ['-Wl,--enable-new-dtags', '-Wl,-rpath,' + ggml_prefix / 'lib'],
+  )
+endif
+
 bench_sources = files(
+  'attender.cpp',
+  'attention_problem.cpp',
   'data.cpp',
+  'family_append.cpp',
+  'family_attention.cpp',
   'family_cast.cpp',
   'family_distances.cpp',
   'family_dots.cpp',
   'family_pack.cpp',
   'family_pool.cpp',
+  'family_rope.cpp',
   'family_saved.cpp',
   'family_search.cpp',
   'family_symmetric.cpp',
@@ -19,6 +36,7 @@ bench_sources = files(
   'targets.cpp',
   'worker.cpp',
   onednn_dep.found() ? 'peer_onednn.cpp' : 'peer_none.cpp',
+  ggml_prefix != '' ? 'peer_ggml.cpp' : 'peer_ggml_none.cpp',
 )
 
 # Optimized in every build type: an unoptimized probe would report a limit that any kernel meets.
@@ -28,7 +46,7 @@ bench_probes = static_library('bench_probes', 'x86/probes.cpp', override_options
 nk_bench = executable(
   'nk-bench',
   bench_sources,
-  dependencies: [nkernels_dep, onednn_dep, dependency('threads'), meson.get_compiler('cpp').find_library('dl')],
+  dependencies: [nkernels_dep, onednn_dep, ggml_dep, dependency('threads'), cpp.find_library('dl')],
   link_with: bench_probes,
   override_options: ['optimization=1'],
 )

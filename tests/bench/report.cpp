@@ -15,7 +15,7 @@ namespace {
 constexpr double giga = 1e9;
 
 // A negative width aligns to the left.
-constexpr std::array result_widths{-58, 11, 8, 6, 6, 8, 6, 6, 8, -13, 5, 5, -1};
+constexpr std::array result_widths{-62, 11, 8, 6, 6, 8, 6, 6, 8, -13, 5, 5, -1};
 constexpr std::array verdict_widths{-60, 8, 8, -6, 7, 5, -1};
 
 template <size_t count>

@@ -12,7 +12,8 @@ struct Settings {
     Pattern filter{".*"};
     bool quick = false;
     Effort effort{.sample_seconds = 0.004, .case_seconds = 0.15, .rounds = 5, .slow_seconds = 0.8};
-    size_t memory_bytes = size_t{256} << 20; // enough that no cache holds a useful share of it
+    size_t memory_bytes = size_t{256} << 20;    // enough that no cache holds a useful share of it
+    std::vector<std::string> pytorch_command{}; // an interpreter and worker_pytorch.py, or nothing
 };
 
 struct Rival {

@@ -1,6 +1,7 @@
 // The list of targets, and how results are held against them.
 #include "targets.hpp"
 
+#include "attender.hpp"
 #include "pattern.hpp"
 
 #include <nkernels/info.h>
@@ -74,6 +75,32 @@ void add_search_targets(std::vector<Target> &list) {
     list.push_back({"search, workspace for 10 times the rows / for 1", "linear/.*", Figure::workspace_ratio, 1});
 }
 
+void add_attention_targets(std::vector<Target> &list) {
+    const auto add = [&](const std::string &name, const std::string &cases, Figure figure, double bound) {
+        list.push_back({name, "attention-" + cases + "/.*", figure, bound});
+    };
+    for (const nk_type_t cache_type : cache_types) {
+        const std::string type = nk_type_name(cache_type);
+        add(type + " prefill, % of peak", "prefill/" + type, Figure::percent_of_limit, 75);
+        add(type + " ragged batch, % of peak", "ragged/" + type + "(-bidirectional)?", Figure::percent_of_limit, 55);
+        if (nk_type_bits(cache_type) == 8)
+            add(type + " decode / bf16", "decode/" + type, Figure::speed_ratio, 1);
+        else
+            add(type + " decode, % of bandwidth", "decode/" + type, Figure::percent_of_limit, type == "f16" ? 60 : 80);
+    }
+    // The factors are what 75% of a bf16 engine's peak comes to. Without one, 75% of the peak is half as fast.
+    add("bf16 prefill / PyTorch's best type", "pytorch/bf16-prefill-[^/]*", Figure::speed_ratio, 5);
+    add("bf16 prefill / ggml's best type", "ggml/bf16-prefill-[^/]*", Figure::speed_ratio, 7);
+    for (const std::string page_size : {"16", "256"})
+        add("pages of " + page_size + ", time / a pack's", "paged/[^/]*-" + page_size, Figure::time_ratio, 1.1);
+    add("prefill, two threads / one", "scaling/[^/]*-prefill", Figure::speed_ratio, 1.8);
+    // Halfway between one thread at work and both.
+    add("one long sequence, two threads / one", "scaling/[^/]*-long", Figure::speed_ratio, 1.5);
+    // The same, to within what the noise of one run lets a ratio show.
+    add("sliding window, time at 65,536 keys / at 4,096", "window/[^/]*", Figure::time_ratio, 1.1);
+    add("append, time at 65,536 keys / at 64", "append/[^/]*", Figure::time_ratio, 1.1);
+}
+
 std::vector<Target> targets(const std::vector<Result> &results) {
     std::vector<Target> list;
     if (std::string_view(nk_isa_name()) == "avx2") {
@@ -87,6 +114,7 @@ std::vector<Target> targets(const std::vector<Result> &results) {
 
     add_type_targets(list, results);
     add_search_targets(list);
+    add_attention_targets(list);
     list.push_back({"symmetric, time / full product's", "symmetric/.*", Figure::time_ratio, 0.6});
     list.push_back({"two threads / one, at 512 rows", "scaling/.*/512x.*", Figure::speed_ratio, 1.85});
     list.push_back({"pool start and join, microseconds", "pool/.*", Figure::microseconds, 2});

@@ -1,9 +1,10 @@
-// Starts worker.py on one end of a socket pair, and speaks the protocol that is described there.
+// Starts a script on one end of a socket pair, and speaks the protocol that it and serving.py describe.
 #include "worker.hpp"
 
 #include <array>
 #include <sched.h>
 #include <spawn.h>
+#include <sstream>
 #include <stdexcept>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -13,7 +14,12 @@
 namespace bench {
 namespace {
 
-[[noreturn]] void worker_ended() { throw std::runtime_error("the worker of NumKong and FAISS has ended"); }
+[[noreturn]] void worker_ended() { throw std::runtime_error("the Python worker of a peer has ended"); }
+
+std::string shapes_of(const Matrix &left, const Matrix &right) {
+    return std::string(" ") + nk_type_name(left.view().type) + " " + std::to_string(left.view().rows) + " " +
+           std::to_string(right.view().rows) + " " + std::to_string(left.view().row_stride);
+}
 
 } // namespace
 
@@ -24,13 +30,15 @@ Worker::Worker(const std::string &python, const std::string &script) {
     socket_ = ends[0];
 
     // The libraries read these as they load. The first two would keep OpenBLAS from choosing its best kernels.
-    const std::array<const char *, 10> command{"env",
+    const std::array<const char *, 12> command{"env",
                                                "-u",
                                                "OPENBLAS_CORETYPE",
                                                "-u",
                                                "OPENBLAS_L2_SIZE",
                                                "OMP_NUM_THREADS=1",
                                                "OPENBLAS_NUM_THREADS=1",
+                                               "MKL_NUM_THREADS=1",
+                                               "PYTHONDONTWRITEBYTECODE=1",
                                                python.c_str(),
                                                script.c_str(),
                                                nullptr};
@@ -77,10 +85,10 @@ std::string Worker::versions() {
     return line;
 }
 
-Contender Worker::start(const std::string &request, const Matrix &left, const Matrix &right, const Matrix &result) {
-    send_line(request + " " + nk_type_name(left.view().type) + " " + std::to_string(left.view().rows) + " " +
-              std::to_string(right.view().rows) + " " + std::to_string(left.view().row_stride));
-    for (const Matrix *matrix : {&left, &right}) send_bytes(matrix->bytes().data(), matrix->bytes().size());
+Contender Worker::start(const std::string &request, std::initializer_list<const Matrix *> operands,
+                        const Matrix &result) {
+    send_line("job " + request);
+    for (const Matrix *matrix : operands) send_bytes(matrix->bytes().data(), matrix->bytes().size());
     Contender contender;
     contender.timed_calls = [this](size_t calls) {
         send_line("time " + std::to_string(calls) + " " + std::to_string(sched_getcpu()));
@@ -95,11 +103,26 @@ Contender Worker::start(const std::string &request, const Matrix &left, const Ma
 }
 
 Contender Worker::dots(const Matrix &left, const Matrix &right, size_t rotation_bytes, const Matrix &result) {
-    return start("dots " + std::to_string(rotation_bytes), left, right, result);
+    return start("dots " + std::to_string(rotation_bytes) + shapes_of(left, right), {&left, &right}, result);
 }
 
 Contender Worker::search(const Matrix &queries, const Matrix &vectors, const Matrix &values) {
-    return start("search " + std::to_string(values.view().columns), queries, vectors, values);
+    return start("search " + std::to_string(values.view().columns) + shapes_of(queries, vectors), {&queries, &vectors},
+                 values);
+}
+
+Contender Worker::attention(const AttentionProblem &problem, nk_type_t type, size_t rotation_bytes,
+                            const Matrix &output) {
+    const AttentionShape &shape = problem.shape;
+    std::ostringstream request;
+    request << "attention " << nk_type_name(type) << ' ' << shape.segments() << ' ' << shape.query_offsets[1] << ' '
+            << shape.key_offsets[1] << ' ' << shape.heads.query << ' ' << shape.heads.key_value << ' '
+            << shape.heads.depth << ' ' << problem.scale << ' ' << rotation_bytes;
+    if (type == problem.type) return start(request.str(), {&problem.queries, &problem.keys, &problem.values}, output);
+    const Matrix queries = converted(problem.queries.view(), type);
+    const Matrix keys = converted(problem.keys.view(), type);
+    const Matrix values = converted(problem.values.view(), type);
+    return start(request.str(), {&queries, &keys, &values}, output);
 }
 
 } // namespace bench

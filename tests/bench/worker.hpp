@@ -1,10 +1,11 @@
-// NumKong and FAISS, as contenders. They run in worker.py, because NumKong exports some of the library's own names.
+// The peers that run in Python, as contenders: NumKong and FAISS in worker.py, because NumKong exports some of the
+// library's own names, and PyTorch in worker_pytorch.py.
 //
 // The worker times its own calls, on the core that asked, so the exchange costs it nothing. It holds one job: making a
 // contender ends the one before.
 #pragma once
 
-#include "data.hpp"
+#include "attention_problem.hpp"
 #include "harness.hpp"
 
 #include <string>
@@ -29,8 +30,12 @@ class Worker {
     /// finds are left in `values`, [queries, k] of f32.
     Contender search(const Matrix &queries, const Matrix &vectors, const Matrix &values);
 
+    /// PyTorch's attention in `type`, for causal segments that are all alike, going through `rotation_bytes` of caches.
+    /// Its first result is left in `output`.
+    Contender attention(const AttentionProblem &problem, nk_type_t type, size_t rotation_bytes, const Matrix &output);
+
   private:
-    Contender start(const std::string &request, const Matrix &left, const Matrix &right, const Matrix &result);
+    Contender start(const std::string &request, std::initializer_list<const Matrix *> operands, const Matrix &result);
     void send_line(const std::string &line) const;
     void send_bytes(const void *bytes, size_t size) const;
     void receive(void *bytes, size_t size) const;

@@ -1,25 +1,18 @@
-"""Runs NumKong and FAISS for nk-bench, which starts this script and sends it one request to a line.
+"""Runs NumKong and FAISS for nk-bench. Its jobs, which serving.py runs, are:
 
-versions                                     replies with a line
 dots ROTATION TYPE ROWS COLUMNS ROW_BYTES    followed by both operands; packs ROTATION bytes, or one copy
 search K TYPE QUERIES VECTORS ROW_BYTES      followed by the queries and the vectors; builds a flat index
-time CALLS CORE                              runs the last of those two, and replies with the seconds as an f64
-result                                       replies with its products, or with its distances as f32
+
+The result is the products, or the distances as f32.
 """
 
-import io
 import itertools
-import os
-import struct
-import sys
-import time
 from typing import Any
 
 import faiss
 import numkong
 import numpy
-
-REQUESTS = io.BufferedReader(io.FileIO(sys.stdin.fileno()))
+from serving import Job, aligned, receive, serve
 
 # For each of our types: NumKong's name, the bytes of its unit of storage, and the type of its products.
 NUMKONG_TYPES = {
@@ -37,20 +30,6 @@ NUMKONG_TYPES = {
     "u4": ("uint4", 1, "uint32"),
     "u1": ("uint1", 1, "uint32"),
 }
-
-
-def aligned(rows: int, row_bytes: int) -> Any:
-    """Zeroed rows that start on a cache line, as ours do."""
-    block = numpy.full(rows * row_bytes + 64, 0, numpy.uint8)
-    start = -block.ctypes.data % 64
-    return block[start : start + rows * row_bytes].reshape(rows, row_bytes)
-
-
-def receive(rows: int, row_bytes: int) -> Any:
-    matrix = aligned(rows, row_bytes)
-    if REQUESTS.readinto(matrix) != matrix.size:
-        raise EOFError("nk-bench ended in the middle of a matrix")
-    return matrix
 
 
 def tensor(matrix: Any, name: str, unit: int) -> Any:
@@ -95,33 +74,12 @@ class Search:
         return bytes(self.distances.astype(numpy.float32))
 
 
-def seconds_for(job: Dots | Search, calls: int, core: int) -> float:
-    os.sched_setaffinity(0, {core})  # so that a neighbour on one core slows both contenders
-    start = time.perf_counter()
-    for _ in range(calls):
-        job.run()
-    return time.perf_counter() - start
-
-
-def main() -> None:
-    job: Dots | Search
-    for line in REQUESTS:
-        match line.decode().split():
-            case ["versions"]:
-                reply = f"NumKong {numkong.__version__}, FAISS {faiss.__version__}\n".encode()
-            case [("dots" | "search") as kind, setting, element, rows, columns, row_bytes]:
-                left, right = receive(int(rows), int(row_bytes)), receive(int(columns), int(row_bytes))
-                job = (Dots if kind == "dots" else Search)(int(setting), element, left, right)
-                continue
-            case ["time", calls, core]:
-                reply = struct.pack("d", seconds_for(job, int(calls), int(core)))
-            case ["result"]:
-                reply = job.result()
-            case _:
-                raise ValueError(f"unknown request {line!r}")
-        sys.stdout.buffer.write(reply)
-        sys.stdout.buffer.flush()
+def make_job(request: list[str]) -> Job:
+    kind, setting, element, rows, columns, row_bytes = request
+    left, right = receive(int(rows), int(row_bytes)), receive(int(columns), int(row_bytes))
+    jobs: dict[str, type[Dots | Search]] = {"dots": Dots, "search": Search}
+    return jobs[kind](int(setting), element, left, right)
 
 
 if __name__ == "__main__":
-    main()
+    serve(f"NumKong {numkong.__version__}, FAISS {faiss.__version__}", make_job)

@@ -1,0 +1,121 @@
+// ggml_flash_attn_ext as a graph of one node, planned once. Each head's keys are adjacent, which suits it best.
+#include "peer_ggml.hpp"
+
+#include <ggml-cpu.h>
+#include <ggml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace bench {
+namespace {
+
+ggml_type type_named(const std::string &name) {
+    for (const ggml_type type : {GGML_TYPE_F32, GGML_TYPE_F16, GGML_TYPE_BF16, GGML_TYPE_Q8_0})
+        if (name == ggml_type_name(type)) return type;
+    throw std::invalid_argument("no cache type of ggml is named " + name);
+}
+
+/// The keys and then the values, each as [segment][head][token][depth].
+Buffer cache_of(const AttentionProblem &problem, ggml_type type) {
+    const Heads &heads = problem.shape.heads;
+    const size_t length = problem.shape.key_offsets[1];
+    const auto depth = static_cast<int64_t>(heads.depth);
+    Buffer cache(2 * problem.shape.key_tokens() * heads.key_value * ggml_row_size(type, depth));
+    const Matrix floats(NK_TYPE_F32, length, heads.depth);
+    const nk_output_t widened = floats.output();
+    std::byte *next = cache.data();
+    for (const Matrix *matrix : {&problem.keys, &problem.values})
+        for (size_t first = 0; first < problem.shape.key_tokens(); first += length)
+            for (size_t head = 0; head < heads.key_value; ++head) {
+                const nk_matrix_t source = head_of(*matrix, head, heads.depth, first, length);
+                check(nk_convert(&source, &widened, nullptr));
+                next += ggml_quantize_chunk(type, static_cast<const float *>(widened.data), next, 0,
+                                            static_cast<int64_t>(length), depth, nullptr);
+            }
+    return cache;
+}
+
+/// The additive mask of one segment.
+std::vector<ggml_fp16_t> causal_mask(const AttentionShape &shape) {
+    const size_t keys = shape.key_offsets[1];
+    std::vector<ggml_fp16_t> mask(shape.query_offsets[1] * keys, ggml_fp32_to_fp16(-INFINITY));
+    for (size_t token = 0; token < shape.query_offsets[1]; ++token)
+        std::fill_n(&mask[token * keys], shape.seen_by(token).count, ggml_fp32_to_fp16(0));
+    return mask;
+}
+
+class FlashAttention {
+  public:
+    FlashAttention(const AttentionProblem &problem, ggml_type type, size_t rotation_bytes, const Matrix &output)
+        : queries_(converted(problem.queries.view(), NK_TYPE_F32)), mask_(causal_mask(problem.shape)),
+          caches_(cache_of(problem, type), rotation_bytes) {
+        const AttentionShape &shape = problem.shape;
+        const size_t queries = shape.query_offsets[1];
+        const size_t keys = shape.key_offsets[1];
+        ggml_tensor *by_token = tensor(GGML_TYPE_F32, shape.heads.depth, shape.heads.query, queries, shape.segments());
+        by_token->data = queries_.bytes().data();
+        keys_ = tensor(type, shape.heads.depth, keys, shape.heads.key_value, shape.segments());
+        values_ = ggml_dup_tensor(context_.get(), keys_);
+        ggml_tensor *mask = tensor(GGML_TYPE_F16, keys, queries, 1, 1);
+        mask->data = mask_.data();
+
+        // A lone query sees every key.
+        ggml_tensor *result = ggml_flash_attn_ext(context_.get(), ggml_permute(context_.get(), by_token, 0, 2, 1, 3),
+                                                  keys_, values_, queries == 1 ? nullptr : mask, problem.scale, 0, 0);
+        result->data = output.bytes().data();
+        graph_ = ggml_new_graph(context_.get());
+        ggml_build_forward_expand(graph_, result);
+        plan_ = ggml_graph_plan(graph_, 1, pool_.get());
+        work_ = Buffer(plan_.work_size);
+        plan_.work_data = reinterpret_cast<uint8_t *>(work_.data());
+    }
+
+    void run() {
+        std::byte *cache = caches_.next();
+        keys_->data = cache;
+        values_->data = cache + ggml_nbytes(keys_);
+        if (ggml_graph_compute(graph_, &plan_) != GGML_STATUS_SUCCESS) throw std::runtime_error("ggml has failed");
+    }
+
+  private:
+    /// One without memory of its own. The sizes go from the innermost to the outermost.
+    template <typename... Size>
+    ggml_tensor *tensor(ggml_type type, Size... sizes) {
+        return ggml_new_tensor_4d(context_.get(), type, static_cast<int64_t>(sizes)...);
+    }
+
+    static constexpr size_t most_tensors = 8;
+
+    Matrix queries_;
+    std::vector<ggml_fp16_t> mask_;
+    Rotation caches_;
+    std::shared_ptr<ggml_context> context_{
+        ggml_init({most_tensors * ggml_tensor_overhead() + ggml_graph_overhead(), nullptr, true}), ggml_free};
+    ggml_threadpool_params one_thread_ = ggml_threadpool_params_default(1);
+    std::shared_ptr<ggml_threadpool> pool_{ggml_threadpool_new(&one_thread_), ggml_threadpool_free};
+    ggml_tensor *keys_;
+    ggml_tensor *values_;
+    ggml_cgraph *graph_;
+    ggml_cplan plan_;
+    Buffer work_{0};
+};
+
+} // namespace
+
+std::optional<std::string> ggml_description() {
+    const char *widest = ggml_cpu_has_avx512() != 0 ? " (AVX-512)" : ggml_cpu_has_avx2() != 0 ? " (AVX2)" : "";
+    return std::string("ggml ") + ggml_version() + widest;
+}
+
+Contender ggml_attention(const AttentionProblem &problem, const std::string &cache_type, size_t rotation_bytes,
+                         const Matrix &output) {
+    ggml_cpu_init();
+    const auto attention = std::make_shared<FlashAttention>(problem, type_named(cache_type), rotation_bytes, output);
+    Contender contender{[attention] { attention->run(); }};
+    contender.run_first();
+    return contender;
+}
+
+} // namespace bench
