@@ -1,9 +1,9 @@
-//! Where owned packs get their memory. Stable Rust has no allocator trait, so this is the least of one.
+//! Where packs and paged caches get their memory. Stable Rust has no allocator trait, so this is the least of one.
 
 use std::alloc::Layout;
 use std::ptr::NonNull;
 
-/// A source of memory for packs.
+/// A source of memory for packs and pages.
 ///
 /// # Safety
 /// A block must fit its layout, belong to its receiver alone, and stay valid until it is deallocated or the allocator

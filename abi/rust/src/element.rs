@@ -38,6 +38,23 @@ pub trait Score: Scalar + PartialOrd + Into<f64> {}
 /// `f32` or `f64`.
 pub trait Float: Score {}
 
+/// A type that a KV cache can hold: `f32`, [`Bf16`], [`F16`], or [`E4m3`] or `i8` with a scale for each token and head.
+/// ```compile_fail,E0277
+/// # use nkernels::*;
+/// fn tokens<T: Attention>(pack: AttentionPackedRef<T>) {}
+/// let wide = tokens::<f64>;
+/// ```
+pub trait Attention: Element {}
+
+/// A type that [`Rope`](crate::Rope) rotates: `f32`, [`Bf16`], [`F16`] or [`E4m3`].
+pub trait AttentionRope: Element {}
+
+/// A type that the outputs and weights of attention come in: `f32`, [`Bf16`] or [`F16`].
+pub trait Activation: Element {}
+
+/// A type of mask. In `u8`, `i8` or [`U1x8`], 0 hides a key. In a float, it is added to the score.
+pub trait Mask: Element {}
+
 macro_rules! scalars {
     ($($unit:ty = $code:ident * $count:literal $(: $($role:ident),+)?;)*) => {$(
         impl Sealed for $unit {}
@@ -106,4 +123,15 @@ newtypes! {
     U4x2(u8) = NK_TYPE_U4 * 2;
     /// Eight bits, the lowest first.
     U1x8(u8) = NK_TYPE_U1 * 8;
+}
+
+macro_rules! roles {
+    ($($role:ident: $($unit:ty),*;)*) => {$($(impl $role for $unit {})*)*};
+}
+
+roles! {
+    Attention: f32, Bf16, F16, E4m3, i8;
+    AttentionRope: f32, Bf16, F16, E4m3;
+    Activation: f32, Bf16, F16;
+    Mask: u8, i8, U1x8, f64, f32, Bf16, F16;
 }

@@ -91,6 +91,18 @@ pub(crate) fn fail<T>(status: Status, message: impl Into<String>) -> Result<T> {
     Err(Error { status, message: message.into() })
 }
 
+/// The address of a list of which the library will read `needed` entries on trust, or null for no list.
+pub(crate) fn entries<T>(name: &str, list: Option<&[T]>, needed: usize) -> Result<*const T> {
+    list.map_or(Ok(std::ptr::null()), |list| require_length(name, list.len(), needed).map(|()| list.as_ptr()))
+}
+
+pub(crate) fn require_length(name: &str, length: usize, needed: usize) -> Result<()> {
+    if length == needed {
+        return Ok(());
+    }
+    fail(Status::ShapeMismatch, format!("{name} has {length} entries, but needs {needed}"))
+}
+
 /// Turns the status of this thread's latest call into a result.
 pub(crate) fn check(code: sys::nk_status_t) -> Result<()> {
     if code == sys::NK_SUCCESS {

@@ -1,4 +1,4 @@
-//! Packed dot products, distances and exact search on the CPU: safe bindings to libnkernels.
+//! Packed dot products, distances, exact search and attention on the CPU: safe bindings to libnkernels.
 //!
 //! Pack a matrix once, then measure or search against it many times. Both operands hold one vector in each row, and the
 //! element types choose the result's type at compile time.
@@ -15,6 +15,7 @@
 #![deny(unsafe_op_in_unsafe_fn)]
 
 mod allocator;
+mod attention;
 mod convert;
 mod distances;
 mod element;
@@ -24,12 +25,16 @@ mod matrix;
 mod metric;
 mod options;
 mod pack;
+mod paged;
+mod rope;
 mod search;
 pub mod sys;
 mod threads;
+pub mod tile;
 mod view;
 
 pub use allocator::{Allocator, Global};
+pub use attention::{merge_attention, merge_attention_into, Attend, Attended, KeyValues};
 pub use convert::*;
 pub use distances::*;
 pub use element::*;
@@ -38,6 +43,8 @@ pub use matrix::Matrix;
 pub use metric::*;
 pub use options::Options;
 pub use pack::*;
+pub use paged::*;
+pub use rope::*;
 pub use search::*;
 pub use threads::{default_threads, release_scratch, Executor, Pool};
 pub use view::{Rows, Strides, View, ViewMut};

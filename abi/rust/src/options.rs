@@ -50,8 +50,9 @@ impl<'a> Options<'a> {
         Self { progress: Some(progress), ..self }
     }
 
-    /// Writes only share `part` of `parts` of the output. Packs are never written in parts. To let running threads
-    /// write one output at once, give each its rows with [`ViewMut::split_at_row`](crate::ViewMut::split_at_row).
+    /// Writes only share `part` of `parts` of the output. Packs and pages are never written in parts. To let
+    /// running threads write one output at once, give each its rows with
+    /// [`ViewMut::split_at_row`](crate::ViewMut::split_at_row).
     pub fn part(self, part: usize, parts: usize) -> Self {
         Self { part, parts, ..self }
     }
@@ -81,14 +82,22 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_SIGNED_BITS)
     }
 
+    /// Lets attention round wider queries to `Bf16` against a `Bf16` or 8-bit cache, where that is faster.
+    pub fn round_to_bf16(self) -> Self {
+        self.flag(sys::NK_FLAG_ROUND_TO_BF16)
+    }
+
     pub(crate) fn flag(self, flag: sys::nk_flags_t) -> Self {
         Self { flags: self.flags | flag, ..self }
     }
 
-    /// Refuses parts, which would leave a pack half written.
+    /// Refuses parts, which would leave a pack or a page half written.
     pub(crate) fn whole(self) -> Result<Self> {
         if self.parts > 1 {
-            return fail(Status::InvalidOption, format!("options ask for {} parts of a pack", self.parts));
+            return fail(
+                Status::InvalidOption,
+                format!("options ask for {} parts, but this is written whole", self.parts),
+            );
         }
         Ok(self)
     }

@@ -102,6 +102,13 @@ impl<T: Scalar> Grid<T> {
         let data = self.data.cast::<u8>().wrapping_offset((rows.start as isize).wrapping_mul(self.row_stride));
         Ok(Self { data: data.cast(), rows: rows.len(), ..self })
     }
+
+    fn column_range(self, columns: impl RangeBounds<usize>) -> Result<Self> {
+        if T::PER_UNIT > 1 {
+            return fail(Status::Stride, "elements that share bytes have no range of columns: convert them first");
+        }
+        self.transposed()?.row_range(columns)?.transposed()
+    }
 }
 
 /// The rows that `range` names, of `count`.
@@ -117,7 +124,7 @@ pub(crate) fn resolve(range: impl RangeBounds<usize>, count: usize) -> Result<Ra
         Bound::Unbounded => count as u128,
     };
     if start > end || end > count as u128 {
-        return fail(Status::OutOfRange, format!("the range is {start}..{end}, but there are {count} rows"));
+        return fail(Status::OutOfRange, format!("the range is {start}..{end}, but there are {count}"));
     }
     Ok(start as usize..end as usize)
 }
@@ -155,6 +162,11 @@ impl<'a, T: Scalar> View<'a, T> {
     /// Some of the rows.
     pub fn row_range(self, rows: impl RangeBounds<usize>) -> Result<Self> {
         Ok(Self(self.0.row_range(rows)?, PhantomData))
+    }
+
+    /// Some of the columns, such as a section of a fused QKV buffer. Fails for types narrower than a byte.
+    pub fn column_range(self, columns: impl RangeBounds<usize>) -> Result<Self> {
+        Ok(Self(self.0.column_range(columns)?, PhantomData))
     }
 
     pub(crate) fn without_rows(columns: usize) -> Self {
@@ -207,6 +219,16 @@ impl<'a, T: Scalar> ViewMut<'a, T> {
     /// The rows before `row` and those from it on, which different threads may write at once.
     pub fn split_at_row(self, row: usize) -> Result<(Self, Self)> {
         Ok((Self(self.0.row_range(..row)?, PhantomData), Self(self.0.row_range(row..)?, PhantomData)))
+    }
+
+    /// As [`View::column_range`].
+    pub fn column_range(self, columns: impl RangeBounds<usize>) -> Result<Self> {
+        Ok(Self(self.0.column_range(columns)?, PhantomData))
+    }
+
+    /// The same matrix, to read.
+    pub fn view(&self) -> View<'_, T> {
+        View(self.0, PhantomData)
     }
 
     /// A copy for one call, after which this view can be used again.

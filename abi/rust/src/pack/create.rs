@@ -1,53 +1,13 @@
-//! The ways to get a pack: by packing rows, by verifying bytes, or by copying another.
+//! The ways to pack the rows of a matrix.
 
-use super::storage::Write;
-use super::{Buffer, DotsPackedMatrix, DotsPackedMut, DotsPackedRef, Packed, Storage, StorageMut};
-use crate::error::{fail, Result, Status};
-use crate::info::type_name;
+use super::{Buffer, DotsPackedMatrix, DotsPackedMut, Packed, StorageMut};
+use crate::error::Result;
 use crate::{sys, Allocator, Element, Global, Options, Rows, View};
 use std::marker::PhantomData;
 
-/// How much of a pack from outside to check. Either makes it safe to use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verify {
-    /// The header alone, in the same short time for any size. The pack need not be sealed.
-    Structure,
-    /// The checksums too, which a pack has once it is sealed.
-    Full,
-}
-
-impl<T: Element, S: Storage> Packed<T, S> {
-    /// Checks the pack's bytes again.
-    pub fn verify(&self, verify: Verify, options: Options) -> Result<()> {
-        let options = if verify == Verify::Structure { options.flag(sys::NK_FLAG_STRUCTURE_ONLY) } else { options };
-        let bytes = self.storage.bytes();
-        // SAFETY: the call takes any bytes, and reads none beyond them.
-        options.call(|options| unsafe { sys::nk_packed_verify(bytes.as_ptr().cast(), bytes.len(), options) })
-    }
-
-    /// A copy that owns its bytes, which come from `allocator`.
-    pub fn try_clone_in<A: Allocator>(&self, allocator: A) -> Result<DotsPackedMatrix<T, A>> {
-        let mut storage = Buffer::zeroed(self.as_bytes().len(), allocator)?;
-        storage.bytes_mut().copy_from_slice(self.as_bytes());
-        Ok(Packed { storage, element: PhantomData })
-    }
-
-    fn verified(storage: S, verify: Verify, options: Options) -> Result<Self> {
-        let pack = Self { storage, element: PhantomData };
-        pack.verify(verify, options)?;
-        match pack.header().r#type {
-            found if found == T::TYPE => Ok(pack),
-            found => {
-                let message = format!("bytes is a pack of {}, not of {}", type_name(found), type_name(T::TYPE));
-                fail(Status::TypeMismatch, message)
-            }
-        }
-    }
-}
-
 impl<T: Element, S: StorageMut> Packed<T, S> {
     fn filled(storage: S, source: &impl Rows, capacity: usize, options: Options) -> Result<Self> {
-        let mut pack = Self { storage, element: PhantomData };
+        let mut pack = Self { storage, contents: PhantomData };
         pack.overwrite(source, capacity, options)?;
         Ok(pack)
     }
@@ -82,11 +42,6 @@ impl<T: Element> DotsPackedMatrix<T> {
     pub fn empty(depth: usize) -> Result<Self> {
         Self::empty_in(depth, Global)
     }
-
-    /// Verifies `bytes` and copies the pack at their start.
-    pub fn from_bytes(bytes: &[u8], verify: Verify, options: Options) -> Result<Self> {
-        Self::from_bytes_in(bytes, verify, options, Global)
-    }
 }
 
 impl<T: Element, A: Allocator> DotsPackedMatrix<T, A> {
@@ -110,39 +65,9 @@ impl<T: Element, A: Allocator> DotsPackedMatrix<T, A> {
     pub fn empty_in(depth: usize, allocator: A) -> Result<Self> {
         Self::new_in(&View::without_rows(depth), Options::new(), allocator)
     }
-
-    /// `from_bytes` with memory from `allocator`.
-    pub fn from_bytes_in(bytes: &[u8], verify: Verify, options: Options, allocator: A) -> Result<Self> {
-        DotsPackedRef::from_bytes(bytes, verify, options)?.try_clone_in(allocator)
-    }
-
-    /// A copy, from the same allocator.
-    pub fn try_clone(&self) -> Result<Self>
-    where
-        A: Clone,
-    {
-        self.try_clone_in(self.allocator().clone())
-    }
-
-    /// Where the pack's memory comes from.
-    pub fn allocator(&self) -> &A {
-        &self.storage.allocator
-    }
-}
-
-impl<'a, T: Element> DotsPackedRef<'a, T> {
-    /// Verifies the pack at the start of `bytes`, and uses it in place. Any address works; a multiple of 64 is fastest.
-    pub fn from_bytes(bytes: &'a [u8], verify: Verify, options: Options) -> Result<Self> {
-        Self::verified(bytes, verify, options)
-    }
 }
 
 impl<'a, T: Element> DotsPackedMut<'a, T> {
-    /// Verifies the pack at the start of `bytes`, and edits it in place. It can grow into the bytes that follow.
-    pub fn from_bytes(bytes: &'a mut [u8], verify: Verify, options: Options) -> Result<Self> {
-        Self::verified(bytes, verify, options)
-    }
-
     /// Packs `source` as `T` into `bytes`, with room for `capacity` rows, or with 0 for just its own.
     pub fn pack(
         bytes: &'a mut [u8],

@@ -1,9 +1,9 @@
-//! Changes to a pack. One that fails leaves the rows as they were, so none takes a progress closure, which could cancel.
+//! Changes to a packed matrix. One that fails leaves the rows as they were, so none takes a progress closure,
+//! which could cancel.
 
-use super::{DotsPackedMut, Packed, StorageMut, VALID};
+use super::{Packed, StorageMut, VALID};
 use crate::error::{check, Result};
 use crate::{sys, Element, Options, Rows};
-use std::{marker::PhantomData, os::raw::c_void};
 
 impl<T: Element, S: StorageMut> Packed<T, S> {
     /// Replaces all rows with those of `source`, converted to `T`, in the same bytes if they fit. The capacity does
@@ -70,21 +70,5 @@ impl<T: Element, S: StorageMut> Packed<T, S> {
     /// Removes every row, keeping the depth and the capacity.
     pub fn clear(&mut self) {
         self.truncate(0);
-    }
-
-    /// Stores the checksums that [`Verify::Full`](crate::Verify::Full) needs, for the chunks that changed since the
-    /// last seal. It changes no row, so it does take a progress closure.
-    pub fn seal(&mut self, options: Options) -> Result<()> {
-        // SAFETY: the pack is borrowed exclusively.
-        options.call(|options| unsafe { sys::nk_packed_seal(self.target(), options) })
-    }
-
-    /// The same pack, borrowed for editing within the bytes that it has.
-    pub fn view_mut(&mut self) -> DotsPackedMut<'_, T> {
-        Packed { storage: self.storage.bytes_mut(), element: PhantomData }
-    }
-
-    pub(super) fn target(&mut self) -> *mut c_void {
-        self.storage.bytes_mut().as_mut_ptr().cast()
     }
 }

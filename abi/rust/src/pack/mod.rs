@@ -1,31 +1,51 @@
-//! Packs: rows rearranged once into the order in which the kernels read them, with their norms.
+//! Packs: rows, or keys and values, rearranged once into the order in which the kernels read them.
 //!
-//! One type serves owned and borrowed bytes. They always start with a whole, valid pack of `T`, whose header is the
-//! only record of its shape. That is the invariant on which every unsafe block here relies.
+//! One type serves both kinds, in owned and borrowed bytes. These always start with a whole, valid pack of that kind
+//! and of `T`, whose header is the only record of its shape. Every unsafe block here relies on that.
 
+mod attention;
+mod bytes;
 mod create;
 mod edit;
 mod shared;
 mod storage;
 
-pub use create::Verify;
+pub use attention::*;
+pub use bytes::Verify;
 pub use shared::{Appender, Reader};
 pub use storage::{Buffer, Storage, StorageMut};
+pub(crate) use storage::{Read, Write};
 
 use crate::error::{check, Result};
 use crate::view::{resolve, Describe};
-use crate::{sys, Element, Global, Rows};
+use crate::{private::Sealed, sys, Element, Global, Rows};
 use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
 const VALID: &str = "a pack's header was checked when it was made";
 
-/// A pack of `T` in the bytes `S`, which serves every metric. The bytes are the same on every CPU and hold no pointers.
+/// What a pack holds: [`MatrixKind`] or [`AttentionKind`].
+pub trait Kind: Sealed {
+    /// The kind's number in the C ABI.
+    const CODE: sys::nk_pack_kind_t;
+}
+
+/// Rows with their norms, which serve every metric.
+#[derive(Clone, Copy, Debug)]
+pub enum MatrixKind {}
+
+impl Sealed for MatrixKind {}
+impl Kind for MatrixKind {
+    const CODE: sys::nk_pack_kind_t = sys::NK_PACK_MATRIX;
+}
+
+/// A pack of `T` in the bytes `S`. The bytes are the same on every CPU and hold no pointers.
 ///
-/// Name it as [`DotsPackedMatrix`], [`DotsPackedRef`] or [`DotsPackedMut`].
+/// Name it as [`DotsPackedMatrix`], [`DotsPackedRef`] or [`DotsPackedMut`], or as [`AttentionPackedMatrix`],
+/// [`AttentionPackedRef`] or [`AttentionPackedMut`].
 #[derive(Clone, Copy)]
-pub struct Packed<T, S> {
+pub struct Packed<T, S, K = MatrixKind> {
     storage: S,
-    element: PhantomData<T>,
+    contents: PhantomData<(T, K)>,
 }
 
 /// A pack that owns its bytes, and grows as rows are appended.
@@ -71,39 +91,9 @@ impl<T: Element, S: Storage> Packed<T, S> {
         self.header().capacity
     }
 
-    /// The version of the format in which the pack was written.
-    pub fn format_version(&self) -> i32 {
-        self.header().format_version
-    }
-
-    /// The pack's bytes, spare capacity included. [`seal`](Self::seal) it before saving them.
-    pub fn as_bytes(&self) -> &[u8] {
-        &self.storage.bytes()[..self.header().bytes]
-    }
-
-    /// The address of the pack, for the calls in [`sys`].
-    pub fn as_ptr(&self) -> *const u8 {
-        self.storage.bytes().as_ptr()
-    }
-
-    /// The same pack, borrowed.
-    pub fn view(&self) -> DotsPackedRef<'_, T> {
-        Packed { storage: self.storage.bytes(), element: PhantomData }
-    }
-
     /// Some of the rows, as an operand.
     pub fn row_range(&self, rows: impl RangeBounds<usize>) -> Result<PackedRows<'_, T>> {
         PackedRows(self.describe(), PhantomData).row_range(rows)
-    }
-
-    fn header(&self) -> sys::nk_packed_info_t {
-        // SAFETY: zeros are valid in every field, the size is set, and the bytes are a pack.
-        unsafe {
-            let mut info: sys::nk_packed_info_t = std::mem::zeroed();
-            info.size = std::mem::size_of_val(&info);
-            check(sys::nk_packed_info(self.as_ptr().cast(), &mut info)).expect(VALID);
-            info
-        }
     }
 }
 

@@ -58,7 +58,7 @@ impl Write for &mut [u8] {
     }
 }
 
-/// The allocation of a [`DotsPackedMatrix`](crate::DotsPackedMatrix).
+/// The allocation of an owned pack.
 pub struct Buffer<A: Allocator> {
     block: NonNull<u8>,
     layout: Layout,
@@ -70,7 +70,7 @@ unsafe impl<A: Allocator + Send> Send for Buffer<A> {}
 unsafe impl<A: Allocator + Sync> Sync for Buffer<A> {}
 
 impl<A: Allocator> Buffer<A> {
-    pub(super) fn zeroed(size: usize, allocator: A) -> Result<Self> {
+    pub(crate) fn zeroed(size: usize, allocator: A) -> Result<Self> {
         let layout = Layout::from_size_align(size, ALIGNMENT).ok();
         match layout.and_then(|layout| Some((allocator.allocate(layout)?, layout))) {
             Some((block, layout)) => {
@@ -78,7 +78,7 @@ impl<A: Allocator> Buffer<A> {
                 unsafe { block.as_ptr().write_bytes(0, size) };
                 Ok(Self { block, layout, allocator })
             }
-            None => fail(Status::OutOfMemory, format!("the allocator refused {size} bytes for a pack")),
+            None => fail(Status::OutOfMemory, format!("the allocator refused {size} bytes")),
         }
     }
 }

@@ -91,3 +91,24 @@ fn a_refusal_is_an_error_that_changes_nothing() -> Result<()> {
     assert!(allocator.live.borrow().is_empty());
     Ok(())
 }
+
+#[test]
+fn an_attention_pack_reuses_its_room_and_survives_a_refusal() -> Result<()> {
+    let (allocator, rows) = (Counting::up_to(2), sample::<F16>(1, 400, 8));
+    let (few, slots) = (rows.view().row_range(..5)?, Slots::equal(1));
+    let mut packed = AttentionPackedMatrix::new_in(&few, &few, 2, slots, Options::new(), &allocator)?;
+    let (bytes, room) = (packed.as_bytes().to_vec(), AttentionShape { tokens: 200, ..packed.shape() });
+    packed.reserve(room)?;
+    packed.reserve(packed.shape())?;
+    assert_eq!((packed.as_bytes(), packed.capacity()), (&bytes[..], AttentionPackedRef::<F16>::pack_size(room)?));
+    assert_eq!(status(packed.pack_into(&rows, &rows, 2, slots, Options::new())), Status::OutOfMemory);
+    assert_eq!(packed.as_bytes(), bytes);
+    packed.pack_into(&rows, &rows, 2, slots.lengths(&[200]), Options::new())?;
+    assert_eq!(packed.shape(), room);
+
+    let shape = PagedShape { layers: 1, pages: 1, page_size: 16, kv_heads: 1, key_depth: 1, value_depth: 1 };
+    assert_eq!(status(PagedCache::<f32, _>::new_in(shape, &allocator)), Status::OutOfMemory);
+    drop(packed);
+    assert!(allocator.live.borrow().is_empty());
+    Ok(())
+}

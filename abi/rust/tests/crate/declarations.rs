@@ -7,7 +7,18 @@ use std::io::Write;
 use std::mem::{align_of, size_of, MaybeUninit};
 use std::process::{Command, Stdio};
 
-const SOURCE: &str = include_str!("../../src/sys.rs");
+const SOURCE: &str = concat!(
+    include_str!("../../src/sys/attention.rs"),
+    include_str!("../../src/sys/distances.rs"),
+    include_str!("../../src/sys/info.rs"),
+    include_str!("../../src/sys/kv_cache.rs"),
+    include_str!("../../src/sys/matrix.rs"),
+    include_str!("../../src/sys/pack.rs"),
+    include_str!("../../src/sys/rope.rs"),
+    include_str!("../../src/sys/runtime.rs"),
+    include_str!("../../src/sys/search.rs"),
+    include_str!("../../src/sys/tile.rs"),
+);
 
 /// Runs the C compiler on the public header followed by `code`, and returns what it prints.
 fn compile(arguments: &[&str], code: &str) -> String {
@@ -21,7 +32,7 @@ fn compile(arguments: &[&str], code: &str) -> String {
         .unwrap();
     write!(compiler.stdin.take().unwrap(), "#include <nkernels/nkernels.h>\n{code}").unwrap();
     let output = compiler.wait_with_output().unwrap();
-    assert!(output.status.success(), "the headers disagree with sys.rs: see the compiler's messages");
+    assert!(output.status.success(), "the headers disagree with `sys`: see the compiler's messages");
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -85,6 +96,11 @@ fn layouts() -> BTreeMap<String, usize> {
     measure!(nk_kernel_info_t: size left right result reserved flags isa engine tile_rows tile_columns max_depth);
     measure!(nk_packed_info_t: size format_version layout kind r#type rows depth capacity bytes);
     measure!(nk_search_t: size metric reserved id_base filter filter_stride);
+    measure!(nk_attention_info_t: size r#type reserved kv_heads key_depth value_depth segments tokens bytes);
+    measure!(nk_attention_t: size heads query_offsets segments band reserved keys_before keys_after scale soft_cap sinks slopes mask);
+    measure!(nk_kv_pool_t: size data pages page_size r#type reserved kv_heads key_depth value_depth);
+    measure!(nk_kv_table_t: size sequences lengths page_ids pages_per_sequence);
+    measure!(nk_rope_t: size heads pairing reserved first);
     values
 }
 
@@ -128,5 +144,5 @@ fn every_general_function_and_constant_is_declared() {
     let in_crate: BTreeSet<&str> =
         items("pub fn ", '(', ';').chain(items("pub const ", ':', ';')).map(|(name, _)| name).collect();
     let strays: Vec<_> = in_headers.symmetric_difference(&in_crate).collect();
-    assert!(strays.is_empty(), "only one of the headers and sys.rs declares {strays:?}");
+    assert!(strays.is_empty(), "only one of the headers and `sys` declares {strays:?}");
 }

@@ -1,10 +1,14 @@
 //! The crate as a user sees it. One binary, so that it is compiled and linked once.
 
 mod allocators;
+mod attention;
 mod callbacks;
 mod declarations;
 mod packs;
+mod paged;
 mod products;
 mod reference;
+mod rope;
 mod search;
+mod tiles;
 mod views;

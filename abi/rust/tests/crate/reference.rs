@@ -90,3 +90,23 @@ pub fn pack<T: Element>(rows: &impl Rows<Element = T>) -> DotsPackedMatrix<T> {
 pub fn status<T>(result: Result<T>) -> Status {
     result.err().expect("the call should have failed").status()
 }
+
+/// The rows of `values` weighted by the softmax of `scores`, and its log-sum-exp. Scores past the last row are sinks.
+pub fn softmax(scores: &[f64], values: &[&[f64]], depth: usize) -> (Vec<f64>, f64) {
+    let sum: f64 = scores.iter().map(|score| score.exp()).sum();
+    let weighted =
+        |at| scores.iter().zip(values).map(|(score, value): (_, &&[f64])| score.exp() * value[at]).sum::<f64>();
+    ((0..depth).map(|at| if sum > 0.0 { weighted(at) / sum } else { 0.0 }).collect(), sum.ln())
+}
+
+#[track_caller]
+pub fn assert_close(found: &[f32], expected: &[f64], tolerance: f64) {
+    assert_eq!(found.len(), expected.len());
+    for (at, (&found, &expected)) in found.iter().zip(expected).enumerate() {
+        let found = f64::from(found);
+        assert!(found == expected || (found - expected).abs() <= tolerance, "at {at}: {found} is not {expected}");
+    }
+}
+
+/// For short `f32` sums of terms near 1: about a hundred roundings of 2^-24.
+pub const F32_ERROR: f64 = 1e-5;

@@ -1,0 +1,26 @@
+//! The raw declarations of the C headers, which document them. A test holds each one against its header.
+//!
+//! The typed calls, such as `nk_dots_packed_f32`, are shorthands for these general ones and are left out.
+#![allow(non_camel_case_types, missing_docs)]
+
+mod attention;
+mod distances;
+mod info;
+mod kv_cache;
+mod matrix;
+mod pack;
+mod rope;
+mod runtime;
+mod search;
+mod tile;
+
+pub use attention::*;
+pub use distances::*;
+pub use info::*;
+pub use kv_cache::*;
+pub use matrix::*;
+pub use pack::*;
+pub use rope::*;
+pub use runtime::*;
+pub use search::*;
+pub use tile::*;
