@@ -1,6 +1,8 @@
 // nkernels for C++17: typed views, owners and exceptions over the C ABI. This header includes all the others.
 #pragma once
 
+#include <nkernels/cpp/attention.hpp>
+#include <nkernels/cpp/attention_pack.hpp>
 #include <nkernels/cpp/convert.hpp>
 #include <nkernels/cpp/distances.hpp>
 #include <nkernels/cpp/error.hpp>
@@ -9,8 +11,11 @@
 #include <nkernels/cpp/options.hpp>
 #include <nkernels/cpp/pack.hpp>
 #include <nkernels/cpp/pack_view.hpp>
+#include <nkernels/cpp/paged_cache.hpp>
+#include <nkernels/cpp/rope.hpp>
 #include <nkernels/cpp/search.hpp>
 #include <nkernels/cpp/threads.hpp>
+#include <nkernels/cpp/tile.hpp>
 #include <nkernels/cpp/types.hpp>
 #include <nkernels/cpp/view.hpp>
 #include <nkernels/nkernels.h>

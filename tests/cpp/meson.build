@@ -1,6 +1,7 @@
 # The C++ wrapper, in the oldest standard that it supports. It runs on one path: the kernels have their own tests.
 test('cpp', executable(
   'nk-tests-cpp',
+  'attention_test.cpp',
   'operations_test.cpp',
   'owners_test.cpp',
   include_directories: include_directories('..'),

@@ -56,4 +56,9 @@ struct AlignedAllocator {
 template <class Allocator>
 using Lines = std::vector<Line, AlignedAllocator<Line, Allocator>>;
 
+template <class Allocator>
+Lines<Allocator> lines_for(std::size_t bytes, const Allocator &allocator) {
+    return Lines<Allocator>(bytes / line_bytes + (bytes % line_bytes != 0 ? 1 : 0), allocator);
+}
+
 } // namespace nkernels::detail

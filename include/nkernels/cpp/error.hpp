@@ -5,6 +5,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace nkernels {
 
@@ -29,7 +30,7 @@ namespace detail {
 
 inline void require_range(size_t first, size_t count, size_t rows) {
     if (first <= rows && count <= rows - first) return;
-    throw Error(NK_ERROR_OUT_OF_RANGE, "the range is " + std::to_string(count) + " rows from row " +
+    throw Error(NK_ERROR_OUT_OF_RANGE, "the range is " + std::to_string(count) + " from number " +
                                            std::to_string(first) + ", but there are " + std::to_string(rows));
 }
 
@@ -38,6 +39,14 @@ inline void require_length(const char *name, size_t length, size_t needed) {
     if (length == needed) return;
     throw Error(NK_ERROR_SHAPE_MISMATCH,
                 name + (" has " + std::to_string(length)) + " entries, but needs " + std::to_string(needed));
+}
+
+// The address of such a list, where an empty one stands for null.
+template <class T>
+const T *optional_list(const char *name, const std::vector<T> &list, size_t needed) {
+    if (list.empty()) return nullptr;
+    require_length(name, list.size(), needed);
+    return list.data();
 }
 
 } // namespace detail

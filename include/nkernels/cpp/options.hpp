@@ -22,6 +22,7 @@ enum class Flag : nk_flags_t {
     compensated = NK_FLAG_COMPENSATED,
     signed_bits = NK_FLAG_SIGNED_BITS,
     structure_only = NK_FLAG_STRUCTURE_ONLY,
+    round_to_bf16 = NK_FLAG_ROUND_TO_BF16,
 };
 
 class Options {
@@ -84,6 +85,16 @@ class Options {
         if (listener.thrown) std::rethrow_exception(listener.thrown);
         check(status);
     }
+
+    // The same, for a call that fills bytes of the wrapper's own, which parts would leave half written.
+    template <class Function, class... Arguments>
+    void call_whole(Function function, Arguments... arguments) const {
+        if (options_.parts > 1) throw Error(NK_ERROR_INVALID_OPTION, "options set parts, but this is written whole");
+        call(function, arguments...);
+    }
+
+    // Whether a callback could end the call halfway.
+    bool has_progress() const noexcept { return static_cast<bool>(progress_); }
 
   private:
     // Keeps an exception from unwinding through the library. Each call has its own, so threads can share Options.

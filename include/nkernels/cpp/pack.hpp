@@ -1,43 +1,35 @@
 // An owned pack that grows like a vector, at a multiple of 64 bytes whatever its allocator gives.
 #pragma once
 
-#include <nkernels/cpp/aligned.hpp>
+#include <nkernels/cpp/pack_bytes.hpp>
 #include <nkernels/cpp/pack_view.hpp>
 
 #include <algorithm>
-#include <cstring>
 
 namespace nkernels {
-
-struct Bytes {
-    const std::byte *data;
-    std::size_t size;
-};
 
 // Copies, moves and allocators behave as for std::vector. A pack that was moved from has no rows, columns or bytes, and
 // operations on it throw. Views end with any change of capacity, and no other thread may use a pack during an edit.
 template <class T, class Allocator = std::allocator<std::byte>>
-class Pack {
+class Pack : public detail::PackBytes<Allocator> {
     static_assert(is_element(type_id<T>) && !std::is_const_v<T>, "T is not an element type");
-    static_assert(std::is_same_v<typename Allocator::value_type, std::byte>, "a pack's allocator allocates std::byte");
+    using Base = detail::PackBytes<Allocator>;
     using Lines = detail::Lines<Allocator>;
+    using Base::info, Base::lines_, Base::packed;
 
   public:
     using value_type = T;
-    using allocator_type = Allocator;
 
     // Packs the rows of any operand, converted to T.
     template <class Source, class = decltype(std::declval<const Source &>().descriptor())>
     explicit Pack(const Source &source, const Options &options = {}, const Allocator &allocator = Allocator())
-        : lines_(allocator) {
+        : Base(Lines(allocator)) {
         static_assert(is_element(type_id<ElementOf<Source>>), "the source does not have an element type");
         pack(source.descriptor(), source.rows(), options);
     }
 
-    Pack(const Pack &other, const Allocator &allocator) : lines_(other.lines_, allocator) {}
-    Pack(Pack &&other, const Allocator &allocator) : lines_(std::move(other.lines_), allocator) {
-        other.lines_.clear();
-    }
+    Pack(const Pack &other, const Allocator &allocator) : Base(other, allocator) {}
+    Pack(Pack &&other, const Allocator &allocator) : Base(std::move(other), allocator) {}
 
     // No rows yet, and room for `capacity`.
     static Pack with_capacity(std::size_t capacity, std::size_t columns, const Allocator &allocator = Allocator()) {
@@ -49,19 +41,12 @@ class Pack {
     // A copy of saved bytes, verified as by PackView.
     static Pack from_bytes(const void *data, std::size_t bytes, const Options &options = {},
                            const Allocator &allocator = Allocator()) {
-        const std::size_t used = info_of(PackView<T>(data, bytes, options).descriptor().data).bytes;
-        Pack result{lines_for(used, allocator)};
-        std::memcpy(result.packed(), data, used);
-        return result;
+        return Pack(Base::copy_of(PackView<T>(data, bytes, options).descriptor().data, allocator));
     }
 
-    Allocator get_allocator() const noexcept { return lines_.get_allocator().base; }
     std::size_t rows() const { return info().rows; }
     std::size_t columns() const { return info().depth; }
     std::size_t capacity() const { return info().capacity; }
-
-    // What to save, after seal().
-    Bytes bytes() const { return {static_cast<const std::byte *>(packed()), info().bytes}; }
 
     PackView<T> view() const { return PackView<T>(packed()); }
     nk_matrix_t descriptor() const { return view().descriptor(); }
@@ -100,20 +85,10 @@ class Pack {
         if (rows() < capacity()) with_room(rows()).swap(lines_);
     }
 
-    // Stores the checksums that PackView and from_bytes check. After an edit, seal again.
-    void seal(const Options &options = {}) { options.call(nk_packed_seal, packed()); }
-
     friend void swap(Pack &left, Pack &right) noexcept { left.lines_.swap(right.lines_); }
 
   private:
-    explicit Pack(Lines lines) : lines_(std::move(lines)) {}
-
-    static nk_packed_info_t info_of(const void *bytes) {
-        nk_packed_info_t result{};
-        result.size = sizeof result;
-        check(nk_packed_info(bytes, &result));
-        return result;
-    }
+    explicit Pack(Lines lines) : Base(std::move(lines)) {}
 
     static std::size_t size_for(std::size_t capacity, std::size_t columns) {
         std::size_t bytes = 0;
@@ -121,33 +96,19 @@ class Pack {
         return bytes;
     }
 
-    static Lines lines_for(std::size_t bytes, const Allocator &allocator) {
-        return Lines((bytes + detail::line_bytes - 1) / detail::line_bytes, allocator);
-    }
-
-    void *packed() noexcept { return lines_.empty() ? nullptr : lines_.data(); }
-    const void *packed() const noexcept { return lines_.empty() ? nullptr : lines_.data(); }
-    nk_packed_info_t info() const { return lines_.empty() ? nk_packed_info_t{} : info_of(packed()); }
-
     void pack(const nk_matrix_t &source, std::size_t capacity, const Options &options) {
         const std::size_t bytes = size_for(capacity, source.columns);
-        lines_for(bytes, get_allocator()).swap(lines_);
-        const auto pack_whole = [&](const nk_options_t *given) {
-            if (given->parts > 1) throw Error(NK_ERROR_INVALID_OPTION, "options set parts, but a Pack is made whole");
-            return nk_pack(&source, type_id<T>, capacity, packed(), bytes, given);
-        };
-        options.call(pack_whole);
+        detail::lines_for(bytes, this->get_allocator()).swap(lines_);
+        options.call_whole(nk_pack, &source, type_id<T>, capacity, packed(), bytes);
     }
 
     // The same pack with another capacity.
     Lines with_room(std::size_t capacity) const {
         const std::size_t bytes = size_for(capacity, columns());
-        Lines target = lines_for(bytes, get_allocator());
+        Lines target = detail::lines_for(bytes, this->get_allocator());
         check(nk_packed_reserve(packed(), capacity, target.data(), bytes));
         return target;
     }
-
-    Lines lines_;
 };
 
 template <class Source>

@@ -1,9 +1,8 @@
 // Borrowed rows of a pack: of a Pack, or of bytes from outside, such as a mapped file.
 #pragma once
 
-#include <nkernels/cpp/options.hpp>
+#include <nkernels/cpp/pack_bytes.hpp>
 #include <nkernels/cpp/types.hpp>
-#include <nkernels/pack.h>
 
 namespace nkernels {
 
@@ -18,13 +17,8 @@ class PackView {
     using value_type = T;
 
     // Verifies the bytes, checksums included unless Flag::structure_only is given, and that they hold elements of T.
-    PackView(const void *data, std::size_t bytes, const Options &options = {}) {
-        options.call(nk_packed_verify, data, bytes);
-        check(nk_packed_view(data, &matrix_));
-        if (matrix_.type != type_id<T>)
-            throw Error(NK_ERROR_TYPE_MISMATCH, std::string("the bytes are a pack of ") + nk_type_name(matrix_.type) +
-                                                    ", not of " + nk_type_name(type_id<T>));
-    }
+    PackView(const void *data, std::size_t bytes, const Options &options = {})
+        : PackView(detail::verified_pack(data, bytes, type_id<T>, options)) {}
 
     std::size_t rows() const noexcept { return matrix_.rows; }
     std::size_t columns() const noexcept { return matrix_.columns; }

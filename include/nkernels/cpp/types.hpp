@@ -65,6 +65,21 @@ constexpr bool is_element(nk_type_t type) {
     return (type >= NK_TYPE_F64 && type <= NK_TYPE_U8) || (type >= NK_TYPE_E4M3 && type <= NK_TYPE_U1);
 }
 
+constexpr bool is_f32(nk_type_t type) { return type == NK_TYPE_F32; }
+
+// The types of the queries, keys and values that attention reads: those of 8 bits or more.
+constexpr bool is_token(nk_type_t type) { return is_element(type) && type < NK_TYPE_E2M1; }
+
+// The types of attention's outputs and weights.
+constexpr bool is_activation(nk_type_t type) { return is_f32(type) || type == NK_TYPE_BF16 || type == NK_TYPE_F16; }
+
+// The types that RoPE rotates, and those that a KV cache holds.
+constexpr bool is_rotatable(nk_type_t type) { return is_activation(type) || type == NK_TYPE_E4M3; }
+constexpr bool is_cacheable(nk_type_t type) { return is_rotatable(type) || type == NK_TYPE_I8; }
+
+// In u8, i8 or u1, 0 hides a key. A float is added to the score.
+constexpr bool is_mask(nk_type_t type) { return (type >= NK_TYPE_F64 && type <= NK_TYPE_U8) || type == NK_TYPE_U1; }
+
 // How many elements one object of type T holds.
 template <class T>
 inline constexpr std::size_t elements_per_object = type_id<T> == NK_TYPE_U1 ? 8 : (type_id<T> >= NK_TYPE_E2M1 ? 2 : 1);

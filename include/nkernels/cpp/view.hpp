@@ -86,6 +86,11 @@ class View {
         return {count == 0 || columns_ == 0 ? data_ : address(first, 0), count, columns_, row_stride_, column_stride_};
     }
 
+    // Such as a section of a fused QKV buffer.
+    View column_range(std::size_t first, std::size_t count) const {
+        return transposed().row_range(first, count).transposed();
+    }
+
     // For the C ABI.
     nk_matrix_t descriptor() const noexcept {
         return {data_, type_id<T>, NK_STORAGE_STRIDED, rows_, columns_, row_stride_, column_stride_, 0};
@@ -116,4 +121,20 @@ View(T *const &, std::size_t, std::size_t) -> View<T>;
 template <class Container>
 View(Container &, std::size_t, std::size_t) -> View<detail::Stored<Container>>;
 
+namespace detail {
+
+// The descriptors of an operand and of an output whose type must pass a test, such as is_f32.
+template <bool (*Accepts)(nk_type_t), class Operand>
+nk_matrix_t input_of(const Operand &operand) {
+    static_assert(Accepts(type_id<ElementOf<Operand>>), "the call does not take an operand of this element type");
+    return operand.descriptor();
+}
+
+template <bool (*Accepts)(nk_type_t), class Output>
+nk_output_t output_of(Output &output) {
+    static_assert(Accepts(type_id<ElementOf<Output>>), "the call does not take an output of this element type");
+    return output.output();
+}
+
+} // namespace detail
 } // namespace nkernels
