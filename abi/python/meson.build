@@ -33,15 +33,20 @@ nanobind_library = static_library(
 )
 
 module_sources = files(
+  'src/attention.cpp',
   'src/call.cpp',
+  'src/key_store.cpp',
   'src/module.cpp',
   'src/names.cpp',
   'src/operand.cpp',
   'src/pack.cpp',
+  'src/pages.cpp',
   'src/products.cpp',
+  'src/rope.cpp',
   'src/search.cpp',
   'src/store.cpp',
   'src/tensor.cpp',
+  'src/tile.cpp',
 )
 
 subdir('nkernels')

@@ -1,5 +1,6 @@
 """Turns the arguments that the extension cannot use as they are into plain arrays, or says what is wrong with them."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,14 @@ _RESULT_TYPES = ("f64", "f32", "i32", "u32")
 
 # dtype.name takes microseconds to work out.
 _names_by_class: dict[type, str] = {}
+
+
+@dataclass
+class TensorBits:
+    """A tensor of a type that NumPy lacks, as an array of unsigned integers that can be reshaped."""
+
+    array: NDArray[Any]
+    dtype: str
 
 
 def _name_of(array: NDArray[Any]) -> str:
@@ -54,8 +63,10 @@ def _view_tensor(tensor: Any, name: str, writable: bool) -> tuple[NDArray[Any], 
     raise TypeError(f"{name} must hold real numbers of a supported type, not {getattr(tensor, 'dtype', code)}")
 
 
-def _read(given: Any, name: str) -> tuple[NDArray[Any], str]:
-    """An array of one or two axes in this machine's byte order, and our name for its type or ""."""
+def read_array(given: Any, name: str) -> tuple[NDArray[Any], str]:
+    """An array in this machine's byte order, and our name for its type or ""."""
+    if isinstance(given, TensorBits):
+        return given.array, given.dtype
     refuse_mask(given, name)
     if hasattr(given, "__dlpack__") and not isinstance(given, np.ndarray):
         array, dtype = _view_tensor(given, name, writable=False)
@@ -71,9 +82,19 @@ def _read(given: Any, name: str) -> tuple[NDArray[Any], str]:
     if not dtype and array.dtype.kind not in "iu":
         came = f"{type(given).__name__} of {array.dtype}" if array.ndim else type(given).__name__
         raise TypeError(f"{name} must be an array of real numbers of a supported type, not {came}")
+    return (array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))), dtype
+
+
+def _read(given: Any, name: str) -> tuple[NDArray[Any], str]:
+    array, dtype = read_array(given, name)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} must have 1 or 2 axes, not the shape {array.shape}")
-    return (array if array.dtype.isnative else array.astype(array.dtype.newbyteorder("="))), dtype
+    return array, dtype
+
+
+def typed(array: NDArray[Any], dtype: str) -> NDArray[Any] | TensorBits:
+    """What the extension reads as `dtype`, for an array that came from read_array or describe_output."""
+    return TensorBits(array, dtype) if array.dtype.kind == "u" and dtype in _TENSOR_TYPES.values() else array
 
 
 def _types_against(partner: str, left: Any) -> tuple[str, ...]:
@@ -119,15 +140,17 @@ def describe_input(given: Any, name: str, partner: str, left: Any = None) -> Des
     return (_share_bytes(array, dtype) if dtype in PER_BYTE else array), dtype, array.shape[-1]
 
 
-def describe_output(out: Any) -> Description:
-    """An `out` that is no array of a type that the extension knows."""
+def describe_output(out: Any, name: str) -> Description:
+    """An argument to write to."""
+    if isinstance(out, TensorBits):
+        return out.array, out.dtype, 0
     if isinstance(out, Codes):
         return out.raw, out.dtype, out.depth
     if not hasattr(out, "__dlpack__"):
-        raise TypeError(f"out must be an array, a tensor or Codes, not {type(out).__name__}")
-    array, dtype = (out, "") if isinstance(out, np.ndarray) else _view_tensor(out, "out", writable=True)
-    if not dtype or dtype in PER_BYTE:
-        raise TypeError(f"out must have the result's type, in this machine's byte order, not {array.dtype}")
+        raise TypeError(f"{name} must be an array, a tensor or Codes, not {type(out).__name__}")
+    array, dtype = (out, _name_of(out)) if isinstance(out, np.ndarray) else _view_tensor(out, name, writable=True)
+    if not dtype or dtype in PER_BYTE or not array.dtype.isnative:
+        raise TypeError(f"{name} must have the result's type, in this machine's byte order, not {array.dtype}")
     return array, dtype, 0
 
 
@@ -139,6 +162,15 @@ def integers(given: Any, name: str) -> NDArray[np.int64]:
     if array.dtype == np.uint64 and int(array.max(initial=0)) >= 2**63:
         raise RangeError(f"{name} must be below 2**63, not {array.max()}")
     return np.array(array, dtype=np.int64, order="C")
+
+
+def integer_list(given: Any, name: str) -> list[int]:
+    """One integer, or those of an array of one axis."""
+    array = integers([given] if isinstance(given, np.integer) else given, name)
+    if array.ndim != 1:
+        raise ValueError(f"{name} must have 1 axis, not the shape {array.shape}")
+    values: list[int] = array.tolist()
+    return values
 
 
 def offsets(given: Any, name: str) -> NDArray[np.int64]:

@@ -15,14 +15,22 @@ alias_target('python', python_module)
 package_files = [
   '__init__.py',
   '__main__.py',
+  '_attention.py',
+  '_attention_pack.py',
   '_codes.py',
   '_core.pyi',
   '_errors.py',
   '_files.py',
+  '_heads.py',
   '_inputs.py',
+  '_paged_cache.py',
+  '_rope.py',
+  '_saving.py',
   '_types.py',
   'dask.py',
   'py.typed',
+  'tile.py',
+  'tile.pyi',
 ]
 python.install_sources(package_files, pure: false, subdir: 'nkernels', install_tag: 'python-runtime')
 foreach name : package_files

@@ -34,6 +34,14 @@ const nk_executor_t *executor_for(int64_t threads) {
     return nk_pool_executor(pools[threads]);
 }
 
+// Throws the error of a conversion, if it left one.
+void rename_type_error(nb::handle value, const char *name, const char *expected) {
+    if (PyErr_Occurred() == nullptr) return;
+    if (PyErr_ExceptionMatches(PyExc_TypeError) == 0) throw nb::python_error();
+    PyErr_Clear();
+    fail(PyExc_TypeError, "%s must be %s, not %s", name, expected, Py_TYPE(value.ptr())->tp_name);
+}
+
 } // namespace
 
 // At exit Python ends a daemon thread that asks for the GIL, by unwinding its stack. That would drop references without
@@ -51,14 +59,29 @@ void check(nk_status_t status) {
     std::string message = nk_last_error(); // before any Python runs, which could fail in another call
     constexpr std::string_view flags = "options->flags";
     if (message.starts_with(flags)) message.replace(0, flags.size(), "the keywords");
-    constexpr std::string_view settings = "search->";
-    if (message.starts_with(settings)) message.erase(0, settings.size());
+    for (const std::string_view settings : {"search->", "attention->", "pool->", "rope->"})
+        for (size_t at = 0; (at = message.find(settings, at)) != std::string::npos;) message.erase(at, settings.size());
     fail(exception_for(status), "%s", message.c_str());
 }
 
-size_t read_count(int64_t value, const char *name) {
-    if (value < 0) fail(PyExc_ValueError, "%s must be 0 or more, not %lld", name, static_cast<long long>(value));
-    return static_cast<size_t>(value);
+int64_t read_integer(nb::handle value, const char *name) {
+    int overflow = 0;
+    const int64_t number = PyLong_AsLongLongAndOverflow(value.ptr(), &overflow);
+    if (overflow != 0) fail(PyExc_ValueError, "%s must fit 64 bits, which %R does not", name, value.ptr());
+    if (number == -1) rename_type_error(value, name, "an integer");
+    return number;
+}
+
+double read_real(nb::handle value, const char *name) {
+    const double number = PyFloat_AsDouble(value.ptr());
+    rename_type_error(value, name, "a number");
+    return number;
+}
+
+size_t read_count(nb::handle value, const char *name) {
+    const int64_t count = read_integer(value, name);
+    if (count < 0) fail(PyExc_ValueError, "%s must be 0 or more, not %lld", name, static_cast<long long>(count));
+    return static_cast<size_t>(count);
 }
 
 bool read_flag(nb::handle value, const char *name) {
@@ -74,7 +97,7 @@ bool read_flag(nb::handle value, const char *name) {
 nk_options_t options_for(Threads threads) {
     nk_options_t options{};
     options.size = sizeof options;
-    options.executor = executor_for(threads.value_or(1));
+    options.executor = threads.is_none() ? nullptr : executor_for(read_integer(threads, "threads"));
     return options;
 }
 

@@ -5,19 +5,25 @@
 
 #include <chrono>
 #include <exception>
-#include <nanobind/stl/optional.h>
-#include <optional>
 
 namespace nk::python {
 
-using Threads = std::optional<int64_t>;
+using Threads = nb::handle; // an integer, or None
 
 void retake_gil(PyThreadState *thread);
 
 // Throws the exception that stands for a failure, with the library's message.
 void check(nk_status_t status);
 
-size_t read_count(int64_t value, const char *name);
+// Numbers come as handles, because nanobind's own error for a wrong type does not say which argument has it.
+int64_t read_integer(nb::handle value, const char *name);
+size_t read_count(nb::handle value, const char *name);
+double read_real(nb::handle value, const char *name);
+
+// A count of keys, or SIZE_MAX for None.
+inline size_t read_reach(nb::handle value, const char *name) {
+    return value.is_none() ? SIZE_MAX : read_count(value, name);
+}
 
 // Takes NumPy's bool, 0 and 1 too, which nanobind's bool refuses.
 bool read_flag(nb::handle value, const char *name);

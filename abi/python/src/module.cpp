@@ -34,7 +34,7 @@ nb::list kernels() {
     return all;
 }
 
-const char *result_type(nb::handle left, nb::handle right, const char *metric) {
+const char *result_type(nb::handle left, nb::handle right, nb::handle metric) {
     nk_type_t result = NK_TYPE_NONE;
     check(nk_result_type(read_metric(metric), read_type(left, NK_TYPE_NONE), read_type(right, NK_TYPE_NONE), &result));
     return nk_type_name(result);
@@ -52,12 +52,17 @@ NB_MODULE(_core, module) {
     module.def("describe", describe, "A report of the version, the CPU, the path chosen for it and the kernels.");
     module.def("kernels", kernels,
                "A dict for each product kernel in use: its types, engine, tile and greatest depth.");
-    module.def("result_type", result_type, "left"_a, "right"_a, "metric"_a = "dot",
+    module.def("result_type", result_type, "left"_a, "right"_a, "metric"_a.none() = "dot",
                "The name of the type of a metric between rows of two types. TypeError if no kernel takes the pair.");
     module.def("default_threads", nk_default_threads, "The CPUs that this process may use, and so threads=0 does.");
     module.def("release_scratch", nk_release_scratch, "Frees the few MiB for each thread that calls keep for reuse.");
+    bind_attention(module);
+    bind_key_store(module);
     bind_pack(module);
+    bind_pages(module);
     bind_products(module);
+    bind_rope(module);
     bind_search(module);
     bind_tensor(module);
+    bind_tile(module);
 }

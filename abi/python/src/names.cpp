@@ -57,11 +57,13 @@ nb::object new_array(nk_type_t type, int axes, const npy_intp *shape) {
     return own(PyArray_SimpleNewFromDescr(axes, shape, reinterpret_cast<PyArray_Descr *>(dtype.release().ptr())));
 }
 
-nk_metric_t read_metric(const char *name) {
+nk_metric_t read_metric(nb::handle given) {
+    const char *name = "";
+    const bool is_text = nb::isinstance<nb::str>(given) && nb::try_cast(given, name);
     for (const auto &[metric, known] : metrics)
         if (name == known) return metric;
-    fail(PyExc_ValueError,
-         "metric must be 'dot', 'cosine', 'euclidean', 'sqeuclidean', 'hamming' or 'jaccard', not '%s'", name);
+    fail(is_text ? PyExc_ValueError : PyExc_TypeError,
+         "metric must be 'dot', 'cosine', 'euclidean', 'sqeuclidean', 'hamming' or 'jaccard', not %R", given.ptr());
 }
 
 } // namespace nk::python

@@ -14,7 +14,7 @@ nk_type_t read_type(nb::handle dtype, nk_type_t otherwise);
 // An uninitialized array of a type with whole bytes.
 nb::object new_array(nk_type_t type, int axes, const npy_intp *shape);
 
-nk_metric_t read_metric(const char *name);
+nk_metric_t read_metric(nb::handle given);
 
 inline bool shares_bytes(nk_type_t type) { return nk_type_bits(type) < 8; }
 

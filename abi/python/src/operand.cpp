@@ -2,6 +2,7 @@
 
 #include "names.hpp"
 
+#include <algorithm>
 #include <cstdlib>
 #include <tuple>
 
@@ -126,6 +127,50 @@ Operand read_integers(nb::handle given, const char *name) {
     return {imported("nkernels._inputs", "integers")(given, name), NK_TYPE_I64, 0};
 }
 
+std::vector<int64_t> read_list(nb::handle given, const char *name) {
+    if (PyLong_Check(given.ptr())) return {read_integer(given, name)};
+    const bool is_plain = PyList_Check(given.ptr()) || PyTuple_Check(given.ptr());
+    const nb::object items = is_plain ? nb::borrow(given) : imported("nkernels._inputs", "integer_list")(given, name);
+    const std::string item_name = std::string("each of ") + name;
+    std::vector<int64_t> integers;
+    for (const nb::handle item : items) integers.push_back(read_integer(item, item_name.c_str()));
+    return integers;
+}
+
+std::vector<uint32_t> read_counts(nb::handle given, const char *name) {
+    std::vector<uint32_t> counts;
+    if (given.is_none()) return counts;
+    for (const int64_t count : read_list(given, name)) {
+        if (count < 0 || count > UINT32_MAX)
+            fail(range_error(), "%s must be from 0 to 2**32 - 1, not %lld", name, static_cast<long long>(count));
+        counts.push_back(static_cast<uint32_t>(count));
+    }
+    return counts;
+}
+
+std::vector<uint32_t> read_bounds(nb::handle given, const char *name, size_t groups, size_t rows) {
+    std::vector<uint32_t> bounds = read_counts(given, name);
+    if (given.is_none()) {
+        if (groups == 0 ? rows != 0 : rows % groups != 0)
+            fail(PyExc_ValueError, "%zu tokens do not divide among %zu sequences: pass %s", rows, groups, name);
+    } else if (bounds.size() != groups + 1) {
+        fail(PyExc_ValueError, "%s must have %zu entries for %zu sequences, not %zu", name, groups + 1, groups,
+             bounds.size());
+    } else if (bounds.front() != 0 || bounds.back() != rows || !std::is_sorted(bounds.begin(), bounds.end())) {
+        fail(range_error(), "%s must go from 0 to the %zu tokens and never decrease, not %R", name, rows, given.ptr());
+    }
+    return bounds;
+}
+
+void read_numbers(nb::handle given, const char *name, size_t count, nk_type_t type, void *target) {
+    const Operand source(given, name);
+    if (!source.is_vector || source.matrix.columns != count)
+        fail(PyExc_ValueError, "%s must have the shape (%zu,), not %S", name, count,
+             imported("numpy", "shape")(given).ptr());
+    const nk_output_t numbers{target, type, 0, 1, count, 0, 0};
+    check(nk_convert(&source.matrix, &numbers, nullptr));
+}
+
 Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
                  nk_metric_t metric, nk_type_t wanted, nk_flags_t flags, Threads threads)
     : right(right_given, right_name, NK_TYPE_NONE, left_given.is(right_given) ? nb::handle(Py_None) : left_given),
@@ -156,7 +201,7 @@ nk_type_t Factors::result_as(nk_type_t wanted) const {
          nk_type_name(wanted));
 }
 
-Result::Result(nb::handle out, nb::handle dtype) : out_(out) {
+Result::Result(nb::handle out, nb::handle dtype, const char *name) : out_(out), name_(name) {
     const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
     output_.type = named;
     if (out.is_none()) return;
@@ -164,10 +209,20 @@ Result::Result(nb::handle out, nb::handle dtype) : out_(out) {
     output_.type = PyArray_Check(out.ptr()) ? type_of_array(out) : NK_TYPE_NONE;
     if (output_.type == NK_TYPE_NONE)
         std::tie(array_, output_.type, output_.columns) =
-            read_description(imported("nkernels._inputs", "describe_output")(out));
+            read_description(imported("nkernels._inputs", "describe_output")(out, name));
     if (named != NK_TYPE_NONE && named != output_.type)
         fail(PyExc_TypeError, "dtype is %s, but out has type %s", nk_type_name(named), nk_type_name(output_.type));
-    if (!PyArray_ISWRITEABLE(as_array(array_))) throw nb::value_error("out must be writable, not read-only");
+    if (!PyArray_ISWRITEABLE(as_array(array_))) fail(PyExc_ValueError, "%s must be writable, not read-only", name);
+}
+
+Result Result::in_place(nb::handle array, const char *name) {
+    if (array.is_none()) fail(PyExc_TypeError, "%s must be an array or a tensor, not None", name);
+    Result result(array, nb::none(), name);
+    const int axes = PyArray_NDIM(as_array(result.array_));
+    if (axes != 1 && axes != 2) fail(PyExc_ValueError, "%s must have 1 or 2 axes, not %d", name, axes);
+    const Operand shape(result.array_, result.wanted(), result.output_.columns);
+    result.prepare(NK_TYPE_NONE, rows_of(shape), {shape.matrix.columns});
+    return result;
 }
 
 void Result::prepare(nk_type_t usual, Axis rows, Axis columns) {
@@ -187,11 +242,12 @@ void Result::prepare(nk_type_t usual, Axis rows, Axis columns) {
             fits = is_codes && axis == axes - 1 ? output_.columns == columns.length
                                                 : PyArray_DIM(as_array(array_), axis) == shape[axis];
         if (!fits)
-            fail(PyExc_ValueError, "out must have shape %S, not %S", own(PyArray_IntTupleFromIntp(axes, shape)).ptr(),
+            fail(PyExc_ValueError, "%s must have shape %S, not %S", name_,
+                 own(PyArray_IntTupleFromIntp(axes, shape)).ptr(),
                  nb::getattr(out_, "shape", array_.attr("shape")).ptr());
         if (axes != 0 && !is_describable(array_, output_.type))
-            fail(PyExc_ValueError, "out has the strides %S, but its elements must be apart, and packed codes adjacent",
-                 nb::getattr(array_, "strides").ptr());
+            fail(PyExc_ValueError, "%s has the strides %S, but its elements must be apart, and packed codes adjacent",
+                 name_, nb::getattr(array_, "strides").ptr());
     }
     PyArrayObject *target = as_array(array_);
     output_.data = PyArray_DATA(target);

@@ -6,6 +6,8 @@
 #include "call.hpp"
 #include "store.hpp"
 
+#include <vector>
+
 namespace nk::python {
 
 struct Operand {
@@ -26,6 +28,33 @@ struct Operand {
 
 // Integers of one or two axes as int64. It is a copy, so no other thread can change an id that has been checked.
 Operand read_integers(nb::handle given, const char *name);
+
+// One integer, or those of a list or an array of one axis.
+std::vector<int64_t> read_list(nb::handle given, const char *name);
+
+// Offsets or lengths as the attention calls take them. Empty for None.
+std::vector<uint32_t> read_counts(nb::handle given, const char *name);
+
+// Offsets that cut all of `rows` rows into `groups` groups. Empty for None, which means equal groups.
+std::vector<uint32_t> read_bounds(nb::handle given, const char *name, size_t groups, size_t rows);
+
+// Converts exactly `count` numbers of one axis into `target`, an array of `type`.
+void read_numbers(nb::handle given, const char *name, size_t count, nk_type_t type, void *target);
+
+inline std::vector<float> read_floats(nb::handle given, const char *name, size_t count) {
+    std::vector<float> floats(count);
+    read_numbers(given, name, count, NK_TYPE_F32, floats.data());
+    return floats;
+}
+
+inline std::vector<float> read_optional_floats(nb::handle given, const char *name, size_t count) {
+    return given.is_none() ? std::vector<float>() : read_floats(given, name, count);
+}
+
+template <class Element>
+const Element *data_or_null(const std::vector<Element> &elements) {
+    return elements.empty() ? nullptr : elements.data();
+}
 
 // The two sides of a product, in types that the library multiplies, and the type of the result.
 struct Factors {
@@ -51,7 +80,10 @@ inline Axis rows_of(const Operand &operand) { return {operand.matrix.rows, opera
 class Result {
   public:
     // Either argument may be None.
-    Result(nb::handle out, nb::handle dtype);
+    Result(nb::handle out, nb::handle dtype, const char *name = "out");
+
+    // An array of any shape to change in place, prepared.
+    static Result in_place(nb::handle array, const char *name);
 
     // The type that `out` or `dtype` asks for, or NK_TYPE_NONE.
     [[nodiscard]] nk_type_t wanted() const { return output_.type; }
@@ -71,6 +103,7 @@ class Result {
 
   private:
     nb::handle out_;
+    const char *name_;
     nb::object array_;
     nk_output_t output_{};
 };

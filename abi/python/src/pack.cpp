@@ -1,4 +1,5 @@
 // The Pack class, and the functions that make one.
+#include "key_store.hpp"
 #include "names.hpp"
 #include "operand.hpp"
 #include "products.hpp"
@@ -8,14 +9,14 @@
 namespace nk::python {
 namespace {
 
-Pack pack(nb::handle b, nb::handle dtype, std::optional<int64_t> capacity, Threads threads) {
+Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) {
     const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
     if (is_result_only(named))
         fail(PyExc_TypeError, "dtype is %s, which only results have: the widest integers in a pack are i8 and u8",
              nk_type_name(named));
     const Operand source(b, "b");
     const nk_type_t type = named == NK_TYPE_NONE ? source.matrix.type : named;
-    const size_t room = capacity ? read_count(*capacity, "capacity") : source.matrix.rows;
+    const size_t room = capacity.is_none() ? source.matrix.rows : read_count(capacity, "capacity");
     if (room < source.matrix.rows)
         fail(PyExc_ValueError, "capacity is %zu, but b has %zu rows", room, source.matrix.rows);
     const size_t bytes = pack_bytes(type, room, source.matrix.columns);
@@ -26,7 +27,7 @@ Pack pack(nb::handle b, nb::handle dtype, std::optional<int64_t> capacity, Threa
 }
 
 // `bytes` is a contiguous array of uint8. A copy is checked after it is made, when nobody else can change it.
-Pack adopt(nb::handle bytes, bool copy, nb::handle verify_given, Threads threads) {
+nb::object adopt(nb::handle bytes, bool copy, nb::handle verify_given, Threads threads) {
     const bool verify = read_flag(verify_given, "verify");
     if (!PyArray_Check(bytes.ptr()) || !PyArray_IS_C_CONTIGUOUS(as_array(bytes)))
         throw nb::type_error("bytes must be a contiguous array");
@@ -39,19 +40,14 @@ Pack adopt(nb::handle bytes, bool copy, nb::handle verify_given, Threads threads
         return nk_packed_verify(buffer->data, size, options);
     });
     buffer->is_sealed = verify;
-    return {std::make_shared<Store>(std::move(buffer))};
+    if (buffer->info().kind == NK_PACK_ATTENTION) return nb::cast(KeyStore(std::move(buffer)));
+    return nb::cast(Pack{std::make_shared<Store>(std::move(buffer))});
 }
 
 // A read-only array of the sealed bytes, which no edit changes. A view's are those of a pack of its rows.
 nb::object sealed_bytes(const Pack &self) {
-    const Pack whole = self.is_view ? pack(nb::find(self), nb::none(), {}, {}) : self;
-    auto held = std::make_unique<std::shared_ptr<Buffer>>(whole.store->sealed());
-    npy_intp size = static_cast<npy_intp>((*held)->info().bytes);
-    nb::object array = own(PyArray_New(&PyArray_Type, 1, &size, NPY_UINT8, nullptr, (*held)->data, 0, 0, nullptr));
-    nb::capsule owner(held.release(),
-                      [](void *buffer) noexcept { delete static_cast<std::shared_ptr<Buffer> *>(buffer); });
-    if (PyArray_SetBaseObject(as_array(array), owner.release().ptr()) != 0) throw nb::python_error();
-    return array;
+    const Pack whole = self.is_view ? pack(nb::find(self), nb::none(), nb::none(), nb::none()) : self;
+    return array_of(whole.store->sealed());
 }
 
 nb::bytes to_bytes(const Pack &self) {
@@ -96,7 +92,8 @@ Operand read_new_rows(const Store &store, nb::handle rows) {
     return source;
 }
 
-size_t read_row(const Store &store, int64_t row, const char *name) {
+size_t read_row(const Store &store, nb::handle given, const char *name) {
+    const int64_t row = read_integer(given, name);
     if (row < 0)
         fail(range_error(), "%s is %lld, but the pack's %zu rows count from 0", name, static_cast<long long>(row),
              store.info().rows);
@@ -110,7 +107,7 @@ void append(const Pack &self, nb::handle rows, Threads threads) {
     check(nk_packed_append(store.for_appending(source.matrix.rows, source.matrix.data), &source.matrix, &options));
 }
 
-void replace(const Pack &self, int64_t first_row, nb::handle rows, Threads threads) {
+void replace(const Pack &self, nb::handle first_row, nb::handle rows, Threads threads) {
     Store &store = editable(self);
     const nk_options_t options = options_for(threads);
     const size_t first = read_row(store, first_row, "first_row");
@@ -118,21 +115,22 @@ void replace(const Pack &self, int64_t first_row, nb::handle rows, Threads threa
     check(nk_packed_replace(store.for_editing(), first, &source.matrix, &options));
 }
 
-void swap_remove(const Pack &self, int64_t row) {
+void swap_remove(const Pack &self, nb::handle row) {
     Store &store = editable(self);
     const size_t removed = read_row(store, row, "row");
     check(nk_packed_swap_remove(store.for_editing(), removed));
 }
 
-void truncate(const Pack &self, int64_t rows) {
+void truncate(const Pack &self, nb::handle rows) {
     Store &store = editable(self);
     const size_t kept = read_row(store, rows, "rows");
     check(nk_packed_truncate(store.for_editing(), kept));
 }
 
-void reserve(const Pack &self, int64_t capacity) {
+void reserve(const Pack &self, nb::handle capacity) {
     Store &store = editable(self);
-    if (read_count(capacity, "capacity") != store.info().capacity) store.reallocate(static_cast<size_t>(capacity));
+    const size_t room = read_count(capacity, "capacity");
+    if (room != store.info().capacity) store.reallocate(room);
 }
 
 size_t capacity_of(const Pack &self) { return self.is_view ? self.view_rows : self.store->info().capacity; }
@@ -185,11 +183,11 @@ void bind_reading(nb::class_<Pack> &type) {
 void bind_editing(nb::class_<Pack> &type) {
     type.def("append", append, "rows"_a.none(), nb::kw_only(), "threads"_a = nb::none(),
              "Adds rows after the last, converted to the pack's type. The capacity grows as needed.")
-        .def("replace", replace, "first_row"_a, "rows"_a.none(), nb::kw_only(), "threads"_a = nb::none(),
+        .def("replace", replace, "first_row"_a.none(), "rows"_a.none(), nb::kw_only(), "threads"_a = nb::none(),
              "Overwrites the rows from first_row on. They must all exist.")
-        .def("swap_remove", swap_remove, "row"_a, "Removes a row by moving the last one into its place.")
-        .def("truncate", truncate, "rows"_a, "Keeps only this many rows.")
-        .def("reserve", reserve, "capacity"_a, "Sets the capacity, which must hold the rows that there are.");
+        .def("swap_remove", swap_remove, "row"_a.none(), "Removes a row by moving the last one into its place.")
+        .def("truncate", truncate, "rows"_a.none(), "Keeps only this many rows.")
+        .def("reserve", reserve, "capacity"_a.none(), "Sets the capacity, which must hold the rows that there are.");
 }
 
 void bind_saving(nb::class_<Pack> &type) {
@@ -197,12 +195,17 @@ void bind_saving(nb::class_<Pack> &type) {
         .def_static(
             "from_bytes",
             [](nb::handle data, nb::handle verify, Threads threads) {
-                return files("from_bytes")(data, verify, "threads"_a = threads);
+                nb::object found = files("from_bytes")(data, verify, "threads"_a = threads);
+                if (!nb::isinstance<Pack>(found)) throw nb::type_error("data is an AttentionPackedMatrix, not a Pack");
+                return found;
             },
             "data"_a.none(), "verify"_a = true, nb::kw_only(), "threads"_a = nb::none(),
             "A pack from a copy of what to_bytes gave, checked as by load.")
         .def(
-            "save", [](const Pack &self, nb::handle path) { files("write_atomically")(path, sealed_bytes(self)); },
+            "save",
+            [](const Pack &self, nb::handle path) {
+                imported("nkernels._saving", "write_atomically")(path, sealed_bytes(self));
+            },
             "path"_a.none(), "Writes the pack with its checksums. The file is replaced whole or not at all.")
         .def("__reduce__",
              [](const Pack &self) { return nb::make_tuple(files("from_bytes"), nb::make_tuple(to_bytes(self))); });

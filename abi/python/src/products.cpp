@@ -40,7 +40,7 @@ nb::object dots(nb::handle a, nb::handle b, nb::handle dtype, nb::handle out, nb
     return product(NK_METRIC_DOT, a, b, dtype, out, flags, read_flag(mirror, "mirror"), threads, progress);
 }
 
-nb::object cdist(nb::handle a, nb::handle b, const char *metric, nb::handle dtype, nb::handle out,
+nb::object cdist(nb::handle a, nb::handle b, nb::handle metric, nb::handle dtype, nb::handle out,
                  nb::handle compensated, nb::handle signed_bits, nb::handle mirror, Threads threads,
                  nb::handle progress) {
     return product(read_metric(metric), a, b, dtype, out, kernel_flags(compensated, signed_bits),
@@ -75,9 +75,9 @@ signed_bits: the bits of a u1 b count as -1 and +1 against wider rows.
 mirror: without b, False writes only the upper triangle and the diagonal.
 threads: how many to use, or 0 for every CPU. By default only the calling thread.
 progress: called now and then with the share done, from 0 to 1. It cancels by raising.)");
-    module.def("cdist", cdist, "a"_a.none(), "b"_a = none, "metric"_a = "euclidean", nb::kw_only(), "dtype"_a = none,
-               "out"_a = none, "compensated"_a = false, "signed_bits"_a = false, "mirror"_a = true, "threads"_a = none,
-               "progress"_a = none,
+    module.def("cdist", cdist, "a"_a.none(), "b"_a = none, "metric"_a.none() = "euclidean", nb::kw_only(),
+               "dtype"_a = none, "out"_a = none, "compensated"_a = false, "signed_bits"_a = false, "mirror"_a = true,
+               "threads"_a = none, "progress"_a = none,
                R"(The distance from every row of a to every row of b, or of a itself.
 
 metric is "euclidean", "sqeuclidean", "cosine" or "dot", or for bits "jaccard" or "hamming",

@@ -40,9 +40,20 @@ template <class... Values>
 
 inline nb::object range_error() { return imported("nkernels._errors", "RangeError"); }
 
+// Binds a function that only the package's Python calls: its arguments have no names, and any may be None.
+template <class Returned, class... Arguments>
+void bind_internal(nb::module_ &module, const char *name, Returned (*function)(Arguments...)) {
+    module.def(name, function, (static_cast<void>(sizeof(Arguments)), nb::arg().none())...);
+}
+
+void bind_attention(nb::module_ &module);
+void bind_key_store(nb::module_ &module);
 void bind_pack(nb::module_ &module);
+void bind_pages(nb::module_ &module);
 void bind_products(nb::module_ &module);
+void bind_rope(nb::module_ &module);
 void bind_search(nb::module_ &module);
 void bind_tensor(nb::module_ &module);
+void bind_tile(nb::module_ &module);
 
 } // namespace nk::python

@@ -14,7 +14,7 @@ struct Best {
 
     explicit Best(nb::handle dtype) : values(nb::none(), dtype) {}
 
-    void prepare(nk_type_t type, Axis queries, int64_t k) {
+    void prepare(nk_type_t type, Axis queries, nb::handle k) {
         values.prepare(type, queries, {read_count(k, "k")});
         ids.prepare(NK_TYPE_I64, queries, {read_count(k, "k")});
     }
@@ -22,7 +22,7 @@ struct Best {
     nb::tuple finish() { return nb::make_tuple(values.finish(), ids.finish()); }
 };
 
-nb::tuple search(nb::handle q, nb::handle p, int64_t k, const char *metric, nb::handle mask, int64_t id_base,
+nb::tuple search(nb::handle q, nb::handle p, nb::handle k, nb::handle metric, nb::handle mask, nb::handle id_base,
                  nb::handle dtype, nb::handle compensated, nb::handle signed_bits, Threads threads,
                  nb::handle progress) {
     nk_search_t settings{sizeof settings, read_metric(metric), 0, 0, nullptr, 0};
@@ -45,7 +45,7 @@ nb::tuple search(nb::handle q, nb::handle p, int64_t k, const char *metric, nb::
     return best.finish();
 }
 
-nb::object score(nb::handle q, nb::handle p, nb::handle candidates, const char *metric_name, nb::handle dtype,
+nb::object score(nb::handle q, nb::handle p, nb::handle candidates, nb::handle metric_name, nb::handle dtype,
                  nb::handle out, nb::handle compensated, nb::handle signed_bits, Threads threads, nb::handle progress) {
     const nk_metric_t metric = read_metric(metric_name);
     Call call(threads, kernel_flags(compensated, signed_bits), progress);
@@ -66,7 +66,7 @@ nb::object score(nb::handle q, nb::handle p, nb::handle candidates, const char *
     return values.finish();
 }
 
-nb::tuple merge(nb::handle results, int64_t k, const char *metric_name, Threads threads) {
+nb::tuple merge(nb::handle results, nb::handle k, nb::handle metric_name, Threads threads) {
     const nk_metric_t metric = read_metric(metric_name);
     const nb::object shards = imported("nkernels._inputs", "shard_results")(results);
     std::vector<nk_matrix_t> values;
@@ -120,9 +120,9 @@ nb::object maxsim(nb::handle query_tokens, nb::handle query_offsets, nb::handle 
 
 void bind_search(nb::module_ &module) {
     const auto none = nb::none();
-    module.def("search", search, "q"_a.none(), "p"_a.none(), "k"_a = 10, "metric"_a = "cosine", nb::kw_only(),
-               "mask"_a = none, "id_base"_a = 0, "dtype"_a = none, "compensated"_a = false, "signed_bits"_a = false,
-               "threads"_a = none, "progress"_a = none,
+    module.def("search", search, "q"_a.none(), "p"_a.none(), "k"_a.none() = 10, "metric"_a.none() = "cosine",
+               nb::kw_only(), "mask"_a = none, "id_base"_a.none() = 0, "dtype"_a = none, "compensated"_a = false,
+               "signed_bits"_a = false, "threads"_a = none, "progress"_a = none,
                R"(The k rows of p that are nearest to each row of q, exactly: (values, ids), each [queries, k].
 
 The best comes first: the smallest value, or for metric="dot" the largest. Ties go to the
@@ -131,14 +131,15 @@ lower id and NaN ranks last. Slots that no row fills have the id -1 and the wors
 mask: True for the rows to consider, [rows] for all queries or [queries, rows]. Also u1 Codes.
 id_base: the id of the first row of p.
 The other arguments are those of cdist.)");
-    module.def("score", score, "q"_a.none(), "p"_a.none(), "candidates"_a.none(), "metric"_a = "cosine", nb::kw_only(),
-               "dtype"_a = none, "out"_a = none, "compensated"_a = false, "signed_bits"_a = false, "threads"_a = none,
-               "progress"_a = none,
+    module.def("score", score, "q"_a.none(), "p"_a.none(), "candidates"_a.none(), "metric"_a.none() = "cosine",
+               nb::kw_only(), "dtype"_a = none, "out"_a = none, "compensated"_a = false, "signed_bits"_a = false,
+               "threads"_a = none, "progress"_a = none,
                R"(The metric between query i and row candidates[i, j] of p, for every i and j.
 
 1-D candidates serve every query. A candidate of -1 gives the worst value. A plain array is
 faster here than a pack. The other arguments are those of cdist.)");
-    module.def("merge", merge, "results"_a.none(), "k"_a = 10, "metric"_a = "cosine", nb::kw_only(), "threads"_a = none,
+    module.def("merge", merge, "results"_a.none(), "k"_a.none() = 10, "metric"_a.none() = "cosine", nb::kw_only(),
+               "threads"_a = none,
                R"(The best k for each query among several searches' (values, ids), as (values, ids).
 
 Give each search an id_base, so that its ids are its own, and merge with the same metric.)");

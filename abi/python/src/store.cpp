@@ -39,6 +39,15 @@ nk_packed_info_t Buffer::info() const {
     return info;
 }
 
+nb::object array_of(std::shared_ptr<Buffer> buffer) {
+    auto held = std::make_unique<std::shared_ptr<Buffer>>(std::move(buffer));
+    npy_intp size = static_cast<npy_intp>((*held)->info().bytes);
+    nb::object array = own(PyArray_New(&PyArray_Type, 1, &size, NPY_UINT8, nullptr, (*held)->data, 0, 0, nullptr));
+    nb::capsule owner(held.release(), [](void *kept) noexcept { delete static_cast<std::shared_ptr<Buffer> *>(kept); });
+    if (PyArray_SetBaseObject(as_array(array), owner.release().ptr()) != 0) throw nb::python_error();
+    return array;
+}
+
 size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth) {
     size_t bytes = 0;
     check(nk_pack_size(type, capacity, depth, &bytes));

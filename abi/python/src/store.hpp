@@ -24,6 +24,9 @@ struct Buffer {
     [[nodiscard]] nk_packed_info_t info() const;
 };
 
+// A read-only array of a pack's bytes, which holds the buffer.
+nb::object array_of(std::shared_ptr<Buffer> buffer);
+
 size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth);
 
 class Store {

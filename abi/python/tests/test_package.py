@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 
 import nkernels as nk
+import pytest
 from nkernels import _core
 from support import output_of, run_python
 
@@ -29,19 +30,23 @@ def parameters(function):
     ]
 
 
-def test_the_stubs_match_the_module():
+@pytest.mark.parametrize(("module", "stub", "offered"), [(_core, "_core.pyi", nk), (nk.tile, "tile.pyi", nk.tile)])
+def test_the_stubs_match_the_module(module, stub, offered):
     assert (PACKAGE / "py.typed").is_file()
-    module = stub_members(ast.parse((PACKAGE / "_core.pyi").read_text(encoding="utf-8")).body)
-    assert set(module) == public_names(_core)
-    assert set(stub_members(module["Pack"].body)) == public_names(nk.Pack)
-    for name in public_names(nk) & set(module):
-        if isinstance(module[name], ast.FunctionDef):
-            signature = getattr(_core, name).__doc__.splitlines()[0]
-            assert parameters(ast.parse(f"def {signature}: ...").body[0]) == parameters(module[name]), name
+    members = stub_members(ast.parse((PACKAGE / stub).read_text(encoding="utf-8")).body)
+    assert set(members) == public_names(module)
+    for name, node in members.items():
+        if isinstance(node, ast.ClassDef):
+            assert set(stub_members(node.body)) == public_names(getattr(module, name))
+        elif isinstance(node, ast.FunctionDef) and name in public_names(offered):
+            signature = getattr(module, name).__doc__.splitlines()[0]
+            assert parameters(ast.parse(f"def {signature}: ...").body[0]) == parameters(node), name
 
 
 def test_everything_public_has_a_docstring():
-    members = [getattr(nk, name) for name in nk.__all__] + [getattr(nk.Pack, name) for name in public_names(nk.Pack)]
+    members = [getattr(nk, name) for name in nk.__all__]
+    for owner in (nk.Pack, nk.AttentionPackedMatrix, nk.PagedCache, nk.tile):
+        members += [getattr(owner, name) for name in public_names(owner)]
     for member in members:
         if not isinstance(member, str):
             # nanobind writes a signature even where there is no text.

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 import torch
 from support import TYPES, assert_same
+from torch.nn.functional import scaled_dot_product_attention
 
 DTYPES = {
     "f32": torch.float32,
@@ -32,3 +33,32 @@ def test_a_bf16_tensor_is_written_in_place(rng):
 def test_parameters_and_lazily_negated_views():
     assert nk.dots(torch.nn.Parameter(torch.ones(3).bfloat16()), [1.0, 2.0, 3.0]) == 6
     assert nk.dots(torch.tensor([1j, 2j]).conj().imag, [1.0, 1.0]) == -3
+
+
+@pytest.mark.parametrize("dtype", ["f32", "bf16", "f16"])
+@pytest.mark.parametrize("case", ["bidirectional", "causal", "scale", "zero scale", "boolean mask", "additive mask"])
+def test_attention_agrees_with_scaled_dot_product_attention(dtype, case):
+    """PyTorch has the heads first. It computes here in f64, from the same rounded inputs."""
+    torch.manual_seed(0)
+    q, k, v = (torch.randn(heads, 150, depth).to(DTYPES[dtype]) for heads, depth in ((8, 80), (2, 80), (2, 48)))
+    keep, bias = torch.rand(150, 150) < 0.5, torch.randn(8, 150, 150, dtype=torch.float64)
+    ours, theirs = {
+        "bidirectional": ({}, {}),
+        "causal": ({"causal": True}, {"is_causal": True}),
+        "scale": ({"scale": 0.05}, {"scale": 0.05}),
+        "zero scale": ({"scale": 0.0}, {"scale": 0.0}),
+        "boolean mask": ({"mask": keep}, {"attn_mask": keep}),
+        "additive mask": ({"mask": bias.transpose(0, 1)}, {"attn_mask": bias}),
+    }[case]
+    expected = scaled_dot_product_attention(q.double(), k.double(), v.double(), enable_gqa=True, **theirs)
+    out = torch.empty(8, 150, 48)
+    nk.attention(*(each.transpose(0, 1) for each in (q, k, v)), out=out.transpose(0, 1), threads=2, **ours)
+    # A bf16 engine rounds each weight, by up to 2^-8 of it.
+    tolerance = 2**-8 * float(v.abs().max()) if dtype == "bf16" else 1e-5
+    torch.testing.assert_close(out.double(), expected, rtol=0, atol=tolerance)
+
+
+def test_a_bf16_tensor_is_rotated_in_place():
+    tensor, angles = torch.linspace(-2, 2, 96).reshape(3, 2, 16).bfloat16(), nk.rope_angles(range(3), 16)
+    expected = nk.rope(tensor.float().numpy(), *angles)
+    assert torch.equal(nk.rope(tensor, *angles), torch.from_numpy(expected).bfloat16())

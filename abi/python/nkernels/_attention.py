@@ -1,0 +1,193 @@
+"""Attention against a pack, a paged cache or plain arrays, and the merge of partial results."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._attention_pack import AttentionPackedMatrix
+from ._codes import Codes
+from ._heads import Shape, Target, count, depth_of, heads_of, read_heads
+from ._inputs import read_array, typed
+from ._types import RESULT_ONLY
+
+if TYPE_CHECKING:
+    from ._core import _Array, _Out
+
+Window = int | tuple[int | None, int | None] | None
+
+
+def _band(causal: Any, window: Window) -> tuple[int | None, int | None]:
+    """How many keys a query sees before and after its own, where None is all."""
+    if causal not in (False, True):
+        raise TypeError(f"causal must be True or False, not {causal!r}")
+    if window is None:
+        return None, 0 if causal else None
+    if not isinstance(window, tuple | list):
+        return count(window, "window", 1) - 1, 0
+    if len(window) != 2:
+        raise ValueError(f"window must be a number of keys or a pair (before, after), not {window}")
+    before, after = (None if reach is None else count(reach, "window", 0) for reach in window)
+    return before, 0 if causal else after
+
+
+def _mask_rows(mask: Any, tokens: int, heads: int) -> Any:
+    """The mask with one row, a row for each token, or a row for each token and head."""
+    if isinstance(mask, Codes):
+        return mask
+    array, dtype = read_array(mask, "mask")
+    if not 1 <= array.ndim <= 3 or any(
+        length not in (1, full) for length, full in zip(array.shape[:-1], (tokens, heads), strict=False)
+    ):
+        raise ValueError(
+            f"mask must have the shape (keys,), ({tokens}, keys) or ({tokens}, {heads}, keys), not {array.shape}"
+        )
+    if not dtype or dtype in RESULT_ONLY:
+        array, dtype = array != 0, "u1"
+    if dtype == "u1":
+        array = array.view(np.uint8)  # read where it lies, rather than packed into bits
+    if array.ndim == 3:
+        keys = array.shape[2]
+        is_shared = array.shape[1] == 1
+        array = (
+            array[:, 0] if is_shared else np.broadcast_to(array, (tokens, heads, keys)).reshape(tokens * heads, keys)
+        )
+    return typed(array, dtype)
+
+
+def _pack_plain(k: Any, v: Any, query_shape: Shape, kv_heads: int | None, **settings: Any) -> _core.KeyStore:
+    if v is None:
+        if not isinstance(k, tuple) or len(k) != 2:
+            raise TypeError(
+                f"kv must be an AttentionPackedMatrix, a PagedCache, a pair (k, v), or keys with v beside them, "
+                f"not {type(k).__name__} alone"
+            )
+        k, v = k
+    if kv_heads is None and len(query_shape) == 3:
+        kv_heads = heads_of(read_heads(k, "k")[1], "k", query_shape[2])
+    return AttentionPackedMatrix(k, v, kv_heads=kv_heads, **settings)._store
+
+
+def _shaped(result: Any, shape: Shape, target: Target | None, out: Any) -> Any:
+    if target is None:
+        return result if len(shape) == 2 else result.reshape(shape)
+    target.finish()
+    return out
+
+
+def attention(
+    q: _Array,
+    kv: AttentionPackedMatrix | _core.Pages | _Array | tuple[_Array, _Array],
+    v: _Array | None = None,
+    *,
+    query_offsets: _Array | None = None,
+    causal: bool = False,
+    window: Window = None,
+    scale: float | None = None,
+    soft_cap: float | None = None,
+    sinks: _Array | None = None,
+    alibi_slopes: _Array | None = None,
+    mask: _Array | Codes | None = None,
+    log_sum_exp: bool = False,
+    sequences: _Array | None = None,
+    layer: int | None = None,
+    kv_heads: int | None = None,
+    key_offsets: _Array | None = None,
+    key_lengths: _Array | None = None,
+    round_to_bf16: bool = False,
+    dtype: object = None,
+    out: _Out = None,
+    threads: int | None = None,
+) -> Any:
+    """softmax(scale q k^T) v for each head. q is [tokens, heads, depth] or [tokens, heads x depth], as is the result.
+
+    kv is an AttentionPackedMatrix, a PagedCache, or plain arrays: attention(q, k, v) or attention(q, (k, v)). Head h
+    uses KV head h // (heads // kv_heads). A segment's queries are its last tokens: of n queries against m keys, query r
+    is at position r + m - n. A query that sees no key gives zeros.
+
+    query_offsets: segment s has the queries query_offsets[s]:query_offsets[s + 1]. By default all have equally many.
+    causal: a query sees no key after its own position.
+    window: a query sees only its last `window` keys, its own included. Or a pair: how many keys it sees before and
+        after its own, where None is all.
+    scale: by default 1 / sqrt(depth). 0.0 is a true zero.
+    soft_cap: a score s becomes soft_cap tanh(s / soft_cap).
+    sinks: for each head one more score, which has no value.
+    alibi_slopes: for each head, what a score loses for each position between the query and the key.
+    mask: [keys], [tokens, keys] or [tokens, heads, keys], where column j is key j of the query's own segment. False or
+        an integer 0 hides a key. Floats are added to the scores.
+    log_sum_exp: return a pair, the result and the [tokens, heads] log-sum-exp of the scores, for merge_attention.
+    sequences, layer: for a PagedCache, the segments (by default all its sequences) and the layer.
+    kv_heads, key_offsets, key_lengths: for plain arrays, as for AttentionPackedMatrix.
+    round_to_bf16: against a bf16 or 8-bit cache, let a CPU with a bf16 engine round the queries to use it.
+    dtype, out: the result is f32, or rounded once more to bf16 or f16.
+    threads: how many to use, or 0 for every CPU. The bits are the same with any number.
+    """
+    queries, query_shape = read_heads(q, "q")
+    is_paged = isinstance(kv, _core.Pages)
+    if not is_paged and (sequences is not None or layer is not None):
+        raise TypeError(f"sequences and layer are for a PagedCache, not for {type(kv).__name__}")
+    source: _core.KeyStore | _core.Pages
+    if isinstance(kv, (_core.Pages, AttentionPackedMatrix)):
+        if v is not None or kv_heads is not None or key_offsets is not None or key_lengths is not None:
+            raise TypeError(f"v, kv_heads, key_offsets and key_lengths are for plain keys, not {type(kv).__name__}")
+        source = kv if isinstance(kv, _core.Pages) else kv._store
+    else:
+        source = _pack_plain(
+            kv, v, query_shape, kv_heads, key_offsets=key_offsets, key_lengths=key_lengths, threads=threads
+        )
+
+    _, depth, value_depth = source._head_shape
+    heads = heads_of(query_shape, "q", depth)
+    shape = (*query_shape[:-1], value_depth if len(query_shape) == 3 else heads * value_depth)
+    target = None if out is None else Target(out, "out", shape)
+    if mask is not None:
+        mask = _mask_rows(mask, query_shape[0] if len(query_shape) > 1 else 1, heads)
+    scoring = (*_band(causal, window), scale, soft_cap, sinks, alibi_slopes, mask)
+    written = target and target.matrix
+    result, sums = _core.attend(
+        source,
+        sequences,
+        layer,
+        queries,
+        heads,
+        query_offsets,
+        scoring,
+        written,
+        dtype,
+        log_sum_exp,
+        round_to_bf16,
+        threads,
+    )
+    result = _shaped(result, shape, target, out)
+    return result if sums is None else (result, sums if len(shape) > 1 else sums[0])
+
+
+def merge_attention(
+    results: Iterable[tuple[_Array, _Array]], *, dtype: object = None, out: _Out = None, threads: int | None = None
+) -> tuple[Any, Any]:
+    """Joins the (output, log_sum_exp) of calls with the same queries and different keys, into such a pair.
+
+    Give sinks to only one of the calls. The output is f32 unless dtype or out says bf16 or f16.
+    """
+    shards: list[tuple[object, object]] = []
+    shapes: list[tuple[Shape, Shape]] = []
+    for index, pair in enumerate(results):
+        name = f"results[{index}]"
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise TypeError(f"{name} must be a pair (output, log_sum_exp), not {type(pair).__name__}")
+        (output, shape), (sums, sums_shape) = read_heads(pair[0], name), read_heads(pair[1], name)
+        if sums_shape[:-1] != shape[:-1][:1]:
+            raise ValueError(f"{name} has an output of the shape {shape}, but a log_sum_exp of the shape {sums_shape}")
+        depth_of(shape, name, count(sums_shape[-1], f"the heads of {name}", 1))
+        shards.append((output, sums))
+        shapes.append((shape, sums_shape))
+        if shapes[-1] != shapes[0]:
+            raise ValueError(f"{name} has the shapes {shapes[-1]}, but the first has {shapes[0]}")
+    if not shards:
+        raise ValueError("results must hold at least one pair (output, log_sum_exp), not none")
+    target = None if out is None else Target(out, "out", shape)
+    merged, sums = _core.merge_shards(shards, target and target.matrix, dtype, threads)
+    return _shaped(merged, shape, target, out), sums.reshape(sums_shape)
