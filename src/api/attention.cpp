@@ -84,6 +84,7 @@ nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix
         Output logarithms;
         size_t depth = 0;
         NK_TRY(read_real_output(output, "output", merged));
+        NK_TRY(require_shape(merged, "output", shard_outputs[0].rows, shard_outputs[0].columns));
         NK_TRY(read_log_sum_exp(log_sum_exp, merged.rows, heads, logarithms));
         NK_TRY(depth_of(merged.columns, heads, "output", "the heads of shard_log_sum_exps", depth));
         NK_TRY(require_block({NK_TYPE_F32, 0, depth}));

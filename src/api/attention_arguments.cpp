@@ -42,8 +42,7 @@ Status read_mask(const nk_matrix_t *given, AttentionProblem &problem) {
 
 Status require_block(const KvBlock &block) {
     if (!is_cache_type(block.type))
-        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
-                       "the cache has type %d (%s), but must have f32, bf16, f16, e4m3 or i8", block.type,
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "the cache has type %s, but must have f32, bf16, f16, e4m3 or i8",
                        type_label(block.type));
     if (const size_t depth = larger(block.key_depth, block.value_depth); depth > NK_MAX_HEAD_DEPTH)
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s is %zu, but a head's depth is at most %d",

@@ -44,7 +44,7 @@ Status read_ids(const nk_output_t *given, const Output &values, Output &ids) {
 }
 
 Status read_settings(const nk_search_t *given, const Operands &operands, nk_search_t &settings) {
-    NK_TRY(read_settings(given, settings, "search"));
+    NK_TRY(nk::read_settings(given, settings, "search"));
     const size_t rows = operands.vectors.rows;
     if (settings.id_base < 0 || (rows != 0 && rows - 1 > static_cast<size_t>(INT64_MAX - settings.id_base)))
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE,

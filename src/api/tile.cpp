@@ -166,6 +166,10 @@ nk_status_t nk_tile_softmax_step(const nk_matrix_t *scores, float *maxima, float
         NK_TRY(require_row_values(maxima, tile.rows, "maxima"));
         NK_TRY(require_row_values(sums, tile.rows, "sums"));
         NK_TRY(require_row_values(alphas, tile.rows, "alphas"));
+        const size_t bytes = tile.rows * sizeof(float);
+        NK_TRY(require_apart(bytes_output(maxima, bytes), "maxima", bytes_matrix(sums, bytes), "sums"));
+        NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(sums, bytes), "sums"));
+        NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(maxima, bytes), "maxima"));
         for (size_t row = 0; row < tile.rows; ++row) {
             float maximum = entry_of(maxima, row);
             float sum = entry_of(sums, row);

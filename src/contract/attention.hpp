@@ -21,18 +21,21 @@ inline constexpr float lowest_maximum = -__FLT_MAX__;
 // Rows of unnormalized results. Each is its value panels in f32, and then one more line: the sum of its weights, which
 // stays a vector until the end.
 struct Partial {
-    float *maxima; // readable for 16 rows from any on
+    float *maxima; // padded to 4 rows more, and then to a multiple of 16
     Byte *rows;
     size_t stride;
 };
 
-// Walks through the blocks of the next tile while the products of this one run.
-struct Fetch {
-    uintptr_t next;
+struct Stretch {
+    uintptr_t begin;
     uintptr_t end;
-    const Byte *const *blocks; // those after the one in hand; ends with null
-    size_t block_bytes;
-    size_t rate; // bytes for every 1024 key or value elements that are multiplied
+};
+
+// Memory that later steps need, which is fetched evenly while this one multiplies.
+struct Fetch {
+    Stretch current;
+    const Stretch *others; // ends with an empty one
+    size_t rate;           // bytes for every 1024 key or value elements
 };
 
 struct AttentionStep {

@@ -90,7 +90,7 @@ class AttentionTile {
     class Fetcher {
       public:
         NK_INLINE explicit Fetcher(Fetch &fetch)
-            : fetch_(fetch), next_(fetch.next),
+            : fetch_(fetch), next_(fetch.current.begin),
               advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024)) {}
 
         NK_INLINE void take_turn() {
@@ -99,13 +99,13 @@ class AttentionTile {
             do prefetch(next_ + at);
             while ((at += line_bytes) < advance_);
             next_ += advance_;
-            if (__builtin_expect(next_ < fetch_.end, 1)) return;
-            prefetch(fetch_.end - 1);
-            if (*fetch_.blocks == nullptr) advance_ = fetch_.rate = 0;
-            next_ = address_of(*fetch_.blocks++);
-            fetch_.end = next_ + fetch_.block_bytes;
+            if (__builtin_expect(next_ < fetch_.current.end, 1)) return;
+            prefetch(fetch_.current.end - 1);
+            fetch_.current = *fetch_.others++;
+            next_ = fetch_.current.begin;
+            if (next_ == 0) advance_ = fetch_.rate = 0;
         }
-        NK_INLINE void save() const { fetch_.next = next_; }
+        NK_INLINE void save() const { fetch_.current.begin = next_; }
 
       private:
         Fetch &fetch_;

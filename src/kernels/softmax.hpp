@@ -63,26 +63,49 @@ inline void change_scores(const AttentionStep &step, const ScoreChanges &given) 
     }
 }
 
-// Raises the rows' maxima to cover this tile, and sets the alphas.
+// Of `a` followed by `b`, lanes whose number has `bit` clear from the first and the others from the second, in place or
+// from the neighbour across that bit.
+template <size_t bit, bool crosses>
+struct Weave {
+    static constexpr size_t source(size_t lane) {
+        return ((lane & bit) != 0 ? lanes : 0) + (crosses ? lane ^ bit : lane);
+    }
+};
+
+template <size_t bit>
+NK_INLINE F32 fold_maxima(F32 a, F32 b) {
+    return maximum(shuffle<Weave<bit, false>>(a, b), shuffle<Weave<bit, true>>(a, b));
+}
+
+template <size_t... lane>
+NK_INLINE F32 repeat_quad(Vector<float, 16> quad, std::index_sequence<lane...>) {
+    return __builtin_shufflevector(quad, quad, lane % 4 ...);
+}
+
+// Raises the rows' maxima to cover this tile, and sets the alphas. Four rows share the work across the lanes.
 NK_INLINE void raise_maxima(const AttentionStep &step) {
-    float *const maxima = step.partial.maxima;
-    F32 differences[slot_vectors] = {};
+    using Quad = Vector<float, 16>;
     const Byte *const first = step.scores + step.first_block * run_bytes;
     const Byte *const end = step.scores + step.end_block * run_bytes;
-    for (size_t row = 0; row < step.rows; ++row) {
-        F32 best = splat<F32>(maxima[row]);
+    for (size_t row = 0; row < step.rows; row += 4) {
+        const F32 lowest = splat<F32>(lowest_maximum);
+        F32 best[4] = {lowest, lowest, lowest, lowest};
         for (const Byte *run = first; run != end; run += run_bytes) {
             NK_UNROLL
-            for (size_t at = 0; at < line_bytes; at += vector_bytes)
-                best = maximum(load<F32>(run + row * line_bytes + at), best); // passes over NaN, whose weight will tell
+            for (size_t at = 0; at < 4 * line_bytes; at += vector_bytes) // passes over NaN, whose weight will tell
+                best[at / line_bytes] = maximum(load<F32>(run + row * line_bytes + at), best[at / line_bytes]);
         }
-        const float raised = largest_lane(best);
-        differences[row / lanes] =
-            lane_numbers<U32>() == uint32_t(row % lanes) ? splat<F32>(maxima[row] - raised) : differences[row / lanes];
-        maxima[row] = raised;
+        F32 folded = fold_maxima<2>(fold_maxima<1>(best[0], best[1]), fold_maxima<1>(best[2], best[3]));
+        if constexpr (lanes > 8) folded = maximum(folded, shuffle<SwapAt<lanes / 2>>(folded, folded));
+        if constexpr (lanes > 4) folded = maximum(folded, shuffle<SwapAt<4>>(folded, folded));
+        const auto old = load<Quad>(step.partial.maxima + row);
+        const Quad raised = Quad{0, 1, 2, 3} < static_cast<float>(step.rows - row)
+                                ? maximum(__builtin_shufflevector(folded, folded, 0, 1, 2, 3), old)
+                                : old;
+        store(step.partial.maxima + row, raised);
+        const F32 alphas = quick_exponential(repeat_quad(old - raised, std::make_index_sequence<lanes>{}));
+        store(step.alphas + row, __builtin_shufflevector(alphas, alphas, 0, 1, 2, 3));
     }
-    for (size_t row = 0; row < max_tile_rows; row += lanes)
-        store(step.alphas + row, quick_exponential(differences[row / lanes]));
 }
 
 template <class Engine, size_t steps, bool is_scaled>

@@ -64,10 +64,13 @@ Status Scratch::borrow(size_t bytes) {
 }
 
 Scratch::~Scratch() {
-    if (slot_ != nullptr)
-        slot_->give_back();
-    else
+    if (slot_ == nullptr) {
         std::free(data_);
+        return;
+    }
+    // After nested borrows this leaves the outermost slot, so that the next call finds the same ones in the same order.
+    last_slot = static_cast<size_t>(slot_ - slots);
+    slot_->give_back();
 }
 
 void Scratch::release_idle() {

@@ -17,7 +17,7 @@ const AttentionKernel &kernel_for(const KernelTable &table, const AttentionProbl
     return *kernels[kernels[1] != nullptr && (fits_bf16 || problem.may_round) ? 1 : 0];
 }
 
-size_t maxima_bytes(size_t rows) { return round_up(rows, slot_elements) * sizeof(float); }
+size_t maxima_bytes(size_t rows) { return round_up(rows + 4, slot_elements) * sizeof(float); }
 
 // A tile also writes the rows that fill up its height.
 size_t padded_rows(size_t rows) { return rows <= 2 ? rows : round_up(rows, 4); }
@@ -31,9 +31,8 @@ AttentionPlan::AttentionPlan(const KernelTable &any_table, const AttentionProble
 
 size_t AttentionPlan::rows_in_cache() const {
     constexpr size_t fewest = 4 * max_tile_rows;
-    constexpr size_t most = 32 * max_tile_rows;
     const size_t row_bytes = result_stride + group_query_bytes / max_tile_rows;
-    return std::clamp(round_down(level2_cache_bytes() / 4 / row_bytes, 2 * max_tile_rows), fewest, most);
+    return std::clamp(round_down(level2_cache_bytes() / 4 / row_bytes, 2 * max_tile_rows), fewest, most_rows);
 }
 
 void AttentionPlan::reserve(size_t block_rows) {
@@ -72,7 +71,7 @@ Attender::Attender(const AttentionPlan &plan, Byte *scratch)
 void Attender::open(const RowBlock &block) {
     if (block.segment == block_.segment && block.kv_head == block_.kv_head && block.rows == block_.rows) return;
     block_ = block;
-    has_queries_ = false;
+    laid_.reset();
     const size_t group = problem_.group();
     const size_t keys = problem_.cache.length(block.segment);
     const Range tokens = problem_.segments.rows(block.segment);
@@ -86,41 +85,51 @@ void Attender::open(const RowBlock &block) {
     }
 }
 
-void Attender::lay_queries() {
+void Attender::lay_queries(Range rows, Byte *slots) const {
     const size_t depth = problem_.cache.block.key_depth;
-    const size_t count = block_.rows.size();
     Byte *const floats = scratch_ + plan_.floats;
-    Byte *slots = scratch_ + plan_.queries;
-    for (size_t first = 0; first < count; first += tiles().rows, slots += plan_.group_query_bytes) {
-        const size_t rows = smaller(tiles().rows, count - first);
-        for (size_t index = 0; index < rows; ++index) {
-            const Row &row = rows_[first + index];
-            const Matrix query = problem_.queries.part(row.token, row.head * depth, 1, depth);
-            plan_.kernel.lay_query(row_as_f32(plan_.table, query, 0, {0, depth}, floats), depth,
-                                   slots + index * line_bytes);
-        }
-        // Stale bytes in a tile's spare rows could be subnormals, which are slow.
-        for (size_t index = rows; index < tiles().by_rows[rows].height; ++index) {
-            std::memset(floats, 0, depth * sizeof(float));
-            plan_.kernel.lay_query(floats, depth, slots + index * line_bytes);
-        }
+    for (size_t index = rows.begin; index < rows.end; ++index, slots += line_bytes) {
+        const Range columns{rows_[index].head * depth, (rows_[index].head + 1) * depth};
+        plan_.kernel.lay_query(row_as_f32(plan_.table, problem_.queries, rows_[index].token, columns, floats), depth,
+                               slots);
     }
-    has_queries_ = true;
+    // Stale bytes in a tile's spare rows could be subnormals, which are slow.
+    for (size_t index = rows.size(); index < tiles().by_rows[rows.size()].height; ++index, slots += line_bytes) {
+        std::memset(floats, 0, depth * sizeof(float));
+        plan_.kernel.lay_query(floats, depth, slots);
+    }
+}
+
+// A block's queries and outputs lie in runs that are too short for the CPU to foresee.
+void Attender::fetch_rows(const Matrix &matrix, size_t depth, Range rows) {
+    if (!matrix.has_plain_rows()) return;
+    const size_t bytes = bytes_of(matrix.type, depth);
+    for (size_t index = rows.begin; index < rows.end; ++index)
+        tile_.fetch(matrix.grid.at(rows_[index].token, rows_[index].head * depth).data, bytes);
 }
 
 void Attender::attend_span(const RowBlock &block, size_t span, const Partial &partial) {
     open(block);
-    if (!has_queries_) lay_queries();
-    const size_t count = block.rows.size();
+    const Range all{0, block.rows.size()};
     const size_t height = tiles().rows;
-    plan_.clear(partial, count);
+    const size_t groups = divide_up(all.end, height);
+    plan_.clear(partial, all.end);
     const Range keys = block.keys.within({span * span_keys, (span + 1) * span_keys});
     for (size_t key = round_down(keys.begin, tile_keys); key < keys.end; key += tile_keys) {
-        tile_.open(block, key, is_staged(), divide_up(count, height));
-        const Byte *queries = scratch_ + plan_.queries;
-        for (size_t first = 0; first < count; first += height, queries += plan_.group_query_bytes)
-            tile_.attend({rows_ + first, smaller(height, count - first)}, queries,
-                         {partial.maxima + first, partial.rows + first * partial.stride, partial.stride});
+        tile_.open(block, key, is_staged());
+        Byte *queries = scratch_ + plan_.queries;
+        for (size_t first = 0, left = groups; left != 0; --left, first += height, queries += plan_.group_query_bytes) {
+            const Range rows = all.from(first, height);
+            if (!tile_.select({rows_ + first, rows.size()})) continue;
+            if (!laid_[first]) {
+                laid_[first] = true;
+                lay_queries(rows, queries);
+                fetch_rows(problem_.queries, problem_.cache.block.key_depth, all.from(rows.end, height));
+                fetch_rows(problem_.output.read_only(), problem_.cache.block.value_depth, rows);
+            }
+            tile_.fetch_next_tile(left);
+            tile_.attend(queries, {partial.maxima + first, partial.rows + first * partial.stride, partial.stride});
+        }
     }
 }
 

@@ -7,12 +7,16 @@
 #include "ops/attention/key_tile.hpp"
 #include "runtime/work.hpp"
 
+#include <bitset>
+
 namespace nk {
 
 // Short enough to spread a few thousand keys over threads; long enough that merging costs under 1%.
 inline constexpr size_t span_keys = 4 * tile_keys;
 
 struct AttentionPlan {
+    static constexpr size_t most_rows = 32 * max_tile_rows;
+
     const KernelTable &table;
     const AttentionProblem &problem;
     const AttentionKernel &kernel;
@@ -63,14 +67,15 @@ class Attender {
         return is_staged() ? plan_.kernel.staged : plan_.kernel.direct;
     }
     void open(const RowBlock &block);
-    void lay_queries();
+    void lay_queries(Range rows, Byte *slots) const;
+    void fetch_rows(const Matrix &matrix, size_t depth, Range rows);
 
     const AttentionPlan &plan_;
     const AttentionProblem &problem_;
     Byte *scratch_;
     Row *rows_;
     RowBlock block_;
-    bool has_queries_ = false;
+    std::bitset<AttentionPlan::most_rows> laid_; // by its first row, each group whose queries are in their slots
     KeyTile tile_;
 };
 

@@ -23,8 +23,12 @@ void for_blocks(uint32_t blocks, const Visit &visit) {
 // A bit for each block that has any.
 uint32_t blocks_with(KeyBits keys) {
     uint32_t blocks = 0;
-    for (size_t block = 0; block < tile_blocks; ++block)
-        blocks |= (static_cast<uint16_t>(keys >> block * block_tokens) != 0 ? 1U : 0U) << block;
+    for (size_t half = 0; half < 2; ++half) {
+        constexpr uint64_t low_bits = 0x7FFF7FFF7FFF7FFF;
+        const auto word = static_cast<uint64_t>(keys >> 64 * half);
+        const uint64_t tops = (((word & low_bits) + low_bits) | word) & ~low_bits;
+        blocks |= static_cast<uint32_t>(tops * 0x200040008001 >> 60) << 4 * half; // gathers bits 15, 31, 47 and 63
+    }
     return blocks;
 }
 
@@ -60,17 +64,34 @@ uint32_t KeyTile::blocks_in(Range keys) const {
     return (1U << divide_up(keys.end - first_, block_tokens)) - (1U << (keys.begin - first_) / block_tokens);
 }
 
-void KeyTile::plan_fetch(const RowBlock &block, size_t groups) {
+void KeyTile::find_next_tile(const RowBlock &block) {
     const Cache &cache = problem_.cache;
     const Range keys = Range{first_ + tile_keys, first_ + 2 * tile_keys}.within(block.keys);
     size_t count = 0;
     for (size_t key = keys.begin; key < keys.end; key += block_tokens)
         upcoming_[count++] = cache.data + cache.block_offset(block.segment, block.kv_head, key / block_tokens);
-    upcoming_[count] = nullptr;
-    const auto first = reinterpret_cast<uintptr_t>(upcoming_[0]);
-    const size_t elements = groups * tile_keys * larger(1, layout_.key_depth + layout_.value_depth);
-    fetch_ = {first, first + cache.block_bytes, upcoming_ + 1, cache.block_bytes,
-              divide_up(1024 * count * cache.block_bytes, elements)};
+    unfetched_ = {0, count * cache.block_bytes};
+}
+
+void KeyTile::fetch(const Byte *data, size_t bytes) {
+    const auto begin = reinterpret_cast<uintptr_t>(data);
+    stretch_bytes_ += bytes;
+    if (stretch_count_ != 0 && stretches_[stretch_count_ - 1].end == begin)
+        stretches_[stretch_count_ - 1].end += bytes;
+    else if (bytes != 0)
+        stretches_[stretch_count_++] = {begin, begin + bytes};
+}
+
+// A tile's bytes fit 32 bits, which divide faster.
+void KeyTile::fetch_next_tile(size_t groups) {
+    if (unfetched_.empty()) return;
+    const auto block_bytes = static_cast<uint32_t>(problem_.cache.block_bytes);
+    const size_t end = unfetched_.begin + static_cast<uint32_t>(unfetched_.size()) / static_cast<uint32_t>(groups);
+    for (size_t index = static_cast<uint32_t>(unfetched_.begin) / block_bytes; unfetched_.begin < end; ++index) {
+        const size_t stop = smaller(end, (index + 1) * block_bytes);
+        fetch(upcoming_[index] + (unfetched_.begin - index * block_bytes), stop - unfetched_.begin);
+        unfetched_.begin = stop;
+    }
 }
 
 void KeyTile::read_scales(uint32_t blocks) {
@@ -85,7 +106,7 @@ void KeyTile::read_scales(uint32_t blocks) {
     });
 }
 
-void KeyTile::open(const RowBlock &block, size_t first, bool is_staged, size_t groups) {
+void KeyTile::open(const RowBlock &block, size_t first, bool is_staged) {
     first_ = first;
     is_staged_ = is_staged;
     staged_blocks_ = examined_blocks_ = tainted_blocks_ = 0;
@@ -95,11 +116,11 @@ void KeyTile::open(const RowBlock &block, size_t first, bool is_staged, size_t g
         stored_[index] = cache.data + cache.block_offset(block.segment, block.kv_head, first / block_tokens + index);
     });
     if (layout_.has_scales()) read_scales(blocks);
-    plan_fetch(block, groups);
+    find_next_tile(block);
 }
 
 // Hides what the mask does. Rows that share a row of the mask read it once.
-void KeyTile::read_mask(std::span<const Row> rows, Range keys) {
+void KeyTile::read_mask(Range keys) {
     const Matrix &mask = problem_.mask;
     const auto row_of = [&](const Row &row) {
         return mask.rows == problem_.queries.rows ? row.token
@@ -107,9 +128,9 @@ void KeyTile::read_mask(std::span<const Row> rows, Range keys) {
                                                   : row.token * problem_.heads + row.head;
     };
     const Range columns{first_, smaller(keys.end, first_ + tile_keys)};
-    for (size_t index = 0; index < rows.size(); ++index) {
+    for (size_t index = 0; index < rows_.size(); ++index) {
         auto *const entries = reinterpret_cast<Byte *>(biases_ + index * tile_keys);
-        if (const size_t row = row_of(rows[index]); index != 0 && row == row_of(rows[index - 1]))
+        if (const size_t row = row_of(rows_[index]); index != 0 && row == row_of(rows_[index - 1]))
             std::memcpy(entries, entries - tile_keys * sizeof(float), tile_keys * sizeof(float));
         else {
             read_block(table_, mask, {row, row + 1}, columns, NK_TYPE_F32, plain_rows(entries, 0, NK_TYPE_F32));
@@ -119,27 +140,33 @@ void KeyTile::read_mask(std::span<const Row> rows, Range keys) {
     }
 }
 
-// Returns the blocks from the first to the last that any row sees a key of; `masked` gets those that need visible_.
-uint32_t KeyTile::find_visible(std::span<const Row> rows, uint32_t &masked) {
-    masked = 0;
+bool KeyTile::select(std::span<const Row> rows) {
+    rows_ = rows;
+    masked_blocks_ = 0;
+    stretch_count_ = stretch_bytes_ = 0;
     const Range any{rows.front().keys.begin, rows.back().keys.end};
     const bool sees_all = rows.back().keys.begin <= first_ && rows.front().keys.end >= first_ + tile_keys;
-    if (const uint32_t blocks = blocks_in(any); blocks == 0 || (sees_all && !problem_.has_mask())) return blocks;
+    seen_blocks_ = blocks_in(any);
+    if (seen_blocks_ == 0 || (sees_all && !problem_.has_mask())) return seen_blocks_ != 0;
     const auto below = [&](size_t key) { return bits_below(larger(key, first_) - first_); };
-    for (size_t index = 0; index < rows.size(); ++index)
-        store(visible_[index], below(rows[index].keys.end) & ~below(rows[index].keys.begin));
-    if (problem_.has_mask()) read_mask(rows, any);
+    KeyBits band = 0;
+    for (size_t index = 0; index < rows.size(); ++index) {
+        const Row &row = rows[index];
+        if (index == 0 || row.token != rows[index - 1].token) band = below(row.keys.end) & ~below(row.keys.begin);
+        store(visible_[index], band);
+    }
+    if (problem_.has_mask()) read_mask(any);
     KeyBits seen = 0;
     KeyBits hidden = 0;
     for (size_t index = 0; index < rows.size(); ++index) {
         seen |= load<KeyBits>(visible_[index]);
         hidden |= ~load<KeyBits>(visible_[index]);
     }
-    if (seen == 0) return 0;
+    if (seen == 0) return false;
     const uint32_t some = blocks_with(seen);
-    const uint32_t blocks = (1U << std::bit_width(some)) - (1U << std::countr_zero(some));
-    masked = blocks & blocks_with(hidden);
-    return blocks;
+    seen_blocks_ = (1U << std::bit_width(some)) - (1U << std::countr_zero(some));
+    masked_blocks_ = seen_blocks_ & blocks_with(hidden);
+    return true;
 }
 
 void KeyTile::stage(uint32_t blocks) {
@@ -183,15 +210,19 @@ void KeyTile::gather_row_by_row(AttentionStep step) {
     }
 }
 
-void KeyTile::attend(std::span<const Row> rows, const Byte *queries, const Partial &partial) {
-    uint32_t masked = 0;
-    const uint32_t blocks = find_visible(rows, masked);
-    if (blocks == 0) return;
-    if (is_staged_) stage(blocks);
+void KeyTile::attend(const Byte *queries, const Partial &partial) {
+    const Range blocks{static_cast<size_t>(std::countr_zero(seen_blocks_)),
+                       static_cast<size_t>(std::bit_width(seen_blocks_))};
+    if (is_staged_) stage(seen_blocks_);
+    stretches_[stretch_count_] = {};
+    const auto elements =
+        static_cast<uint32_t>(blocks.size() * block_tokens * (layout_.key_depth + layout_.value_depth));
+    Fetch fetch{stretches_[0], stretches_ + 1,
+                (static_cast<uint32_t>(1024 * stretch_bytes_) + elements) / (elements + 1)};
     const size_t key_groups = layout_.key_groups() * (is_staged_ ? kernel_.stage_steps : 1);
-    const AttentionStep step{rows.size(),
-                             static_cast<size_t>(std::countr_zero(blocks)),
-                             static_cast<size_t>(std::bit_width(blocks)),
+    const AttentionStep step{rows_.size(),
+                             blocks.begin,
+                             blocks.end,
                              is_staged_ ? staged_ : stored_,
                              key_groups,
                              is_staged_ ? key_groups * line_bytes : layout_.values_offset(),
@@ -202,22 +233,22 @@ void KeyTile::attend(std::span<const Row> rows, const Byte *queries, const Parti
                              value_scales_,
                              alphas_,
                              partial,
-                             &fetch_};
-    const AttentionTiles::Entry &tiles = (is_staged_ ? kernel_.staged : kernel_.direct).by_rows[rows.size()];
+                             &fetch};
+    const AttentionTiles::Entry &tiles = (is_staged_ ? kernel_.staged : kernel_.direct).by_rows[rows_.size()];
     tiles.score(step);
 
     float slopes[max_tile_rows];
     float positions[max_tile_rows];
-    for (size_t index = 0; index < rows.size() && problem_.slopes != nullptr; ++index) {
-        slopes[index] = entry_of(problem_.slopes, rows[index].head);
-        positions[index] = static_cast<float>(rows[index].position - static_cast<int64_t>(first_));
+    for (size_t index = 0; index < rows_.size() && problem_.slopes != nullptr; ++index) {
+        slopes[index] = entry_of(problem_.slopes, rows_[index].head);
+        positions[index] = static_cast<float>(rows_[index].position - static_cast<int64_t>(first_));
     }
     const bool adds = problem_.has_mask() && hidden_value(problem_.mask.type) != 0;
-    if (masked != 0 || adds || problem_.soft_cap != 0 || problem_.slopes != nullptr)
+    if (masked_blocks_ != 0 || adds || problem_.soft_cap != 0 || problem_.slopes != nullptr)
         kernel_.change(step, {problem_.soft_cap, problem_.slopes != nullptr ? slopes : nullptr, positions,
-                              adds ? biases_ : nullptr, masked, visible_});
+                              adds ? biases_ : nullptr, masked_blocks_, visible_});
     kernel_.weigh(step);
-    if (are_finite(masked))
+    if (are_finite(masked_blocks_))
         tiles.gather(step);
     else
         gather_row_by_row(step);

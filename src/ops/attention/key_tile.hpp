@@ -26,18 +26,25 @@ class KeyTile {
     KeyTile(const KernelTable &table, const AttentionKernel &kernel, const AttentionProblem &problem,
             const Memory &memory, Byte *scratch);
 
-    // Starts on the tile from key `first` on, for `groups` groups of a block's rows.
-    void open(const RowBlock &block, size_t first, bool is_staged, size_t groups);
+    // Starts on the tile from key `first` on.
+    void open(const RowBlock &block, size_t first, bool is_staged);
 
-    // Adds the tile to a group's results.
-    void attend(std::span<const Row> rows, const Byte *queries, const Partial &partial);
+    // Turns to a group of rows. Returns whether any of them sees a key.
+    bool select(std::span<const Row> rows);
+
+    // Asks the group to fetch some memory meanwhile: up to two stretches for each row of a group, and its share of the
+    // next tile, which so many groups have yet to share.
+    void fetch(const Byte *data, size_t bytes);
+    void fetch_next_tile(size_t groups);
+
+    // Adds the tile to the group's results.
+    void attend(const Byte *queries, const Partial &partial);
 
   private:
     [[nodiscard]] uint32_t blocks_in(Range keys) const;
-    void plan_fetch(const RowBlock &block, size_t groups);
+    void find_next_tile(const RowBlock &block);
     void read_scales(uint32_t blocks);
-    void read_mask(std::span<const Row> rows, Range keys);
-    uint32_t find_visible(std::span<const Row> rows, uint32_t &masked);
+    void read_mask(Range keys);
     void stage(uint32_t blocks);
     bool are_finite(uint32_t blocks);
     void gather_row_by_row(AttentionStep step);
@@ -58,8 +65,16 @@ class KeyTile {
     uint32_t tainted_blocks_ = 0;
     const Byte *stored_[tile_blocks] = {};
     const Byte *staged_[tile_blocks] = {};
-    const Byte *upcoming_[tile_blocks + 1] = {};
-    Fetch fetch_{};
+    const Byte *upcoming_[tile_blocks] = {};
+    Range unfetched_; // bytes of those blocks, as if they were adjacent
+
+    // The group in hand.
+    std::span<const Row> rows_;
+    uint32_t seen_blocks_ = 0;   // from the first to the last of which any row sees a key
+    uint32_t masked_blocks_ = 0; // those of them that need visible_
+    Stretch stretches_[2 * max_tile_rows + tile_blocks + 1] = {};
+    size_t stretch_count_ = 0;
+    size_t stretch_bytes_ = 0;
     alignas(line_bytes) float key_factors_[tile_keys];
     alignas(line_bytes) float value_scales_[tile_keys];
     alignas(line_bytes) float alphas_[slot_elements] = {};

@@ -25,9 +25,8 @@ float merge_head(const KernelTable &table, std::span<const Shard> shards, size_t
     std::memset(results, 0, depth * sizeof(float));
     for (const Shard &shard : shards)
         if (logarithm(shard) != -HUGE_VAL)
-            table.rows->add_multiple(
-                row_as_f32(table, shard.output.part(token, head * depth, 1, depth), 0, {0, depth}, floats), depth,
-                static_cast<float>(std::exp(logarithm(shard) - maximum) / sum), results);
+            table.rows->add_multiple(row_as_f32(table, shard.output, token, {head * depth, (head + 1) * depth}, floats),
+                                     depth, static_cast<float>(std::exp(logarithm(shard) - maximum) / sum), results);
     return static_cast<float>(maximum + std::log(sum));
 }
 
