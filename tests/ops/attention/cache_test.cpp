@@ -42,6 +42,29 @@ void exhaust_memory() {
     }
 }
 
+// Seven threads in name, which need no memory to start in a child process.
+constexpr nk_executor_t serial_host{[](void *, std::size_t count, nk_task_t task, void *context) {
+                                        for (std::size_t index = 0; index < count; ++index) task(context, index);
+                                    },
+                                    nullptr, 7};
+
+// One token of 16 heads against 300 spans of 512 keys, made of three pages that repeat. Threads keep 16 KiB of results
+// for each span, in all more than the few MiB of scratch that a call may take.
+struct LongDecode {
+    Random random{529};
+    StoredAttention stored{random_attention(random, {NK_TYPE_BF16}, {16, 1, 2, 256}, {{1, 768}}, causal)};
+    PagedCache cache{stored.problem, 256, random};
+    std::vector<std::int32_t> page_ids = std::vector<std::int32_t>(1200); // enough for twice the length
+
+    LongDecode() {
+        cache.grow(stored.problem, {768});
+        for (std::int32_t &id : page_ids) id = static_cast<std::int32_t>(random.below(3));
+        cache.table.page_ids = page_ids.data();
+        cache.table.pages_per_sequence = page_ids.size();
+        cache.lengths[0] = 300 * 512 - 7;
+    }
+};
+
 } // namespace
 
 TEST_CASE("Packs and pages have the same bytes on every path, whatever their sources' layout", "[attention]") {
@@ -274,19 +297,14 @@ TEST_CASE("A truncated sequence forgets its tail, and pages behind a window are 
 
 TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more", "[attention][once][slow]") {
     Random random(528);
-    const nk_parallel_for_t in_order = [](void *, std::size_t count, nk_task_t task, void *context) {
-        for (std::size_t index = 0; index < count; ++index) task(context, index);
-    };
-    const nk_executor_t executor{in_order, nullptr, 7};
-    const nk_options_t threaded = make_options(0, &executor);
+    const nk_options_t threaded = make_options(0, &serial_host);
     for (const std::uint32_t tokens : {1, 24}) {
         const auto make = [&](std::uint32_t keys) {
             return random_attention(random, {NK_TYPE_BF16}, {2, 1, 2}, {{tokens, keys}}, causal);
         };
-        // Threads keep a result for each of a bounded number of spans, so their first sequence is long already.
         const nk_options_t *options = tokens == 1 ? &threaded : nullptr;
-        const StoredAttention first(make(tokens == 1 ? 70'000 : 1100));
-        const StoredAttention longer(make(tokens == 1 ? 200'000 : 20'000));
+        const StoredAttention first(make(2100));
+        const StoredAttention longer(make(20'000));
         const StoredAttended results = first.make_results();
         PagedCache cache(first.problem, 256, random);
         cache.lengths[0] = first.problem.key_lengths[0];
@@ -298,9 +316,9 @@ TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more"
         };
         const auto is_steady = [&] {
             nk_release_scratch();
-            const bool warmed = step();
+            const bool warmed = step() && first.call(results, nullptr) == NK_SUCCESS;
             exhaust_memory();
-            return warmed && step() && step() && longer.call(results, options) == NK_SUCCESS;
+            return warmed && step() && step() && longer.call(results, nullptr) == NK_SUCCESS;
         };
         const auto fails_cleanly = [&] {
             nk_release_scratch();
@@ -314,4 +332,24 @@ TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more"
         CHECK(run_in_child(is_steady, [] {}));
         CHECK(run_in_child(fails_cleanly, [] {}));
     }
+}
+
+TEST_CASE("Threads that cannot hold every span at once give the same bits", "[attention][same-bits][slow]") {
+    const LongDecode decode;
+    const Pool pool = make_pool(7);
+    expect_equal(decode.cache.attend(decode.stored, nk_pool_executor(pool.get())), decode.cache.attend(decode.stored));
+}
+
+TEST_CASE("The scratch for sharing a sequence among threads is bounded", "[attention][once][slow]") {
+    LongDecode decode;
+    const StoredAttended results = decode.stored.make_results();
+    const nk_options_t options = make_options(0, &serial_host);
+    const auto is_bounded = [&] {
+        nk_release_scratch();
+        succeed(decode.cache.call(decode.stored, results, &options));
+        decode.cache.lengths[0] *= 2;
+        exhaust_memory();
+        return decode.cache.call(decode.stored, results, &options) == NK_SUCCESS;
+    };
+    CHECK(run_in_child(is_bounded, [] {}));
 }
