@@ -34,6 +34,7 @@ struct Stretch {
 // Memory that later steps need, which is fetched evenly while this one multiplies.
 struct Fetch {
     Stretch current;
+    uintptr_t next;
     const Stretch *others; // ends with an empty one
     size_t rate;           // bytes for every 1024 key or value elements
 };

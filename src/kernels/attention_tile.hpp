@@ -86,30 +86,43 @@ class AttentionTile {
 
     NK_INLINE static uintptr_t address_of(const Byte *pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-    // A Fetch in registers.
+    // A Fetch in registers. Memory serves two streams faster than one (or four), so short tiles, which wait for it,
+    // take each stretch in two lengths at once.
     class Fetcher {
       public:
         NK_INLINE explicit Fetcher(Fetch &fetch)
-            : fetch_(fetch), next_(fetch.current.begin),
-              advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024)) {}
+            : fetch_(fetch), next_(fetch.next), length_(length_of(fetch.current)),
+              advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024 * streams)) {}
 
         NK_INLINE void take_turn() {
             if (advance_ == 0) return;
             size_t at = 0;
-            do prefetch(next_ + at);
+            do fetch_at(next_ + at);
             while ((at += line_bytes) < advance_);
             next_ += advance_;
-            if (__builtin_expect(next_ < fetch_.current.end, 1)) return;
-            prefetch(fetch_.current.end - 1);
+            if (__builtin_expect(next_ < fetch_.current.begin + length_, 1)) return;
+            fetch_at(fetch_.current.begin + length_ - 1);
             fetch_.current = *fetch_.others++;
             next_ = fetch_.current.begin;
-            if (next_ == 0) advance_ = fetch_.rate = 0;
+            length_ = length_of(fetch_.current);
+            if (length_ == 0) advance_ = fetch_.rate = 0;
         }
-        NK_INLINE void save() const { fetch_.current.begin = next_; }
+        NK_INLINE void save() const { fetch_.next = next_; }
 
       private:
+        static constexpr size_t streams = height > 4 ? 1 : 2;
+
+        NK_INLINE static size_t length_of(Stretch stretch) {
+            return (stretch.end - stretch.begin + streams - 1) / streams;
+        }
+        NK_INLINE void fetch_at(uintptr_t address) const {
+            NK_UNROLL
+            for (size_t stream = 0; stream < streams; ++stream) prefetch(address + stream * length_);
+        }
+
         Fetch &fetch_;
         uintptr_t next_;
+        size_t length_;
         size_t advance_;
     };
 
@@ -130,7 +143,8 @@ class AttentionTile {
             }
             NK_UNROLL
             for (size_t row = 0; row < height; ++row)
-                add_row<Engine, height>(sums[row], left + row * line_bytes + step * Engine::step_bytes, columns, row);
+                add_row<Engine, height, 3>(sums[row], left + row * line_bytes + step * Engine::step_bytes, columns,
+                                           row);
         }
         left += groups * Reader::steps * Engine::step_bytes;
         cursor += groups * group_size;

@@ -166,12 +166,12 @@ struct BitEngine : EngineShape<U32, U32, 32> {
 };
 
 // One step of one row of a tile.
-template <class Engine, size_t height, size_t width, class Sum, class Operand>
+template <class Engine, size_t height, size_t period, size_t width, class Sum, class Operand>
 NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
-    // A multiply-add that reads its own left operand saves an instruction but adds a load. Doing that in every
-    // other row measured best.
+    // A multiply-add that reads its own left operand saves an instruction but adds a load. One row in each
+    // `period` does that: 2 measured best where the left rows stream, and 3 where they stay in the cache.
     if constexpr (has_repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
-        if (height > 2 && row % 2 == 0) {
+        if (height > 2 && row % period == 0) {
             NK_UNROLL
             for (size_t vector = 0; vector < width; ++vector)
                 sums[vector] = multiply_add_repeated(left, columns[vector], sums[vector]);

@@ -82,7 +82,7 @@ class TileLoop {
             const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
             NK_UNROLL
             for (size_t row = 0; row < height; ++row)
-                add_row<Engine, height>(sums[row], line + row * line_bytes, columns, row);
+                add_row<Engine, height, 2>(sums[row], line + row * line_bytes, columns, row);
             if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
         }
         left += groups * Reader::steps * Engine::step_bytes;

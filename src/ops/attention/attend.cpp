@@ -14,6 +14,7 @@ constexpr size_t items_per_worker = 4;
 constexpr size_t shared_rows = 4 * max_tile_rows;
 // For each worker: the results of spans that wait to be merged. More spans take several rounds.
 constexpr size_t waiting_bytes = size_t{256} << 10;
+constexpr size_t waiting_spans = 16;
 
 // Fetching keys costs as much as several rows of arithmetic, at 32 multiply-adds a cycle.
 double cycles_of(const KvBlock &block, size_t rows, size_t keys) {
@@ -112,7 +113,8 @@ class Job {
         });
         if (count_ == 0) return run_round({}, blocks_.count(), execution_, nullptr);
 
-        const size_t slots = smaller(pieces_, workers_ * larger(items_per_worker, waiting_bytes / slot_bytes_));
+        const size_t slots =
+            smaller(pieces_, workers_ * std::clamp(waiting_bytes / slot_bytes_, items_per_worker, waiting_spans));
         ScratchLayout layout;
         layout.add(count_ * sizeof(SharedBlock));
         const size_t totals = layout.add(count_ * slot_bytes_);

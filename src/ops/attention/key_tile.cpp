@@ -217,7 +217,7 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
     stretches_[stretch_count_] = {};
     const auto elements =
         static_cast<uint32_t>(blocks.size() * block_tokens * (layout_.key_depth + layout_.value_depth));
-    Fetch fetch{stretches_[0], stretches_ + 1,
+    Fetch fetch{stretches_[0], stretches_[0].begin, stretches_ + 1,
                 (static_cast<uint32_t>(1024 * stretch_bytes_) + elements) / (elements + 1)};
     const size_t key_groups = layout_.key_groups() * (is_staged_ ? kernel_.stage_steps : 1);
     const AttentionStep step{rows_.size(),
