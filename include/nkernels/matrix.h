@@ -63,7 +63,8 @@ size_t nk_type_bits(nk_type_t type);
 typedef int32_t nk_storage_t;
 enum {
     NK_STORAGE_STRIDED = 0, /* element (i, j) is at data + i * row_stride + j * column_stride */
-    NK_STORAGE_PACKED = 1   /* `data` is a pack; nk_packed_view fills in such a descriptor */
+    NK_STORAGE_PACKED = 1,  /* `data` is a pack; nk_packed_view fills in such a descriptor */
+    NK_STORAGE_ENCODED = 2  /* `data` is an nk_encoded_t: see encoded.h */
 };
 
 /* A matrix to read, strided or packed: every general call takes both.
@@ -79,7 +80,7 @@ typedef struct nk_matrix_t {
     size_t columns;
     ptrdiff_t row_stride;    /* ignored for a pack */
     ptrdiff_t column_stride; /* 0 means that a row's elements are adjacent; ignored for a pack */
-    size_t first_row;        /* packs only: the matrix is rows [first_row, first_row + rows) of the pack */
+    size_t first_row;        /* packed or encoded only: the matrix is their rows [first_row, first_row + rows) */
 } nk_matrix_t;
 
 /* A strided matrix to write. It must not share memory with an input of the same call. The common cases of

@@ -8,8 +8,11 @@
 #include <nkernels/distances_typed.h>
 #include <nkernels/dots.h>
 #include <nkernels/dots_typed.h>
+#include <nkernels/encoded.h>
 #include <nkernels/info.h>
 #include <nkernels/kv_cache.h>
+#include <nkernels/layers.h>
+#include <nkernels/matmul.h>
 #include <nkernels/matrix.h>
 #include <nkernels/options.h>
 #include <nkernels/pack.h>

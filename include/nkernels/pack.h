@@ -24,7 +24,11 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
                     const nk_options_t *options);
 
 typedef int32_t nk_pack_kind_t;
-enum { NK_PACK_MATRIX = 1, NK_PACK_ATTENTION = 2 /* rows count its keys; see nk_attention_packed_info */ };
+enum {
+    NK_PACK_MATRIX = 1,
+    NK_PACK_ATTENTION = 2, /* rows count its keys; see nk_attention_packed_info */
+    NK_PACK_ENCODED = 3    /* its type is f32; see nk_packed_format */
+};
 
 typedef struct nk_packed_info_t {
     size_t size; /* sizeof(nk_packed_info_t), set by the caller */
@@ -38,10 +42,11 @@ typedef struct nk_packed_info_t {
     size_t bytes;
 } nk_packed_info_t;
 
-/* Reads the header of any kind of pack. Apart from this, sealing and verifying, the calls here take only matrices. */
+/* Reads the header of any kind of pack. Any kind can be sealed and verified, but only a plain matrix edited. */
 nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info);
 
-/* Describes all the rows of a pack, for use in a general call. Raise first_row and lower rows to use a range. */
+/* Describes all the rows of a plain or encoded pack, for use in a general call. Raise first_row and lower rows to use a
+ * range. */
 nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view);
 
 /* Editing. Each call touches only the panels of the rows that it names, and leaves exactly the bytes that packing the

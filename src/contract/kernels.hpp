@@ -107,6 +107,9 @@ struct TransposeKernels {
 };
 
 struct AttentionKernel;
+struct CodeKernels;
+struct GgufKernel;
+struct LayerKernels;
 struct RowKernels;
 
 // What one object file offers. Parts that it does not improve stay empty.
@@ -121,6 +124,9 @@ struct KernelSet {
     const AttentionKernel *attention = nullptr;
     size_t attention_count = 0;
     const RowKernels *rows = nullptr;
+    const LayerKernels *layers = nullptr;
+    const CodeKernels *codes = nullptr;
+    const GgufKernel *gguf = nullptr; // one for each block type
 };
 
 } // namespace nk

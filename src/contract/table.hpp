@@ -18,6 +18,9 @@ struct KernelTable {
     const FinishKernels *finishes = nullptr;
     const AttentionKernel *attention[type_count][2] = {}; // by cache type, and by whether it rounds
     const RowKernels *rows = nullptr;
+    const LayerKernels *layers = nullptr;
+    const CodeKernels *codes = nullptr;
+    const GgufKernel *gguf = nullptr;
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

@@ -35,6 +35,9 @@ KernelTable build_table() {
         for (const AttentionKernel &kernel : std::span(set->attention, set->attention_count))
             table.attention[kernel.type][kernel.rounds ? 1 : 0] = &kernel;
         if (set->rows != nullptr) table.rows = set->rows;
+        if (set->layers != nullptr) table.layers = set->layers;
+        if (set->codes != nullptr) table.codes = set->codes;
+        if (set->gguf != nullptr) table.gguf = set->gguf;
         if (set->transposes != nullptr) table.transposes = set->transposes;
         if (set->finishes != nullptr) table.finishes = set->finishes;
     }

@@ -30,6 +30,7 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
+inline constexpr bool has_fusion = true;
 NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return _mm256_fmadd_ps(a, b, c); }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm256_fnmadd_ps(a, b, from); }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm256_fnmadd_pd(a, b, from); }

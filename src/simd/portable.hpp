@@ -102,6 +102,7 @@ NK_INLINE F32 square_root(F32 values) {
 }
 NK_INLINE F64 square_root(F64 values) { return F64{__builtin_sqrt(values[0]), __builtin_sqrt(values[1])}; }
 
+inline constexpr bool has_fusion = false;
 NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return a * b + c; }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return from - a * b; }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return from - a * b; }

@@ -5,7 +5,7 @@
 //
 //     vector_bytes, vector_registers, needed_features
 //     multiply_add, subtract_product for F32 and F64; fused where the instruction set can
-//     fused_multiply_add             the same outside a tile, where the compiler is free to choose the registers
+//     fused_multiply_add             the same outside a tile, where the compiler is free to choose; see has_fusion
 //     multiply_pairs                 the sum of two int16 products in each 32-bit lane; and multiply_add_pairs
 //     load_repeated<bytes>           one aligned value into every lane
 //     load_widened<Wide, Type>       one narrow element into each lane
