@@ -1,4 +1,4 @@
-// The kernels of the activations, on plain rows of f32 of any length and alignment.
+// The kernels of the layer operations, on plain rows of f32 of any length and alignment.
 #pragma once
 
 #include "base/basics.hpp"
@@ -12,8 +12,39 @@ inline constexpr size_t activation_count = NK_ACTIVATION_ATAN + 1;
 // An element's result does not depend on its place or on its neighbours. `target` may be `row`.
 using ActivateFunction = void (*)(const Byte *row, size_t count, Byte *target);
 
+inline constexpr size_t spline_channels = 32;
+
+// Some knots of a spline, for up to spline_channels channels.
+struct Knots {
+    const Byte *coefficients; // [count][spline_channels]
+    size_t count;
+    double origin; // where the first one is
+    double inverse_step;
+};
+
+struct Candidate {
+    size_t index;
+    float logit;
+};
+
 struct LayerKernels {
     ActivateFunction activate[activation_count];
+
+    // `target` may be either operand.
+    void (*multiply)(const Byte *first, const Byte *second, size_t count, Byte *target);
+
+    // Adds the knots' terms to `sums`, in order.
+    void (*add_knots)(const Byte *row, size_t count, const Knots &knots, Byte *sums);
+
+    // In f64, where no square of an f32 overflows or underflows.
+    double (*sum_squares)(const Byte *row, size_t count);
+    // x factor weight, where the factor may be outside the range of f32. `weights` may be null and `target` `row`.
+    void (*normalize)(const Byte *row, size_t count, double factor, const Byte *weights, Byte *target);
+
+    // Turns logits into keys for take_best, padded to whole lines. Returns whether any is NaN.
+    bool (*make_keys)(const Byte *row, size_t count, Byte *keys);
+    // Removes the largest logit that is left, and of equal ones the first. NaN is below every number.
+    Candidate (*take_best)(Byte *keys, size_t count);
 };
 
 } // namespace nk

@@ -1,0 +1,108 @@
+// The operations in which each element stands alone. They cut a matrix into blocks and see each as one plain row of
+// f32, so a narrow or a transposed matrix fills the vectors too, and one long row is shared among threads.
+#include "ops/convert/blocks.hpp"
+#include "ops/layers/layers.hpp"
+
+#include <cstring>
+
+namespace nk {
+namespace {
+
+constexpr size_t block_elements = 1024;
+
+struct Block {
+    Range rows;
+    Range columns;
+
+    [[nodiscard]] size_t size() const { return rows.size() * columns.size(); }
+    [[nodiscard]] size_t row_bytes() const { return columns.size() * sizeof(float); }
+
+    [[nodiscard]] bool is_plain_in(const Matrix &matrix) const {
+        return matrix.type == NK_TYPE_F32 && matrix.has_plain_rows() &&
+               (rows.size() == 1 || matrix.grid.row_stride == as_stride(row_bytes()));
+    }
+
+    // In place if it is stored so, and otherwise in `buffer`.
+    const Byte *read(const KernelTable &table, const Matrix &source, Byte *buffer) const {
+        if (is_plain_in(source)) return source.grid.at(rows.begin, columns.begin).data;
+        if (rows.size() == 1) return row_as_f32(table, source, rows.begin, columns, buffer);
+        read_block(table, source, rows, columns, NK_TYPE_F32, plain_rows(buffer, row_bytes(), NK_TYPE_F32));
+        return buffer;
+    }
+
+    // Where to compute values for `write`, which then has nothing to do if that is the target itself.
+    Byte *place(const Output &target, Byte *buffer) const {
+        return is_plain_in(target.read_only()) ? target.grid.at(rows.begin, columns.begin).data : buffer;
+    }
+
+    void write(const KernelTable &table, const Byte *floats, const Output &target) const {
+        const Grid corner = target.grid.at(rows.begin, columns.begin);
+        const Matrix source{{floats, as_stride(row_bytes()), sizeof(float)}, NK_TYPE_F32, rows.size(), columns.size()};
+        if (corner.data != floats) read_all(table, source, target.type, corner);
+    }
+};
+
+// Calls visit(block) on blocks of at most `elements` and at most `widest` columns, which is a multiple of 32.
+template <class Visit>
+Status for_blocks(const Output &y, size_t elements, size_t widest, double cycles_each, const Execution &execution,
+                  const Visit &visit) {
+    if (y.rows == 0 || y.columns == 0) return NK_SUCCESS;
+    const size_t width = smaller(y.columns, widest);
+    const size_t height = smaller(y.rows, elements / width);
+    const size_t across = divide_up(y.columns, width);
+    const Range blocks = execution.share({0, divide_up(y.rows, height) * across}, 1);
+    return run_ranges(execution, blocks, 1, cycles_each * static_cast<double>(height * width), [&](Range some) {
+        for (size_t index = some.begin; index < some.end; ++index)
+            visit(Block{Range{0, y.rows}.from(index / across * height, height),
+                        Range{0, y.columns}.from(index % across * width, width)});
+    });
+}
+
+} // namespace
+
+Status activate(const KernelTable &table, nk_activation_t activation, const Matrix &x, const Matrix *up,
+                const Output &y, const Execution &execution) {
+    const LayerKernels &kernels = *table.layers;
+    // A line of a transposed operand holds 16 rows.
+    const bool is_tall = x.is_transposed() || y.read_only().is_transposed() || (up != nullptr && up->is_transposed());
+    const size_t widest = is_tall ? block_elements / 16 : block_elements;
+    return for_blocks(y, block_elements, widest, 1, execution, [&](const Block &block) {
+        alignas(line_bytes) Byte buffers[2][block_elements * sizeof(float)];
+        Byte *const results = block.place(y, buffers[0]);
+        kernels.activate[activation](block.read(table, x, buffers[0]), block.size(),
+                                     up != nullptr ? buffers[0] : results);
+        if (up != nullptr) kernels.multiply(buffers[0], block.read(table, *up, buffers[1]), block.size(), results);
+        block.write(table, results, y);
+    });
+}
+
+// Channels are in the lanes, so each block transposes its coefficients, a few knots at a time.
+Status apply_spline(const KernelTable &table, const Matrix &x, const Spline &spline, const Output &y,
+                    const Execution &execution) {
+    constexpr size_t elements = 16 * spline_channels;
+    constexpr size_t knots_at_once = 32;
+    constexpr size_t knot_bytes = spline_channels * sizeof(float);
+    const Range all_knots{0, spline.coefficients.columns};
+    const auto cycles_each = static_cast<double>(all_knots.size());
+    return for_blocks(y, elements, spline_channels, cycles_each, execution, [&](const Block &block) {
+        alignas(line_bytes) Byte buffer[elements * sizeof(float)];
+        alignas(line_bytes) Byte sums[elements * sizeof(float)];
+        alignas(line_bytes) Byte coefficients[knots_at_once * knot_bytes];
+        std::memset(sums, 0, block.size() * sizeof(float));
+        if (block.columns.size() != spline_channels)
+            std::memset(coefficients, 0, smaller(all_knots.size(), knots_at_once) * knot_bytes);
+        const Byte *const floats = block.read(table, x, buffer);
+        for (size_t first = 0; first < all_knots.end; first += knots_at_once) {
+            const Range some = all_knots.from(first, knots_at_once);
+            read_block(table, spline.coefficients, block.columns, some, NK_TYPE_F32,
+                       plain_rows(coefficients, knot_bytes, NK_TYPE_F32).transposed());
+            const Knots knots{coefficients, some.size(), spline.origin + static_cast<double>(first) * spline.step,
+                              1 / spline.step};
+            for (size_t start = 0; start < block.size() * sizeof(float); start += block.row_bytes())
+                table.layers->add_knots(floats + start, block.columns.size(), knots, sums + start);
+        }
+        block.write(table, sums, y);
+    });
+}
+
+} // namespace nk
