@@ -1,41 +1,13 @@
 // What calls do when the system refuses memory or threads. Each case runs in a child, whose limits harm no other test.
 #include "ops/search/ranking.hpp"
 #include "support/expect.hpp"
+#include "support/scarcity.hpp"
 
-#include <sys/resource.h>
-
-#include <cstdlib>
 #include <cstring>
 
 using namespace support;
 
 namespace {
-
-// The status of `call` while the process can map no more writable memory.
-nk_status_t with_data_limit(const std::function<nk_status_t()> &call) {
-    rlimit usual{};
-    getrlimit(RLIMIT_DATA, &usual);
-    const rlimit tight{1, usual.rlim_max}; // Linux takes 0 to mean the hard limit
-    if (setrlimit(RLIMIT_DATA, &tight) != 0) std::abort();
-    const nk_status_t status = call();
-    setrlimit(RLIMIT_DATA, &usual);
-    return status;
-}
-
-// The status of `call` when the heap has no free block either. The blocks are never returned: the child ends soon.
-nk_status_t without_memory(const std::function<nk_status_t()> &call) {
-    nk_release_scratch();
-    return with_data_limit([&] {
-        constexpr int arenas = 1024; // after a failure, malloc turns to the next of at most this many
-        for (std::size_t size = std::size_t{1} << 20; size >= 16; size /= 16) {
-            for (int failures = 0; failures < arenas;) {
-                void *volatile block = std::malloc(size);
-                failures = block == nullptr ? failures + 1 : 0;
-            }
-        }
-        return call();
-    });
-}
 
 bool in_child(const std::function<bool()> &body) {
     return run_in_child(body, [] {});

@@ -1,12 +1,11 @@
 // The two homes of keys and values, packs and pages: their bytes, their life cycle, and the memory that calls need.
 #include "ops/pack/saved.hpp"
 #include "support/attention_typed.hpp"
+#include "support/checksum.hpp"
 #include "support/expect.hpp"
-
-#include <sys/resource.h>
+#include "support/scarcity.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 
 using namespace support;
@@ -15,38 +14,11 @@ namespace {
 
 void expect_equal(const Attended &actual, const Attended &expected) { CHECK(difference(actual, expected) == ""); }
 
-// The CRC-32 of RFC 1952, continued from `crc`.
-std::uint32_t crc32(std::uint32_t crc, const Bytes &bytes) {
-    crc = ~crc;
-    for (const std::uint8_t byte : bytes) {
-        crc ^= byte;
-        for (int bit = 0; bit < 8; ++bit) crc = (crc & 1) != 0 ? crc / 2 ^ 0xEDB88320 : crc / 2;
-    }
-    return ~crc;
-}
-
 // Attends to other bytes than the problem's own pack.
 nk_status_t attend_to(const Buffer &packed, const StoredAttention &stored, const StoredAttended &results) {
     return nk_attention(stored.queries.input(), packed.data(), &stored.settings, results.output.output(),
                         results.log_sum_exp.output(), nullptr);
 }
-
-// From here on, the process can get no more memory. Only for a child that ends soon.
-void exhaust_memory() {
-    const rlimit none{1, 1}; // Linux takes 0 to mean the hard limit
-    if (setrlimit(RLIMIT_DATA, &none) != 0) std::abort();
-    constexpr int arenas = 1024; // after a failure, malloc turns to the next of at most this many
-    for (const std::size_t size : {1 << 20, 1 << 12, 1 << 8, 1}) {
-        void *volatile block = nullptr;
-        for (int left = arenas; left > 0; left = block == nullptr ? left - 1 : arenas) block = std::malloc(size);
-    }
-}
-
-// Seven threads in name, which need no memory to start in a child process.
-constexpr nk_executor_t serial_host{[](void *, std::size_t count, nk_task_t task, void *context) {
-                                        for (std::size_t index = 0; index < count; ++index) task(context, index);
-                                    },
-                                    nullptr, 7};
 
 // One token of 16 heads against 300 spans of 512 keys, made of three pages that repeat. Threads keep 16 KiB of results
 // for each span, in all more than the few MiB of scratch that a call may take.
@@ -317,14 +289,14 @@ TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more"
         const auto is_steady = [&] {
             nk_release_scratch();
             const bool warmed = step() && first.call(results, nullptr) == NK_SUCCESS;
-            exhaust_memory();
-            return warmed && step() && step() && longer.call(results, nullptr) == NK_SUCCESS;
+            const auto go_on = [&] {
+                return step() && step() ? longer.call(results, nullptr) : NK_ERROR_OUT_OF_MEMORY;
+            };
+            return warmed && with_full_heap(go_on) == NK_SUCCESS;
         };
         const auto fails_cleanly = [&] {
-            nk_release_scratch();
             const auto *output = static_cast<const std::uint8_t *>(results.output.data());
-            exhaust_memory();
-            return first.call(results, options) == NK_ERROR_OUT_OF_MEMORY &&
+            return without_memory([&] { return first.call(results, options); }) == NK_ERROR_OUT_OF_MEMORY &&
                    std::all_of(output, output + tokens * results.output.stride(),
                                [](std::uint8_t byte) { return byte == poison; });
         };
@@ -348,8 +320,7 @@ TEST_CASE("The scratch for sharing a sequence among threads is bounded", "[atten
         nk_release_scratch();
         succeed(decode.cache.call(decode.stored, results, &options));
         decode.cache.lengths[0] *= 2;
-        exhaust_memory();
-        return decode.cache.call(decode.stored, results, &options) == NK_SUCCESS;
+        return with_full_heap([&] { return decode.cache.call(decode.stored, results, &options); }) == NK_SUCCESS;
     };
     CHECK(run_in_child(is_bounded, [] {}));
 }

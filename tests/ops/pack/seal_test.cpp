@@ -1,6 +1,7 @@
 // Sealed packs have the bytes that the format specifies, and verifying refuses any others without reading past them.
 #include "ops/pack/saved.hpp"
 #include "ops/search/ranking.hpp"
+#include "support/checksum.hpp"
 #include "support/expect.hpp"
 
 #include <sys/mman.h>
@@ -24,12 +25,7 @@ constexpr std::size_t entry_bytes = 8;
 
 // 2^32 plus the CRC-32 of RFC 1952.
 std::uint64_t checksum(const std::uint8_t *bytes, std::size_t size) {
-    std::uint32_t crc = ~0U;
-    for (std::size_t at = 0; at < size; ++at) {
-        crc ^= bytes[at];
-        for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc & 1) * 0xEDB88320;
-    }
-    return (std::uint64_t{1} << 32) + ~crc;
+    return (std::uint64_t{1} << 32) + crc32(0, {bytes, size});
 }
 
 void put(Bytes &bytes, std::size_t offset, std::uint64_t value, std::size_t width = 8) {
