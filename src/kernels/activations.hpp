@@ -9,8 +9,8 @@
 
 namespace nk::NK_ISA {
 
-// x exp(x) rounds to zero from here down.
-inline constexpr float vanishing = -112;
+// x exp(x) is below 2^-170 from here down. Nearer to the subnormals, even a result of zero is slow.
+inline constexpr float vanishing = -125;
 // 1 + exp(-x) rounds to 1 from here up.
 inline constexpr float saturated = 20;
 
@@ -39,7 +39,7 @@ NK_INLINE F32 gelu_tanh(F32 x) {
     constexpr float linear = 5725.0F / 256;
     constexpr auto linear_low = static_cast<float>(1 / 0.044715 - linear);
     constexpr float rounder = integer_rounder / 16;
-    x = at_least(-11, x);
+    x = at_least(-11.25F, x);
     const F32 inside = at_most(6, x);
     const F32 coarse = (inside + rounder) - rounder;
     const F32 quadratic = fused_multiply_add(coarse, coarse, splat<F32>(linear));
@@ -49,7 +49,8 @@ NK_INLINE F32 gelu_tanh(F32 x) {
     return over_one_plus(x, exponential_of_sum(decay, coarse * quadratic, way, scale), scale);
 }
 
-// 2^64 times the normal distribution's tail beyond x, from 0 to 14.6: exp(-x^2 / 2) times a fit within 6.3e-9.
+// 2^64 times the normal distribution's tail beyond x, for x from 0 to 16: exp(-x^2 / 2) times a fit that is within
+// 6.3e-9 up to 14.6, where gelu vanishes.
 NK_INLINE F32 enlarged_normal_tail(F32 x) {
     static constexpr Growth decay = growth_at(-0.5);
     x = at_least(0x1p-30F, x);
@@ -59,7 +60,7 @@ NK_INLINE F32 enlarged_normal_tail(F32 x) {
 }
 
 NK_INLINE F32 gelu(F32 x) {
-    x = at_least(-14.6F, x);
+    x = at_least(-15.4F, x);
     const F32 tail = enlarged_normal_tail(magnitude_of(at_most(6, x)));
     const F32 product = x * (x < 0 ? tail : times_plus(has_fusion ? tail : at_least(1, tail), -shrink, splat<F32>(1)));
     return product * (x < 0 ? splat<F32>(shrink) : splat<F32>(1));
@@ -88,8 +89,7 @@ NK_INLINE F32 softplus(F32 x) {
 NK_INLINE F32 mish(F32 x) {
     x = at_least(vanishing, x);
     const F32 enlarged = exponential_parts(natural_growth, at_most(saturated, x), splat<F32>(enlarge)).value();
-    const F32 e = as_addend(enlarged);
-    const F32 numerator = fused_multiply_add(enlarged, e, enlarged + enlarged);
+    const F32 numerator = enlarged * (as_addend(enlarged) + 2.0F);
     const F32 ratio = numerator / (as_addend(numerator) + 2.0F);
     const F32 below = x < 0 ? splat<F32>(shrink) : splat<F32>(1);
     const F32 above = x < 0 ? splat<F32>(1) : splat<F32>(shrink);

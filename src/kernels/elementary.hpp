@@ -14,8 +14,9 @@ inline constexpr float shrink = 0x1p-64F;
 // Adding this to a small number leaves the nearest integer in the low bits.
 inline constexpr float integer_rounder = 0x1.8p23F;
 
-NK_INLINE F32 at_least(float lowest, F32 x) { return maximum(splat<F32>(lowest), x); }
-NK_INLINE F32 at_most(float highest, F32 x) { return minimum(splat<F32>(highest), x); }
+// With a constant in sight, gcc makes each of these a comparison and a blend.
+NK_INLINE F32 at_least(float lowest, F32 x) { return maximum(in_register(splat<F32>(lowest)), x); }
+NK_INLINE F32 at_most(float highest, F32 x) { return minimum(in_register(splat<F32>(highest)), x); }
 NK_INLINE F32 times_plus(F32 a, float b, F32 c) { return fused_multiply_add(a, splat<F32>(b), c); }
 
 // The square for a series that starts with 1, in which a smaller one would change nothing and might be subnormal.
@@ -89,7 +90,7 @@ NK_INLINE Exponential exponential_of_square(const Growth &growth, F32 x, F32 sca
 }
 
 NK_INLINE F32 exponential(F32 x) {
-    x = at_most(89, at_least(-110, x));
+    x = at_most(89, at_least(-125, x));
     return exponential_parts(natural_growth, x, x < 0 ? splat<F32>(enlarge) : splat<F32>(shrink)).value() *
            (x < 0 ? splat<F32>(shrink) : splat<F32>(enlarge));
 }

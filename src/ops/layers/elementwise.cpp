@@ -42,19 +42,22 @@ struct Block {
     }
 };
 
-// Calls visit(block) on blocks of at most `elements` and at most `widest` columns, which is a multiple of 32.
+// Calls visit(block) on blocks of at most `elements` and at most `widest` columns, which is a multiple of 32. One
+// short row meets no division, each of which would take as long as its arithmetic.
 template <class Visit>
 Status for_blocks(const Output &y, size_t elements, size_t widest, double cycles_each, const Execution &execution,
                   const Visit &visit) {
     if (y.rows == 0 || y.columns == 0) return NK_SUCCESS;
     const size_t width = smaller(y.columns, widest);
-    const size_t height = smaller(y.rows, elements / width);
-    const size_t across = divide_up(y.columns, width);
-    const Range blocks = execution.share({0, divide_up(y.rows, height) * across}, 1);
+    const size_t height = y.rows == 1 ? 1 : smaller(y.rows, elements / width);
+    const size_t across = y.columns == width ? 1 : divide_up(y.columns, width);
+    const Range blocks = execution.share({0, (y.rows == height ? 1 : divide_up(y.rows, height)) * across}, 1);
     return run_ranges(execution, blocks, 1, cycles_each * static_cast<double>(height * width), [&](Range some) {
-        for (size_t index = some.begin; index < some.end; ++index)
-            visit(Block{Range{0, y.rows}.from(index / across * height, height),
-                        Range{0, y.columns}.from(index % across * width, width)});
+        for (size_t index = some.begin; index < some.end; ++index) {
+            const size_t down = index < across ? 0 : index / across;
+            visit(Block{Range{0, y.rows}.from(down * height, height),
+                        Range{0, y.columns}.from((index - down * across) * width, width)});
+        }
     });
 }
 

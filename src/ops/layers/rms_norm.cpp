@@ -55,9 +55,13 @@ Status rms_norm(const KernelTable &table, const Matrix &x, const RmsNorm &norm, 
     constexpr double cycles_for_root = 80;
     const double cycles_each = cycles_for_root + static_cast<double>(norm.depth) / 2;
     return run_ranges(execution, execution.share({0, x.rows * heads}, 1), 1, cycles_each, [&](Range sections) {
-        for (size_t index = sections.begin; index < sections.end; ++index) {
-            const size_t first = index % heads * norm.depth;
-            normalize_section(table, x, index / heads, {first, first + norm.depth}, norm, y);
+        size_t row = sections.begin / heads;
+        size_t head = sections.begin % heads;
+        for (size_t left = sections.size(); left != 0; --left) {
+            normalize_section(table, x, row, {head * norm.depth, (head + 1) * norm.depth}, norm, y);
+            if (++head < heads) continue;
+            head = 0;
+            ++row;
         }
     });
 }

@@ -10,6 +10,7 @@ namespace nk {
 namespace {
 
 constexpr size_t piece_columns = 1024;
+constexpr size_t summed_in_f32 = 64; // longer sums would lose accuracy with the number of experts
 
 bool is_better(Candidate a, Candidate b) {
     if (std::isnan(a.logit) != std::isnan(b.logit)) return std::isnan(b.logit);
@@ -88,7 +89,10 @@ class Router {
         double total = 0;
         for_pieces(logits, [&](const Byte *floats, Range columns) {
             Byte *const powers = target != nullptr ? place_for_row(*target, row_, columns, buffer_) : buffer_;
-            total += table_.rows->exponentiate(floats, columns.size(), base, powers);
+            for (size_t first = 0; first < columns.size(); first += summed_in_f32)
+                total += table_.rows->exponentiate(floats + first * sizeof(float),
+                                                   smaller(summed_in_f32, columns.size() - first), base,
+                                                   powers + first * sizeof(float));
             if (target != nullptr) write_row(table_, powers, *target, row_, columns);
         });
         return static_cast<float>(total);
