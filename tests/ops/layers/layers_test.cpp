@@ -7,7 +7,6 @@
 
 #include <cfloat>
 #include <cmath>
-#include <limits>
 
 using namespace support;
 using reference::inaccuracy;
@@ -18,8 +17,6 @@ namespace {
 constexpr double norm_units = 3.01;
 double spline_units(std::size_t knots) { return 8 + static_cast<double>(std::min<std::size_t>(knots, 17)); }
 constexpr double router_units = 16;
-
-constexpr long double not_a_number = std::numeric_limits<long double>::quiet_NaN();
 
 // Random types, layouts and threadings.
 struct Variety : Random {
@@ -110,8 +107,7 @@ TEST_CASE("The spline sums a Gaussian for each knot", "[layers]") {
 
 TEST_CASE("The spline takes extreme arguments and grids", "[layers]") {
     Variety variety(621);
-    const Matrix x(NK_TYPE_F32, 3, 7,
-                   {0, INFINITY, -INFINITY, not_a_number, FLT_MAX, -FLT_MAX, 1e-44, 1e38, 2, -3e-45});
+    const Matrix x(NK_TYPE_F32, 3, 7, {0, HUGE_VALL, -HUGE_VALL, NAN, FLT_MAX, -FLT_MAX, 1e-44, 1e38, 2, -3e-45});
     const Matrix coefficients = variety.matrix(NK_TYPE_F32, 7, 5);
     variety.check_spline(x, coefficients, -FLT_MAX, FLT_MAX);
     variety.check_spline(x, coefficients, 0, FLT_TRUE_MIN);
@@ -161,11 +157,11 @@ TEST_CASE("The router gives the k largest of the softmax, with ties to the lower
 TEST_CASE("The router ranks zeros as equal and NaN last, and gives hidden experts no weight", "[layers]") {
     Variety variety(625);
     const std::vector<std::vector<long double>> patterns = {{-0.0L, 0, -1, 0, -0.0L},
-                                                            {not_a_number, 1, -INFINITY, -not_a_number, 2},
-                                                            {not_a_number},
-                                                            {-INFINITY},
-                                                            {-INFINITY, -INFINITY, -500},
-                                                            {1, INFINITY, 2},
+                                                            {NAN, 1, -HUGE_VALL, -NAN, 2},
+                                                            {NAN},
+                                                            {-HUGE_VALL},
+                                                            {-HUGE_VALL, -HUGE_VALL, -500},
+                                                            {1, HUGE_VALL, 2},
                                                             {-FLT_MAX, FLT_MAX, 0},
                                                             {1e-45, 3e-45, -1e-45}};
     for (const std::vector<long double> &pattern : patterns)
