@@ -108,9 +108,9 @@ nk_status_t nk_attention(const nk_matrix_t *queries, const void *packed, const n
                          const nk_output_t *output, const nk_output_t *log_sum_exp, const nk_options_t *options);
 
 /* Joins the results of `shards` calls that saw different keys. shard_outputs[s] is [tokens, heads x depth], in f32,
- * bf16 or f16, and shard_log_sum_exps[s] is [tokens, heads] in f32; at least one shard is needed. A shard whose
- * log-sum-exp is -infinity is ignored for that row. `log_sum_exp` may be null, and each result may be exactly the
- * matrix of a shard. Give sinks to one shard only.
+ * bf16 or f16, and shard_log_sum_exps[s] is [tokens, heads] in f32; the depth is at most NK_MAX_HEAD_DEPTH, and at
+ * least one shard is needed. A shard whose log-sum-exp is -infinity is ignored for that row. `log_sum_exp` may be null,
+ * and each result may be exactly the matrix of a shard. Give sinks to one shard only.
  */
 nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix_t *shard_log_sum_exps, size_t shards,
                                const nk_output_t *output, const nk_output_t *log_sum_exp, const nk_options_t *options);

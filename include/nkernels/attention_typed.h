@@ -1,8 +1,8 @@
 /* Typed calls: nk_attention_pack, nk_attention and nk_rope for one element type, on the calling thread.
  *
- * Keys and values have one depth, and queries the cache's type; i8 values are plain integers. Strides are in bytes,
- * from one token to the next. A window of tasks [begin, end) has its end clipped. Windows may run in any order, or at
- * once.
+ * Keys and values have one depth, and queries the cache's type; i8 values are plain integers, and a scale of 0 is 0.
+ * Strides are in bytes, from one token to the next. A window of tasks [begin, end) has its end clipped. Windows may run
+ * in any order, or at once.
  *
  * nk_attention_pack_size_T   The bytes that suffice for up to `tokens` keys, however they are split.
  * nk_attention_pack_T        Packs a window of the tasks segment x kv_heads + kv_head. The pack is complete when the

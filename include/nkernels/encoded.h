@@ -113,7 +113,7 @@ typedef struct nk_format_t {
  *              if the codes fit that, else of 8     row: f32 [rows, 1]              f32 [slabs, 1]
  *                                                   MX, NVFP4: [rows, blocks],
  *                                                   any type of 8 bits
- *   affine     [rows, depth], of type `code`        [rows, blocks], any type        optional zeros, like the scales
+ *   affine     [rows, depth], of type `code`        [rows, blocks], 8 bits or more  optional zeros, like the scales
  *   codebook   u8 [rows, depth / d]                                                 codebook [entries, d], which may be
  *                                                                                   packed or encoded; both at most 256
  *

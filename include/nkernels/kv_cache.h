@@ -44,7 +44,8 @@ nk_status_t nk_kv_page_bytes(const nk_kv_pool_t *pool, size_t *bytes);
 
 /* Stores the rows [token_offsets[b], token_offsets[b + 1]) of `keys` and `values` as the last tokens of sequence b,
  * converted as by nk_attention_pack. The table's lengths already count them. The last offset is the number of rows;
- * null offsets give every sequence equally many. Writing one page through two entries is NK_ERROR_OVERLAP.
+ * null offsets give every sequence equally many. Writing one page through two entries is NK_ERROR_OVERLAP; a sharer of
+ * the page that does not append goes unnoticed.
  */
 nk_status_t nk_kv_append(const nk_kv_pool_t *pool, const nk_kv_table_t *table, const nk_matrix_t *keys,
                          const nk_matrix_t *values, const uint32_t *token_offsets, const nk_options_t *options);

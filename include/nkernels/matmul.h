@@ -43,9 +43,9 @@ typedef struct nk_matmul_t {
     const nk_format_t *w_format;
 
     /* LoRA: a row with adapter i adds lora_scales[i] (x lora_a[i]^T) lora_b[i]^T, from its unrounded x. Like weights,
-     * lora_a[i] is [rank, depth] and lora_b[i] is [columns, rank], strided or packed; ranks may differ. Null scales
-     * are 1. `lora_ids` has an entry for each row, or -1 for no adapter; null gives every row adapter 0. Not in a
-     * grouped call.
+     * lora_a[i] is [rank, depth] and lora_b[i] is [columns, rank], strided or packed (not as f64); ranks may differ.
+     * Null scales are 1. `lora_ids` has an entry for each row, or -1 for no adapter; null gives every row adapter 0.
+     * Not in a grouped call.
      */
     size_t adapters;
     const nk_matrix_t *lora_a;

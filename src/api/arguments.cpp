@@ -1,6 +1,7 @@
 #include "api/arguments.hpp"
 
 #include "base/checked.hpp"
+#include "ops/encoded/encoded.hpp"
 #include "ops/pack/layout.hpp"
 
 #include <cinttypes>
@@ -70,14 +71,8 @@ Status read_packed(const nk_matrix_t &given, const char *name, Matrix &matrix) {
     if (given.type != layout.type)
         return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is a pack of %s, not of %s", name, type_label(layout.type),
                        type_label(given.type));
-    if (given.columns != layout.depth)
-        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is a pack of depth %zu, not %zu", name, layout.depth,
-                       given.columns);
-    if (given.first_row > layout.rows || given.rows > layout.rows - given.first_row)
-        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s asks for %zu rows from row %zu, but the pack has %zu", name,
-                       given.rows, given.first_row, layout.rows);
-    matrix = layout.matrix(given.data, given.first_row, given.rows);
-    return NK_SUCCESS;
+    matrix = layout.matrix(given.data, 0, layout.rows);
+    return select_rows(given, name, matrix);
 }
 
 Status require_type(nk_type_t type, nk_type_t wanted, const char *name) {
@@ -117,6 +112,25 @@ Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix) {
     if (given->storage == NK_STORAGE_PACKED) return read_packed(*given, name, matrix);
     NK_TRY(require_storable(given->type, name));
     return read_strided(*given, name, matrix);
+}
+
+Status select_rows(const nk_matrix_t &given, const char *name, Matrix &matrix) {
+    if (given.columns != matrix.columns)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is a pack of depth %zu, not %zu", name, matrix.columns,
+                       given.columns);
+    if (given.first_row > matrix.rows || given.rows > matrix.rows - given.first_row)
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s asks for %zu rows from row %zu, but its data has %zu", name,
+                       given.rows, given.first_row, matrix.rows);
+    matrix = matrix.rows_from(given.first_row, given.rows);
+    return NK_SUCCESS;
+}
+
+Status read_whole_bytes(const nk_matrix_t *given, const char *name, Matrix &matrix) {
+    NK_TRY(read_matrix(given, name, matrix));
+    NK_TRY(require_strided(matrix, name));
+    if (elements[matrix.type].bits >= 8) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have one of 8 bits or more", name,
+                   type_label(matrix.type));
 }
 
 Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix) {
@@ -182,6 +196,12 @@ Status require_shape(const Output &output, const char *name, size_t rows, size_t
 
 Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name) {
     if (output.rows == 0 || output.columns == 0 || input.rows == 0 || input.columns == 0) return NK_SUCCESS;
+    if (const Encoded *encoded = input.encoded; encoded != nullptr) {
+        for (const Matrix *part : {&encoded->codes, &encoded->scales, &encoded->zeros, &encoded->row_scales})
+            if (part->type != NK_TYPE_NONE && (part == &encoded->codes || !part->packed))
+                NK_TRY(require_apart(output, output_name, *part, input_name));
+        return NK_SUCCESS;
+    }
     const auto [written, written_end] = solid_bytes(output.read_only());
     const auto [read, read_end] = solid_bytes(input);
     if (written_end <= read || read_end <= written) return NK_SUCCESS;

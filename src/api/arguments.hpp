@@ -11,6 +11,10 @@ const char *type_label(nk_type_t type);
 
 Status require_storable(nk_type_t type, const char *name);
 Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix);
+// Narrows a whole pack or encoded matrix to the rows that its descriptor asks for.
+Status select_rows(const nk_matrix_t &given, const char *name, Matrix &matrix);
+// A strided matrix whose elements are whole bytes.
+Status read_whole_bytes(const nk_matrix_t *given, const char *name, Matrix &matrix);
 // A strided matrix of just this type, which may be one that operands cannot have.
 Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix);
 Status read_output(const nk_output_t *given, const char *name, Output &output);

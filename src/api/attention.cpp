@@ -87,7 +87,7 @@ nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix
         NK_TRY(require_shape(merged, "output", shard_outputs[0].rows, shard_outputs[0].columns));
         NK_TRY(read_log_sum_exp(log_sum_exp, merged.rows, heads, logarithms));
         NK_TRY(depth_of(merged.columns, heads, "output", "the heads of shard_log_sum_exps", depth));
-        NK_TRY(require_block({NK_TYPE_F32, 0, depth}));
+        NK_TRY(require_head_depth(depth, "the depth of output"));
         NK_TRY(require_apart(merged, "output", logarithms.read_only(), "log_sum_exp"));
         Scratch scratch;
         NK_TRY(scratch.borrow(shards * sizeof(Shard)));

@@ -44,10 +44,14 @@ Status require_block(const KvBlock &block) {
     if (!is_cache_type(block.type))
         return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "the cache has type %s, but must have f32, bf16, f16, e4m3 or i8",
                        type_label(block.type));
-    if (const size_t depth = larger(block.key_depth, block.value_depth); depth > NK_MAX_HEAD_DEPTH)
-        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s is %zu, but a head's depth is at most %d",
-                       depth == block.key_depth ? "key_depth" : "value_depth", depth, NK_MAX_HEAD_DEPTH);
-    return NK_SUCCESS;
+    NK_TRY(require_head_depth(block.key_depth, "key_depth"));
+    return require_head_depth(block.value_depth, "value_depth");
+}
+
+Status require_head_depth(size_t depth, const char *name) {
+    if (depth <= NK_MAX_HEAD_DEPTH) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s is %zu, but a head's depth is at most %d", name, depth,
+                   NK_MAX_HEAD_DEPTH);
 }
 
 Status require_mask(const Matrix &mask) {
@@ -94,17 +98,9 @@ Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t co
     return NK_SUCCESS;
 }
 
-Status read_tokens(const nk_matrix_t *given, const char *name, Matrix &matrix) {
-    NK_TRY(read_matrix(given, name, matrix));
-    NK_TRY(require_strided(matrix, name));
-    if (elements[matrix.type].bits >= 8) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have one of 8 bits or more", name,
-                   type_label(matrix.type));
-}
-
 Status read_keys_and_values(const nk_matrix_t *keys, const nk_matrix_t *values, Tokens &tokens) {
-    NK_TRY(read_tokens(keys, "keys", tokens.keys));
-    NK_TRY(read_tokens(values, "values", tokens.values));
+    NK_TRY(read_whole_bytes(keys, "keys", tokens.keys));
+    NK_TRY(read_whole_bytes(values, "values", tokens.values));
     if (tokens.keys.rows == tokens.values.rows) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "keys has %zu rows, but values has %zu", tokens.keys.rows,
                    tokens.values.rows);
@@ -143,7 +139,7 @@ Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, c
     problem.slopes = attention.slopes;
     problem.may_round = (call.flags & NK_FLAG_ROUND_TO_BF16) != 0;
 
-    NK_TRY(read_tokens(queries, "queries", problem.queries));
+    NK_TRY(read_whole_bytes(queries, "queries", problem.queries));
     const size_t tokens = problem.queries.rows;
     NK_TRY(require_columns(problem.queries.columns, problem.heads, cache.block.key_depth, "queries"));
     NK_TRY(read_segments(attention.query_offsets, nullptr, cache.segments, tokens, true, "query_offsets",
@@ -167,6 +163,8 @@ Status run_attention(AttentionProblem &problem, const Matrix &cache_bytes, const
         NK_TRY(require_apart(*written, name, problem.queries, "queries"));
         NK_TRY(require_apart(*written, name, problem.mask, "mask"));
         NK_TRY(require_apart(*written, name, offsets, "query_offsets"));
+        NK_TRY(require_apart(*written, name, array_matrix(problem.sinks, problem.heads), "sinks"));
+        NK_TRY(require_apart(*written, name, array_matrix(problem.slopes, problem.heads), "slopes"));
         NK_TRY(require_apart(*written, name, cache_bytes, cache_name));
     }
     NK_TRY(require_apart(problem.output, "output", problem.log_sum_exp.read_only(), "log_sum_exp"));

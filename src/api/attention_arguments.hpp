@@ -11,6 +11,7 @@
 namespace nk {
 
 Status require_block(const KvBlock &block);
+Status require_head_depth(size_t depth, const char *name);
 Status require_mask(const Matrix &mask);
 
 // `columns` must be `heads` times a depth.
@@ -21,8 +22,6 @@ Status require_columns(size_t columns, size_t heads, size_t depth, const char *n
 Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t count, size_t rows, bool is_exact,
                      const char *name, Segments &segments);
 
-// A strided matrix whose elements are whole bytes.
-Status read_tokens(const nk_matrix_t *given, const char *name, Matrix &matrix);
 Status read_keys_and_values(const nk_matrix_t *keys, const nk_matrix_t *values, Tokens &tokens);
 
 // Null, which leaves it without a type, or f32 of this shape.

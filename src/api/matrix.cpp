@@ -1,5 +1,6 @@
-#include "api/arguments.hpp"
 #include "api/call.hpp"
+#include "api/operand.hpp"
+#include "base/array.hpp"
 #include "dispatch/table.hpp"
 #include "ops/convert/convert.hpp"
 
@@ -7,11 +8,11 @@ using namespace nk;
 
 namespace {
 
-Status read_copy(const nk_matrix_t *source, const nk_output_t *target, Matrix &matrix, Output &output) {
-    NK_TRY(read_matrix(source, "source", matrix));
+Status read_copy(const nk_matrix_t *source, const nk_output_t *target, Operand &operand, Output &output) {
+    NK_TRY(operand.read(source, "source"));
     NK_TRY(read_output(target, "target", output));
     NK_TRY(require_storable(output.type, "target"));
-    return require_apart(output, "target", matrix, "source");
+    return require_apart(output, "target", operand.matrix, "source");
 }
 
 } // namespace
@@ -22,10 +23,12 @@ size_t nk_type_bits(nk_type_t type) { return is_type(type) ? elements[type].bits
 
 nk_status_t nk_convert(const nk_matrix_t *source, const nk_output_t *target, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        Matrix matrix;
+        Operand operand;
+        const Matrix &matrix = operand.matrix;
         Output output;
-        NK_TRY(read_copy(source, target, matrix, output));
+        NK_TRY(read_copy(source, target, operand, output));
         NK_TRY(require_shape(output, "target", matrix.rows, matrix.columns));
+        NK_TRY(require_entries(matrix, {0, matrix.rows}, "source"));
         return convert(kernel_table(), matrix, output, call.execution);
     });
 }
@@ -33,15 +36,20 @@ nk_status_t nk_convert(const nk_matrix_t *source, const nk_output_t *target, con
 nk_status_t nk_gather_rows(const nk_matrix_t *source, const int64_t *ids, const nk_output_t *target,
                            const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        Matrix matrix;
+        Operand operand;
+        const Matrix &matrix = operand.matrix;
         Output output;
-        NK_TRY(read_copy(source, target, matrix, output));
+        NK_TRY(read_copy(source, target, operand, output));
         NK_TRY(require_shape(output, "target", output.rows, matrix.columns));
         if (output.rows != 0) NK_TRY(require_pointer(ids, "ids"));
         const ConstGrid list{reinterpret_cast<const Byte *>(ids), 0, sizeof(int64_t)};
         const Matrix id_row{list, NK_TYPE_I64, 1, output.rows};
         NK_TRY(require_apart(output, "target", id_row, "ids"));
         NK_TRY(require_ids(id_row, "ids", 0, matrix, "source"));
+        for (size_t row = 0; row < output.rows && matrix.encoded != nullptr; ++row) {
+            const auto id = static_cast<size_t>(entry_of(ids, row));
+            NK_TRY(require_entries(matrix, {id, id + 1}, "source"));
+        }
         return convert(kernel_table(), matrix.gather(list, output.rows), output, call.execution);
     });
 }

@@ -1,7 +1,7 @@
 #include "ops/pack/pack.hpp"
 
-#include "api/arguments.hpp"
 #include "api/call.hpp"
+#include "api/operand.hpp"
 #include "dispatch/table.hpp"
 #include "ops/pack/kinds.hpp"
 
@@ -21,9 +21,10 @@ nk_status_t nk_pack_size(nk_type_t type, size_t capacity, size_t depth, size_t *
 nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, void *packed, size_t bytes,
                     const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        Matrix matrix;
+        Operand operand;
+        const Matrix &matrix = operand.matrix;
         PackLayout layout;
-        NK_TRY(read_matrix(source, "source", matrix));
+        NK_TRY(operand.read_whole(source, "source"));
         NK_TRY(require_pointer(packed, "packed"));
         if (type == NK_TYPE_NONE) type = matrix.type;
         if (capacity == 0) capacity = matrix.rows;
@@ -49,9 +50,11 @@ nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
 }
 
 nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", layout));
+    PackHeader header;
+    Frame frame;
+    NK_TRY(read_any_pack(packed, "packed", header, frame));
+    if (header.kind != NK_PACK_ENCODED) NK_TRY(read_header_of(NK_PACK_MATRIX, packed, "packed", header));
     NK_TRY(require_pointer(view, "view"));
-    *view = {packed, layout.type, NK_STORAGE_PACKED, layout.rows, layout.depth, 0, 0, 0};
+    *view = {packed, header.type, NK_STORAGE_PACKED, header.rows, header.depth, 0, 0, 0};
     return NK_SUCCESS;
 }

@@ -41,6 +41,7 @@ Status typed_rope(nk_type_t type, void *data, size_t rows, size_t heads, size_t 
     Matrix sines;
     size_t columns = 0;
     NK_TRY(require_even(depth));
+    NK_TRY(require_head_depth(depth, "depth"));
     NK_TRY(typed_columns(heads, depth, columns));
     NK_TRY(typed_output(data, type, rows, columns, stride, "x", x));
     NK_TRY(typed_matrix(cos, NK_TYPE_F32, rows, depth / 2, depth / 2 * sizeof(float), "cos", cosines));
@@ -87,6 +88,9 @@ nk_status_t nk_rope_angles(const int64_t *positions, double base, const double *
         NK_TRY(read_output_of(sines, "sines", NK_TYPE_F32, sine_grid));
         NK_TRY(require_grids(cosine_grid.read_only(), sine_grid.read_only(), cosine_grid.rows));
         NK_TRY(require_apart(cosine_grid, "cosines", sine_grid.read_only(), "sines"));
+        const Matrix rows = array_matrix(positions, cosine_grid.rows);
+        NK_TRY(require_apart(cosine_grid, "cosines", rows, "positions"));
+        NK_TRY(require_apart(sine_grid, "sines", rows, "positions"));
         if (!is_positive(base))
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "base is %g, but must be finite and positive", base);
         if (!std::isfinite(magnitude))

@@ -19,8 +19,11 @@ Status with_tiles(const nk_options_t *options, const Body &body) {
     });
 }
 
-Status require_row_values(const float *values, size_t rows, const char *name) {
-    return rows == 0 ? NK_SUCCESS : require_pointer(values, name);
+// An array with an entry for each of a tile's rows, and outside it.
+Status require_row_values(const float *values, const Matrix &tile, const char *name) {
+    if (tile.rows == 0) return NK_SUCCESS;
+    NK_TRY(require_pointer(values, name));
+    return require_apart(bytes_output(const_cast<float *>(values), tile.rows * sizeof(float)), name, tile, "the tile");
 }
 
 void set_entry(float *values, size_t row, float value) {
@@ -34,7 +37,7 @@ Status change_rows(const nk_output_t *given, const float *values, const char *na
     return with_tiles(options, [&](const Tiles &tiles) {
         Output tile;
         NK_TRY(read_output_of(given, "tile", NK_TYPE_F32, tile));
-        NK_TRY(require_row_values(values, tile.rows, name));
+        NK_TRY(require_row_values(values, tile.read_only(), name));
         for (size_t row = 0; row < tile.rows; ++row) change(tiles, tile, row, entry_of(values, row));
         return Status{NK_SUCCESS};
     });
@@ -47,7 +50,7 @@ Status reduce_rows(const nk_matrix_t *given, float *results, const char *name, c
     return with_tiles(options, [&](const Tiles &tiles) {
         Matrix tile;
         NK_TRY(read_matrix_of(given, "tile", NK_TYPE_F32, tile));
-        NK_TRY(require_row_values(results, tile.rows, name));
+        NK_TRY(require_row_values(results, tile, name));
         for (size_t row = 0; row < tile.rows; ++row) set_entry(results, row, reduce(tiles, tile, row));
         return Status{NK_SUCCESS};
     });
@@ -163,9 +166,9 @@ nk_status_t nk_tile_softmax_step(const nk_matrix_t *scores, float *maxima, float
         NK_TRY(read_real_output(weights, "weights", target));
         NK_TRY(require_shape(target, "weights", tile.rows, tile.columns));
         NK_TRY(require_same_or_apart(target, "weights", tile, "scores"));
-        NK_TRY(require_row_values(maxima, tile.rows, "maxima"));
-        NK_TRY(require_row_values(sums, tile.rows, "sums"));
-        NK_TRY(require_row_values(alphas, tile.rows, "alphas"));
+        NK_TRY(require_row_values(maxima, tile, "maxima"));
+        NK_TRY(require_row_values(sums, tile, "sums"));
+        NK_TRY(require_row_values(alphas, tile, "alphas"));
         const size_t bytes = tile.rows * sizeof(float);
         NK_TRY(require_apart(bytes_output(maxima, bytes), "maxima", bytes_matrix(sums, bytes), "sums"));
         NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(sums, bytes), "sums"));
@@ -193,8 +196,10 @@ nk_status_t nk_tile_write_results(const nk_matrix_t *accumulator, const float *m
         NK_TRY(require_shape(target, "output", tile.rows, tile.columns));
         NK_TRY(require_same_or_apart(target, "output", tile, "accumulator"));
         NK_TRY(read_log_sum_exp(log_sum_exp, tile.rows, 1, logarithms));
-        NK_TRY(require_row_values(sums, tile.rows, "sums"));
-        NK_TRY(require_row_values(maxima, logarithms.rows, "maxima"));
+        NK_TRY(require_apart(logarithms, "log_sum_exp", tile, "accumulator"));
+        NK_TRY(require_apart(logarithms, "log_sum_exp", target.read_only(), "output"));
+        NK_TRY(require_row_values(sums, tile, "sums"));
+        if (log_sum_exp != nullptr) NK_TRY(require_row_values(maxima, tile, "maxima"));
         for (size_t row = 0; row < tile.rows; ++row) {
             const float sum = entry_of(sums, row);
             tiles.divide(tile, row, sum, target);

@@ -10,6 +10,7 @@ inline constexpr uint64_t pack_magic = 0x0A4B4341504B4E89; // "\x89NKPACK\n"
 inline constexpr uint32_t pack_version = 1;
 inline constexpr uint32_t panel_layout = 1;
 inline constexpr uint32_t kv_block_layout = 2;
+inline constexpr uint32_t encoded_layout = 3;
 
 struct PackHeader {
     uint64_t magic;

@@ -1,6 +1,7 @@
 // Kernels on one plain row of f32, of any length and alignment: what lies between the products of a layer.
 #pragma once
 
+#include "contract/finish.hpp"
 #include "formats/element.hpp"
 
 namespace nk {
@@ -8,6 +9,14 @@ namespace nk {
 // Rotates `pairs` pairs in each of `heads` heads.
 using RotateFunction = void (*)(Byte *row, size_t heads, size_t head_bytes, size_t pairs, const Byte *cosines,
                                 const Byte *sines);
+
+// Plain rows that a finished tile goes to.
+struct RowTargets {
+    Byte *data;
+    ptrdiff_t stride;
+    const int64_t *rows; // for each of the tile's, or null for consecutive ones
+    bool accumulates;
+};
 
 struct RowKernels {
     float (*largest)(const Byte *row, size_t count);           // NaN if any is
@@ -26,6 +35,10 @@ struct RowKernels {
     void (*mask)(Byte *row, size_t count, float scale, const Byte *mask, float hidden);
     // Clears the bits of the mask's `hidden` elements, in `count` words of 16.
     void (*hide)(const Byte *mask, size_t count, float hidden, uint16_t *visible);
+
+    // For tiles of f32: adds one row to them all; and converts them to f32, bf16 or f16.
+    void (*add_to_tile)(const TileValues &, const Byte *addends);
+    void (*store_tile[type_count])(const TileValues &, const RowTargets &);
 
     RotateFunction rotate[type_count][2]; // by type and nk_pairing_t; null for other types
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/basics.hpp"
+#include "formats/ieee.hpp"
 
 #include <nkernels/matrix.h>
 
@@ -12,12 +13,12 @@ struct SmallFloat {
     int mantissa_bits;
     int bias;
     int specials; // how many of the highest magnitudes are not finite; if several, the lowest of them is infinity
-    int nan;      // the code that a converted NaN gets
+    int nan;      // the code that a converted NaN gets. If that is the negative zero's, there is none
 
-    [[nodiscard]] constexpr int sign_position() const { return exponent_bits + mantissa_bits; }
-    [[nodiscard]] constexpr int magnitudes() const { return 1 << sign_position(); }
-    [[nodiscard]] constexpr int largest_code() const { return magnitudes() - specials - 1; }
-    [[nodiscard]] constexpr bool has_infinity() const { return specials > 1; }
+    [[nodiscard]] NK_INLINE constexpr int sign_position() const { return exponent_bits + mantissa_bits; }
+    [[nodiscard]] NK_INLINE constexpr int magnitudes() const { return 1 << sign_position(); }
+    [[nodiscard]] NK_INLINE constexpr int largest_code() const { return magnitudes() - specials - 1; }
+    [[nodiscard]] NK_INLINE constexpr bool has_infinity() const { return specials > 1; }
 
     // The scalar codec that defines the format. Kernels build their tables from it at compile time.
     [[nodiscard]] constexpr float decode(int code) const {
@@ -32,6 +33,26 @@ struct SmallFloat {
                             static_cast<float>(1ULL << (bias + mantissa_bits - 1));
         return negative ? -value : value;
     }
+};
+
+// The constants with which f32 arithmetic converts a format. Its magnitudes must all be normal in f32.
+struct FloatArithmetic {
+    int sign;         // the sign bit of a code
+    uint32_t dropped; // the mantissa bits that f32 has beyond the format's
+    uint32_t rebias;  // the difference of the biases, in place in an f32
+    float smallest;
+    float smallest_normal;
+    float largest;
+    uint32_t nan;
+    bool has_infinity;
+
+    NK_INLINE constexpr explicit FloatArithmetic(const SmallFloat &format)
+        : sign(format.magnitudes()), dropped(f32_mantissa_bits - format.mantissa_bits),
+          rebias((f32_bias - format.bias) << f32_mantissa_bits),
+          smallest(__builtin_bit_cast(float, rebias + ((1U - format.mantissa_bits) << f32_mantissa_bits))),
+          smallest_normal(__builtin_bit_cast(float, rebias + (1U << f32_mantissa_bits))),
+          largest(__builtin_bit_cast(float, rebias + (static_cast<uint32_t>(format.largest_code()) << dropped))),
+          nan(format.nan), has_infinity(format.has_infinity()) {}
 };
 
 constexpr SmallFloat small_float(nk_type_t type) {

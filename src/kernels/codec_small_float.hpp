@@ -8,6 +8,21 @@
 
 namespace nk::NK_ISA {
 
+// The nearest codes, with ties to the even one.
+NK_INLINE U32 encode_small_floats(const FloatArithmetic &format, F32 values) {
+    const float rounder = format.smallest * 0x1p23F; // its last place is that of the subnormals
+    const U32 unsigned_bits = as<U32>(values) & ~f32_sign;
+    const F32 magnitude = minimum(as<F32>(unsigned_bits), splat<F32>(format.largest));
+    const U32 wide = as<U32>(magnitude) - format.rebias;
+    const U32 normal = (wide + ((1U << (format.dropped - 1)) - 1) + (wide >> format.dropped & 1)) >> format.dropped;
+    U32 code = magnitude < format.smallest_normal ? as<U32>(magnitude + rounder) - as<uint32_t>(rounder) : normal;
+    if (format.has_infinity) code -= as<U32>(unsigned_bits == f32_infinity);
+    const auto sign = static_cast<uint32_t>(format.sign);
+    code |= as<U32>(as<I32>(values) >> 31) & sign;
+    if (format.nan == sign) code = code == sign ? U32{} : code;
+    return is_nan(values) ? splat<U32>(format.nan) : code;
+}
+
 template <nk_type_t type>
 struct SmallFloatCodec {
     static constexpr SmallFloat format = small_float(type);
@@ -58,20 +73,8 @@ struct SmallFloatCodec {
     NK_INLINE static U16 bf16_pairs(const Byte *lanes, size_t step) { return to_bf16(load<U8>(lanes), step); }
 
     NK_INLINE static void write(Byte *row, size_t index, F32 values) {
-        constexpr float largest = format.decode(format.largest_code());
-        constexpr float smallest_normal = format.decode(1 << mantissa_bits);
-        constexpr float rounder = format.decode(1) * 0x1p23F; // its last place is that of the subnormals
-        constexpr uint32_t dropped = f32_mantissa_bits - mantissa_bits;
-        constexpr uint32_t rebias = (f32_bias - format.bias) << f32_mantissa_bits;
-        const U32 unsigned_bits = as<U32>(values) & ~f32_sign;
-        const F32 magnitude = minimum(as<F32>(unsigned_bits), splat<F32>(largest));
-        const U32 wide = as<U32>(magnitude);
-        const U32 normal = (wide - rebias + ((1U << (dropped - 1)) - 1) + (wide >> dropped & 1)) >> dropped;
-        U32 code = magnitude < smallest_normal ? as<U32>(magnitude + rounder) - as<uint32_t>(rounder) : normal;
-        if constexpr (format.has_infinity()) code -= as<U32>(unsigned_bits == f32_infinity);
-        code |= as<U32>(values) >> 31 << sign_position;
-        constexpr uint32_t nan = format.nan;
-        write_codes<bits>(row, index, is_nan(values) ? splat<U32>(nan) : code);
+        constexpr FloatArithmetic arithmetic(format);
+        write_codes<bits>(row, index, encode_small_floats(arithmetic, values));
     }
 
     // With two exponent bits, the value in units of the smallest is the highest of three lines through the magnitude.

@@ -1,5 +1,5 @@
 # Each unit is one instruction set's flags and the kernel files that it improves, from the weakest to the strongest.
-integers = ['byte_products', 'small_integer_products']
+integers = ['byte_products', 'small_integer_products', 'gguf_products']
 everything = integers + [
   'element_kernels',
   'transposes',
@@ -10,6 +10,8 @@ everything = integers + [
   'bit_products',
   'float_attention',
   'row_kernels',
+  'layer_kernels',
+  'code_kernels',
 ]
 kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
 if host_machine.cpu_family() == 'x86_64'

@@ -86,10 +86,41 @@ void hide(const Byte *entries, size_t count, float hidden, uint16_t *visible) {
     }
 }
 
+void add_to_tile(const TileValues &given, const Byte *addends) {
+    const TileValues tile = given; // a copy that the stores cannot alias
+    for (size_t at = 0; at < tile.columns * sizeof(float); at += vector_bytes) {
+        const auto addend = load<F32>(addends + at);
+        Byte *values = tile.data + at;
+        for (size_t row = 0; row < tile.rows; ++row, values += tile.stride) store(values, load<F32>(values) + addend);
+    }
+}
+
+template <nk_type_t type>
+void store_tile(const TileValues &given, const RowTargets &given_targets) {
+    const TileValues tile = given;
+    const RowTargets targets = given_targets;
+    for (size_t row = 0; row < tile.rows; ++row) {
+        Byte *const target =
+            targets.data +
+            offset(targets.rows != nullptr ? static_cast<size_t>(targets.rows[row]) : row, targets.stride);
+        for (size_t index = 0; index < tile.columns; index += lanes) {
+            F32 values = load<F32>(tile.data + offset(row, tile.stride) + index * sizeof(float));
+            if (targets.accumulates) values += Codec<type>::read(target, index);
+            if constexpr (type == NK_TYPE_F32)
+                store(target + index * sizeof(float), values);
+            else
+                Codec<type>::write(target, index, values);
+        }
+    }
+}
+
 template <nk_type_t... types>
 constexpr RowKernels make_rows() {
-    RowKernels made{largest,      largest_magnitude, sum,  multiply, divide, divide_quickly,
-                    add_multiple, exponentiate,      mask, hide,     {}};
+    RowKernels made{largest, largest_magnitude, sum, multiply, divide, divide_quickly, add_multiple, exponentiate, mask,
+                    hide,    add_to_tile,       {},  {}};
+    made.store_tile[NK_TYPE_F32] = store_tile<NK_TYPE_F32>;
+    made.store_tile[NK_TYPE_BF16] = store_tile<NK_TYPE_BF16>;
+    made.store_tile[NK_TYPE_F16] = store_tile<NK_TYPE_F16>;
     ((made.rotate[types][0] = rotate<types, false>, made.rotate[types][1] = rotate<types, true>), ...);
     return made;
 }

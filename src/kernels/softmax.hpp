@@ -103,7 +103,7 @@ NK_INLINE void raise_maxima(const AttentionStep &step) {
                                 ? maximum(__builtin_shufflevector(folded, folded, 0, 1, 2, 3), old)
                                 : old;
         store(step.partial.maxima + row, raised);
-        const F32 alphas = quick_exponential(repeat_quad(old - raised, std::make_index_sequence<lanes>{}));
+        const F32 alphas = softmax_weight(repeat_quad(old - raised, std::make_index_sequence<lanes>{}));
         store(step.alphas + row, __builtin_shufflevector(alphas, alphas, 0, 1, 2, 3));
     }
 }
@@ -123,11 +123,12 @@ void weigh(const AttentionStep &given) {
             Byte *const slot = step.scores + block * run_bytes + row * line_bytes;
             NK_UNROLL
             for (size_t vector = 0; vector < slot_vectors; ++vector) {
-                F32 weights = quick_exponential(load<F32>(slot + vector * vector_bytes) - base);
+                const auto scores = load<F32>(slot + vector * vector_bytes);
+                F32 weights = softmax_weight(scores - base);
                 sums[vector] += weights;
                 // The scale of a key that is not seen may be anything.
                 if constexpr (is_scaled)
-                    weights = weights != 0
+                    weights = scores != -infinity
                                   ? weights * load<F32>(step.value_scales + block * block_tokens + vector * lanes)
                                   : F32{};
                 store_left<Engine, steps>(slot, vector, weights);
@@ -145,8 +146,8 @@ inline void merge_partials(const Partial &total, const Partial &part, size_t row
         const auto theirs = load<F32>(part.maxima + first);
         const F32 raised = maximum(ours, theirs);
         float factors[2][lanes];
-        store(factors[0], quick_exponential(ours - raised));
-        store(factors[1], quick_exponential(theirs - raised));
+        store(factors[0], softmax_weight(ours - raised));
+        store(factors[1], softmax_weight(theirs - raised));
         store(total.maxima + first, raised);
         for (size_t row = first; row < smaller(rows, first + lanes); ++row) {
             Byte *const target = total.rows + row * stride;

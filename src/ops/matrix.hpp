@@ -6,6 +6,8 @@
 
 namespace nk {
 
+struct Encoded;
+
 struct Matrix {
     // Strided: the elements. Packed: `data` is the first panel and `row_stride` leads from one panel to the next.
     ConstGrid grid;
@@ -19,10 +21,32 @@ struct Matrix {
     const Matrix *gathered_from = nullptr;
     ConstGrid ids = {};
 
+    // If set, there is no grid either: row i is row base_row + first_lane + i of that. If it has panels, base_row
+    // begins one.
+    const Encoded *encoded = nullptr;
+    size_t base_row = 0;
+    bool has_panels = false;
+
     [[nodiscard]] Matrix gather(ConstGrid some_ids, size_t count) const {
         return {{}, type, count, columns, false, 0, this, some_ids};
     }
-    [[nodiscard]] bool is_strided() const { return !packed && gathered_from == nullptr; }
+    [[nodiscard]] Matrix gather(const int64_t *some_ids, size_t count) const {
+        return gather({reinterpret_cast<const Byte *>(some_ids), 0, sizeof(int64_t)}, count);
+    }
+    [[nodiscard]] bool is_strided() const { return !packed && gathered_from == nullptr && encoded == nullptr; }
+
+    // `count` rows from `first` on, of a matrix that is not gathered.
+    [[nodiscard]] Matrix rows_from(size_t first, size_t count) const {
+        Matrix some = *this;
+        some.rows = count;
+        some.first_lane = packed || has_panels ? (first_lane + first) % panel_lanes : 0;
+        const size_t skipped = first_lane + first - some.first_lane;
+        if (encoded != nullptr)
+            some.base_row += skipped;
+        else if (columns != 0 || packed)
+            some.grid = grid.at(packed ? skipped / panel_lanes : skipped, 0);
+        return some;
+    }
 
     // Whether each row is a plain array.
     [[nodiscard]] bool has_plain_rows() const { return !packed && grid.column_stride == as_stride(bytes_of(type, 1)); }

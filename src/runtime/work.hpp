@@ -35,6 +35,9 @@ struct Execution {
     [[nodiscard]] Range share(Range whole, size_t unit) const { return whole.share(part, parts, unit); }
 };
 
+// Several items for each worker let a fast one take over from a slow one.
+inline constexpr size_t items_per_worker = 4;
+
 struct Work {
     size_t items = 0;
     size_t workers = 1;

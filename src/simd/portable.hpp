@@ -54,6 +54,8 @@ NK_INLINE U32 load_repeated(const Byte *address) {
         return as<U32>(splat<U64>(load<uint64_t>(address)));
 }
 
+NK_INLINE U32 shift_down(U32 words, size_t bits) { return words >> static_cast<int>(bits); }
+
 struct RepeatEachLane {
     static constexpr size_t source(size_t lane) { return lane / 2; }
 };

@@ -10,6 +10,7 @@
 //     load_repeated<bytes>           one aligned value into every lane
 //     load_widened<Wide, Type>       one narrow element into each lane
 //     store_narrowed<Type>           the low bits of each lane
+//     shift_down                     by a count that may be known only at run time
 //     load_f16, store_f16, load_f32_as_f64
 //     load_blocks<bytes>             16 bytes from each of several rows
 //     product_error                  what rounding took from an f64 product, exactly

@@ -35,6 +35,18 @@ NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
     return sums;
 }
 
+NK_INLINE U32 multiply_byte_pairs(U8 a, I8 b) {
+    U32 products;
+    __asm__("vpmaddubsw %2, %1, %0" : "=v"(products) : "v"(a), "v"(b));
+    return products;
+}
+
+// A count in every lane makes one instruction where a single count makes two.
+NK_INLINE U32 shift_down(U32 words, size_t bits) {
+    return __builtin_constant_p(bits) ? words >> static_cast<int>(bits)
+                                      : words >> in_register(splat<U32>(static_cast<uint32_t>(bits)));
+}
+
 template <size_t bytes>
 NK_INLINE U32 load_repeated(const Byte *address) {
     U32 repeated;

@@ -8,8 +8,6 @@
 namespace nk {
 namespace {
 
-// Several items for each worker let a fast one take over from a slow one.
-constexpr size_t items_per_worker = 4;
 // Fewer rows than this are better kept together, and their keys shared out.
 constexpr size_t shared_rows = 4 * max_tile_rows;
 // For each worker: the results of spans that wait to be merged. More spans take several rounds.

@@ -1,16 +1,11 @@
 // Where a batch's tokens are: segments of a matrix's rows, and the blocks of a cache, whether packed or paged.
 #pragma once
 
+#include "base/array.hpp"
 #include "base/range.hpp"
 #include "contract/kv_block.hpp"
 
 namespace nk {
-
-// The caller's arrays need no alignment.
-template <class Value>
-Value entry_of(const Value *array, size_t index) {
-    return load<Value>(reinterpret_cast<const Byte *>(array) + index * sizeof(Value));
-}
 
 struct Segments {
     size_t count = 0;

@@ -1,7 +1,7 @@
 #include "ops/attention/rope.hpp"
 
+#include "base/array.hpp"
 #include "contract/rows.hpp"
-#include "ops/attention/cache.hpp"
 #include "ops/convert/blocks.hpp"
 
 #include <cmath>

@@ -1,5 +1,7 @@
 #include "ops/convert/blocks.hpp"
 
+#include "ops/encoded/encoded.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <utility>
@@ -96,6 +98,24 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
         });
 }
 
+// Decodes panels, and reads those as a pack. A call of its own keeps its buffer off the stack of other reads.
+[[gnu::noinline]] void read_encoded(const KernelTable &table, const Matrix &source, Range rows, Range columns,
+                                    nk_type_t type, Grid target) {
+    constexpr size_t length = 256;
+    alignas(line_bytes) Byte floats[length * line_bytes];
+    for (size_t row = rows.begin; row < rows.end;) {
+        Matrix some = source.rows_from(row, rows.end - row);
+        some.rows = smaller(some.rows, panel_lanes - some.first_lane);
+        for (size_t column = columns.begin; column < columns.end; column += length) {
+            const Range piece = columns.from(column, length);
+            decode_panel(table, some, 0, piece, floats);
+            read_all(table, {{floats, 0, 0}, NK_TYPE_F32, some.rows, piece.size(), true, some.first_lane}, type,
+                     block_at(target, type, row - rows.begin, column - columns.begin));
+        }
+        row += some.rows;
+    }
+}
+
 } // namespace
 
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes) {
@@ -127,6 +147,10 @@ void read_block(const KernelTable &table, const Matrix &source, Range rows, Rang
             const auto id = static_cast<size_t>(std::max<int64_t>(0, load<int64_t>(source.ids.at(0, row).data)));
             read_block(table, *source.gathered_from, {id, id + 1}, columns, type, target.at(row - rows.begin, 0));
         }
+        return;
+    }
+    if (source.encoded != nullptr) {
+        read_encoded(table, source, rows, columns, type, target);
         return;
     }
     const size_t size = bytes_of(type, 1);

@@ -11,8 +11,8 @@ namespace nk {
 // Copies rows x columns elements of `bytes` each, which is 1, 2, 4 or 8.
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes);
 
-// Writes `rows` x `columns` of `source` to `target`, as `type`. In a pack, or where elements share bytes, the columns
-// begin at a multiple of 32.
+// Writes `rows` x `columns` of `source` to `target`, as `type`. In a pack, an encoded matrix, or where elements share
+// bytes, the columns begin at a multiple of 32.
 void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type, Grid target);
 
 // The same for all of it.

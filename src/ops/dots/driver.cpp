@@ -1,6 +1,7 @@
 #include "ops/dots/driver.hpp"
 
 #include "ops/convert/blocks.hpp"
+#include "ops/encoded/encoded.hpp"
 #include "ops/pack/panels.hpp"
 
 #include <cstring>
@@ -87,8 +88,13 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
                 trailer = scratch_ + (strip.trailers - scratch_) + panel * strip.trailer_stride;
                 if (depth.begin == 0) std::memset(trailer, 0, max_trailer_bytes);
             }
-            pack_groups(product_.table, right, Range{0, right.rows}.from(first_lane + panel * panel_lanes, panel_lanes),
-                        depth, kernel.right, panels + panel * tile.panel_stride, trailer);
+            if (right.encoded != nullptr)
+                decode_panel(product_.table, right, first_lane + panel * panel_lanes, depth,
+                             panels + panel * tile.panel_stride);
+            else
+                pack_groups(product_.table, right,
+                            Range{0, right.rows}.from(first_lane + panel * panel_lanes, panel_lanes), depth,
+                            kernel.right, panels + panel * tile.panel_stride, trailer);
         }
     }
     if (plan_.tiles != &kernel.staged) return;

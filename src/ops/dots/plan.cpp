@@ -1,5 +1,6 @@
 #include "ops/dots/plan.hpp"
 
+#include "base/range.hpp"
 #include "runtime/cpu.hpp"
 #include "runtime/scratch.hpp"
 
@@ -16,12 +17,8 @@ constexpr size_t sums_budget = size_t{2} << 20;
 constexpr size_t short_panel_bytes = 16 << 10;
 // Blocks of depth end on whole lanes and whole left units of every type.
 constexpr size_t depth_granule = 32;
-
-// The size of equal pieces that cover `total`, each at most `most` and a multiple of `unit`.
-size_t even_size(size_t total, size_t most, size_t unit) {
-    if (total <= most) return total;
-    return round_up(divide_up(total, divide_up(total, larger(unit, round_down(most, unit)))), unit);
-}
+// Four decoded panels of this depth take 32 KiB.
+constexpr size_t decoded_piece_depth = 128;
 
 } // namespace
 
@@ -57,31 +54,37 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const size_t strip_budget = streams ? SIZE_MAX : level2_cache_bytes() / 8;
 
     const size_t row_bytes = units * kernel.unit_bytes;
-    const bool whole_depth =
-        row_bytes <= strip_budget / strip_columns && row_bytes * smaller(rows, sufficient_rows) <= left_budget;
+    // Decoding a strip costs several times what fetching it does, so it should serve more rows.
+    const bool decodes = product.right.encoded != nullptr;
+    const size_t factor = decodes ? 3 : 2;
+    const bool whole_depth = row_bytes <= strip_budget / strip_columns &&
+                             row_bytes * smaller(rows, sufficient_rows * factor / 2) <= left_budget;
     if (whole_depth) {
         block_rows = rows * row_bytes <= left_budget ? rows : even_size(rows, left_budget / row_bytes, tiles->rows);
         block_depth = units << kernel.unit_shift;
     } else {
-        block_rows = even_size(rows, ample_rows, tiles->rows);
+        block_rows = even_size(rows, ample_rows * factor / 2, tiles->rows);
         const size_t most = smaller(left_budget / block_rows, strip_budget / strip_columns) / kernel.unit_bytes;
         block_depth = even_size(units << kernel.unit_shift, most << kernel.unit_shift, larger(unit, depth_granule));
     }
-    const size_t lanes = round_up(columns + product.right.first_lane, max_strip_columns);
+    // For one tile's rows, it should stay in the first-level cache instead, and its panels be read from end to end.
+    const bool decodes_in_pieces = decodes && one_tile;
+    if (decodes_in_pieces) block_depth = smaller(block_depth, decoded_piece_depth);
+    // A first lane costs no more scratch, so that a plan for a matrix also serves any range of its rows.
+    const size_t lanes = round_up(columns + panel_lanes - 1, max_strip_columns);
     block_columns =
-        has_whole_depth(product)
+        has_whole_depth(product) || decodes_in_pieces
             ? strip_columns
             : even_size(lanes, sums_budget / (larger(block_rows, 16) * kernel.sum_bytes), max_strip_columns);
 
     const size_t strip_panels = strip_columns / panel_lanes;
     const size_t groups = group_count(kernel.right, block_depth);
     const bool packs = !product.right.packed;
-    const bool gathers = !product.left.has_plain_rows() || product.left.type != kernel.left;
     ScratchLayout scratch;
     const size_t last_rows = block_rows % tiles->rows;
     const size_t prepared_rows = block_rows - last_rows + (last_rows != 0 ? tiles->by_rows[last_rows].height : 0);
     left_lines = scratch.add(prepared_rows * (block_depth >> kernel.unit_shift) * kernel.unit_bytes);
-    plain_left = scratch.add(gathers ? smaller(block_rows, max_tile_rows) * bytes_of(kernel.left, block_depth) : 0);
+    plain_left = scratch.add(smaller(block_rows, max_tile_rows) * bytes_of(kernel.left, block_depth));
     packed_strip = scratch.add(packs ? strip_panels * (groups * group_bytes(kernel.right) + line_bytes) : 0);
     trailers = scratch.add(packs ? block_columns / panel_lanes * max_trailer_bytes : 0);
     staged_strip =

@@ -3,24 +3,13 @@
 #include <cmath>
 
 namespace nk {
-namespace {
 
-// A few milliseconds: how often progress is reported, and the most that one worker finishes after the others.
-constexpr double longest_item_cycles = 1 << 24;
-// Several items for each worker let a fast one take over from a slow one.
-constexpr size_t items_per_worker = 4;
-// Preparing left rows costs about as much as multiplying them by 30 columns.
-constexpr size_t columns_worth_preparing = 1024;
-
-// Where columns are too few to go round, workers get rows of their own.
-size_t rows_to_plan(const Region &region, size_t workers) {
+size_t rows_to_plan(const Area &region, size_t workers) {
     const size_t rows = region.rows.size();
     if (workers == 1 || rows <= 4 * max_tile_rows) return rows;
     const size_t column_shares = larger(1, smaller(workers, region.columns.size() / columns_worth_preparing));
     return smaller(rows, round_up(divide_up(rows, divide_up(workers, column_shares)), max_tile_rows));
 }
-
-} // namespace
 
 Region Region::share(const Execution &execution) const {
     if (execution.parts == 1) return *this;

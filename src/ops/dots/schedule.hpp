@@ -6,6 +6,14 @@
 
 namespace nk {
 
+// A few milliseconds: how often progress is reported, and the most that one worker finishes after the others.
+inline constexpr double longest_item_cycles = 1 << 24;
+// Preparing left rows costs about as much as multiplying them by 30 columns.
+inline constexpr size_t columns_worth_preparing = 1024;
+
+// The most rows of a block. Where columns are too few to go round, workers get rows of their own.
+size_t rows_to_plan(const Area &region, size_t workers);
+
 // The results that a call, or one part of it, computes.
 struct Region : Area {
     bool upper = false; // only from the diagonal on

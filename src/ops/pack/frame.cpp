@@ -10,7 +10,10 @@ namespace {
 constexpr struct {
     const char *name;
     uint32_t layout;
-} kinds[] = {{nullptr, 0}, {"a matrix", panel_layout}, {"attention's keys and values", kv_block_layout}};
+} kinds[] = {{nullptr, 0},
+             {"a plain matrix", panel_layout},
+             {"attention's keys and values", kv_block_layout},
+             {"an encoded matrix", encoded_layout}};
 
 } // namespace
 

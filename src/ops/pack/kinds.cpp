@@ -1,6 +1,7 @@
 #include "ops/pack/kinds.hpp"
 
 #include "ops/attention/pack.hpp"
+#include "ops/encoded/pack.hpp"
 #include "ops/pack/layout.hpp"
 
 namespace nk {
@@ -20,6 +21,7 @@ Status read_any_pack(const void *packed, const char *name, PackHeader &header, F
     NK_TRY(read_header(packed, name, header));
     switch (header.kind) {
     case NK_PACK_ATTENTION: return read_frame<AttentionLayout>(packed, name, frame);
+    case NK_PACK_ENCODED: return read_frame<EncodedLayout>(packed, name, frame);
     default: return read_frame<PackLayout>(packed, name, frame);
     }
 }

@@ -1,0 +1,132 @@
+// The calls that describe GGUF's types, quantize, and make encoded packs.
+#include "api/call.hpp"
+#include "api/operand.hpp"
+#include "dispatch/table.hpp"
+#include "ops/encoded/pack.hpp"
+#include "ops/encoded/quantizer.hpp"
+
+using namespace nk;
+
+namespace {
+
+Status read_written_part(const nk_output_t *given, const char *name, nk_type_t type, bool is_exact, size_t rows,
+                         size_t columns, Output &part) {
+    NK_TRY(is_exact ? read_output_of(given, name, type, part) : read_output(given, name, part));
+    return require_part(part.read_only(), name, type, rows, columns);
+}
+
+Status read_scales(const Format &format, const Matrix &source, const nk_output_t *scales,
+                   const nk_output_t *global_scales, QuantizedParts &parts) {
+    const nk_type_t type = format.scale_type();
+    if (format.scaling != NK_SCALING_NVFP4) NK_TRY(require_absent(global_scales, "global_scales"));
+    if (type != NK_TYPE_NONE)
+        NK_TRY(read_written_part(scales, "scales", type, type == NK_TYPE_F32, source.rows,
+                                 format.blocks_in(source.columns), parts.scales));
+    if (format.scaling == NK_SCALING_ROW)
+        return read_written_part(scales, "scales", NK_TYPE_F32, true, source.rows, 1, parts.row_scales);
+    if (format.scaling != NK_SCALING_TENSOR && global_scales == nullptr)
+        return type == NK_TYPE_NONE ? require_absent(scales, "scales") : NK_SUCCESS;
+    const char *const name = global_scales != nullptr ? "global_scales" : "scales";
+    NK_TRY(read_output_of(global_scales != nullptr ? global_scales : scales, name, NK_TYPE_F32, parts.row_scales));
+    return require_slabs(parts.row_scales.read_only(), name, source.rows);
+}
+
+Status read_source(const nk_matrix_t *given, Operand &source) {
+    NK_TRY(require_pointer(given, "source"));
+    if (given->storage == NK_STORAGE_ENCODED) return source.read(given, "source");
+    return NK_FAIL(NK_ERROR_INVALID_OPTION, "source has storage %d, but must have NK_STORAGE_ENCODED", given->storage);
+}
+
+} // namespace
+
+nk_status_t nk_gguf_info(nk_gguf_t type, nk_gguf_info_t *info) {
+    NK_TRY(require_gguf(type, "type"));
+    if (const nk_type_t plain = plain_gguf_type(type); plain != NK_TYPE_NONE)
+        return write_sized(info, {0, gguf_name(type), 1, bytes_of(plain, 1), 0}, "info");
+    const GgufType &blocks = gguf_types[gguf_index(type)];
+    return write_sized(info, {0, gguf_name(type), blocks.elements, blocks.bytes, blocks.left_block()}, "info");
+}
+
+nk_status_t nk_gguf_type(const char *name, nk_gguf_t *type) {
+    NK_TRY(require_pointer(name, "name"));
+    NK_TRY(require_pointer(type, "type"));
+    for (nk_gguf_t id = 0; id < gguf_name_count; ++id)
+        if (gguf_name(id) != nullptr && std::strcmp(name, gguf_name(id)) == 0) {
+            NK_TRY(require_gguf(id, "name"));
+            *type = id;
+            return NK_SUCCESS;
+        }
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "name is \"%.32s\", which is no GGUF type", name);
+}
+
+nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, const nk_output_t *codes,
+                        const nk_output_t *scales, const nk_output_t *zeros, const nk_output_t *global_scales,
+                        const nk_options_t *options) {
+    return with_options(options, 0, [&](const Call &call) {
+        Matrix values;
+        Format target;
+        QuantizedParts parts;
+        NK_TRY(require_one_part(call));
+        NK_TRY(read_matrix(source, "source", values));
+        NK_TRY(read_quantized_format(format, "format", target));
+        const bool is_affine = target.encoding == NK_ENCODING_AFFINE;
+        NK_TRY(
+            read_written_part(codes, "codes", target.code_type(), is_affine, values.rows, values.columns, parts.codes));
+        NK_TRY(read_scales(target, values, scales, global_scales, parts));
+        if (!is_affine)
+            NK_TRY(require_absent(zeros, "zeros"));
+        else if (zeros != nullptr || elements[target.code].lowest == 0)
+            NK_TRY(
+                read_written_part(zeros, "zeros", NK_TYPE_F32, true, values.rows, parts.scales.columns, parts.zeros));
+        const std::pair<const Output &, const char *> written[] = {
+            {parts.codes, "codes"},
+            {parts.scales, "scales"},
+            {parts.zeros, "zeros"},
+            {parts.row_scales, global_scales != nullptr ? "global_scales" : "scales"}};
+        for (const auto *part = written; part != std::end(written); ++part) {
+            NK_TRY(require_apart(part->first, part->second, values, "source"));
+            for (const auto *other = written; other != part; ++other)
+                NK_TRY(require_apart(part->first, part->second, other->first.read_only(), other->second));
+        }
+        return quantize(kernel_table(), values, target, parts, call.execution);
+    });
+}
+
+nk_status_t nk_encoded_pack_size(const nk_matrix_t *source, size_t *bytes) {
+    const FloatModeScope mode;
+    Operand operand;
+    const Matrix &matrix = operand.matrix;
+    EncodedLayout layout;
+    NK_TRY(read_source(source, operand));
+    if (matrix.encoded == nullptr) return nk_pack_size(matrix.type, matrix.rows, matrix.columns, bytes);
+    NK_TRY(require_pointer(bytes, "bytes"));
+    NK_TRY(EncodedLayout::plan(matrix, layout));
+    *bytes = layout.bytes;
+    return NK_SUCCESS;
+}
+
+nk_status_t nk_encoded_pack(const nk_matrix_t *source, void *packed, size_t bytes, const nk_options_t *options) {
+    bool is_plain = false;
+    const Status status = with_options(options, 0, [&](const Call &call) {
+        Operand operand;
+        const Matrix &matrix = operand.matrix;
+        EncodedLayout layout;
+        NK_TRY(read_source(source, operand));
+        is_plain = matrix.encoded == nullptr;
+        if (is_plain) return Status{NK_SUCCESS};
+        NK_TRY(require_entries(matrix, {0, matrix.rows}, "source"));
+        NK_TRY(require_pointer(packed, "packed"));
+        NK_TRY(EncodedLayout::plan(matrix, layout));
+        NK_TRY(require_room(bytes, layout.bytes, "packed"));
+        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
+        return pack_encoded(kernel_table(), matrix, layout, static_cast<Byte *>(packed), call.execution);
+    });
+    return is_plain ? nk_pack(source, NK_TYPE_NONE, 0, packed, bytes, options) : status;
+}
+
+nk_status_t nk_packed_format(const void *packed, nk_format_t *format) {
+    EncodedLayout layout;
+    NK_TRY(EncodedLayout::read(packed, "packed", layout));
+    if (layout.format.encoding == NK_ENCODING_AFFINE && layout.format.block == 0) layout.format.block = layout.depth;
+    return write_sized<nk_format_t>(format, layout.format, "format");
+}

@@ -1,0 +1,179 @@
+// The fused products, plain and grouped.
+#include "ops/matmul/matmul.hpp"
+
+#include "api/call.hpp"
+#include "api/operand.hpp"
+#include "base/array.hpp"
+#include "base/checked.hpp"
+#include "contract/layers.hpp"
+#include "dispatch/table.hpp"
+
+#include <nkernels/matmul.h>
+
+using namespace nk;
+
+namespace {
+
+constexpr nk_flags_t matmul_flags = NK_FLAG_ACCUMULATE | NK_FLAG_ROUND_TO_BF16;
+
+struct Arguments {
+    Operand x;
+    Operand w;
+    nk_matmul_t settings{};
+    Layer layer;
+    Scratch adapters;
+};
+
+Status read_bias(const nk_matrix_t *given, size_t experts, Layer &layer) {
+    if (given == nullptr) return NK_SUCCESS;
+    const Matrix &bias = layer.bias;
+    NK_TRY(read_whole_bytes(given, "bias", layer.bias));
+    if (bias.columns != layer.y.columns || (bias.rows != 1 && bias.rows != experts && bias.columns != 0))
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                       "bias is %zu x %zu, but must have %zu columns, and one row or one for each expert", bias.rows,
+                       bias.columns, layer.y.columns);
+    return require_apart(layer.y, "y", bias, "bias");
+}
+
+// Reads what both calls have, but for the bias.
+Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name, const nk_matmul_t *given,
+                  const nk_output_t *y, const Call &call, Arguments &arguments) {
+    const nk_matmul_t &settings = arguments.settings;
+    Layer &layer = arguments.layer;
+    if (given != nullptr) NK_TRY(read_sized(given, &arguments.settings, sizeof settings, "matmul"));
+    if (settings.precision != NK_PRECISION_EXACT && settings.precision != NK_PRECISION_INT8)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "matmul->precision is %d, which is no precision", settings.precision);
+    if (static_cast<size_t>(settings.activation) >= activation_count)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "matmul->activation is %d, which is no activation",
+                       settings.activation);
+    if (settings.x_format != nullptr)
+        NK_TRY(read_quantized_format(settings.x_format, "x_format", layer.x_format.emplace()));
+    if (settings.w_format != nullptr)
+        NK_TRY(read_quantized_format(settings.w_format, "w_format", layer.w_format.emplace()));
+    NK_TRY(arguments.x.read_whole(x, "x"));
+    NK_TRY(arguments.w.read(w, w_name));
+    NK_TRY(read_real_output(y, "y", layer.y));
+    layer.x = arguments.x.matrix;
+    layer.w = arguments.w.matrix;
+    if (layer.x.columns != layer.w.columns)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "x has depth %zu, but %s has depth %zu", layer.x.columns, w_name,
+                       layer.w.columns);
+    layer.activation = settings.activation;
+    layer.accumulates = (call.flags & NK_FLAG_ACCUMULATE) != 0;
+    layer.rounds_to_int8 = settings.precision == NK_PRECISION_INT8;
+    layer.rounds_to_bf16 = (call.flags & NK_FLAG_ROUND_TO_BF16) != 0;
+    NK_TRY(require_apart(layer.y, "y", layer.x, "x"));
+    return require_apart(layer.y, "y", layer.w, w_name);
+}
+
+Status read_adapter(const nk_matmul_t &settings, size_t index, const Layer &layer, Adapter &adapter) {
+    adapter = {{}, {}, settings.lora_scales != nullptr ? entry_of(settings.lora_scales, index) : 1};
+    NK_TRY(read_matrix(&settings.lora_a[index], "lora_a", adapter.down));
+    NK_TRY(read_matrix(&settings.lora_b[index], "lora_b", adapter.up));
+    if (adapter.down.columns != layer.x.columns || adapter.up.rows != layer.y.columns ||
+        adapter.up.columns != adapter.down.rows)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                       "lora_a[%zu] is %zu x %zu and lora_b[%zu] %zu x %zu, but they must be rank x %zu and %zu x rank",
+                       index, adapter.down.rows, adapter.down.columns, index, adapter.up.rows, adapter.up.columns,
+                       layer.x.columns, layer.y.columns);
+    if ((adapter.down.packed && adapter.down.type == NK_TYPE_F64) ||
+        (adapter.up.packed && adapter.up.type == NK_TYPE_F64))
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "lora_a[%zu] or lora_b[%zu] is a pack of f64: pack it as f32", index,
+                       index);
+    if (adapter.down.rows > UINT32_MAX)
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the rank of lora_a[%zu] does not fit 32 bits", index);
+    NK_TRY(require_apart(layer.y, "y", adapter.down, "lora_a"));
+    return require_apart(layer.y, "y", adapter.up, "lora_b");
+}
+
+Status read_adapters(Arguments &arguments) {
+    const nk_matmul_t &settings = arguments.settings;
+    Layer &layer = arguments.layer;
+    if (settings.adapters > INT32_MAX)
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "matmul->adapters is %zu, which no id can name", settings.adapters);
+    for (size_t row = 0; row < layer.x.rows && settings.lora_ids != nullptr; ++row)
+        if (const int32_t id = entry_of(settings.lora_ids, row);
+            id < -1 || id >= static_cast<int32_t>(settings.adapters))
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "lora_ids[%zu] is %d, but there are %zu adapters", row, id,
+                           settings.adapters);
+    if (settings.adapters == 0) return NK_SUCCESS;
+    NK_TRY(require_pointer(settings.lora_a, "lora_a"));
+    NK_TRY(require_pointer(settings.lora_b, "lora_b"));
+    NK_TRY(require_apart(layer.y, "y", array_matrix(settings.lora_ids, layer.x.rows), "lora_ids"));
+    NK_TRY(arguments.adapters.borrow(settings.adapters * sizeof(Adapter)));
+    auto *const adapters = reinterpret_cast<Adapter *>(arguments.adapters.data());
+    for (size_t index = 0; index < settings.adapters; ++index)
+        NK_TRY(read_adapter(settings, index, layer, adapters[index]));
+    layer.adapters = {adapters, settings.adapters};
+    layer.adapter_ids = settings.lora_ids;
+    return NK_SUCCESS;
+}
+
+Status read_routing(const nk_matrix_t *given_ids, const nk_matrix_t *given_weights, const Layer &layer, Matrix &ids,
+                    Matrix &weights) {
+    NK_TRY(read_matrix_of(given_ids, "ids", NK_TYPE_I32, ids));
+    const size_t slots = ids.rows * ids.columns;
+    if (slots > UINT32_MAX)
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "ids has %zu entries, which must fit 32 bits", slots);
+    if (layer.x.rows != ids.rows && layer.x.rows != slots)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "x has %zu rows, but ids is %zu x %zu", layer.x.rows, ids.rows,
+                       ids.columns);
+    if (given_weights != nullptr) {
+        NK_TRY(read_matrix_of(given_weights, "weights", NK_TYPE_F32, weights));
+        NK_TRY(require_part(weights, "weights", NK_TYPE_F32, ids.rows, ids.columns));
+    }
+    NK_TRY(require_shape(layer.y, "y", given_weights != nullptr ? ids.rows : slots, layer.y.columns));
+    NK_TRY(require_apart(layer.y, "y", weights, "weights"));
+    return require_apart(layer.y, "y", ids, "ids");
+}
+
+Status require_experts(const Matrix &ids, size_t experts) {
+    for (size_t row = 0; row < ids.rows && ids.columns != 0; ++row)
+        for (size_t slot = 0; slot < ids.columns; ++slot)
+            if (const auto id = load<int32_t>(ids.grid.at(row, slot).data);
+                id < -1 || (id >= 0 && static_cast<size_t>(id) >= experts))
+                return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "ids[%zu][%zu] is %d, but bank has %zu experts", row, slot, id,
+                               experts);
+    return NK_SUCCESS;
+}
+
+} // namespace
+
+nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmul_t *matmul, const nk_output_t *y,
+                      const nk_options_t *options) {
+    return with_options(options, matmul_flags, [&](const Call &call) {
+        Arguments arguments;
+        Layer &layer = arguments.layer;
+        NK_TRY(read_layer(x, w, "w", matmul, y, call, arguments));
+        NK_TRY(require_shape(layer.y, "y", layer.x.rows, layer.w.rows));
+        NK_TRY(require_entries(layer.w, {0, layer.w.rows}, "w"));
+        NK_TRY(read_bias(arguments.settings.bias, 1, layer));
+        NK_TRY(read_adapters(arguments));
+        return nk::matmul(kernel_table(), layer, call.execution);
+    });
+}
+
+nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, const nk_matrix_t *ids,
+                              const nk_matrix_t *weights, const nk_matmul_t *matmul, const nk_output_t *y,
+                              const nk_options_t *options) {
+    return with_options(options, matmul_flags, [&](const Call &call) {
+        Arguments arguments;
+        Layer &layer = arguments.layer;
+        Matrix slot_ids;
+        Matrix slot_weights;
+        NK_TRY(read_layer(x, bank, "bank", matmul, y, call, arguments));
+        if (arguments.settings.adapters != 0 || arguments.settings.lora_ids != nullptr)
+            return NK_FAIL(NK_ERROR_INVALID_OPTION,
+                           "matmul->adapters or lora_ids is set, but a grouped call takes no LoRA");
+        const size_t columns = layer.y.columns;
+        // Experts without columns cannot be counted, so any id names one.
+        const size_t experts = columns != 0 ? layer.w.rows / columns : SIZE_MAX;
+        if (experts * columns != layer.w.rows)
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "bank has %zu rows, which the %zu columns of y do not divide",
+                           layer.w.rows, columns);
+        NK_TRY(read_routing(ids, weights, layer, slot_ids, slot_weights));
+        NK_TRY(require_experts(slot_ids, experts));
+        NK_TRY(read_bias(arguments.settings.bias, experts, layer));
+        return grouped_matmul(kernel_table(), layer, slot_ids, slot_weights, call.execution);
+    });
+}

@@ -1,0 +1,13 @@
+// The caller's arrays, which need no alignment.
+#pragma once
+
+#include "base/basics.hpp"
+
+namespace nk {
+
+template <class Value>
+Value entry_of(const Value *array, size_t index) {
+    return load<Value>(reinterpret_cast<const Byte *>(array) + index * sizeof(Value));
+}
+
+} // namespace nk

@@ -1,0 +1,39 @@
+// The sizes of GGUF's block types, and how a pack cuts a block: into words of codes, and 16-bit heads that hold scales.
+#pragma once
+
+#include "base/basics.hpp"
+
+#include <nkernels/encoded.h>
+
+namespace nk {
+
+struct GgufType {
+    nk_gguf_t id;
+    size_t elements;
+    size_t bytes;
+    size_t
+        first_word; // the byte at which the words begin. If that is 0, the heads end the block; otherwise they begin it
+    size_t heads;
+
+    [[nodiscard]] constexpr size_t words() const { return (bytes - (first_word != 0 ? first_word : 2 * heads)) / 4; }
+    [[nodiscard]] constexpr size_t left_block() const { return elements == 256 ? 256 : 32; }
+};
+
+constexpr GgufType gguf_types[] = {
+    {NK_GGUF_Q4_0, 32, 18, 2, 1},   {NK_GGUF_Q4_1, 32, 20, 4, 2},   {NK_GGUF_Q5_0, 32, 22, 2, 1},
+    {NK_GGUF_Q5_1, 32, 24, 4, 2},   {NK_GGUF_Q8_0, 32, 34, 2, 1},   {NK_GGUF_Q2_K, 256, 84, 0, 2},
+    {NK_GGUF_Q3_K, 256, 110, 0, 1}, {NK_GGUF_Q4_K, 256, 144, 4, 2}, {NK_GGUF_Q5_K, 256, 176, 4, 2},
+    {NK_GGUF_Q6_K, 256, 210, 0, 1}, {NK_GGUF_IQ4_NL, 32, 18, 2, 1}, {NK_GGUF_IQ4_XS, 256, 136, 4, 2},
+    {NK_GGUF_TQ1_0, 256, 54, 0, 1}, {NK_GGUF_TQ2_0, 256, 66, 0, 1}, {NK_GGUF_MXFP4, 32, 17, 1, 1},
+    {NK_GGUF_NVFP4, 64, 36, 0, 0},
+};
+inline constexpr size_t gguf_type_count = sizeof gguf_types / sizeof gguf_types[0];
+
+// The place of a type in that list, or gguf_type_count.
+constexpr size_t gguf_index(nk_gguf_t id) {
+    size_t index = 0;
+    while (index < gguf_type_count && gguf_types[index].id != id) ++index;
+    return index;
+}
+
+} // namespace nk

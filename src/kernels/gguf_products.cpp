@@ -1,0 +1,144 @@
+// The kernels of each GGUF block type, from its codec.
+#include "contract/kernels.hpp"
+#include "kernels/gguf_tile.hpp"
+#include "kernels/transpose_blocks.hpp"
+
+namespace nk::NK_ISA {
+namespace {
+
+template <size_t index>
+struct GgufKernels {
+    static constexpr GgufType type = gguf_types[index];
+    static constexpr size_t words = type.words();
+    static constexpr size_t runs = type.elements / run_elements;
+    using Codes = GgufCodec<type.id>;
+    using Run = DecodedRun<Codes>;
+
+    struct Transposed {
+        alignas(line_bytes) Byte bytes[(words + 1) * line_bytes];
+    };
+
+    [[gnu::noinline]] static void gather(const GgufPanel &panel, size_t block, Byte *target, Byte *heads) {
+        const Byte *source = panel.data + block * type.bytes;
+        ptrdiff_t stride = panel.stride;
+        Byte padded[panel_lanes * type.bytes];
+        if (panel.rows < panel_lanes) {
+            __builtin_memset(padded, 0, sizeof padded);
+            for (size_t row = 0; row < panel.rows; ++row)
+                __builtin_memcpy(padded + row * type.bytes, source + offset(row, stride), type.bytes);
+            source = padded;
+            stride = type.bytes;
+        }
+#pragma GCC unroll 1
+        for (size_t row = 0; row < panel_lanes; row += lanes, source += offset(lanes, stride)) {
+#pragma GCC unroll 1
+            for (size_t next = 0; next < words; next += 4) {
+                const size_t word = smaller(next, words - 4);
+                transpose_blocks<uint32_t, vector_bytes>(source + type.first_word + 4 * word, stride,
+                                                         target + word * line_bytes + 4 * row, line_bytes);
+            }
+            if constexpr (type.heads != 0) {
+                constexpr bool lead = type.first_word != 0;
+                U32 ends[4];
+                transpose_blocks<uint32_t, vector_bytes>(source + (lead ? 0 : type.bytes - sizeof(uint32_t[4])), stride,
+                                                         reinterpret_cast<Byte *>(ends), vector_bytes);
+                const U32 both = lead ? ends[0] : ends[3] >> (type.heads == 1 ? 16 : 0);
+                store_narrowed<uint16_t>(heads + 2 * row, both);
+                if constexpr (type.heads == 2) store_narrowed<uint16_t>(heads + head_bytes + 2 * row, both >> 16);
+            }
+        }
+    }
+
+    NK_INLINE static GgufBlock open(const GgufPanel &panel, size_t block, Transposed &buffer) {
+        if (panel.heads != nullptr)
+            return {panel.data + block * words * line_bytes, panel.heads + block * type.heads * head_bytes};
+        gather(panel, block, buffer.bytes, buffer.bytes + words * line_bytes);
+        return {buffer.bytes, buffer.bytes + words * line_bytes};
+    }
+
+    NK_INLINE static GgufBlock from_row(GgufBlock block, size_t row) {
+        return {block.words + 4 * row, block.heads + 2 * row};
+    }
+
+    NK_INLINE static void decode_run(GgufBlock block, size_t run, Byte *floats) {
+        NK_UNROLL
+        for (size_t part = 0; part < Codes::parts; ++part) {
+            const F32 scale = Codes::scale(block, run * Codes::parts + part);
+            const F32 minimum = Codes::has_minimum ? Codes::minimum(block, run * Codes::parts + part) : F32{};
+            NK_UNROLL
+            for (size_t step = part * 8 / Codes::parts; step < (part + 1) * 8 / Codes::parts; ++step) {
+                const auto codes = as<I32>(Codes::codes(block, run, step));
+                NK_UNROLL
+                for (size_t byte = 0; byte < 4; ++byte) {
+                    const F32 code = convert<F32>(field<I32, 8, false>(codes, byte) - Codes::offset);
+                    store(floats + (4 * step + byte) * line_bytes,
+                          Codes::has_minimum ? fused_multiply_add(code, scale, minimum) : code * scale);
+                }
+            }
+        }
+    }
+
+    static void decode(const GgufPanel &panel, size_t first, size_t count, Byte *floats) {
+        Transposed buffer;
+        GgufBlock block{};
+        for (size_t run = first; run < first + count; ++run, floats += run_elements * line_bytes) {
+            if (run == first || run % runs == 0) block = open(panel, run / runs, buffer);
+#pragma GCC unroll 1
+            for (size_t row = 0; row < panel_lanes; row += lanes)
+                decode_run(from_row(block, row), run % runs, floats + 4 * row);
+        }
+    }
+
+    static void multiply(const GgufTile &given) {
+        constexpr size_t row_bytes = block_strip_columns * sizeof(float);
+        GgufTile tile = given; // a copy that the stores cannot alias
+        __builtin_memset(tile.sums, 0, tile.rows * row_bytes);
+        Transposed buffers[2];
+        for (size_t number = 0; number < tile.blocks; ++number) {
+            const GgufBlock blocks[2] = {open(given.panels[0], number, buffers[0]),
+                                         open(given.panels[1], number, buffers[1])};
+#pragma GCC unroll 1
+            for (size_t run = 0; run < runs; ++run) {
+                for (size_t at = 0; at < tile.advance; at += line_bytes) {
+                    prefetch(tile.upcoming[0] + at);
+                    prefetch(tile.upcoming[1] + at);
+                }
+                tile.upcoming[0] += tile.advance;
+                tile.upcoming[1] += tile.advance;
+                const Byte *const end = tile.left + tile.rows * sizeof(typename Run::Record);
+#pragma GCC unroll 1
+                for (size_t first = 0; first < block_strip_columns; first += Run::width * lanes) {
+                    Run decoded;
+                    NK_UNROLL
+                    for (size_t column = 0; column < Run::width * lanes; column += lanes)
+                        decoded.decode(column / lanes,
+                                       from_row(blocks[(first + column) / panel_lanes], (first + column) % panel_lanes),
+                                       run);
+                    Byte *sums = tile.sums + first * sizeof(float);
+                    const Byte *record = tile.left;
+                    do {
+                        decoded.add_to(record, sums);
+                        sums += row_bytes;
+                    } while ((record += sizeof(typename Run::Record)) != end);
+                }
+                tile.left = end;
+            }
+        }
+    }
+
+    static constexpr GgufKernel record{gather, decode, lay_records<Codes>, sizeof(typename Run::Record), multiply};
+};
+
+template <class Indices>
+struct AllKernels;
+template <size_t... index>
+struct AllKernels<std::index_sequence<index...>> {
+    static constexpr GgufKernel records[] = {GgufKernels<index>::record...};
+};
+
+} // namespace
+
+extern constinit const KernelSet gguf_products = {
+    .needs = needed_features, .gguf = AllKernels<std::make_index_sequence<gguf_type_count>>::records};
+
+} // namespace nk::NK_ISA

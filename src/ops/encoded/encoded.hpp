@@ -1,0 +1,47 @@
+// An encoded matrix after its descriptor has been checked. Whatever its encoding, and whether strided or packed, it
+// can be turned into f32 one panel at a time. That is all that the driver and the conversions need to know of it.
+#pragma once
+
+#include "base/range.hpp"
+#include "contract/gguf.hpp"
+#include "contract/table.hpp"
+#include "ops/encoded/format.hpp"
+#include "ops/matrix.hpp"
+
+namespace nk {
+
+// Each part is a strided matrix, or panels within an encoded pack. Those that are absent have no type.
+struct Encoded {
+    Format format{};
+    Matrix codes;
+    Matrix scales;
+    Matrix zeros;
+    Matrix row_scales;
+    size_t rows_per_scale = 1;
+    const Byte *codebook = nullptr; // f32 [max_codebook_entries][format.block]
+    size_t entries = max_codebook_entries;
+
+    [[nodiscard]] bool is_gguf() const { return format.encoding == NK_ENCODING_GGUF; }
+    [[nodiscard]] Matrix matrix(size_t depth) const {
+        Matrix all{{}, NK_TYPE_F32, codes.rows, depth};
+        all.encoded = this;
+        all.has_panels = codes.packed;
+        return all;
+    }
+};
+
+// In these, `lane` is a multiple of 16 and counts from the start of the matrix's first panel.
+GgufPanel gguf_panel(const Matrix &matrix, size_t lane);
+
+// Writes the f32 groups for a range of depth, which begins at a multiple of 32; for GGUF it also ends at one.
+void decode_panel(const KernelTable &table, const Matrix &matrix, size_t lane, Range depth, Byte *floats);
+
+// The groups of some columns of a part: where a pack has them, or else in `buffer`.
+const Byte *groups_of(const KernelTable &table, const Matrix &part, Range rows, Range columns, nk_type_t type,
+                      Byte *buffer);
+void read_row_scales(const Encoded &encoded, Range rows, Byte *scales);
+
+// Checks that these rows of a codebook matrix name only its entries. Any other matrix passes.
+Status require_entries(const Matrix &matrix, Range rows, const char *name);
+
+} // namespace nk

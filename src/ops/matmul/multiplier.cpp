@@ -1,0 +1,137 @@
+#include "ops/matmul/multiplier.hpp"
+
+#include "ops/convert/blocks.hpp"
+#include "runtime/scratch.hpp"
+
+namespace nk {
+namespace {
+
+// For left rows that are widened first, and for weights that are quantized on the fly.
+constexpr size_t widened_bytes = size_t{6} << 20;
+constexpr size_t quantized_bytes = size_t{2} << 20;
+
+const ProductKernel &kernel_for(const KernelTable &table, const Layer &layer, nk_type_t left, nk_type_t right) {
+    if (right == NK_TYPE_F64) return *table.product(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64, 0);
+    const bool has_bf16_engine = table.attention[NK_TYPE_BF16][1] != nullptr;
+    if (layer.rounds_to_bf16 && right == NK_TYPE_BF16 && has_bf16_engine) left = NK_TYPE_BF16;
+    const ProductKernel *alike = table.product(left, right, NK_TYPE_F32, 0);
+    return alike != nullptr && layer.x.columns <= alike->max_depth ? *alike
+                                                                   : *table.product(NK_TYPE_F32, right, NK_TYPE_F32, 0);
+}
+
+QuantizerPlan quantizer_for(const Format &format, size_t rows, size_t depth) {
+    const bool is_unsigned = format.encoding == NK_ENCODING_AFFINE && elements[format.code].lowest == 0;
+    return {format, is_unsigned, rows, depth};
+}
+
+} // namespace
+
+LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer) : table_(table), layer_(layer) {
+    const Matrix &w = layer.w;
+    if (layer.rounds_to_int8 && w.encoded != nullptr && w.encoded->is_gguf() && !layer.w_format && w.columns != 0)
+        rounded_.emplace(table, w);
+    widens_left_ =
+        layer.x_format || (layer.x.encoded != nullptr && !(rounded_ && RoundedPlan::takes_as_it_is(layer.x)));
+    kernel_ =
+        &kernel_for(table, layer, widens_left_ ? NK_TYPE_F32 : layer.x.type, layer.w_format ? NK_TYPE_F32 : w.type);
+}
+
+double LayerPlan::cycles(size_t rows, size_t columns) const {
+    return Product{table_, *kernel_, layer_.x, layer_.w}.cycles(rows, columns) / (rounded_ ? 3 : 1);
+}
+
+Plan LayerPlan::dense_plan(size_t rows) const {
+    const Encoded quantized;
+    const Matrix right = layer_.w_format ? quantized.matrix(layer_.x.columns) : layer_.w;
+    const Matrix left{{}, NK_TYPE_F32, rows, layer_.x.columns};
+    return {{table_, *kernel_, left, right}, rows, layer_.y.columns};
+}
+
+void LayerPlan::admit(Job &job, size_t rows) {
+    if (widens_left_) rows = even_size(rows, widened_bytes / sizeof(float) / (layer_.x.columns + 1), max_tile_rows);
+    if (rounded_)
+        job.block_rows = even_size(rows, rounded_->rows_in_cache(), 1);
+    else {
+        job.block_rows = dense_plan(rows).block_rows;
+        // Planning again for just that many rows must change nothing.
+        while (dense_plan(job.block_rows).block_rows < job.block_rows)
+            job.block_rows = dense_plan(job.block_rows).block_rows;
+        driver_bytes_ = larger(driver_bytes_, dense_plan(job.block_rows).scratch_bytes);
+    }
+    block_rows_ = larger(block_rows_, job.block_rows);
+    const size_t columns = layer_.y.columns;
+    if (layer_.w_format)
+        job.w_tensor =
+            TensorScale::measure(table_, *layer_.w_format, layer_.w.rows_from(job.batch.expert * columns, columns));
+}
+
+void LayerPlan::finish() {
+    const size_t depth = layer_.x.columns;
+    if (rounded_) rounded_->reserve(block_rows_);
+    if (layer_.x_format) {
+        x_tensor_ = TensorScale::measure(table_, *layer_.x_format, layer_.x);
+        x_quantizer_ = quantizer_for(*layer_.x_format, panel_lanes, depth);
+    }
+    if (layer_.w_format) {
+        w_rows_ = even_size(layer_.y.columns, quantized_bytes / (depth + 1), max_strip_columns);
+        w_quantizer_ = quantizer_for(*layer_.w_format, w_rows_, depth);
+    }
+    adapters_ = AdapterPlan(table_, layer_, block_rows_);
+    ScratchLayout scratch;
+    scratch.add(rounded_ ? rounded_->scratch_bytes : driver_bytes_);
+    wide_left_ = scratch.add(widens_left_ ? block_rows_ * depth * sizeof(float) : 0);
+    x_scratch_ = scratch.add(x_quantizer_.scratch_bytes);
+    w_scratch_ = scratch.add(w_quantizer_.scratch_bytes);
+    adapter_scratch_ = scratch.add(adapters_.scratch_bytes);
+    scratch_bytes_ = scratch.bytes();
+}
+
+Multiplier::Multiplier(const LayerPlan &plan, const Destination &destination, Byte *scratch)
+    : plan_(plan), layer_(plan.layer_), scratch_(scratch),
+      adapters_(plan.table_, plan.layer_, plan.adapters_, scratch + plan.adapter_scratch_),
+      epilogue_(plan.table_, plan.layer_, destination, adapters_) {}
+
+void Multiplier::widen_left() {
+    const Grid wide = plain_rows(scratch_ + plan_.wide_left_, left_.columns * sizeof(float), NK_TYPE_F32);
+    Quantizer quantizer(plan_.table_, plan_.x_quantizer_, scratch_ + plan_.x_scratch_);
+    for (size_t row = 0; row < left_.rows && layer_.x_format; row += panel_lanes) {
+        const Encoded &rounded =
+            quantizer.quantize(left_, Range{0, left_.rows}.from(row, panel_lanes), plan_.x_tensor_);
+        read_all(plan_.table_, rounded.matrix(left_.columns), NK_TYPE_F32, wide.at(row, 0));
+    }
+    if (!layer_.x_format) read_all(plan_.table_, left_, NK_TYPE_F32, wide);
+    left_ = {wide.read_only(), NK_TYPE_F32, left_.rows, left_.columns};
+}
+
+void Multiplier::open_rows(const Job &job, Range rows) {
+    if (&job == job_ && rows == rows_) return;
+    job_ = &job;
+    rows_ = rows;
+    const int64_t *const listed = job.batch.x_rows;
+    left_ = listed != nullptr ? layer_.x.gather(listed + rows.begin, rows.size())
+                              : layer_.x.rows_from(rows.begin, rows.size());
+    if (plan_.widens_left_) widen_left();
+    adapters_.open_rows(rows);
+    if (plan_.rounded_)
+        rounded_.emplace(plan_.table_, *plan_.rounded_, scratch_).open_rows(left_);
+    else
+        dense_.emplace(product_.emplace(Product{plan_.table_, *plan_.kernel_, left_, right_}),
+                       dense_plan_.emplace(plan_.dense_plan(job.block_rows)), scratch_);
+}
+
+void Multiplier::run(const Job &job, Range rows, Range columns) {
+    open_rows(job, rows);
+    Quantizer quantizer(plan_.table_, plan_.w_quantizer_, scratch_ + plan_.w_scratch_);
+    for (Range some = columns.from(columns.begin, plan_.w_rows_); !some.empty();
+         some = columns.from(some.end, plan_.w_rows_)) {
+        right_ = layer_.w.rows_from(job.batch.expert * layer_.y.columns + some.begin, some.size());
+        if (layer_.w_format) right_ = quantizer.quantize(right_, {0, some.size()}, job.w_tensor).matrix(right_.columns);
+        epilogue_.move_to(job.batch, rows.begin, some.begin);
+        if (rounded_)
+            rounded_->run(right_, epilogue_);
+        else if (dense_)
+            dense_->run({0, rows.size()}, {0, some.size()}, epilogue_);
+    }
+}
+
+} // namespace nk

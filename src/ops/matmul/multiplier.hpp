@@ -1,0 +1,86 @@
+// One worker's state in a layer: brings a block of left rows into the form that its driver wants, and takes it through
+// ranges of columns.
+#pragma once
+
+#include "ops/matmul/epilogue.hpp"
+#include "ops/matmul/rounded_driver.hpp"
+
+namespace nk {
+
+// A batch, and how it is cut into items.
+struct Job {
+    Batch batch;
+    size_t block_rows = 0;
+    size_t column_blocks = 1;
+    size_t first_item = 0;
+    TensorScale w_tensor;
+};
+
+class LayerPlan {
+  public:
+    LayerPlan(const KernelTable &table, const Layer &layer);
+
+    // Roughly what one thread spends on `rows` x `columns` results.
+    [[nodiscard]] double cycles(size_t rows, size_t columns) const;
+
+    // Sets the rows of a job's blocks to at most `rows`, and makes room for them. After the last job comes `finish`.
+    void admit(Job &job, size_t rows);
+    void finish();
+
+    [[nodiscard]] size_t scratch_bytes() const { return scratch_bytes_; }
+
+  private:
+    friend class Multiplier;
+
+    [[nodiscard]] Plan dense_plan(size_t rows) const;
+
+    const KernelTable &table_;
+    const Layer &layer_;
+    std::optional<RoundedPlan> rounded_;
+    const ProductKernel *kernel_ = nullptr;
+    bool widens_left_; // whether left rows become f32 in scratch first
+    size_t block_rows_ = 0;
+    size_t driver_bytes_ = 0;
+
+    TensorScale x_tensor_;
+    QuantizerPlan x_quantizer_;
+    QuantizerPlan w_quantizer_;
+    size_t w_rows_ = SIZE_MAX; // that are quantized at a time
+    AdapterPlan adapters_;
+
+    // Offsets into a worker's scratch, after its driver's.
+    size_t wide_left_ = 0;
+    size_t x_scratch_ = 0;
+    size_t w_scratch_ = 0;
+    size_t adapter_scratch_ = 0;
+    size_t scratch_bytes_ = 0;
+};
+
+class Multiplier {
+  public:
+    Multiplier(const LayerPlan &plan, const Destination &destination, Byte *scratch);
+
+    // Computes a block of a job's rows against a range of the layer's columns.
+    void run(const Job &job, Range rows, Range columns);
+
+  private:
+    void open_rows(const Job &job, Range rows);
+    void widen_left();
+
+    const LayerPlan &plan_;
+    const Layer &layer_;
+    Byte *scratch_;
+    Adapters adapters_;
+    Epilogue epilogue_;
+
+    const Job *job_ = nullptr;
+    Range rows_;
+    Matrix left_;
+    Matrix right_;
+    std::optional<RoundedDriver> rounded_;
+    std::optional<Product> product_;
+    std::optional<Plan> dense_plan_;
+    std::optional<Driver> dense_;
+};
+
+} // namespace nk

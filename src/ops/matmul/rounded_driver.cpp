@@ -1,0 +1,101 @@
+#include "ops/matmul/rounded_driver.hpp"
+
+#include "ops/convert/blocks.hpp"
+#include "runtime/scratch.hpp"
+
+#include <algorithm>
+
+namespace nk {
+namespace {
+
+Format left_format(const GgufType &type) {
+    return {{sizeof(nk_format_t), NK_ENCODING_AFFINE, NK_TYPE_I8, 0, 0, 0, 0, type.left_block(), 0, 0}};
+}
+
+// Plans to fetch the strip at `lane`, if the matrix has one and its bytes lie together.
+void plan_fetch(const Matrix &right, size_t lane, size_t runs, GgufTile &tile) {
+    const size_t end = right.first_lane + right.rows;
+    const Matrix &codes = right.encoded->codes;
+    tile.advance = 0;
+    if (lane >= end || (!codes.packed && static_cast<size_t>(codes.grid.row_stride) > 2 * codes.columns)) return;
+    const size_t rows = smaller(block_strip_columns, end - lane);
+    const size_t half =
+        static_cast<size_t>(codes.grid.row_stride) * (codes.packed ? divide_up(rows, panel_lanes) : rows) / 2;
+    tile.upcoming[0] = reinterpret_cast<uintptr_t>(gguf_panel(right, lane).data);
+    tile.upcoming[1] = tile.upcoming[0] + half;
+    tile.advance = divide_up(half, runs);
+}
+
+} // namespace
+
+RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right)
+    : kernel(table.gguf[gguf_index(right.encoded->format.code)]),
+      type(gguf_types[gguf_index(right.encoded->format.code)]), runs(right.columns / run_elements),
+      quantizer(left_format(type), false, 1, right.columns) {}
+
+size_t RoundedPlan::rows_in_cache() const {
+    constexpr size_t fewest = 16; // with which decoding is a tenth of the time
+    constexpr size_t most = 128;  // whose sums take half of the first-level cache
+    return std::clamp(level2_cache_bytes() * 3 / 8 / (runs * kernel.record_bytes), fewest, most);
+}
+
+void RoundedPlan::reserve(size_t block_rows) {
+    ScratchLayout scratch;
+    // Rows that come rounded may have a scale for every run.
+    scratch.add(quantizer.scratch_bytes + runs * sizeof(float));
+    records = scratch.add(block_rows * runs * kernel.record_bytes);
+    sums = scratch.add(block_rows * block_strip_columns * sizeof(float));
+    scratch_bytes = scratch.bytes();
+}
+
+bool RoundedPlan::takes_as_it_is(const Matrix &left) {
+    const Encoded *encoded = (left.gathered_from != nullptr ? *left.gathered_from : left).encoded;
+    return encoded != nullptr && encoded->format.encoding == NK_ENCODING_AFFINE && encoded->format.code == NK_TYPE_I8 &&
+           encoded->zeros.type == NK_TYPE_NONE && encoded->format.block_in(left.columns) % run_elements == 0;
+}
+
+void RoundedDriver::open_rows(const Matrix &left) {
+    rows_ = left.rows;
+    Quantizer quantizer(table_, plan_.quantizer, scratch_);
+    const bool is_rounded = RoundedPlan::takes_as_it_is(left);
+    const size_t record_bytes = plan_.kernel.record_bytes;
+    Byte *const codes = scratch_ + plan_.quantizer.codes;
+    Byte *const scales = scratch_ + plan_.quantizer.scales;
+    for (size_t index = 0; index < rows_; ++index) {
+        size_t block = plan_.quantizer.block;
+        if (is_rounded) {
+            const Matrix &source = left.gathered_from != nullptr ? *left.gathered_from : left;
+            const Encoded &encoded = *source.encoded;
+            const size_t row = source.base_row + source.first_lane +
+                               (left.gathered_from != nullptr ? load<size_t>(left.ids.at(0, index).data) : index);
+            read_all(table_, encoded.codes.rows_from(row, 1), NK_TYPE_I8, plain_rows(codes, 0, NK_TYPE_I8));
+            read_all(table_, encoded.scales.rows_from(row, 1), NK_TYPE_F32, plain_rows(scales, 0, NK_TYPE_F32));
+            block = encoded.format.block_in(left.columns);
+        } else
+            quantizer.quantize(left, {index, index + 1}, {});
+        plan_.kernel.lay(codes, scales, block / run_elements, plan_.runs,
+                         scratch_ + plan_.records + index * record_bytes, rows_ * record_bytes);
+    }
+}
+
+void RoundedDriver::run(const Matrix &right, Client &client) const {
+    const Range lanes{right.first_lane, right.first_lane + right.rows};
+    const Grid sums = plain_rows(scratch_ + plan_.sums, block_strip_columns * sizeof(float), NK_TYPE_F32);
+    GgufTile tile{scratch_ + plan_.records, rows_, {}, right.columns / plan_.type.elements, sums.data, {}, 0};
+    for (size_t lane = 0; lane < lanes.end; lane += block_strip_columns) {
+        const Range some = lanes.from(lane, block_strip_columns).within(lanes);
+        const Strip strip{{some.begin - lanes.begin, some.end - lanes.begin},
+                          some.begin - lane,
+                          divide_up(some.end - lane, panel_lanes),
+                          nullptr,
+                          0};
+        tile.panels[0] = gguf_panel(right, lane);
+        tile.panels[1] = gguf_panel(right, lane + (strip.panels - 1) * panel_lanes);
+        plan_fetch(right, lane + block_strip_columns, plan_.runs, tile);
+        plan_.kernel.multiply(tile);
+        client.open_strip(strip);
+        client.finish(strip, {0, rows_}, sums);
+    }
+}
+
+} // namespace nk

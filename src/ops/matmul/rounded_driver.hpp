@@ -1,0 +1,46 @@
+// The driver of precision int8. A block of left rows is rounded once, and each strip of GGUF blocks then meets all of
+// them over the whole depth, so it needs neither tiles nor blocks of depth.
+#pragma once
+
+#include "ops/dots/driver.hpp"
+#include "ops/encoded/quantizer.hpp"
+
+namespace nk {
+
+struct RoundedPlan {
+    const GgufKernel &kernel;
+    const GgufType &type;
+    size_t runs;
+    QuantizerPlan quantizer;
+
+    // Offsets into scratch, after the quantizer's.
+    size_t records = 0;
+    size_t sums = 0;
+    size_t scratch_bytes = 0;
+
+    RoundedPlan(const KernelTable &table, const Matrix &right);
+
+    // The most rows whose records stay in the second-level cache.
+    [[nodiscard]] size_t rows_in_cache() const;
+    void reserve(size_t block_rows);
+
+    // Whether a left matrix is rounded already.
+    [[nodiscard]] static bool takes_as_it_is(const Matrix &left);
+};
+
+class RoundedDriver {
+  public:
+    RoundedDriver(const KernelTable &table, const RoundedPlan &plan, Byte *scratch)
+        : table_(table), plan_(plan), scratch_(scratch) {}
+
+    void open_rows(const Matrix &left);
+    void run(const Matrix &right, Client &client) const;
+
+  private:
+    const KernelTable &table_;
+    const RoundedPlan &plan_;
+    Byte *scratch_;
+    size_t rows_ = 0;
+};
+
+} // namespace nk
