@@ -1,9 +1,9 @@
 //! Attention against packed or paged keys and values, and merging the results of shards of keys.
 
 use crate::error::{entries, Result};
-use crate::view::Describe;
+use crate::view::{address, AnyRows, Describe};
 use crate::{sys, Activation, Element, Mask, Matrix, Options, Rows, View, ViewMut};
-use std::{marker::PhantomData, os::raw::c_void, ptr};
+use std::{marker::PhantomData, os::raw::c_void};
 
 /// Anything that queries can attend to: an attention pack, owned or borrowed, or a [`PagedLayer`](crate::PagedLayer).
 pub trait KeyValues: DescribeCache {}
@@ -53,14 +53,6 @@ impl Attended {
     }
 }
 
-/// A [`View`] of any type.
-#[derive(Clone, Copy, Debug)]
-struct AnyView<'a>(sys::nk_matrix_t, PhantomData<&'a [u8]>);
-
-// SAFETY: it stands for a view, which is both.
-unsafe impl Send for AnyView<'_> {}
-unsafe impl Sync for AnyView<'_> {}
-
 /// The settings of attention, which `<nkernels/attention.h>` defines. A segment's queries align to the end of its keys.
 ///
 /// ```
@@ -82,7 +74,7 @@ pub struct Attend<'a> {
     soft_cap: f32,
     sinks: Option<&'a [f32]>,
     slopes: Option<&'a [f32]>,
-    mask: Option<AnyView<'a>>,
+    mask: Option<AnyRows<'a>>,
 }
 
 impl<'a> Attend<'a> {
@@ -139,7 +131,7 @@ impl<'a> Attend<'a> {
     /// Applies on top of the band. Column `j` is key `j` of the query's own segment. There is one row, or one for each
     /// query token, or one for each `token * heads + head`.
     pub fn mask(self, mask: View<'a, impl Mask>) -> Self {
-        Self { mask: Some(AnyView(mask.describe(), PhantomData)), ..self }
+        Self { mask: Some(mask.into()), ..self }
     }
 
     /// Attends with `queries`, `[tokens, heads x key_depth]`, of any type of 8 bits or more.
@@ -179,7 +171,7 @@ impl<'a> Attend<'a> {
             soft_cap: self.soft_cap,
             sinks: entries("sinks", self.sinks, self.heads)?,
             slopes: entries("slopes", self.slopes, self.heads)?,
-            mask: self.mask.as_ref().map_or(ptr::null(), |mask| &mask.0),
+            mask: AnyRows::address(&self.mask),
         };
         let (queries, output, log_sum_exp) = (queries.describe(), output.describe(), OptionalOutput::new(log_sum_exp));
         // SAFETY: the descriptors are those of a borrowed cache and matrices, and the lists cover segments and heads.
@@ -205,7 +197,7 @@ impl<'a> OptionalOutput<'a> {
     }
 
     pub(crate) fn as_ptr(&self) -> *const sys::nk_output_t {
-        self.0.as_ref().map_or(ptr::null(), |output| output)
+        address(&self.0)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Copies between element types, and out of packs.
+//! Copies between element types, and out of packs and encoded matrices.
 
 use crate::error::{fail, Result, Status};
 use crate::{sys, Element, Matrix, Options, Rows, ViewMut};

@@ -49,7 +49,7 @@ pub trait Attention: Element {}
 /// A type that [`Rope`](crate::Rope) rotates: `f32`, [`Bf16`], [`F16`] or [`E4m3`].
 pub trait AttentionRope: Element {}
 
-/// A type that the outputs and weights of attention come in: `f32`, [`Bf16`] or [`F16`].
+/// A type that matmul, the layer calls and attention write: `f32`, [`Bf16`] or [`F16`].
 pub trait Activation: Element {}
 
 /// A type of mask. In `u8`, `i8` or [`U1x8`], 0 hides a key. In a float, it is added to the score.

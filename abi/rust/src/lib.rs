@@ -1,4 +1,4 @@
-//! Packed dot products, distances, exact search and attention on the CPU: safe bindings to libnkernels.
+//! Packed dot products, distances, exact search, quantized matmul and attention on the CPU: bindings to libnkernels.
 //!
 //! Pack a matrix once, then measure or search against it many times. Both operands hold one vector in each row, and the
 //! element types choose the result's type at compile time.
@@ -19,8 +19,11 @@ mod attention;
 mod convert;
 mod distances;
 mod element;
+mod encoded;
 mod error;
 pub mod info;
+mod layers;
+mod matmul;
 mod matrix;
 mod metric;
 mod options;
@@ -38,7 +41,10 @@ pub use attention::{merge_attention, merge_attention_into, Attend, Attended, Key
 pub use convert::*;
 pub use distances::*;
 pub use element::*;
+pub use encoded::*;
 pub use error::{Error, Result, Status};
+pub use layers::*;
+pub use matmul::*;
 pub use matrix::Matrix;
 pub use metric::*;
 pub use options::Options;

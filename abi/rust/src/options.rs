@@ -62,7 +62,8 @@ impl<'a> Options<'a> {
         Self { workspace, ..self }
     }
 
-    /// Starts each dot product from the value already in the output. Integers wrap around.
+    /// Starts each dot product from the value already in the output. Integers wrap around. Matmul adds its
+    /// finished value instead.
     pub fn accumulate(self) -> Self {
         self.flag(sys::NK_FLAG_ACCUMULATE)
     }
@@ -82,9 +83,14 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_SIGNED_BITS)
     }
 
-    /// Lets attention round wider queries to `Bf16` against a `Bf16` or 8-bit cache, where that is faster.
+    /// Lets wider rows be rounded to `Bf16` against `Bf16` weights, or a `Bf16` or 8-bit cache, where that is faster.
     pub fn round_to_bf16(self) -> Self {
         self.flag(sys::NK_FLAG_ROUND_TO_BF16)
+    }
+
+    /// Scales the weights that [`route`](crate::route) gives each row to sum to 1.
+    pub fn renormalize(self) -> Self {
+        self.flag(sys::NK_FLAG_RENORMALIZE)
     }
 
     pub(crate) fn flag(self, flag: sys::nk_flags_t) -> Self {

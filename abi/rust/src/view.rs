@@ -5,7 +5,8 @@ use crate::{sys, Scalar};
 use std::marker::PhantomData;
 use std::ops::{Bound, Range, RangeBounds};
 
-/// Anything that calls can read rows from: a [`View`], a [`Matrix`](crate::Matrix), a pack or a range of one.
+/// Anything that calls can read rows from: a [`View`], a [`Matrix`](crate::Matrix), a pack or a range of one, or an
+/// [`Encoded`](crate::Encoded) matrix.
 pub trait Rows: Describe {
     /// The type of the elements.
     type Element: Scalar;
@@ -21,6 +22,36 @@ pub trait Rows: Describe {
 pub trait Describe {
     /// A descriptor of memory that stays readable and unchanged while `self` is borrowed.
     fn describe(&self) -> sys::nk_matrix_t;
+}
+
+/// The descriptor of any operand that is borrowed for `'a`, for settings to keep.
+#[derive(Clone, Copy, Debug)]
+#[repr(transparent)]
+pub(crate) struct AnyRows<'a>(pub(crate) sys::nk_matrix_t, PhantomData<&'a [u8]>);
+
+// SAFETY: it stands for a shared borrow of memory that does not change.
+unsafe impl Send for AnyRows<'_> {}
+unsafe impl Sync for AnyRows<'_> {}
+
+impl<'a> AnyRows<'a> {
+    pub(crate) fn new(rows: &'a impl Rows) -> Self {
+        Self(rows.describe(), PhantomData)
+    }
+
+    pub(crate) fn address(rows: &Option<Self>) -> *const sys::nk_matrix_t {
+        address(rows).cast()
+    }
+}
+
+impl<'a, T: Scalar> From<View<'a, T>> for AnyRows<'a> {
+    fn from(view: View<'a, T>) -> Self {
+        Self(view.describe(), PhantomData)
+    }
+}
+
+/// The address of an argument that may be null.
+pub(crate) fn address<T>(argument: &Option<T>) -> *const T {
+    argument.as_ref().map_or(std::ptr::null(), |argument| argument)
 }
 
 /// Where a matrix lies in a slice, in storage units: unit `j` of row `i` is at `start + i * row + j * column`.

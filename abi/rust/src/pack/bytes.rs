@@ -1,6 +1,6 @@
 //! What packs of every kind share: their bytes, and verifying, copying and sealing them.
 
-use super::{Buffer, Kind, Packed, Storage, StorageMut, Write, VALID};
+use super::{encoded::plain_gguf, Buffer, Kind, Packed, Storage, StorageMut, Write, VALID};
 use crate::error::{check, fail, Result, Status};
 use crate::info::type_name;
 use crate::{sys, Allocator, Element, Global, Options};
@@ -64,8 +64,11 @@ impl<T: Element, S: Storage, K: Kind> Packed<T, S, K> {
     fn verified(storage: S, verify: Verify, options: Options) -> Result<Self> {
         let pack = Self { storage, contents: PhantomData };
         pack.verify(verify, options)?;
+        if K::CODE == sys::NK_PACK_ENCODED && plain_gguf(&pack.header()).is_some() {
+            return Ok(pack);
+        }
         if pack.header().kind != K::CODE {
-            return fail(Status::TypeMismatch, "bytes is another kind of pack: a matrix and a KV cache differ");
+            return fail(Status::TypeMismatch, "bytes is another kind of pack: plain, encoded and KV packs differ");
         }
         match pack.header().r#type {
             found if found == T::TYPE => Ok(pack),

@@ -1,17 +1,19 @@
 //! Packs: rows, or keys and values, rearranged once into the order in which the kernels read them.
 //!
-//! One type serves both kinds, in owned and borrowed bytes. These always start with a whole, valid pack of that kind
-//! and of `T`, whose header is the only record of its shape. Every unsafe block here relies on that.
+//! One type serves every kind, in owned and borrowed bytes. These always start with a whole, valid pack that its
+//! kind admits for `T`, whose header is the only record of its shape. Every unsafe block here relies on that.
 
 mod attention;
 mod bytes;
 mod create;
 mod edit;
+mod encoded;
 mod shared;
 mod storage;
 
 pub use attention::*;
 pub use bytes::Verify;
+pub use encoded::*;
 pub use shared::{Appender, Reader};
 pub use storage::{Buffer, Storage, StorageMut};
 pub(crate) use storage::{Read, Write};
@@ -23,7 +25,7 @@ use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
 const VALID: &str = "a pack's header was checked when it was made";
 
-/// What a pack holds: [`MatrixKind`] or [`AttentionKind`].
+/// What a pack holds: [`MatrixKind`], [`AttentionKind`] or [`EncodedKind`].
 pub trait Kind: Sealed {
     /// The kind's number in the C ABI.
     const CODE: sys::nk_pack_kind_t;
@@ -41,7 +43,8 @@ impl Kind for MatrixKind {
 /// A pack of `T` in the bytes `S`. The bytes are the same on every CPU and hold no pointers.
 ///
 /// Name it as [`DotsPackedMatrix`], [`DotsPackedRef`] or [`DotsPackedMut`], or as [`AttentionPackedMatrix`],
-/// [`AttentionPackedRef`] or [`AttentionPackedMut`].
+/// [`AttentionPackedRef`] or [`AttentionPackedMut`], or as [`EncodedPackedMatrix`], [`EncodedPackedRef`] or
+/// [`EncodedPackedMut`].
 #[derive(Clone, Copy)]
 pub struct Packed<T, S, K = MatrixKind> {
     storage: S,

@@ -26,6 +26,7 @@ pub const NK_TYPE_U1: nk_type_t = 17;
 pub type nk_storage_t = i32;
 pub const NK_STORAGE_STRIDED: nk_storage_t = 0;
 pub const NK_STORAGE_PACKED: nk_storage_t = 1;
+pub const NK_STORAGE_ENCODED: nk_storage_t = 2;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,11 @@
 
 mod attention;
 mod distances;
+mod encoded;
 mod info;
 mod kv_cache;
+mod layers;
+mod matmul;
 mod matrix;
 mod pack;
 mod rope;
@@ -16,8 +19,11 @@ mod tile;
 
 pub use attention::*;
 pub use distances::*;
+pub use encoded::*;
 pub use info::*;
 pub use kv_cache::*;
+pub use layers::*;
+pub use matmul::*;
 pub use matrix::*;
 pub use pack::*;
 pub use rope::*;

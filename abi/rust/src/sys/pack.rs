@@ -6,6 +6,7 @@ use std::os::raw::c_void;
 pub type nk_pack_kind_t = i32;
 pub const NK_PACK_MATRIX: nk_pack_kind_t = 1;
 pub const NK_PACK_ATTENTION: nk_pack_kind_t = 2;
+pub const NK_PACK_ENCODED: nk_pack_kind_t = 3;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

@@ -51,6 +51,7 @@ pub const NK_FLAG_COMPENSATED: nk_flags_t = 4;
 pub const NK_FLAG_SIGNED_BITS: nk_flags_t = 8;
 pub const NK_FLAG_STRUCTURE_ONLY: nk_flags_t = 16;
 pub const NK_FLAG_ROUND_TO_BF16: nk_flags_t = 32;
+pub const NK_FLAG_RENORMALIZE: nk_flags_t = 64;
 
 pub type nk_progress_t = Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> i32>;
 

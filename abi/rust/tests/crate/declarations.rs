@@ -10,8 +10,11 @@ use std::process::{Command, Stdio};
 const SOURCE: &str = concat!(
     include_str!("../../src/sys/attention.rs"),
     include_str!("../../src/sys/distances.rs"),
+    include_str!("../../src/sys/encoded.rs"),
     include_str!("../../src/sys/info.rs"),
     include_str!("../../src/sys/kv_cache.rs"),
+    include_str!("../../src/sys/layers.rs"),
+    include_str!("../../src/sys/matmul.rs"),
     include_str!("../../src/sys/matrix.rs"),
     include_str!("../../src/sys/pack.rs"),
     include_str!("../../src/sys/rope.rs"),
@@ -101,6 +104,10 @@ fn layouts() -> BTreeMap<String, usize> {
     measure!(nk_kv_pool_t: size data pages page_size r#type reserved kv_heads key_depth value_depth);
     measure!(nk_kv_table_t: size sequences lengths page_ids pages_per_sequence);
     measure!(nk_rope_t: size heads pairing reserved first);
+    measure!(nk_gguf_info_t: size name block_elements block_bytes left_block);
+    measure!(nk_format_t: size encoding code scaling exponent_bits mantissa_bits bias_offset block global_scale reserved);
+    measure!(nk_encoded_t: size rows format codes scales zeros global_scales codebook);
+    measure!(nk_matmul_t: size precision activation bias x_format w_format adapters lora_a lora_b lora_scales lora_ids);
     values
 }
 

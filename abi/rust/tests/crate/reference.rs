@@ -110,3 +110,22 @@ pub fn assert_close(found: &[f32], expected: &[f64], tolerance: f64) {
 
 /// For short `f32` sums of terms near 1: about a hundred roundings of 2^-24.
 pub const F32_ERROR: f64 = 1e-5;
+
+/// Every row of `x` against every row of `w`, row after row.
+pub fn products(x: &[Vec<f64>], w: &[Vec<f64>]) -> Vec<f64> {
+    x.iter().flat_map(|row| w.iter().map(|column| dot(row, column))).collect()
+}
+
+/// The rows of any operand, as the library reads them.
+pub fn dequantized(rows: &impl Rows<Element = impl Element>) -> Vec<Vec<f64>> {
+    decode(&convert::<f32>(rows, Options::new()).unwrap())
+}
+
+/// The bytes and the values of Q8_0 rows of one block: a small f16 scale, and 32 codes.
+pub fn q8_0(rows: usize) -> (Vec<u8>, Vec<Vec<f64>>) {
+    let codes = sample::<i8>(8, rows, 32);
+    let scale = |row: usize| F16(0x1C00 + 37 * row as u16);
+    let bytes = |row| scale(row).0.to_le_bytes().into_iter().chain(codes[row].iter().map(|&code| code as u8));
+    let values = |row| codes[row].iter().map(|&code| f64::from(code) * scale(row).value(0)).collect();
+    ((0..rows).flat_map(bytes).collect(), (0..rows).map(values).collect())
+}
