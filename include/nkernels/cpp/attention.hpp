@@ -77,7 +77,7 @@ class Attention {
         result.query_offsets = detail::optional_list("query_offsets", query_offsets_, segments + 1);
         result.sinks = detail::optional_list("sinks", sinks_, heads());
         result.slopes = detail::optional_list("slopes", slopes_, heads());
-        result.mask = mask_ ? &*mask_ : nullptr;
+        result.mask = detail::address(mask_);
         return result;
     }
 
@@ -102,28 +102,15 @@ struct Attended {
 
 namespace detail {
 
-// A log-sum-exp to write: a View or Matrix of f32, or nullptr for none.
-class LogSumExp {
-  public:
-    explicit LogSumExp(std::nullptr_t) noexcept {}
-
-    template <class Output, class = ElementOf<Output>>
-    explicit LogSumExp(Output &output) : output_(output_of<is_f32>(output)) {}
-
-    const nk_output_t *get() const noexcept { return output_ ? &*output_ : nullptr; }
-
-  private:
-    std::optional<nk_output_t> output_;
-};
-
 inline void attend(const nk_matrix_t &queries, const CacheDescriptor &cache, const Attention &settings,
-                   const nk_output_t &output, const LogSumExp &log_sum_exp, const Options &options) {
+                   const nk_output_t &output, const std::optional<nk_output_t> &log_sum_exp, const Options &options) {
     nk_attention_t described = settings.descriptor(cache.segments);
     if (described.query_offsets == nullptr) described.query_offsets = cache.query_offsets;
     if (cache.packed != nullptr)
-        options.call(nk_attention, &queries, cache.packed, &described, &output, log_sum_exp.get());
+        options.call(nk_attention, &queries, cache.packed, &described, &output, address(log_sum_exp));
     else
-        options.call(nk_attention_paged, &queries, &cache.pool, &cache.table, &described, &output, log_sum_exp.get());
+        options.call(nk_attention_paged, &queries, &cache.pool, &cache.table, &described, &output,
+                     address(log_sum_exp));
 }
 
 } // namespace detail
@@ -133,7 +120,7 @@ template <class Queries, class Cache, class Output, class Sums>
 void attention_into(const Queries &queries, const Cache &cache, const Attention &settings, Output &&output,
                     Sums &&log_sum_exp, const Options &options = {}) {
     detail::attend(detail::input_of<is_token>(queries), cache.cache_descriptor(), settings,
-                   detail::output_of<is_activation>(output), detail::LogSumExp(log_sum_exp), options);
+                   detail::output_of<is_activation>(output), detail::optional_output<is_f32>(log_sum_exp), options);
 }
 
 template <class T = f32, class Queries, class Cache, class Allocator = DefaultAllocator>
@@ -155,8 +142,8 @@ void merge_attention_into(const Shards &shards, Output &&output, Sums &&log_sum_
         sums.push_back(detail::input_of<is_f32>(shard.log_sum_exp));
     }
     const nk_output_t merged = detail::output_of<is_activation>(output);
-    const detail::LogSumExp merged_sums(log_sum_exp);
-    options.call(nk_attention_merge, outputs.data(), sums.data(), sums.size(), &merged, merged_sums.get());
+    const auto merged_sums = detail::optional_output<is_f32>(log_sum_exp);
+    options.call(nk_attention_merge, outputs.data(), sums.data(), sums.size(), &merged, detail::address(merged_sums));
 }
 
 template <class T = f32, class Shards, class Allocator = DefaultAllocator>

@@ -1,4 +1,4 @@
-// Conversion between element types, which also reads rows back out of a pack. matrix.h says how values are rounded.
+// Conversion between element types, also out of packs and encoded matrices. matrix.h says how values are rounded.
 #pragma once
 
 #include <nkernels/cpp/matrix.hpp>

@@ -23,6 +23,7 @@ enum class Flag : nk_flags_t {
     signed_bits = NK_FLAG_SIGNED_BITS,
     structure_only = NK_FLAG_STRUCTURE_ONLY,
     round_to_bf16 = NK_FLAG_ROUND_TO_BF16,
+    renormalize = NK_FLAG_RENORMALIZE,
 };
 
 class Options {

@@ -116,9 +116,10 @@ void write_results(const Accumulator &accumulator, const Maxima &maxima, const S
                    Logarithms &&log_sum_exp = nullptr) {
     const nk_matrix_t input = detail::input_of<is_f32>(accumulator);
     const nk_output_t results = detail::output_of<is_activation>(output);
-    const detail::LogSumExp logarithms(log_sum_exp);
+    const auto logarithms = detail::optional_output<is_f32>(log_sum_exp);
     check(nk_tile_write_results(&input, detail::row_list("maxima", maxima, input.rows),
-                                detail::row_list("sums", sums, input.rows), &results, logarithms.get(), nullptr));
+                                detail::row_list("sums", sums, input.rows), &results, detail::address(logarithms),
+                                nullptr));
 }
 
 } // namespace tile

@@ -66,11 +66,13 @@ constexpr bool is_element(nk_type_t type) {
 }
 
 constexpr bool is_f32(nk_type_t type) { return type == NK_TYPE_F32; }
+constexpr bool is_i32(nk_type_t type) { return type == NK_TYPE_I32; }
+constexpr bool is_u8(nk_type_t type) { return type == NK_TYPE_U8; }
 
 // The types of the queries, keys and values that attention reads: those of 8 bits or more.
 constexpr bool is_token(nk_type_t type) { return is_element(type) && type < NK_TYPE_E2M1; }
 
-// The types of attention's outputs and weights.
+// The types that matmul, the layer calls and attention write.
 constexpr bool is_activation(nk_type_t type) { return is_f32(type) || type == NK_TYPE_BF16 || type == NK_TYPE_F16; }
 
 // The types that RoPE rotates, and those that a KV cache holds.
@@ -90,7 +92,7 @@ constexpr std::size_t objects_per_row(std::size_t columns) {
     return columns / elements_per_object<T> + (columns % elements_per_object<T> != 0 ? 1 : 0);
 }
 
-// The element type of a View, Matrix, Pack or PackView.
+// The element type of an operand. That of an encoded one is f32.
 template <class Operand>
 using ElementOf = typename std::remove_reference_t<Operand>::value_type;
 

@@ -8,6 +8,7 @@
 
 #include <iterator>
 #include <limits>
+#include <optional>
 #include <utility>
 
 namespace nkernels {
@@ -134,6 +135,37 @@ template <bool (*Accepts)(nk_type_t), class Output>
 nk_output_t output_of(Output &output) {
     static_assert(Accepts(type_id<ElementOf<Output>>), "the call does not take an output of this element type");
     return output.output();
+}
+
+// The descriptor of an operand that settings keep, where a temporary owner would be gone before the call.
+template <bool (*Accepts)(nk_type_t), class Operand>
+nk_matrix_t borrowed(Operand &&operand) {
+    static_assert(std::is_lvalue_reference_v<Operand> || std::is_trivially_copyable_v<Operand>,
+                  "this operand is borrowed, so it cannot be a temporary that owns memory");
+    return input_of<Accepts>(operand);
+}
+
+// The address of an argument that may be null.
+template <class T>
+const T *address(const std::optional<T> &argument) noexcept {
+    return argument ? &*argument : nullptr;
+}
+
+// The descriptor of an argument for which nullptr means none.
+template <bool (*Accepts)(nk_type_t), class Operand>
+std::optional<nk_matrix_t> optional_input(const Operand &operand) {
+    if constexpr (std::is_null_pointer_v<Operand>)
+        return std::nullopt;
+    else
+        return input_of<Accepts>(operand);
+}
+
+template <bool (*Accepts)(nk_type_t), class Output>
+std::optional<nk_output_t> optional_output(Output &output) {
+    if constexpr (std::is_null_pointer_v<Output>)
+        return std::nullopt;
+    else
+        return output_of<Accepts>(output);
 }
 
 } // namespace detail
