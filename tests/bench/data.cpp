@@ -182,6 +182,12 @@ Buffer pack(const nk_matrix_t &source) {
     return packed;
 }
 
+nk_matrix_t view_of_pack(const std::byte *packed) {
+    nk_matrix_t view{};
+    check(nk_packed_view(packed, &view));
+    return view;
+}
+
 bool agree(const Matrix &first, const Matrix &second, size_t depth) {
     const double allowed = tolerance(first.view().type, depth);
     const auto close = [allowed](double one, double other) { return std::abs(one - other) <= allowed; };

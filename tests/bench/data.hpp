@@ -72,6 +72,7 @@ class Matrix {
 Buffer copy_of(const Buffer &original);
 Matrix converted(const nk_matrix_t &source, nk_type_t type);
 Buffer pack(const nk_matrix_t &source);
+nk_matrix_t view_of_pack(const std::byte *packed);
 
 /// Whether two results of sums of `depth` random products differ by no more than rounding explains.
 bool agree(const Matrix &first, const Matrix &second, size_t depth);

@@ -17,5 +17,11 @@ void bench_pool(Session &session);
 void bench_attention(Session &session);
 void bench_append(Session &session);
 void bench_rope(Session &session);
+void bench_gguf(Session &session);
+void bench_scaled(Session &session);
+void bench_fused(Session &session);
+void bench_moe(Session &session);
+void bench_stack(Session &session);
+void bench_layers(Session &session);
 
 } // namespace bench

@@ -3,7 +3,6 @@
 #include "families.hpp"
 #include "product.hpp"
 
-#include <cstring>
 #include <set>
 
 namespace bench {
@@ -27,11 +26,7 @@ void against_memcpy(Session &session, nk_type_t type, bool to_f32) {
         if (target.row(row) != typed.row(row)) throw std::runtime_error(name + ": the cast changed a value");
 
     const Buffer &wider = nk_type_bits(type) > 32 ? typed.bytes() : floats.bytes();
-    const Buffer copy = copy_of(wider);
-    session.run({.name = name,
-                 .bytes = static_cast<double>(copy.size()),
-                 .ours = cast,
-                 .rival = Rival{"memcpy", {[&] { std::memcpy(copy.data(), wider.data(), copy.size()); }}}});
+    session.run({.name = name, .bytes = static_cast<double>(wider.size()), .ours = cast, .rival = memcpy_of(wider)});
 }
 
 } // namespace

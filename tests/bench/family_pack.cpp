@@ -10,8 +10,7 @@ namespace bench {
 namespace {
 
 void verify_pack(const Buffer &packed, const nk_matrix_t &source) {
-    nk_matrix_t view{};
-    check(nk_packed_view(packed.data(), &view));
+    nk_matrix_t view = view_of_pack(packed.data());
     // The first two panels and more: reading every row back would take longer than the case.
     nk_matrix_t head = source;
     view.rows = head.rows = 40;
@@ -33,12 +32,11 @@ void against_memcpy(Session &session, nk_type_t type, size_t side, bool transpos
     }
     const Buffer packed = pack(source);
     verify_pack(packed, source);
-    const Buffer copy = copy_of(matrix.bytes());
 
     session.run({.name = name,
-                 .bytes = static_cast<double>(copy.size()),
+                 .bytes = static_cast<double>(matrix.bytes().size()),
                  .ours = {[&] { check(nk_pack(&source, NK_TYPE_NONE, 0, packed.data(), packed.size(), nullptr)); }},
-                 .rival = Rival{"memcpy", {[&] { std::memcpy(copy.data(), matrix.bytes().data(), copy.size()); }}}});
+                 .rival = memcpy_of(matrix.bytes())});
 }
 
 } // namespace

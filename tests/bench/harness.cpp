@@ -14,13 +14,6 @@ using Seconds = std::chrono::duration<double>;
 
 double seconds_since(Clock::time_point start) { return Seconds(Clock::now() - start).count(); }
 
-double time_batch(const Contender &contender, size_t calls) {
-    if (contender.timed_calls) return contender.timed_calls(calls);
-    const auto start = Clock::now();
-    for (size_t call = 0; call < calls; ++call) contender.call();
-    return seconds_since(start);
-}
-
 /// The number of calls that fill a sample. Finding it is the warm-up.
 size_t batch_size(const Contender &contender, double sample_seconds) {
     // A first call that faults in its scratch or starts threads can take some samples' time, but not this many.
@@ -47,6 +40,13 @@ Timing summarize(std::vector<double> samples) {
 }
 
 } // namespace
+
+double time_batch(const Contender &contender, size_t calls) {
+    if (contender.timed_calls) return contender.timed_calls(calls);
+    const auto start = Clock::now();
+    for (size_t call = 0; call < calls; ++call) contender.call();
+    return seconds_since(start);
+}
 
 void Contender::run_first() { first_seconds = time_batch(*this, 1); }
 

@@ -19,6 +19,9 @@ struct Contender {
     void run_first();
 };
 
+/// The seconds that so many calls take.
+double time_batch(const Contender &contender, size_t calls);
+
 /// A call that needs `prepare` before it each time, which is not timed.
 Contender with_preparation(const std::function<void()> &prepare, const std::function<void()> &call);
 

@@ -20,8 +20,10 @@ constexpr const char *usage =
 
   --filter REGEX  only the cases with a match in their name, such as dots/f32.f32.f32/512x4096x4096/t1;
                   the families are dots, unpacked, scaling, narrow, types, distances, offset, search, top-k,
-                  filter, linear, symmetric, pack, cast, saved and pool; and for attention, after
-                  "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope
+                  filter, linear, symmetric, pack, cast, saved and pool; for attention, after
+                  "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope;
+                  and for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
+                  codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize
   --seconds S     time each case for at least this long; longer gives steadier medians
   --json FILE     write the results and the targets there too
   --quick         small shapes and few rounds: only shows that every case runs
@@ -97,7 +99,8 @@ void run(const Arguments &arguments) {
     print_heading(peer, arguments.settings.quick);
     Session session(arguments.settings, worker ? &*worker : nullptr);
     for (const auto family : {bench_dots, bench_types, bench_distances, bench_search, bench_symmetric, bench_pack,
-                              bench_cast, bench_saved, bench_pool, bench_attention, bench_append, bench_rope})
+                              bench_cast, bench_saved, bench_pool, bench_attention, bench_append, bench_rope,
+                              bench_gguf, bench_scaled, bench_fused, bench_moe, bench_stack, bench_layers})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

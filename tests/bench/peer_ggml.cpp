@@ -1,8 +1,7 @@
 // ggml_flash_attn_ext as a graph of one node, planned once. Each head's keys are adjacent, which suits it best.
 #include "peer_ggml.hpp"
 
-#include <ggml-cpu.h>
-#include <ggml.h>
+#include "ggml_graph.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -54,52 +53,36 @@ class FlashAttention {
         const AttentionShape &shape = problem.shape;
         const size_t queries = shape.query_offsets[1];
         const size_t keys = shape.key_offsets[1];
-        ggml_tensor *by_token = tensor(GGML_TYPE_F32, shape.heads.depth, shape.heads.query, queries, shape.segments());
+        ggml_tensor *by_token =
+            graph_.tensor(GGML_TYPE_F32, shape.heads.depth, shape.heads.query, queries, shape.segments());
         by_token->data = queries_.bytes().data();
-        keys_ = tensor(type, shape.heads.depth, keys, shape.heads.key_value, shape.segments());
-        values_ = ggml_dup_tensor(context_.get(), keys_);
-        ggml_tensor *mask = tensor(GGML_TYPE_F16, keys, queries, 1, 1);
+        keys_ = graph_.tensor(type, shape.heads.depth, keys, shape.heads.key_value, shape.segments());
+        values_ = ggml_dup_tensor(graph_.context(), keys_);
+        ggml_tensor *mask = graph_.tensor(GGML_TYPE_F16, keys, queries);
         mask->data = mask_.data();
 
         // A lone query sees every key.
-        ggml_tensor *result = ggml_flash_attn_ext(context_.get(), ggml_permute(context_.get(), by_token, 0, 2, 1, 3),
-                                                  keys_, values_, queries == 1 ? nullptr : mask, problem.scale, 0, 0);
+        ggml_tensor *result =
+            ggml_flash_attn_ext(graph_.context(), ggml_permute(graph_.context(), by_token, 0, 2, 1, 3), keys_, values_,
+                                queries == 1 ? nullptr : mask, problem.scale, 0, 0);
         result->data = output.bytes().data();
-        graph_ = ggml_new_graph(context_.get());
-        ggml_build_forward_expand(graph_, result);
-        plan_ = ggml_graph_plan(graph_, 1, pool_.get());
-        work_ = Buffer(plan_.work_size);
-        plan_.work_data = reinterpret_cast<uint8_t *>(work_.data());
+        graph_.plan(result);
     }
 
     void run() {
         std::byte *cache = caches_.next();
         keys_->data = cache;
         values_->data = cache + ggml_nbytes(keys_);
-        if (ggml_graph_compute(graph_, &plan_) != GGML_STATUS_SUCCESS) throw std::runtime_error("ggml has failed");
+        graph_.compute();
     }
 
   private:
-    /// One without memory of its own. The sizes go from the innermost to the outermost.
-    template <typename... Size>
-    ggml_tensor *tensor(ggml_type type, Size... sizes) {
-        return ggml_new_tensor_4d(context_.get(), type, static_cast<int64_t>(sizes)...);
-    }
-
-    static constexpr size_t most_tensors = 8;
-
+    GgmlGraph graph_; // first, because it sets up the tables with which ggml converts the cache
     Matrix queries_;
     std::vector<ggml_fp16_t> mask_;
     Rotation caches_;
-    std::shared_ptr<ggml_context> context_{
-        ggml_init({most_tensors * ggml_tensor_overhead() + ggml_graph_overhead(), nullptr, true}), ggml_free};
-    ggml_threadpool_params one_thread_ = ggml_threadpool_params_default(1);
-    std::shared_ptr<ggml_threadpool> pool_{ggml_threadpool_new(&one_thread_), ggml_threadpool_free};
     ggml_tensor *keys_;
     ggml_tensor *values_;
-    ggml_cgraph *graph_;
-    ggml_cplan plan_;
-    Buffer work_{0};
 };
 
 } // namespace
@@ -111,7 +94,6 @@ std::optional<std::string> ggml_description() {
 
 Contender ggml_attention(const AttentionProblem &problem, const std::string &cache_type, size_t rotation_bytes,
                          const Matrix &output) {
-    ggml_cpu_init();
     const auto attention = std::make_shared<FlashAttention>(problem, type_named(cache_type), rotation_bytes, output);
     Contender contender{[attention] { attention->run(); }};
     contender.run_first();

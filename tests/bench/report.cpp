@@ -65,6 +65,8 @@ std::string to_json(const Result &result) {
     if (result.operations != 0) object.member("gops", result.operations / result.ours.seconds / giga);
     if (result.bytes != 0) object.member("gbps", result.bytes / result.ours.seconds / giga);
     if (result.workspace_bytes != 0) object.member("workspace_bytes", result.workspace_bytes);
+    if (result.pack_bytes != 0) object.member("pack_bytes", result.pack_bytes);
+    if (result.tokens != 0) object.member("tokens_per_second", result.tokens / result.ours.seconds);
     if (const auto &baseline = result.baseline) {
         Object inner;
         inner.text("name", baseline->name).timing(baseline->timing).member("inexact", baseline->inexact);
@@ -117,6 +119,14 @@ void print_result(const Result &result) {
     if (result.baseline && result.workspace_bytes != 0)
         base[3] += "; workspace " + std::to_string(result.workspace_bytes) + " bytes against " +
                    std::to_string(result.baseline->workspace_bytes);
+    if (result.pack_bytes != 0)
+        base[3] +=
+            "; the pack is " + fixed(static_cast<double>(result.pack_bytes) / result.bytes, 3) + " times the bytes";
+    if (result.tokens != 0) {
+        const auto speed = [&](const Timing &timing) { return fixed(result.tokens / timing.seconds, 1); };
+        base[3] = speed(result.ours) + " tokens/s" +
+                  (result.baseline ? " against " + speed(result.baseline->timing) + " of " + base[3] : "");
+    }
     std::array<std::string, 4> bound;
     if (const auto &limit = result.limit)
         bound = {fixed(limit->rate / giga, 1), limit->name == "memory" ? "GB/s" : "Gop/s " + limit->name,

@@ -30,7 +30,10 @@ struct Result {
     Timing ours;
     std::optional<Baseline> baseline;
     std::optional<Limit> limit;
-    size_t workspace_bytes = 0; // 0 unless the case is about memory use
+    size_t workspace_bytes = 0;  // 0 unless the case is about memory use
+    size_t pack_bytes = 0;       // 0 unless the case makes a pack of its `bytes`
+    double tokens = 0;           // in one call; 0 unless the case decodes
+    std::optional<Limit> peak{}; // the engine's, even where memory is the tighter limit
 
     /// Our speed over the baseline's.
     [[nodiscard]] std::optional<double> ratio() const {

@@ -4,6 +4,7 @@
 #include "report.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace bench {
 namespace {
@@ -16,6 +17,11 @@ struct Bound {
 };
 
 } // namespace
+
+Rival memcpy_of(const Buffer &source) {
+    const auto copy = std::make_shared<Buffer>(copy_of(source));
+    return {"memcpy", {[copy, &source] { std::memcpy(copy->data(), source.data(), source.size()); }}};
+}
 
 Session::Session(const Settings &settings, Worker *worker)
     : settings_(settings), worker_(worker), limits_(settings.memory_bytes, settings.effort) {}
@@ -49,9 +55,12 @@ void Session::run(const Case &timed) {
     if (rival) contenders.push_back(rival->contender);
     const size_t first_probe = contenders.size();
     for (const Bound &bound : bounds) contenders.push_back(bound.probe.contender);
-    const std::vector<Timing> timings = measure(contenders, settings_.effort);
+    Effort effort = settings_.effort;
+    if (!settings_.quick) effort.case_seconds = std::max(effort.case_seconds, timed.least_seconds);
+    const std::vector<Timing> timings = measure(contenders, effort);
 
-    Result result{timed.name, timed.operations, timed.bytes, timings[0], {}, {}, timed.workspace_bytes};
+    Result result{timed.name, timed.operations,      timed.bytes,      timings[0],  {},
+                  {},         timed.workspace_bytes, timed.pack_bytes, timed.tokens};
     if (rival) result.baseline = Baseline{rival->name, timings[1], rival->inexact, rival->workspace_bytes};
     for (size_t index = 0; index < bounds.size(); ++index) {
         const Bound &bound = bounds[index];
@@ -60,8 +69,9 @@ void Session::run(const Case &timed) {
             return std::min({probed, timings[0].*time, bound.binds_rival ? timings[1].*time : probed});
         };
         const double seconds = least(&Timing::seconds);
-        if (!result.limit || seconds > result.limit->seconds)
-            result.limit = Limit{bound.name, bound.work / seconds, seconds, least(&Timing::best)};
+        const Limit limit{bound.name, bound.work / seconds, seconds, least(&Timing::best)};
+        if (bound.name == timed.engine) result.peak = limit;
+        if (!result.limit || seconds > result.limit->seconds) result.limit = limit;
     }
     print_result(result);
     results_.push_back(std::move(result));

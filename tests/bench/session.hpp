@@ -24,6 +24,9 @@ struct Rival {
     size_t workspace_bytes = 0;
 };
 
+/// Copies a buffer that outlives it.
+Rival memcpy_of(const Buffer &source);
+
 struct Case {
     std::string name;
     size_t threads = 1;
@@ -34,6 +37,9 @@ struct Case {
     Contender ours;
     std::optional<Rival> rival{};
     size_t workspace_bytes = 0;
+    size_t pack_bytes = 0;
+    double tokens = 0;
+    double least_seconds = 0; // for which its rounds go on, unless the run is quick
 };
 
 class Session {

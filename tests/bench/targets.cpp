@@ -2,16 +2,26 @@
 #include "targets.hpp"
 
 #include "attender.hpp"
+#include "encoded.hpp"
 #include "pattern.hpp"
 
 #include <nkernels/info.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace bench {
 namespace {
 
-enum class Figure { speed_ratio, time_ratio, percent_of_limit, microseconds, workspace_ratio };
+enum class Figure {
+    speed_ratio,
+    time_ratio,
+    percent_of_limit,
+    percent_of_peak,
+    microseconds,
+    workspace_ratio,
+    pack_ratio
+};
 enum class Over { worst_case, geometric_mean };
 
 struct Target {
@@ -21,6 +31,8 @@ struct Target {
     double bound;
     Over over = Over::worst_case;
 };
+
+bool on_avx2() { return std::string_view(nk_isa_name()) == "avx2"; }
 
 /// `mean` and `worst` bound the speed over oneDNN's, across the shapes of one kernel.
 void add_peer_targets(std::vector<Target> &targets, const std::string &kernel, double mean, double worst) {
@@ -101,9 +113,56 @@ void add_attention_targets(std::vector<Target> &list) {
     add("append, time at 65,536 keys / at 64", "append/[^/]*", Figure::time_ratio, 1.1);
 }
 
+void add_gguf_targets(std::vector<Target> &list) {
+    const auto add = [&](const std::string &name, const std::string &types, const std::string &rows, Figure figure,
+                         double bound) {
+        list.push_back({name, "gguf-int8/(" + types + ")/" + rows + "x.*/t1", figure, bound});
+    };
+    if (on_avx2()) {
+        add("GGUF / ggml for AVX2, worst case", "[^/]*", "[0-9]*", Figure::speed_ratio, 1);
+    } else {
+        const std::vector<std::string> first_group{"Q4_0", "Q8_0", "Q4_K", "Q5_K", "IQ4_NL", "IQ4_XS", "MXFP4"};
+        for (const nk_gguf_t type : gguf_types()) {
+            const nk_gguf_info_t info = gguf_info(type);
+            const std::string name = info.name;
+            const bool first = std::ranges::count(first_group, name) != 0;
+            add(name + ", % of the int8 peak at 512 rows", name, "512", Figure::percent_of_peak, first ? 60 : 45);
+            add(name + " / ggml at 512 rows", name, "512", Figure::speed_ratio, 2.5);
+            if (first) add(name + ", % of the int8 peak at 16 rows", name, "16", Figure::percent_of_peak, 40);
+            add(name + " / ggml at 16 rows", name, "16", Figure::speed_ratio, 1.8);
+            if (8 * info.block_bytes >= 4 * info.block_elements)
+                add(name + ", % of bandwidth at 1 row", name, "1", Figure::percent_of_limit, 80);
+            add(name + " / ggml at 1 row", name, "1", Figure::speed_ratio, 1.4);
+        }
+    }
+    list.push_back({"GGUF in place / its pack at 512 rows", "gguf-in-place/[^/]*/512x.*", Figure::speed_ratio, 0.7});
+    list.push_back({"GGUF in place / ggml at 1 row", "gguf-in-place/[^/]*/1x.*", Figure::speed_ratio, 0.8});
+    list.push_back({"GGUF pack's bytes / the file's", "gguf-pack/.*", Figure::pack_ratio, 1.1});
+}
+
+void add_matmul_targets(std::vector<Target> &list) {
+    const auto add_exact = [&](const std::string &name, const std::string &cases) {
+        list.push_back({name + ", % of peak at 512 rows", cases + "/512x.*", Figure::percent_of_limit, 75});
+    };
+    add_exact("GGUF at precision exact", "gguf-exact/[^/]*");
+    add_exact("scaled, from codes", "scaled/[^/]*-codes");
+    add_exact("scaled, rows on the fly", "scaled/[^/]*-fly-rows");
+    add_exact("scaled, both on the fly", "scaled/[^/]*-fly-both");
+    add_exact("affine", "affine/[^/]*");
+    add_exact("codebook", "codebook/[^/]*");
+    for (const std::string activation : {"gelu", "silu"})
+        list.push_back({"bias with " + activation + ", time / the product's", "fused/.*-" + activation + "/.*",
+                        Figure::time_ratio, 1.05});
+    list.push_back({"rank-16 LoRA, time / the product's", "fused/.*-lora-1/.*", Figure::time_ratio, 1.1});
+    list.push_back(
+        {"rank-16 LoRA with four adapters, time / the product's", "fused/.*-lora-4/.*", Figure::time_ratio, 1.1});
+    list.push_back({"MoE / one matrix at 32 rows", "moe-matrix/.*", Figure::speed_ratio, 0.75});
+    list.push_back({"MoE / ggml", "moe-ggml/.*", Figure::speed_ratio, on_avx2() ? 1.0 : 2.0});
+}
+
 std::vector<Target> targets(const std::vector<Result> &results) {
     std::vector<Target> list;
-    if (std::string_view(nk_isa_name()) == "avx2") {
+    if (on_avx2()) {
         add_peer_targets(list, "f32.f32.f32", 1.0, 0.95);
         list.push_back({"bf16 / f32", "narrow/bf16.*", Figure::speed_ratio, 0.85});
         list.push_back({"f16 / f32", "narrow/f16.*", Figure::speed_ratio, 0.85});
@@ -115,6 +174,8 @@ std::vector<Target> targets(const std::vector<Result> &results) {
     add_type_targets(list, results);
     add_search_targets(list);
     add_attention_targets(list);
+    add_gguf_targets(list);
+    add_matmul_targets(list);
     list.push_back({"symmetric, time / full product's", "symmetric/.*", Figure::time_ratio, 0.6});
     list.push_back({"two threads / one, at 512 rows", "scaling/.*/512x.*", Figure::speed_ratio, 1.85});
     list.push_back({"pool start and join, microseconds", "pool/.*", Figure::microseconds, 2});
@@ -130,10 +191,13 @@ std::optional<double> figure_of(const Result &result, Figure figure) {
     case Figure::speed_ratio: return ratio;
     case Figure::time_ratio: return ratio ? std::optional(1 / *ratio) : std::nullopt;
     case Figure::percent_of_limit: return share ? std::optional(100 * *share) : std::nullopt;
+    case Figure::percent_of_peak:
+        return result.peak ? std::optional(100 * result.peak->seconds / result.ours.seconds) : std::nullopt;
     case Figure::microseconds: return result.ours.seconds * 1e6;
     case Figure::workspace_ratio:
         if (!result.baseline) return std::nullopt;
         return static_cast<double>(result.workspace_bytes) / static_cast<double>(result.baseline->workspace_bytes);
+    case Figure::pack_ratio: return static_cast<double>(result.pack_bytes) / result.bytes;
     }
     return std::nullopt;
 }
@@ -144,12 +208,14 @@ std::vector<Result> at_their_best(std::vector<Result> results) {
         result.ours.seconds = result.ours.best;
         if (result.baseline) result.baseline->timing.seconds = result.baseline->timing.best;
         if (result.limit) result.limit->seconds = result.limit->best_seconds;
+        if (result.peak) result.peak->seconds = result.peak->best_seconds;
     }
     return results;
 }
 
 Verdict verdict_on(const Target &target, const std::vector<Result> &results) {
-    const bool at_most = target.figure != Figure::speed_ratio && target.figure != Figure::percent_of_limit;
+    const bool at_most = target.figure != Figure::speed_ratio && target.figure != Figure::percent_of_limit &&
+                         target.figure != Figure::percent_of_peak;
     Verdict verdict{target.name, target.bound, at_most, 0, 0, 0, {}};
     const Pattern pattern = Pattern::whole(target.cases);
     double sum_of_logarithms = 0;
