@@ -1,7 +1,8 @@
 /* What a model needs between its products: activations, normalization, gating and routing.
  *
- * Inputs are strided matrices of any type, and outputs are f32, bf16 or f16. Everything is computed in f32, row by row,
- * so a row's bits do not depend on the others. An output may be exactly an input of its type and shape. NaN stays NaN.
+ * Inputs are strided matrices of any type, and outputs are f32, bf16 or f16. Everything is computed in f32 (RMSNorm's
+ * sum in f64), row by row, so a row's bits do not depend on the others. An output may be exactly an input of its type
+ * and shape. NaN stays NaN.
  */
 #ifndef NKERNELS_LAYERS_H
 #define NKERNELS_LAYERS_H

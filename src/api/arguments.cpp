@@ -52,6 +52,9 @@ Status check_grid(AnyGrid &grid, nk_type_t type, size_t rows, size_t columns, co
 }
 
 Status read_strided(const nk_matrix_t &given, const char *name, Matrix &matrix) {
+    if (given.storage == NK_STORAGE_ENCODED)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION,
+                       "%s has encoded storage, which this call does not take: nk_convert it first", name);
     if (given.storage != NK_STORAGE_STRIDED)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has storage %d, which is unknown or does not apply to it", name,
                        given.storage);

@@ -18,6 +18,10 @@ struct GgufBlock {
     const Byte *heads;
 
     NK_INLINE U32 word(size_t index) const { return load<U32>(words + index * line_bytes); }
+    // The words from one on, so that those of a run's steps are at constant offsets from one pointer.
+    NK_INLINE GgufBlock from(size_t index) const {
+        return {__builtin_constant_p(index) ? words + index * line_bytes : opaque(words + index * line_bytes), heads};
+    }
     NK_INLINE F32 head(size_t index) const { return load_f16(heads + index * head_bytes); }
     NK_INLINE U32 raw_head(size_t index) const { return load_widened<U32, uint16_t>(heads + index * head_bytes); }
 
@@ -30,10 +34,10 @@ struct GgufBlock {
         return shift_down(word(index), first) & (((1U << count) - 1) * 0x01010101U);
     }
     // The nibbles of 16 bytes from a word on: all the low ones, then all the high ones.
-    NK_INLINE U32 nibbles(size_t index, size_t step) const { return byte_bits(index + step % 4, step / 4 * 4, 4); }
+    NK_INLINE U32 nibbles(size_t index, size_t step) const { return from(index).byte_bits(step % 4, step / 4 * 4, 4); }
     // Two bits from each of 32 bytes, of which every four runs have their own.
     NK_INLINE U32 twos(size_t index, size_t run, size_t step) const {
-        return byte_bits(index + run / 4 * 8 + step, run % 4 * 2, 2);
+        return from(index + run / 4 * 8).byte_bits(step, run % 4 * 2, 2);
     }
 };
 
@@ -120,21 +124,22 @@ struct SixBitScales : GgufShape<largest, 0, 1, true> {
 template <>
 struct GgufCodec<NK_GGUF_Q4_K> : SixBitScales<15> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.byte_bits(3 + run / 2 * 8 + step, run % 2 * 4, 4);
+        return block.from(3 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4);
     }
 };
 
 template <>
 struct GgufCodec<NK_GGUF_Q5_K> : SixBitScales<31> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.byte_bits(11 + run / 2 * 8 + step, run % 2 * 4, 4) | block.byte_bits(3 + step, run, 1) << 4;
+        return block.from(11 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4) | block.byte_bits(3 + step, run, 1) << 4;
     }
 };
 
 template <>
 struct GgufCodec<NK_GGUF_Q6_K> : GgufShape<63, 32, 2> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.byte_bits(run / 4 * 16 + run % 2 * 8 + step, run / 2 % 2 * 4, 4) | block.twos(32, run, step) << 4;
+        return block.from(run / 4 * 16 + run % 2 * 8).byte_bits(step, run / 2 % 2 * 4, 4) | block.twos(32, run, step)
+                                                                                                << 4;
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         return block.head(0) * convert<F32>(as<I32>(shift_down(block.word(48 + part / 4), part % 4 * 8) << 24) >> 24);
@@ -168,11 +173,15 @@ struct GgufCodec<NK_GGUF_IQ4_XS> : NonLinear {
 template <>
 struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        const bool is_last = run == 7 && step >= 4;
-        const size_t index = run < 5 ? step : is_last ? 12 : 8 + step % 4;
-        const size_t digit = run < 5 ? run : is_last ? step - 4 : 2 * (run - 5) + step / 4;
-        const auto power = static_cast<uint16_t>(0x511B090301 >> 8 * digit & 0xFF); // 1, 3, 9, 27, 81
-        const auto pairs = as<U16>(block.word(index));
+        // For each half of a run, a byte for each run: its first word, and its power of 3. The very last half has four
+        // powers of one word.
+        constexpr uint64_t words[] = {0x0808080000000000, 0x0C08080404040404};
+        constexpr uint64_t powers[] = {0x510901511B090301, 0x011B03511B090301};
+        constexpr uint8_t last_powers[] = {1, 3, 9, 27};
+        const size_t half = step / 4;
+        const bool is_last = half == 1 && run == 7;
+        const uint16_t power = is_last ? last_powers[step % 4] : powers[half] >> 8 * run & 0xFF;
+        const auto pairs = as<U16>(block.from(words[half] >> 8 * run & 0xFF).word(is_last ? 0 : step % 4));
         const auto fractions = as<U8>((pairs * power & 0x00FF) | (pairs & 0xFF00) * power);
         return as<U32>(fractions > 170 ? splat<U8>(2) : fractions > 85 ? splat<U8>(1) : U8{});
     }
@@ -203,12 +212,12 @@ struct GgufCodec<NK_GGUF_MXFP4> : DoubledE2m1<1> {
 template <>
 struct GgufCodec<NK_GGUF_NVFP4> : DoubledE2m1<2> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return levels_of(block.byte_bits(1 + 4 * run + step / 4 * 2 + step % 2, step / 2 % 2 * 4, 4));
+        return levels_of(block.from(1 + 4 * run).byte_bits(step / 4 * 2 + step % 2, step / 2 % 2 * 4, 4));
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         const I32 e4m3 = block.bits(0, 8 * part, 7);
         const F32 halved = e4m3 < 8 ? convert<F32>(e4m3) * 0x1p-10F : as<F32>((e4m3 << 20) + ((127 - 7 - 1) << 23));
-        return e4m3 == 0x7F ? F32{} : halved;
+        return block.bits(0, 8 * part, 8) == 0x7F ? F32{} : halved;
     }
 };
 

@@ -78,18 +78,23 @@ void decode_codes(const KernelTable &table, const Encoded &encoded, Range rows, 
     }
 }
 
-// Writes the entries of one lane's indices as a plain row, from `skipped` elements into the first. A `fixed` entry size
-// divides the row's, so then none is cut.
-template <size_t fixed>
-void copy_entries(const Byte *codebook, size_t entry_bytes, const Byte *lane, size_t index, size_t skipped,
-                  size_t bytes, Byte *row) {
-    const size_t size = fixed != 0 ? fixed : entry_bytes;
+// Writes the entries of one lane's indices as a plain row, from `skipped` bytes into the first.
+void copy_entries(const Byte *codebook, size_t size, const Byte *lane, size_t index, size_t skipped, size_t bytes,
+                  Byte *row) {
     for (size_t at = 0; at < bytes; ++index, skipped = 0) {
-        const Byte *entry = codebook + lane[index / word_bytes * line_bytes + index % word_bytes] * size;
-        const size_t length = fixed != 0 ? fixed : smaller(size - skipped, bytes - at);
-        std::memcpy(row + at, entry + skipped, length);
+        const size_t length = smaller(size - skipped, bytes - at);
+        std::memcpy(row + at, codebook + lane[index / word_bytes * line_bytes + index % word_bytes] * size + skipped,
+                    length);
         at += length;
     }
+}
+
+// The same for entries so short that the row begins, and has room to end, with a whole word of indices.
+template <size_t size>
+void copy_short_entries(const Byte *codebook, size_t, const Byte *lane, size_t, size_t, size_t bytes, Byte *row) {
+    for (const Byte *end = row + bytes; row < end; lane += line_bytes, row += word_bytes * size)
+        for (size_t index = 0; index < word_bytes; ++index)
+            std::memcpy(row + index * size, codebook + lane[index] * size, size);
 }
 
 void decode_entries(const KernelTable &table, const Encoded &encoded, Range rows, Range depth, Byte *floats) {
@@ -98,12 +103,11 @@ void decode_entries(const KernelTable &table, const Encoded &encoded, Range rows
     alignas(line_bytes) Byte buffer[(length / word_bytes + 2) * line_bytes];
     alignas(line_bytes) Byte plain[panel_lanes * row_bytes];
     const size_t entry = encoded.format.block;
-    const auto copy = entry == 1    ? copy_entries<4>
-                      : entry == 2  ? copy_entries<8>
-                      : entry == 4  ? copy_entries<16>
-                      : entry == 8  ? copy_entries<32>
-                      : entry == 16 ? copy_entries<64>
-                                    : copy_entries<0>;
+    const auto copy = entry == 1   ? copy_short_entries<4>
+                      : entry == 2 ? copy_short_entries<8>
+                      : entry == 4 ? copy_short_entries<16>
+                      : entry == 8 ? copy_short_entries<32>
+                                   : copy_entries;
     for (size_t first = depth.begin; first < depth.end; first += length) {
         const Range piece = depth.from(first, length);
         const size_t index = first / entry;
