@@ -35,7 +35,10 @@ nanobind_library = static_library(
 module_sources = files(
   'src/attention.cpp',
   'src/call.cpp',
+  'src/encoded.cpp',
   'src/key_store.cpp',
+  'src/layers.cpp',
+  'src/matmul.cpp',
   'src/module.cpp',
   'src/names.cpp',
   'src/operand.cpp',

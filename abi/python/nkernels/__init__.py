@@ -1,4 +1,4 @@
-"""CPU kernels for dot products, distances, exact search and attention: pack once, then use many times.
+"""CPU kernels for dot products, distances, exact search, attention and quantized matmul: pack once, use many times.
 
 >>> import nkernels as nk
 >>> vectors = nk.pack([[1.0, 0.0], [0.0, 1.0], [1.0, 1.0]], "bf16")
@@ -30,8 +30,12 @@ from ._core import (
     search,
 )
 from ._core import version as __version__
+from ._encoded import Encoded, dequantize, from_codebook, pack_gguf, quantize, view_gguf
 from ._errors import CacheFullError, PackError, RangeError
 from ._files import from_bytes, load
+from ._format import Format
+from ._layers import activate, gated, rms_norm, route, spline
+from ._matmul import LoRA, grouped_matmul, matmul
 from ._paged_cache import PagedCache
 from ._rope import rope, rope_angles
 
@@ -39,31 +43,46 @@ __all__ = [
     "AttentionPackedMatrix",
     "CacheFullError",
     "Codes",
+    "Encoded",
+    "Format",
+    "LoRA",
     "Pack",
     "PackError",
     "PagedCache",
     "RangeError",
     "__version__",
+    "activate",
     "attention",
     "cdist",
     "convert",
     "cpu",
     "default_threads",
+    "dequantize",
     "describe",
     "dots",
     "from_bytes",
+    "from_codebook",
+    "gated",
+    "grouped_matmul",
     "isa",
     "kernels",
     "load",
+    "matmul",
     "maxsim",
     "merge",
     "merge_attention",
     "pack",
+    "pack_gguf",
+    "quantize",
     "release_scratch",
     "result_type",
+    "rms_norm",
     "rope",
     "rope_angles",
+    "route",
     "score",
     "search",
+    "spline",
     "tile",
+    "view_gguf",
 ]

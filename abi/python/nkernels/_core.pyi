@@ -6,13 +6,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._codes import Codes
+from ._format import Fields, Format
+from ._inputs import TensorBits
 from ._saving import AnyPath
 
 class _Tensor(Protocol):
     def __dlpack__(self) -> Any: ...
 
 _Array: TypeAlias = ArrayLike | _Tensor
-_Rows: TypeAlias = _Array | Codes | Pack
+_Rows: TypeAlias = _Array | Codes | Pack | Parts | TensorBits
 _Out: TypeAlias = NDArray[Any] | _Tensor | Codes | None
 
 _Flag: TypeAlias = int | np.bool_
@@ -28,6 +30,9 @@ tile: ModuleType
 
 @final
 class Pack:
+    experts: int | None
+    @property
+    def format(self) -> Format | None: ...
     @property
     def shape(self) -> tuple[int, int]: ...
     @property
@@ -49,6 +54,11 @@ class Pack:
     def to_bytes(self) -> bytes: ...
     @staticmethod
     def from_bytes(data: Any, verify: _Flag = True, *, threads: int | None = None) -> Pack: ...
+
+class Parts:
+    def __init__(
+        self, format: Fields, parts: tuple[object, ...], rows: int, depth: int, is_vector: bool, /
+    ) -> None: ...
 
 @final
 class KeyStore:
@@ -215,3 +225,26 @@ def rotate(
 def angles(
     positions: object, depth: object, base: object, factors: object, magnitude: object, threads: object, /
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]: ...
+
+# These take matrices from nkernels._batches and contiguous int32 ids, and check every other argument themselves.
+
+def gguf_info(type: object, /) -> tuple[int, str, int, int, int]: ...
+def quantize_into(x: object, format: Fields, parts: tuple[object, ...], threads: object, /) -> None: ...
+def take_rows(source: object, ids: object, dtype: object, out: object, threads: object, /) -> Any: ...
+def multiply(
+    out: object, x: object, w: object, settings: tuple[object, ...], adapters: tuple[object, ...], ids: object, /
+) -> Any: ...
+def multiply_grouped(
+    out: object, x: object, bank: object, settings: tuple[object, ...], experts: int, ids: object, weights: object, /
+) -> Any: ...
+def apply_activation(out: object, x: object, activation: object, dtype: object, threads: object, /) -> Any: ...
+def apply_gate(out: object, gate: object, up: object, activation: object, dtype: object, threads: object, /) -> Any: ...
+def apply_spline(
+    out: object, x: object, coefficients: object, grid_min: object, grid_max: object, dtype: object, threads: object, /
+) -> Any: ...
+def normalize(
+    out: object, x: object, weight: object, epsilon: object, heads: object, dtype: object, threads: object, /
+) -> Any: ...
+def choose_experts(
+    logits: object, k: object, renormalize: object, threads: object, /
+) -> tuple[NDArray[np.float32], NDArray[np.int32]]: ...

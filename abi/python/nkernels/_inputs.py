@@ -164,6 +164,18 @@ def integers(given: Any, name: str) -> NDArray[np.int64]:
     return np.array(array, dtype=np.int64, order="C")
 
 
+def read_ids(given: Any, name: str, dtype: type[np.integer[Any]]) -> NDArray[Any]:
+    """A contiguous copy of ids of any shape, so that no other thread can change one that has been checked."""
+    array, found = (given, "") if type(given) is np.ndarray else read_array(given, name)
+    if array.dtype != dtype and array.size:
+        if array.dtype.kind not in "iu" or found in _TENSOR_TYPES.values():
+            raise TypeError(f"{name} must hold integers, not {getattr(given, 'dtype', array.dtype)}")
+        for extreme in (int(array.min()), int(array.max())):
+            if not np.iinfo(dtype).min <= extreme <= np.iinfo(dtype).max:
+                raise RangeError(f"{name} holds {extreme}, which is out of range")
+    return np.array(array, dtype=dtype, order="C")
+
+
 def integer_list(given: Any, name: str) -> list[int]:
     """One integer, or those of an array of one axis."""
     array = integers([given] if isinstance(given, np.integer) else given, name)

@@ -59,7 +59,8 @@ void check(nk_status_t status) {
     std::string message = nk_last_error(); // before any Python runs, which could fail in another call
     constexpr std::string_view flags = "options->flags";
     if (message.starts_with(flags)) message.replace(0, flags.size(), "the keywords");
-    for (const std::string_view settings : {"search->", "attention->", "pool->", "rope->"})
+    if (message.starts_with("y ")) message.replace(0, 1, "the result");
+    for (const std::string_view settings : {"search->", "attention->", "pool->", "rope->", "matmul->"})
         for (size_t at = 0; (at = message.find(settings, at)) != std::string::npos;) message.erase(at, settings.size());
     fail(exception_for(status), "%s", message.c_str());
 }

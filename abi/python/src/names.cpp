@@ -66,4 +66,16 @@ nk_metric_t read_metric(nb::handle given) {
          "metric must be 'dot', 'cosine', 'euclidean', 'sqeuclidean', 'hamming' or 'jaccard', not %R", given.ptr());
 }
 
+nk_activation_t read_activation(nb::handle given) {
+    if (given.is_none()) return NK_ACTIVATION_NONE;
+    const bool is_text = nb::isinstance<nb::str>(given);
+    for (nk_activation_t known = 0; is_text && nk_activation_name(known) != nullptr; ++known)
+        if (PyUnicode_CompareWithASCIIString(given.ptr(), nk_activation_name(known)) == 0) return known;
+    std::string names;
+    for (nk_activation_t known = 1; nk_activation_name(known) != nullptr; ++known)
+        names.append(nk_activation_name(known)).append(", ");
+    fail(is_text ? PyExc_ValueError : PyExc_TypeError, "activation must be %sor None, not %R", names.c_str(),
+         given.ptr());
+}
+
 } // namespace nk::python

@@ -1,4 +1,4 @@
-// Python's spellings of element types and metrics.
+// Python's spellings of element types, metrics and activations.
 #pragma once
 
 #include "python.hpp"
@@ -15,6 +15,9 @@ nk_type_t read_type(nb::handle dtype, nk_type_t otherwise);
 nb::object new_array(nk_type_t type, int axes, const npy_intp *shape);
 
 nk_metric_t read_metric(nb::handle given);
+
+// None is no activation.
+nk_activation_t read_activation(nb::handle given);
 
 inline bool shares_bytes(nk_type_t type) { return nk_type_bits(type) < 8; }
 

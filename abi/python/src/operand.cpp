@@ -1,5 +1,6 @@
 #include "operand.hpp"
 
+#include "encoded.hpp"
 #include "names.hpp"
 
 #include <algorithm>
@@ -103,7 +104,14 @@ Operand::Operand(nb::object elements, nk_type_t type, size_t depth) : array(std:
 Operand::Operand(nb::handle given, const char *name, nk_type_t partner, nb::handle left) {
     Pack *pack = nullptr;
     if (PyArray_Check(given.ptr()) || !nb::try_cast(given, pack, false) || pack == nullptr) {
-        *this = read_array(given, name, partner, left);
+        if (PyArray_Check(given.ptr()) || !nb::isinstance<Parts>(given)) {
+            *this = read_array(given, name, partner, left);
+            return;
+        }
+        const Parts &parts = nb::cast<const Parts &>(given);
+        matrix = parts.matrix;
+        is_vector = parts.is_vector;
+        encoded = nb::borrow(given);
         return;
     }
     buffer = pack->store->for_reading();
@@ -121,6 +129,10 @@ void Operand::convert_to(nk_type_t type, Threads threads) {
     converted.prepare(type, rows_of(*this), {matrix.columns});
     Call(threads).run([&](const nk_options_t *options) { return nk_convert(&matrix, converted.output(), options); });
     *this = Operand(converted.finish(), type, matrix.columns);
+}
+
+const nk_matrix_t *read_optional(std::optional<Operand> &held, nb::handle given, const char *name) {
+    return given.is_none() ? nullptr : &held.emplace(given, name).matrix;
 }
 
 Operand read_integers(nb::handle given, const char *name) {

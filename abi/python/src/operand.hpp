@@ -1,11 +1,13 @@
 // Python objects as the descriptors of the C ABI: an Operand to read and a Result to write.
 //
-// Packs and well-formed arrays are described where they lie. Everything else goes through nkernels._inputs first.
+// Packs, encoded matrices and well-formed arrays are described where they lie. Everything else goes through
+// nkernels._inputs first.
 #pragma once
 
 #include "call.hpp"
 #include "store.hpp"
 
+#include <optional>
 #include <vector>
 
 namespace nk::python {
@@ -15,6 +17,7 @@ struct Operand {
     bool is_vector = false; // it came with one axis, and counts as one row
     nb::object array;
     std::shared_ptr<Buffer> buffer;
+    nb::object encoded;
 
     // Lists and arrays of wide integers have no element type of their own. They take `partner` if they fit it.
     // The right side of a product gives `left` instead, whose type is worked out only if it is needed.
@@ -25,6 +28,9 @@ struct Operand {
 
     void convert_to(nk_type_t type, Threads threads);
 };
+
+// The matrix of an argument, which `held` then holds, or null for None.
+const nk_matrix_t *read_optional(std::optional<Operand> &held, nb::handle given, const char *name);
 
 // Integers of one or two axes as int64. It is a copy, so no other thread can change an id that has been checked.
 Operand read_integers(nb::handle given, const char *name);

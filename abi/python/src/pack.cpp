@@ -1,7 +1,7 @@
 // The Pack class, and the functions that make one.
+#include "encoded.hpp"
 #include "key_store.hpp"
 #include "names.hpp"
-#include "operand.hpp"
 #include "products.hpp"
 
 #include <cstring>
@@ -9,12 +9,29 @@
 namespace nk::python {
 namespace {
 
+Pack pack_encoded(nb::handle b, const Operand &source, nb::handle capacity, Threads threads) {
+    if (!source.encoded.is_valid())
+        throw nb::value_error("an encoded pack or a view of one cannot be packed again, nor the view saved: "
+                              "pack(b, dtype) makes a plain pack of its values");
+    if (!capacity.is_none()) throw nb::value_error("capacity is for plain packs, since an encoded one cannot grow");
+    size_t bytes = 0;
+    check(nk_encoded_pack_size(&source.matrix, &bytes));
+    std::shared_ptr<Buffer> buffer = Buffer::allocate(bytes);
+    Call(threads).run(
+        [&](const nk_options_t *options) { return nk_encoded_pack(&source.matrix, buffer->data, bytes, options); });
+    const nb::object shape = b.attr("shape");
+    return {.store = std::make_shared<Store>(std::move(buffer)),
+            .experts = nb::len(shape) == 3 ? nb::cast<size_t>(shape[0]) : 0};
+}
+
 Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) {
     const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
     if (is_result_only(named))
         fail(PyExc_TypeError, "dtype is %s, which only results have: the widest integers in a pack are i8 and u8",
              nk_type_name(named));
     const Operand source(b, "b");
+    const bool is_encoded = source.buffer ? source.buffer->info().kind == NK_PACK_ENCODED : source.encoded.is_valid();
+    if (is_encoded && named == NK_TYPE_NONE) return pack_encoded(b, source, capacity, threads);
     const nk_type_t type = named == NK_TYPE_NONE ? source.matrix.type : named;
     const size_t room = capacity.is_none() ? source.matrix.rows : read_count(capacity, "capacity");
     if (room < source.matrix.rows)
@@ -64,15 +81,16 @@ Pack slice(const Pack &self, nb::handle rows) {
     return {self.store, true, self.first_row + static_cast<size_t>(start), length};
 }
 
-nb::object take(const Pack &self, nb::handle ids_given, nb::handle dtype, nb::handle out, Threads threads) {
+nb::object take(nb::handle self, nb::handle ids_given, nb::handle dtype, nb::handle out, Threads threads) {
     const bool is_single =
         PyIndex_Check(ids_given.ptr()) && nb::getattr(ids_given, "ndim", nb::int_(0)).equal(nb::int_(0));
     const Operand ids =
         read_integers(is_single ? nb::make_tuple(own(PyNumber_Index(ids_given.ptr()))) : ids_given, "ids");
     if (!ids.is_vector) throw nb::value_error("ids must have 1 axis, not 2");
     Result rows(out, dtype);
-    const Operand source(nb::find(self), "the pack");
+    Operand source(self, "the pack");
     rows.prepare(source.matrix.type, {ids.matrix.columns, is_single}, {source.matrix.columns});
+    rows.keep_apart(source);
     Call(threads).run([&](const nk_options_t *options) {
         return nk_gather_rows(&source.matrix, static_cast<const int64_t *>(ids.matrix.data), rows.output(), options);
     });
@@ -80,6 +98,7 @@ nb::object take(const Pack &self, nb::handle ids_given, nb::handle dtype, nb::ha
 }
 
 Store &editable(const Pack &self) {
+    if (self.is_encoded()) throw nb::type_error("an encoded pack cannot be edited");
     if (self.is_view) throw nb::value_error("a view cannot be edited: edit its pack, or copy it with pack(view)");
     return *self.store;
 }
@@ -135,16 +154,40 @@ void reserve(const Pack &self, nb::handle capacity) {
 
 size_t capacity_of(const Pack &self) { return self.is_view ? self.view_rows : self.store->info().capacity; }
 
+nb::object format_of(const Pack &self) {
+    if (!self.is_encoded()) return nb::none();
+    nk_format_t format{};
+    format.size = sizeof format;
+    check(nk_packed_format(self.store->for_reading()->data, &format));
+    return imported("nkernels._format", "from_fields")(fields_of(format));
+}
+
+void set_experts(Pack &self, nb::handle given) {
+    const size_t experts = given.is_none() ? 0 : read_count(given, "experts");
+    if (!given.is_none() && (experts == 0 || self.rows() % experts != 0))
+        fail(PyExc_ValueError, "the pack's %zu rows do not divide among %zu experts", self.rows(), experts);
+    self.experts = experts;
+}
+
+nb::object experts_of(const Pack &self) { return self.experts == 0 ? nb::none() : nb::cast(self.experts); }
+
+// The third item is the state that pickle sets as attributes.
+nb::tuple reduce(const Pack &self) {
+    nb::dict attributes;
+    attributes["experts"] = experts_of(self);
+    return nb::make_tuple(imported("nkernels._files", "from_bytes"), nb::make_tuple(to_bytes(self)),
+                          nb::make_tuple(nb::none(), attributes));
+}
+
 nb::str represent(const Pack &self) {
     const nk_packed_info_t info = self.store->info();
     const nb::str rest = self.is_view
                              ? nb::str("view of rows {}:{}").format(self.first_row, self.first_row + self.rows())
                              : nb::str("capacity={}, nbytes={}").format(info.capacity, info.bytes);
-    return nb::str("Pack(shape=({}, {}), dtype='{}', {})")
-        .format(self.rows(), info.depth, nk_type_name(info.type), rest);
+    const nb::str elements = self.is_encoded() ? nb::str("format={}").format(format_of(self))
+                                               : nb::str("dtype='{}'").format(nk_type_name(info.type));
+    return nb::str("Pack(shape=({}, {}), {}, {})").format(self.rows(), info.depth, elements, rest);
 }
-
-nb::object files(const char *name) { return imported("nkernels._files", name); }
 
 void bind_reading(nb::class_<Pack> &type) {
     const auto none = nb::none();
@@ -153,13 +196,16 @@ void bind_reading(nb::class_<Pack> &type) {
             "(rows, depth)")
         .def_prop_ro(
             "dtype", [](const Pack &self) { return nk_type_name(self.store->info().type); },
-            "The name of the element type, such as 'bf16'.")
+            "The name of the element type, such as 'bf16'. It is 'f32' for an encoded pack.")
+        .def_prop_ro("format", format_of, "The Format of an encoded pack, or None for a plain one.")
+        .def_prop_rw("experts", experts_of, set_experts, nb::for_setter("experts"_a.none()),
+                     "How many experts share the rows of a bank, or None. Pickle keeps it, but a file does not.")
         .def_prop_ro("capacity", capacity_of, "The rows that fit before append has to reallocate.")
         .def_prop_ro(
             "nbytes",
             [](const Pack &self) {
                 const nk_packed_info_t info = self.store->info();
-                return pack_bytes(info.type, capacity_of(self), info.depth);
+                return self.is_encoded() ? info.bytes : pack_bytes(info.type, capacity_of(self), info.depth);
             },
             "The size in memory, and of what save and to_bytes give.")
         .def("__len__", &Pack::rows)
@@ -195,7 +241,7 @@ void bind_saving(nb::class_<Pack> &type) {
         .def_static(
             "from_bytes",
             [](nb::handle data, nb::handle verify, Threads threads) {
-                nb::object found = files("from_bytes")(data, verify, "threads"_a = threads);
+                nb::object found = imported("nkernels._files", "from_bytes")(data, verify, "threads"_a = threads);
                 if (!nb::isinstance<Pack>(found)) throw nb::type_error("data is an AttentionPackedMatrix, not a Pack");
                 return found;
             },
@@ -207,8 +253,7 @@ void bind_saving(nb::class_<Pack> &type) {
                 imported("nkernels._saving", "write_atomically")(path, sealed_bytes(self));
             },
             "path"_a.none(), "Writes the pack with its checksums. The file is replaced whole or not at all.")
-        .def("__reduce__",
-             [](const Pack &self) { return nb::make_tuple(files("from_bytes"), nb::make_tuple(to_bytes(self))); });
+        .def("__reduce__", reduce);
 }
 
 } // namespace
@@ -226,8 +271,9 @@ Any threads may read and edit it at once: a call sees the rows as they were when
                "threads"_a = nb::none(),
                R"(Packs the rows of b, [rows, depth], for any number of products, distances and searches.
 
-dtype: the element type to store, converted as by convert. By default that of b.
+dtype: the element type to store, converted as by convert. By default that of b, and an Encoded keeps its format.
 capacity: the rows to make room for.)");
+    bind_internal(module, "take_rows", take);
     module.def("adopt", adopt, "bytes"_a, "copy"_a, "verify"_a, "threads"_a.none());
 }
 

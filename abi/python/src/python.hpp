@@ -47,7 +47,10 @@ void bind_internal(nb::module_ &module, const char *name, Returned (*function)(A
 }
 
 void bind_attention(nb::module_ &module);
+void bind_encoded(nb::module_ &module);
 void bind_key_store(nb::module_ &module);
+void bind_layers(nb::module_ &module);
+void bind_matmul(nb::module_ &module);
 void bind_pack(nb::module_ &module);
 void bind_pages(nb::module_ &module);
 void bind_products(nb::module_ &module);

@@ -4,6 +4,7 @@
 #include "names.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <thread>
 
 namespace nk::python {
@@ -93,9 +94,14 @@ void *Store::for_appending(size_t rows, const void *source) {
 
 void Store::reallocate(size_t capacity) {
     const nk_packed_info_t now = info();
-    const size_t bytes = pack_bytes(now.type, capacity, now.depth);
+    // An encoded pack is never edited, so it comes here only to be sealed.
+    const bool is_encoded = now.kind == NK_PACK_ENCODED;
+    const size_t bytes = is_encoded ? now.bytes : pack_bytes(now.type, capacity, now.depth);
     std::shared_ptr<Buffer> other = Buffer::allocate(bytes);
-    check(nk_packed_reserve(buffer_->data, capacity, other->data, bytes));
+    if (is_encoded)
+        std::memcpy(other->data, buffer_->data, bytes);
+    else
+        check(nk_packed_reserve(buffer_->data, capacity, other->data, bytes));
     // Python releases the GIL to unmap a file, and the caller counts on keeping it. The next reader drops the mapping.
     if (buffer_->is_mapped) retired_ = buffer_;
     buffer_ = std::move(other);

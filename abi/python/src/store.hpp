@@ -63,7 +63,9 @@ struct Pack {
     bool is_view = false;
     size_t first_row = 0;
     size_t view_rows = 0;
+    size_t experts = 0; // of a bank, or 0
 
+    [[nodiscard]] bool is_encoded() const { return store->info().kind == NK_PACK_ENCODED; }
     [[nodiscard]] size_t rows() const { return is_view ? view_rows : store->info().rows; }
 };
 

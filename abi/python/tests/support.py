@@ -3,6 +3,7 @@
 import subprocess
 import sys
 
+import gguf
 import ml_dtypes
 import numpy as np
 
@@ -19,6 +20,10 @@ FLOATS = {
 }
 INTEGERS = {"i8": np.int8, "u8": np.uint8, "i4": ml_dtypes.int4, "u4": ml_dtypes.uint4}
 TYPES = FLOATS | INTEGERS | {"u1": np.bool_}
+GGUF_TYPES = (
+    *("Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q8_0", "Q2_K", "Q3_K", "Q4_K", "Q5_K", "Q6_K"),
+    *("IQ4_NL", "IQ4_XS", "TQ1_0", "TQ2_0", "MXFP4", "NVFP4"),
+)
 
 
 def random_rows(rng, dtype, *shape):
@@ -28,6 +33,18 @@ def random_rows(rng, dtype, *shape):
         limits = ml_dtypes.iinfo(INTEGERS[dtype])
         return rng.integers(limits.min, limits.max, shape, endpoint=True).astype(INTEGERS[dtype])
     return rng.standard_normal(shape).astype(FLOATS[dtype])
+
+
+def random_gguf(rng, name, *shape):
+    """(bytes, values) of blocks of random bytes, from those whose values are of an ordinary size."""
+    kind = gguf.GGMLQuantizationType[name]
+    elements, size = gguf.GGML_QUANT_SIZES[kind]
+    drawn = rng.integers(0, 256, (1000, size), np.uint8)
+    with np.errstate(all="ignore"):
+        largest = np.abs(gguf.dequantize(drawn, kind)).max(axis=1)
+    blocks = rng.choice(drawn[(largest > 1e-3) & (largest < 1e4)], (*shape[:-1], shape[-1] // elements))
+    raw = blocks.reshape(*shape[:-1], -1)
+    return raw, gguf.dequantize(raw, kind).astype(np.float32)
 
 
 def wide(rows):

@@ -62,3 +62,23 @@ def test_a_bf16_tensor_is_rotated_in_place():
     tensor, angles = torch.linspace(-2, 2, 96).reshape(3, 2, 16).bfloat16(), nk.rope_angles(range(3), 16)
     expected = nk.rope(tensor.float().numpy(), *angles)
     assert torch.equal(nk.rope(tensor, *angles), torch.from_numpy(expected).bfloat16())
+
+
+def test_a_linear_layer_with_lora_and_experts_takes_tensors():
+    torch.manual_seed(0)
+    x, bank, a, b = (torch.randn(*shape).bfloat16() for shape in ((2, 3, 32), (4, 8, 32), (32, 2), (2, 8)))
+    out, ids = torch.empty(3, 2, 8, dtype=torch.bfloat16).transpose(0, 1), torch.randint(4, (2, 3))
+    nk.matmul(x, bank[0], bias=b[0], lora=nk.LoRA(a, b), out=out)
+    x64, bank64, a64, b64 = (each.double() for each in (x, bank, a, b))
+    torch.testing.assert_close(out, (x64 @ bank64[0].T + x64 @ a64 @ b64 + b64[0]).bfloat16())
+    expected = torch.einsum("btk,btnk->btn", x64, bank64[ids]).float()
+    torch.testing.assert_close(torch.from_numpy(nk.grouped_matmul(x, bank, ids)), expected)
+
+
+def test_codes_and_scales_may_be_tensors():
+    codes, scales = (
+        torch.linspace(-9, 9, 24).reshape(3, 8).to(torch.float8_e4m3fn),
+        torch.tensor([[1], [2], [3]]).bfloat16(),
+    )
+    found = nk.dequantize(nk.Encoded("e4m3", codes, scales))
+    assert torch.equal(torch.from_numpy(found), codes.float() * scales.float())

@@ -1,0 +1,118 @@
+"""Activations, gating, the spline, RMSNorm and the router, against NumPy and SciPy in f64."""
+
+import nkernels as nk
+import numpy as np
+import pytest
+from scipy.special import erf, erfc, expit, log_expit, softmax
+from support import TYPES, assert_same, random_rows, wide
+
+ACTIVATIONS = {
+    "relu": lambda x: np.maximum(x, 0),
+    "gelu": lambda x: x / 2 * erfc(-x / 2**0.5),
+    "gelu_tanh": lambda x: x * expit((8 / np.pi) ** 0.5 * (x + 0.044715 * x**3)),
+    "silu": lambda x: x * expit(x),
+    "sigmoid": expit,
+    "softplus": lambda x: -log_expit(-x),
+    "mish": lambda x: x * np.tanh(-log_expit(-x)),
+    "log_sigmoid": log_expit,
+    "elu": lambda x: np.where(x > 0, x, np.expm1(x)),
+    "softsign": lambda x: x / (1 + np.abs(x)),
+    "hard_sigmoid": lambda x: np.clip(x / 6 + 0.5, 0, 1),
+    "hard_swish": lambda x: x * np.clip(x / 6 + 0.5, 0, 1),
+    "rsqrt": lambda x: 1 / np.sqrt(x),
+    "neg": np.negative,
+    "erf": erf,
+    "atan": np.arctan,
+}
+ACTIVATIONS |= {
+    name: getattr(np, name)
+    for name in (
+        "tanh",
+        "exp",
+        "log",
+        "sqrt",
+        "reciprocal",
+        "abs",
+        "sign",
+        "floor",
+        "ceil",
+        "round",
+        "sin",
+        "cos",
+        "tan",
+    )
+}
+
+
+def assert_close(found, expected):
+    assert found.dtype == np.float32
+    np.testing.assert_allclose(wide(found), expected, rtol=1e-5, atol=1e-6, strict=True)
+
+
+@pytest.mark.parametrize("name", ACTIVATIONS)
+def test_activations(rng, name):
+    x = 3 * random_rows(rng, "f32", 2, 3, 35)
+    x[0, 0, 0] = np.nan
+    with np.errstate(invalid="ignore"):
+        assert_close(nk.activate(x, name), ACTIVATIONS[name](wide(x)))
+
+
+def test_in_place_and_overlapping_outputs(rng):
+    x = random_rows(rng, "f32", 4, 20)
+    expected = nk.activate(x, "tanh")
+    assert_same(nk.activate(x[0], "tanh", dtype="bf16"), expected[0].astype(TYPES["bf16"]))
+    for choose in (lambda rows: rows, lambda rows: rows[::-1]):
+        rows = x.copy()
+        assert_same(nk.activate(rows, "tanh", out=choose(rows)), expected)
+
+
+def test_gated_halves_of_one_buffer(rng):
+    both = random_rows(rng, "f32", 2, 3, 40)
+    gate, up = both[..., :20], both[..., 20:]
+    expected = nk.activate(gate, "gelu") * up
+    assert_close(nk.gated(gate, up), wide(gate) * expit(wide(gate)) * up)
+    assert_same(nk.gated(gate, up, "gelu", out=up), expected)
+
+
+def test_spline(rng):
+    x, coefficients = random_rows(rng, "f32", 2, 3, 19), random_rows(rng, "f32", 19, 5)
+    expected = (coefficients * np.exp(-(((wide(x)[..., None] - np.linspace(-1, 1, 5)) / 0.5) ** 2))).sum(-1)
+    assert_close(nk.spline(x, coefficients, -1, 1), expected)
+
+
+def test_rms_norm_of_rows_and_of_heads(rng):
+    x, weight = random_rows(rng, "bf16", 5, 3, 24), random_rows(rng, "bf16", 24)
+    normed = wide(x) / np.sqrt((wide(x) ** 2).mean(-1, keepdims=True) + 0.01)
+    assert_close(nk.rms_norm(x, epsilon=0.01), normed)
+    assert_close(nk.rms_norm(x, weight, 0.01), normed * wide(weight))
+    assert_same(nk.rms_norm(x.reshape(5, 72), weight, heads=3), nk.rms_norm(x, weight).reshape(5, 72))
+
+
+def test_route(rng):
+    logits = rng.integers(0, 5, (2, 3, 12)).astype(np.float32)
+    ids = np.argsort(-logits, kind="stable")[..., :4].astype(np.int32)
+    weights = np.take_along_axis(softmax(wide(logits), -1), ids, -1)
+    assert_same(nk.route(logits, 4)[1], ids)
+    assert_close(nk.route(logits, 4)[0], weights)
+    assert_close(nk.route(logits[1, 2], 4, renormalize=True)[0], weights[1, 2] / weights[1, 2].sum())
+
+
+X = np.ones((2, 6), np.float32)
+
+
+@pytest.mark.parametrize(
+    ("error", "message", "call"),
+    [
+        (TypeError, "activation", lambda: nk.activate(X, 3)),
+        (ValueError, "1 axis", lambda: nk.activate(1.0, "relu")),
+        (ValueError, "up has", lambda: nk.gated(X, X.T)),
+        (ValueError, "coefficients", lambda: nk.spline(X, X, 0, 1)),
+        (ValueError, "heads", lambda: nk.rms_norm(X, heads=4)),
+        (ValueError, "weight", lambda: nk.rms_norm(X, X[0, :5])),
+        (ValueError, "epsilon", lambda: nk.rms_norm(X, epsilon=-1)),
+        (ValueError, "6 experts", lambda: nk.route(X, 7)),
+    ],
+)
+def test_mistakes_are_named(error, message, call):
+    with pytest.raises(error, match=message):
+        call()
