@@ -12,10 +12,13 @@
 #include <nkernels/info.h>
 #include <nkernels/kv_cache.h>
 #include <nkernels/layers.h>
+#include <nkernels/layout.h>
+#include <nkernels/layout_copy.h>
 #include <nkernels/matmul.h>
 #include <nkernels/matrix.h>
 #include <nkernels/options.h>
 #include <nkernels/pack.h>
+#include <nkernels/q_matmul.h>
 #include <nkernels/rope.h>
 #include <nkernels/search.h>
 #include <nkernels/status.h>

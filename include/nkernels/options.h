@@ -31,7 +31,8 @@ enum {
      * and 8-bit queries anyway.
      */
     NK_FLAG_ROUND_TO_BF16 = 32,
-    NK_FLAG_RENORMALIZE = 64 /* the router's k weights are scaled to sum to 1 */
+    NK_FLAG_RENORMALIZE = 64,  /* the router's k weights are scaled to sum to 1 */
+    NK_FLAG_TIES_TO_EVEN = 128 /* requantization rounds ties to even, as ONNX does */
 };
 
 /* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last

@@ -27,7 +27,8 @@ typedef int32_t nk_pack_kind_t;
 enum {
     NK_PACK_MATRIX = 1,
     NK_PACK_ATTENTION = 2, /* rows count its keys; see nk_attention_packed_info */
-    NK_PACK_ENCODED = 3    /* its type is f32; see nk_packed_format */
+    NK_PACK_ENCODED = 3,   /* its type is f32; see nk_packed_format */
+    NK_PACK_FILTERS = 4    /* rows are its outputs; see nk_q_conv2d_packed_shape */
 };
 
 typedef struct nk_packed_info_t {

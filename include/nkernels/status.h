@@ -33,7 +33,8 @@ enum {
     NK_ERROR_PACK_VERSION = 16,    /* the pack was written by a later version of the library */
     NK_ERROR_PACK_CORRUPT = 17,    /* the pack contradicts itself or a checksum */
     NK_ERROR_PACK_TRUNCATED = 18,  /* there are fewer bytes than the pack needs */
-    NK_ERROR_PACK_UNSEALED = 19    /* the pack has no checksums, or has changed since it was sealed */
+    NK_ERROR_PACK_UNSEALED = 19,   /* the pack has no checksums, or has changed since it was sealed */
+    NK_ERROR_MISFIT = 20           /* a layout does not store, hold or serve what was asked */
 };
 
 /* The constant's name, such as "NK_ERROR_STRIDE", or "NK_UNKNOWN_STATUS". Never null. */

@@ -24,6 +24,7 @@ const char *nk_status_name(nk_status_t status) {
         "NK_ERROR_PACK_CORRUPT",
         "NK_ERROR_PACK_TRUNCATED",
         "NK_ERROR_PACK_UNSEALED",
+        "NK_ERROR_MISFIT",
     };
     return status >= 0 && status < std::ssize(names) ? names[status] : "NK_UNKNOWN_STATUS";
 }
