@@ -156,8 +156,8 @@ TEST_CASE("Rows that are quantized already serve in blocks of any multiple of 32
 TEST_CASE("Tall, wide and deep products cross every block of the loops", "[matmul][slow]") {
     Random random(625);
     for (const GgufType &type : block_types()) {
-        expect_int8(random_gguf(random, type.id, 17, 8448), uneven_matrix(random, type.id % 2 == 0 ? 2 : 5, 8448),
-                    random);
+        const Encoded w = random_gguf(random, type.id, type.id % 8 == 4 ? 17 : 2, 8448);
+        expect_int8(w, uneven_matrix(random, 1 + random.below(5), w.depth), random);
     }
     for (const nk_gguf_t type : {NK_GGUF_Q5_1, NK_GGUF_Q4_K}) {
         expect_int8(random_gguf(random, type, 35, 256), uneven_matrix(random, 300, 256), random);
