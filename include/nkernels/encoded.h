@@ -152,7 +152,8 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
 nk_status_t nk_encoded_pack_size(const nk_matrix_t *source, size_t *bytes);
 nk_status_t nk_encoded_pack(const nk_matrix_t *source, void *packed, size_t bytes, const nk_options_t *options);
 
-/* The format of an encoded pack, with its block filled in (for a codebook, d). The caller sets format->size. */
+/* The format of an encoded pack, with its block filled in: for a codebook d, and 0 without block scales or for GGUF.
+ * The caller sets format->size. */
 nk_status_t nk_packed_format(const void *packed, nk_format_t *format);
 
 #ifdef __cplusplus

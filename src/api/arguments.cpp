@@ -131,9 +131,7 @@ Status select_rows(const nk_matrix_t &given, const char *name, Matrix &matrix) {
 Status read_whole_bytes(const nk_matrix_t *given, const char *name, Matrix &matrix) {
     NK_TRY(read_matrix(given, name, matrix));
     NK_TRY(require_strided(matrix, name));
-    if (elements[matrix.type].bits >= 8) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have one of 8 bits or more", name,
-                   type_label(matrix.type));
+    return require_whole_bytes(matrix.type, name);
 }
 
 Status read_matrix_of(const nk_matrix_t *given, const char *name, nk_type_t type, Matrix &matrix) {
@@ -182,6 +180,12 @@ Status read_real_output(const nk_output_t *given, const char *name, Output &outp
     return read_output(given, name, output);
 }
 
+Status require_whole_bytes(nk_type_t type, const char *name) {
+    if (is_type(type) && elements[type].bits >= 8) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have one of 8 bits or more", name,
+                   type_label(type));
+}
+
 Status require_strided(const Matrix &matrix, const char *name) {
     return matrix.packed ? NK_FAIL(NK_ERROR_INVALID_OPTION, "%s is a pack, but must be strided", name) : NK_SUCCESS;
 }
@@ -189,6 +193,18 @@ Status require_strided(const Matrix &matrix, const char *name) {
 Status require_room(size_t bytes, size_t needed, const char *name) {
     if (bytes >= needed) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "%s has %zu bytes, but the pack needs %zu", name, bytes, needed);
+}
+
+Status plan_pack(const Matrix &matrix, nk_type_t type, size_t capacity, const void *packed, size_t bytes,
+                 PackLayout &layout) {
+    NK_TRY(require_pointer(packed, "packed"));
+    if (type == NK_TYPE_NONE) type = matrix.type;
+    if (capacity == 0) capacity = matrix.rows;
+    NK_TRY(require_storable(type, "the pack"));
+    if (capacity < matrix.rows)
+        return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity, matrix.rows);
+    NK_TRY(PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
+    return require_room(bytes, layout.bytes, "packed");
 }
 
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns) {

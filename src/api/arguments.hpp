@@ -24,8 +24,14 @@ Status read_output_of(const nk_output_t *given, const char *name, nk_type_t type
 Status require_real(nk_type_t type, const char *name);
 Status read_real_output(const nk_output_t *given, const char *name, Output &output);
 
+Status require_whole_bytes(nk_type_t type, const char *name);
 Status require_strided(const Matrix &matrix, const char *name);
 Status require_room(size_t bytes, size_t needed, const char *name);
+// Checks the arguments of a call that packs a matrix of this type and shape, and applies their defaults.
+struct PackLayout;
+Status plan_pack(const Matrix &matrix, nk_type_t type, size_t capacity, const void *packed, size_t bytes,
+                 PackLayout &layout);
+
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns);
 
 // Every id must be `lowest` or more, and below the number of rows of `target`.

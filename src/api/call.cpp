@@ -6,15 +6,21 @@
 namespace nk {
 
 Status read_sized(const void *given, void *known, size_t known_size, const char *name) {
-    constexpr size_t largest_size = 4096; // anything more is an unset field, and not safe to read
     const auto size = load<size_t>(given);
-    if (size < sizeof size || size > largest_size || size % sizeof size != 0)
+    if (size < sizeof size || size > largest_struct_size || size % sizeof size != 0)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
     std::memcpy(known, given, smaller(size, known_size));
     for (size_t at = known_size; at < size; ++at)
         if (static_cast<const Byte *>(given)[at] != 0)
             return NK_FAIL(NK_ERROR_INVALID_OPTION,
                            "%s sets a field at byte %zu, which this version of the library lacks", name, at);
+    return NK_SUCCESS;
+}
+
+Status require_sized(const void *given, const char *name) {
+    NK_TRY(require_pointer(given, name));
+    if (const auto size = load<size_t>(given); size < 2 * sizeof size)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
     return NK_SUCCESS;
 }
 

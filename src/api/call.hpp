@@ -17,6 +17,8 @@ struct Call {
     size_t workspace_size = 0;
 };
 
+inline constexpr size_t largest_struct_size = 4096; // anything more is an unset field, and not safe to read
+
 // Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.
 Status read_sized(const void *given, void *known, size_t known_size, const char *name);
 
@@ -28,13 +30,14 @@ Status read_settings(const Struct *given, Struct &known, const char *name) {
     return known.reserved == 0 ? NK_SUCCESS : NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->reserved is not 0", name);
 }
 
+// For a struct that a call fills in.
+Status require_sized(const void *given, const char *name);
+
 // Fills in as much of such a struct as both sides know.
 template <class Struct>
 Status write_sized(Struct *given, Struct known, const char *name) {
-    NK_TRY(require_pointer(given, name));
+    NK_TRY(require_sized(given, name));
     const auto size = load<size_t>(given);
-    if (size < 2 * sizeof size)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
     known.size = size;
     std::memcpy(given, &known, smaller(size, sizeof known));
     return NK_SUCCESS;

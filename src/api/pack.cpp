@@ -25,15 +25,7 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
         const Matrix &matrix = operand.matrix;
         PackLayout layout;
         NK_TRY(operand.read_whole(source, "source"));
-        NK_TRY(require_pointer(packed, "packed"));
-        if (type == NK_TYPE_NONE) type = matrix.type;
-        if (capacity == 0) capacity = matrix.rows;
-        NK_TRY(require_storable(type, "the pack"));
-        if (capacity < matrix.rows)
-            return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity,
-                           matrix.rows);
-        NK_TRY(PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
-        NK_TRY(require_room(bytes, layout.bytes, "packed"));
+        NK_TRY(plan_pack(matrix, type, capacity, packed, bytes, layout));
         NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
         return pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
     });

@@ -104,12 +104,14 @@ using TransposeFunction = void (*)(const Byte *source, ptrdiff_t source_stride, 
                                    Byte *target, ptrdiff_t target_stride);
 struct TransposeKernels {
     TransposeFunction by_size[4]; // for elements of 1, 2, 4 and 8 bytes
+    TransposeFunction copy_runs;  // no transposition: copies rows of `columns` bytes, which are too short for memcpy
 };
 
 struct AttentionKernel;
 struct CodeKernels;
 struct GgufKernel;
 struct LayerKernels;
+struct RequantizeKernels;
 struct RowKernels;
 
 // What one object file offers. Parts that it does not improve stay empty.
@@ -127,6 +129,7 @@ struct KernelSet {
     const LayerKernels *layers = nullptr;
     const CodeKernels *codes = nullptr;
     const GgufKernel *gguf = nullptr; // one for each block type
+    const RequantizeKernels *requantize = nullptr;
 };
 
 } // namespace nk

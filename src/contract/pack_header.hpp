@@ -11,6 +11,7 @@ inline constexpr uint32_t pack_version = 1;
 inline constexpr uint32_t panel_layout = 1;
 inline constexpr uint32_t kv_block_layout = 2;
 inline constexpr uint32_t encoded_layout = 3;
+inline constexpr uint32_t filter_layout = 4;
 
 struct PackHeader {
     uint64_t magic;

@@ -21,6 +21,7 @@ struct KernelTable {
     const LayerKernels *layers = nullptr;
     const CodeKernels *codes = nullptr;
     const GgufKernel *gguf = nullptr;
+    const RequantizeKernels *requantize = nullptr;
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

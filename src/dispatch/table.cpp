@@ -38,6 +38,7 @@ KernelTable build_table() {
         if (set->layers != nullptr) table.layers = set->layers;
         if (set->codes != nullptr) table.codes = set->codes;
         if (set->gguf != nullptr) table.gguf = set->gguf;
+        if (set->requantize != nullptr) table.requantize = set->requantize;
         if (set->transposes != nullptr) table.transposes = set->transposes;
         if (set->finishes != nullptr) table.finishes = set->finishes;
     }

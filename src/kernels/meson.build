@@ -12,6 +12,7 @@ everything = integers + [
   'row_kernels',
   'layer_kernels',
   'code_kernels',
+  'requantize_kernels',
 ]
 kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
 if host_machine.cpu_family() == 'x86_64'

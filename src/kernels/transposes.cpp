@@ -14,14 +14,17 @@ void transpose_elements(const Byte *source, ptrdiff_t source_stride, size_t rows
                   load<Type>(source + offset(row, source_stride) + column * sizeof(Type)));
 }
 
-template <class Type>
+// In bands of as many rows as `bytes` holds elements, or in narrower ones if there are fewer.
+template <class Type, size_t bytes = vector_bytes>
 void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
                ptrdiff_t target_stride) {
-    constexpr size_t bytes = smaller(vector_bytes, panel_lanes * sizeof(Type));
     constexpr size_t band = bytes / sizeof(Type);
     constexpr size_t block = block_bytes / sizeof(Type);
     if (rows < band || columns < block) {
-        transpose_elements<Type>(source, source_stride, rows, columns, target, target_stride);
+        if constexpr (bytes > block_bytes)
+            transpose<Type, bytes / 2>(source, source_stride, rows, columns, target, target_stride);
+        else
+            transpose_elements<Type>(source, source_stride, rows, columns, target, target_stride);
         return;
     }
     // The last band and the last block overlap their neighbours, rather than running past the end.
@@ -35,8 +38,26 @@ void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
     }
 }
 
+// In moves of `size` bytes, the last of which overlaps its neighbour; or in smaller ones if a run is shorter.
+template <size_t size = vector_bytes>
+void copy_runs(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t bytes, Byte *target,
+               ptrdiff_t target_stride) {
+    if (bytes < size) {
+        if constexpr (size > 1) copy_runs<size / 2>(source, source_stride, rows, bytes, target, target_stride);
+        return;
+    }
+    using Move = Vector<uint8_t, size>;
+    const size_t last = bytes - size;
+    for (size_t row = 0; row < rows; ++row) {
+        const Byte *const from = source + offset(row, source_stride);
+        Byte *const to = target + offset(row, target_stride);
+        for (size_t at = 0; at < last; at += size) store(to + at, load<Move>(from + at));
+        store(to + last, load<Move>(from + last));
+    }
+}
+
 constexpr TransposeKernels kernels = {
-    {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>}};
+    {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>}, copy_runs<>};
 
 } // namespace
 

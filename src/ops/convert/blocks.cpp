@@ -19,6 +19,55 @@ void copy_one_by_one(ConstGrid source, Grid target, size_t rows, size_t columns)
             store(target.at(row, column).data, load<Type>(source.at(row, column).data));
 }
 
+void copy_rows(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t bytes) {
+    constexpr size_t longest_run = 1024; // beyond which a call of memcpy for each row pays
+    if (bytes <= longest_run)
+        table.transposes->copy_runs(source.data, source.row_stride, rows, bytes, target.data, target.row_stride);
+    for (size_t row = 0; row < rows && bytes > longest_run; ++row)
+        std::memcpy(target.at(row, 0).data, source.at(row, 0).data, bytes);
+}
+
+// The source's memory is [columns, rows]. Both sides of a large matrix are walked in runs that are too short for the
+// CPU to foresee, so each band of a block fetches its share of the next block.
+void transpose_in_blocks(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns,
+                         size_t bytes) {
+    constexpr size_t run_bytes = 512;
+    constexpr size_t cached_bytes = size_t{512} << 10;
+    const auto transpose = [&](Range some_rows, Range some_columns) {
+        table.transpose(bytes)(source.at(some_rows.begin, some_columns.begin).data, source.column_stride,
+                               some_columns.size(), some_rows.size(),
+                               target.at(some_rows.begin, some_columns.begin).data, target.row_stride);
+    };
+    const Range all_rows{0, rows};
+    const Range all_columns{0, columns};
+    if (rows * columns * bytes <= cached_bytes) {
+        transpose(all_rows, all_columns);
+        return;
+    }
+    const auto fetch = [&](ConstGrid grid, Range runs, Range along) {
+        for (size_t run = runs.begin; run < runs.end; ++run)
+            for (size_t at = 0; at < along.size() * bytes; at += line_bytes)
+                __builtin_prefetch(grid.at(run, along.begin).data + at, 0, 2);
+    };
+    const size_t side = smaller(run_bytes / bytes, 256);
+    const size_t band = line_bytes / bytes;
+    for (size_t row = 0; row < rows; row += side)
+        for (size_t column = 0; column < columns; column += side) {
+            const Range some_rows = all_rows.from(row, side);
+            const Range some_columns = all_columns.from(column, side);
+            const bool wraps = some_columns.end == columns;
+            const Range next_rows = wraps ? all_rows.from(some_rows.end, side) : some_rows;
+            const Range next_columns = all_columns.from(wraps ? 0 : some_columns.end, side);
+            for (size_t at = 0; at < some_columns.size(); at += band) {
+                fetch(source.transposed(), next_columns.from(smaller(next_columns.begin + at, next_columns.end), band),
+                      next_rows);
+                fetch(target.read_only(), next_rows.from(smaller(next_rows.begin + at, next_rows.end), band),
+                      next_columns);
+                transpose(some_rows, some_columns.from(column + at, band));
+            }
+        }
+}
+
 // Whole lanes are elements to transpose. The last lane of a row may be only partly used.
 void unpack_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
     const size_t lane = lane_bytes(source.type);
@@ -127,11 +176,11 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
         std::swap(rows, columns);
     }
     if (target.column_stride == adjacent && source.column_stride == adjacent) {
-        for (size_t row = 0; row < rows; ++row)
-            std::memcpy(target.at(row, 0).data, source.at(row, 0).data, columns * bytes);
+        copy_rows(table, source, target, rows, columns * bytes);
     } else if (target.column_stride == adjacent && source.row_stride == adjacent) {
-        // NOLINTNEXTLINE(readability-suspicious-call-argument): the source's memory is [columns, rows]
-        table.transpose(bytes)(source.data, source.column_stride, columns, rows, target.data, target.row_stride);
+        transpose_in_blocks(table, source, target, rows, columns, bytes);
+    } else if (target.column_stride == adjacent && source.column_stride == 0 && bytes == 1) {
+        for (size_t row = 0; row < rows; ++row) std::memset(target.at(row, 0).data, *source.at(row, 0).data, columns);
     } else {
         constexpr decltype(&copy_one_by_one<uint8_t>) by_size[] = {
             copy_one_by_one<uint8_t>, copy_one_by_one<uint16_t>, copy_one_by_one<uint32_t>, copy_one_by_one<uint64_t>};

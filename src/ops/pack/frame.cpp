@@ -13,7 +13,8 @@ constexpr struct {
 } kinds[] = {{nullptr, 0},
              {"a plain matrix", panel_layout},
              {"attention's keys and values", kv_block_layout},
-             {"an encoded matrix", encoded_layout}};
+             {"an encoded matrix", encoded_layout},
+             {"filters", filter_layout}};
 
 } // namespace
 

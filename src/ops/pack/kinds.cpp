@@ -2,6 +2,7 @@
 
 #include "ops/attention/pack.hpp"
 #include "ops/encoded/pack.hpp"
+#include "ops/integer/filters.hpp"
 #include "ops/pack/layout.hpp"
 
 namespace nk {
@@ -22,6 +23,7 @@ Status read_any_pack(const void *packed, const char *name, PackHeader &header, F
     switch (header.kind) {
     case NK_PACK_ATTENTION: return read_frame<AttentionLayout>(packed, name, frame);
     case NK_PACK_ENCODED: return read_frame<EncodedLayout>(packed, name, frame);
+    case NK_PACK_FILTERS: return read_frame<FilterLayout>(packed, name, frame);
     default: return read_frame<PackLayout>(packed, name, frame);
     }
 }

@@ -49,14 +49,19 @@ void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, 
 Status pack(const KernelTable &table, const Matrix &source, const PackLayout &layout, Range window, Byte *packed,
             const Execution &execution) {
     const Range rows = execution.share(window.within({0, source.rows}), panel_lanes);
-    if (source.rows == 0 ? execution.part != 0 : rows.empty()) return NK_SUCCESS;
     NK_TRY(store_rows(table, source, layout, 0, rows, packed, execution));
-    if (rows.end == source.rows) {
-        clear_rows(table, layout, {source.rows, layout.panels * panel_lanes}, packed);
+    finish_window(table, layout, rows, packed, execution);
+    return NK_SUCCESS;
+}
+
+void finish_window(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed,
+                   const Execution &execution) {
+    if (layout.rows == 0 ? execution.part != 0 : rows.empty()) return;
+    if (rows.end == layout.rows) {
+        clear_rows(table, layout, {layout.rows, layout.panels * panel_lanes}, packed);
         std::memset(packed + layout.checksums_offset, 0, layout.bytes - layout.checksums_offset);
     }
     if (rows.begin == 0) store(packed, layout.header());
-    return NK_SUCCESS;
 }
 
 } // namespace nk

@@ -19,4 +19,8 @@ void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, 
 Status pack(const KernelTable &table, const Matrix &source, const PackLayout &layout, Range window, Byte *packed,
             const Execution &execution);
 
+// Writes what else falls to a window whose rows are stored: the padding to the last, and the header to the first.
+void finish_window(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed,
+                   const Execution &execution);
+
 } // namespace nk

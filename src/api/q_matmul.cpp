@@ -1,0 +1,251 @@
+// Requantized products and convolutions of bytes.
+#include "api/arguments.hpp"
+#include "api/call.hpp"
+#include "base/array.hpp"
+#include "dispatch/table.hpp"
+#include "ops/integer/convolver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+using namespace nk;
+
+namespace {
+
+Status require_bytes(nk_type_t type, const char *name) {
+    if (type == NK_TYPE_I8 || type == NK_TYPE_U8) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but must have i8 or u8", name, type_label(type));
+}
+
+// Sets `reach` to the largest distance of a value from the zero point.
+Status require_zero(int32_t zero, nk_type_t type, const char *name, size_t &reach) {
+    const Element &range = elements[type];
+    if (zero < range.lowest || zero > range.highest)
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "requantization->%s is %d, which is no %s", name, zero, range.name);
+    reach = static_cast<size_t>(std::max(zero - range.lowest, range.highest - zero));
+    return NK_SUCCESS;
+}
+
+// `w` has the shape of the weights; `y` is what the bias and the multipliers must not lie in.
+Status read_requantization(const nk_requantization_t *given, nk_type_t x_type, const Matrix &w, const Output &y,
+                           const Call &call, Requantization &settings) {
+    size_t reaches[3] = {};
+    settings = {{}, y.type, (call.flags & NK_FLAG_TIES_TO_EVEN) != 0};
+    NK_TRY(read_settings<nk_requantization_t>(given, settings, "requantization"));
+    NK_TRY(require_zero(settings.x_zero, x_type, "x_zero", reaches[0]));
+    NK_TRY(require_zero(settings.w_zero, w.type, "w_zero", reaches[1]));
+    NK_TRY(require_zero(settings.y_zero, y.type, "y_zero", reaches[2]));
+    if (settings.multiplier_count != 1 && settings.multiplier_count != w.rows)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "requantization->multiplier_count is %zu, but must be 1 or %zu",
+                       settings.multiplier_count, w.rows);
+    if (settings.multiplier_count != 0) NK_TRY(require_pointer(settings.multipliers, "requantization->multipliers"));
+    for (size_t index = 0; index < settings.multiplier_count; ++index)
+        if (const double multiplier = entry_of(settings.multipliers, index); !std::isfinite(multiplier))
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "requantization->multipliers[%zu] is %g, but must be finite", index,
+                           multiplier);
+    int64_t bias = 0;
+    for (size_t index = 0; index < w.rows && settings.bias != nullptr; ++index) {
+        const int32_t entry = entry_of(settings.bias, index);
+        bias = std::max<int64_t>(bias, entry < 0 ? ~entry : entry); // a negative sum has room for one more
+    }
+    if (const size_t most = static_cast<size_t>(INT32_MAX - bias) / (reaches[0] * reaches[1]); w.columns > most)
+        return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW,
+                       "a depth of %zu could overflow i32 sums: with these zero points and this bias, the most is %zu",
+                       w.columns, most);
+    NK_TRY(require_apart(y, "y", array_matrix(settings.bias, w.rows), "bias"));
+    return require_apart(y, "y", array_matrix(settings.multipliers, settings.multiplier_count), "multipliers");
+}
+
+Status require_extents(const size_t *extents, const char *name, bool may_be_empty) {
+    for (size_t axis = 0; axis < 4; ++axis)
+        if (extents[axis] > INT32_MAX || (extents[axis] == 0 && !(may_be_empty && axis == batch_axis)))
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "extent %zu of %s is %zu, but must be from 1 to 2^31 - 1", axis, name,
+                           extents[axis]);
+    return NK_SUCCESS;
+}
+
+Status require_groups(size_t outputs, size_t groups) {
+    if (groups == 0) return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "groups is 0");
+    if (outputs % groups == 0) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "groups is %zu, which does not divide the %zu outputs of the filters",
+                   groups, outputs);
+}
+
+Status read_image_shape(const nk_images_t *given, const char *name, bool may_be_empty, Images &images) {
+    NK_TRY(require_pointer(given, name));
+    NK_TRY(require_bytes(given->type, name));
+    NK_TRY(require_extents(given->extents, name, may_be_empty));
+    images = {static_cast<Byte *>(given->data), given->type};
+    std::copy_n(given->extents, 4, images.extents);
+    return NK_SUCCESS;
+}
+
+// `solid` becomes the bytes of dense images, and otherwise their first, for require_apart.
+Status read_images(const nk_images_t *given, const char *name, bool may_be_empty, Images &images, Output &solid) {
+    NK_TRY(read_image_shape(given, name, may_be_empty, images));
+    if (given->order != NK_ORDER_NCHW && given->order != NK_ORDER_NHWC)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has the order %d, which is unknown", name, given->order);
+    solid = {{images.data, 0, 1}, images.type};
+    if (images.extents[batch_axis] == 0) return NK_SUCCESS;
+    NK_TRY(require_pointer(images.data, name));
+    constexpr ImageAxis finest_first[2][4] = {{column_axis, row_axis, channel_axis, batch_axis},
+                                              {channel_axis, column_axis, row_axis, batch_axis}};
+    const bool is_dense = std::ranges::all_of(given->strides, [](ptrdiff_t stride) { return stride == 0; });
+    Wide count = 1;
+    Wide span = 1;
+    Nest nest;
+    for (const ImageAxis axis : finest_first[given->order]) {
+        const Wide stride = is_dense ? count : images.extents[axis] == 1 ? 0 : given->strides[axis];
+        span += (stride < 0 ? -stride : stride) * (images.extents[axis] - 1);
+        count *= images.extents[axis];
+        if (std::max(span, count) >= largest_magnitude)
+            return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the extents and strides of %s reach 2^60", name);
+        images.strides[axis] = static_cast<ptrdiff_t>(stride);
+        nest.add({images.extents[axis], 0, images.strides[axis]});
+    }
+    nest.simplify();
+    if (!nest.keeps_apart(1)) return NK_FAIL(NK_ERROR_STRIDE, "the strides of %s do not keep its elements apart", name);
+    solid.rows = 1;
+    solid.columns = span == count && std::ranges::min(images.strides) >= 0 ? static_cast<size_t>(count) : 1;
+    return NK_SUCCESS;
+}
+
+Status read_geometry(const nk_convolution_t *given, nk_convolution_t &geometry) {
+    geometry = {0, {1, 1}, {1, 1}, {}};
+    if (given == nullptr) return NK_SUCCESS;
+    geometry = {};
+    NK_TRY(read_sized(given, &geometry, sizeof geometry, "convolution"));
+    for (const auto &[values, name] : {std::pair{geometry.strides, "strides"}, {geometry.dilations, "dilations"}})
+        if (smaller(values[0], values[1]) == 0 || larger(values[0], values[1]) > INT32_MAX)
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "convolution->%s are %zu and %zu, but must be from 1 to 2^31 - 1",
+                           name, values[0], values[1]);
+    return std::ranges::max(geometry.padding) <= INT32_MAX
+               ? NK_SUCCESS
+               : NK_FAIL(NK_ERROR_OUT_OF_RANGE, "convolution->padding reaches 2^31");
+}
+
+Status find_output_extents(const size_t *x, const size_t *filters, size_t groups, const nk_convolution_t &geometry,
+                           size_t *y) {
+    if (x[channel_axis] != filters[channel_axis] * groups)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "x has %zu channels, but the filters take %zu groups of %zu",
+                       x[channel_axis], groups, filters[channel_axis]);
+    y[batch_axis] = x[batch_axis];
+    y[channel_axis] = filters[batch_axis];
+    for (size_t side = 0; side < 2; ++side) {
+        const size_t padded = x[row_axis + side] + geometry.padding[side] + geometry.padding[2 + side];
+        const size_t window = (filters[row_axis + side] - 1) * geometry.dilations[side] + 1;
+        if (window > padded)
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                           "the window of the filters is %zu %s, but x is %zu with its padding", window,
+                           side == 0 ? "high" : "wide", padded);
+        y[row_axis + side] = (padded - window) / geometry.strides[side] + 1;
+    }
+    return require_extents(y, "the output", true);
+}
+
+} // namespace
+
+nk_status_t nk_q_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_requantization_t *requantization,
+                        const nk_output_t *y, const nk_options_t *options) {
+    return with_options(options, NK_FLAG_TIES_TO_EVEN, [&](const Call &call) {
+        Matrix left;
+        Matrix right;
+        Output output;
+        Requantization settings{};
+        NK_TRY(read_matrix(x, "x", left));
+        NK_TRY(read_matrix(w, "w", right));
+        NK_TRY(read_output(y, "y", output));
+        NK_TRY(require_bytes(left.type, "x"));
+        NK_TRY(require_bytes(right.type, "w"));
+        NK_TRY(require_bytes(output.type, "y"));
+        if (left.columns != right.columns)
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "x has depth %zu, but w has depth %zu", left.columns,
+                           right.columns);
+        NK_TRY(require_shape(output, "y", left.rows, right.rows));
+        NK_TRY(read_requantization(requantization, left.type, right, output, call, settings));
+        NK_TRY(require_apart(output, "y", left, "x"));
+        NK_TRY(require_apart(output, "y", right, "w"));
+        return q_matmul(kernel_table(), left, right, settings, output, call.execution);
+    });
+}
+
+nk_status_t nk_q_conv2d_pack_size(const nk_images_t *filters, size_t groups, size_t *bytes) {
+    Images shape;
+    FilterLayout layout;
+    NK_TRY(read_image_shape(filters, "filters", false, shape));
+    NK_TRY(require_groups(shape.extents[batch_axis], groups));
+    NK_TRY(require_pointer(bytes, "bytes"));
+    NK_TRY(FilterLayout::plan(shape, groups, layout));
+    *bytes = layout.bytes;
+    return NK_SUCCESS;
+}
+
+nk_status_t nk_q_conv2d_pack(const nk_images_t *filters, size_t groups, void *packed, size_t bytes,
+                             const nk_options_t *options) {
+    return with_options(options, 0, [&](const Call &call) {
+        Images source;
+        Output solid;
+        FilterLayout layout;
+        NK_TRY(require_one_part(call));
+        NK_TRY(read_images(filters, "filters", false, source, solid));
+        NK_TRY(require_groups(source.extents[batch_axis], groups));
+        NK_TRY(require_pointer(packed, "packed"));
+        NK_TRY(FilterLayout::plan(source, groups, layout));
+        NK_TRY(require_room(bytes, layout.bytes, "packed"));
+        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", solid.read_only(), "filters"));
+        return pack_filters(kernel_table(), source, layout, static_cast<Byte *>(packed), call.execution);
+    });
+}
+
+nk_status_t nk_q_conv2d_packed_shape(const void *packed, nk_images_t *filters, size_t *groups) {
+    FilterLayout layout;
+    NK_TRY(FilterLayout::read(packed, "packed", layout));
+    NK_TRY(require_pointer(filters, "filters"));
+    NK_TRY(require_pointer(groups, "groups"));
+    *filters = {nullptr, layout.type, NK_ORDER_NCHW, {}, {}};
+    std::copy_n(layout.extents, 4, filters->extents);
+    *groups = layout.groups;
+    return NK_SUCCESS;
+}
+
+nk_status_t nk_q_conv2d_shape(const size_t *x_extents, const size_t *filter_extents, size_t groups,
+                              const nk_convolution_t *convolution, size_t *y_extents) {
+    nk_convolution_t geometry;
+    size_t found[4];
+    NK_TRY(require_pointer(x_extents, "x_extents"));
+    NK_TRY(require_pointer(filter_extents, "filter_extents"));
+    NK_TRY(require_pointer(y_extents, "y_extents"));
+    NK_TRY(require_extents(x_extents, "x_extents", true));
+    NK_TRY(require_extents(filter_extents, "filter_extents", false));
+    NK_TRY(require_groups(filter_extents[batch_axis], groups));
+    NK_TRY(read_geometry(convolution, geometry));
+    NK_TRY(find_output_extents(x_extents, filter_extents, groups, geometry, found));
+    std::copy_n(found, 4, y_extents);
+    return NK_SUCCESS;
+}
+
+nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convolution_t *convolution,
+                        const nk_requantization_t *requantization, const nk_images_t *y, const nk_options_t *options) {
+    return with_options(options, NK_FLAG_TIES_TO_EVEN, [&](const Call &call) {
+        Convolution problem;
+        const FilterLayout &filters = problem.filters;
+        Output read;
+        Output written;
+        size_t extents[4];
+        problem.packed = packed;
+        NK_TRY(FilterLayout::read(packed, "packed", problem.filters));
+        NK_TRY(read_images(x, "x", true, problem.x, read));
+        NK_TRY(read_geometry(convolution, problem.geometry));
+        NK_TRY(find_output_extents(problem.x.extents, filters.extents, filters.groups, problem.geometry, extents));
+        NK_TRY(read_images(y, "y", true, problem.y, written));
+        if (!std::ranges::equal(extents, problem.y.extents))
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "the extents of y must be %zu, %zu, %zu and %zu", extents[0],
+                           extents[1], extents[2], extents[3]);
+        NK_TRY(read_requantization(requantization, problem.x.type,
+                                   {{}, filters.type, filters.outputs(), filters.depth()}, written, call,
+                                   problem.requantization));
+        NK_TRY(require_apart(written, "y", read.read_only(), "x"));
+        NK_TRY(require_apart(written, "y", bytes_matrix(packed, filters.bytes), "packed"));
+        return convolve(kernel_table(), problem, call.execution);
+    });
+}

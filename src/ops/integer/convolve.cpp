@@ -1,0 +1,70 @@
+// Cuts a convolution into tiles of outputs, and where those are too few to go round, into ranges of channels.
+#include "ops/integer/convolver.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace nk {
+namespace {
+
+// A tile's patches, or a depthwise tile's window, and its results each take this share of the second-level cache.
+constexpr size_t cache_share = 6;
+// From the first, fetching the filters is a small part of a tile's time; beyond the second, nothing is gained.
+constexpr size_t fewest_pixels = 100;
+constexpr size_t most_pixels = 800;
+// Keeps a depthwise tile's ring of f32 rows in the first-level cache.
+constexpr size_t widest_depthwise_window = 116;
+
+ConvolutionPlan plan_tiles(const KernelTable &table, const Convolution &convolution) {
+    const FilterLayout &filters = convolution.filters;
+    const size_t *const extents = convolution.y.extents;
+    const size_t *const strides = convolution.geometry.strides;
+    const size_t overlap =
+        smaller(strides[0], filters.extents[row_axis]) * smaller(strides[1], filters.extents[column_axis]);
+    const size_t pixel_bytes =
+        filters.is_depthwise() ? filters.outputs() * overlap : larger(filters.depth(), filters.outputs());
+    const size_t pixels = std::clamp(level2_cache_bytes() / cache_share / pixel_bytes, fewest_pixels,
+                                     most_pixels * (filters.is_depthwise() ? 4 : 1));
+    const size_t widest =
+        filters.is_depthwise()
+            ? larger(depthwise_pixels, widest_depthwise_window / smaller(strides[1], filters.extents[column_axis]))
+            : pixels;
+    const size_t across = even_size(extents[column_axis], smaller(widest, pixels), 1);
+    return {table, convolution, even_size(extents[row_axis], pixels / across, 1), across};
+}
+
+} // namespace
+
+Status convolve(const KernelTable &table, const Convolution &convolution, const Execution &execution) {
+    const FilterLayout &filters = convolution.filters;
+    const size_t *const extents = convolution.y.extents;
+    if (extents[batch_axis] == 0) return NK_SUCCESS;
+    ConvolutionPlan plan = plan_tiles(table, convolution);
+    if (!plan.reserve()) return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "one tile of the convolution needs too much scratch");
+    const size_t down = divide_up(extents[row_axis], plan.tile[0]);
+    const size_t across = divide_up(extents[column_axis], plan.tile[1]);
+    const size_t tiles = extents[batch_axis] * down * across;
+    const auto outputs =
+        static_cast<double>(extents[batch_axis] * extents[row_axis] * extents[column_axis] * filters.outputs());
+    const size_t workers = execution.workers_for(outputs * static_cast<double>(filters.depth() + 64) / 64 /
+                                                 static_cast<double>(execution.parts));
+
+    // Parts may have different executors, and must still cut the channels alike.
+    const size_t sharers = execution.parts > 1 ? execution.parts : workers;
+    const size_t unit = filters.banks() > 1 ? filters.bank_rows() : max_strip_columns;
+    const size_t units = divide_up(filters.outputs(), unit);
+    const size_t shares = tiles / items_per_worker >= sharers ? 1 : smaller(units, sharers / std::gcd(tiles, sharers));
+    const Range items = execution.share({0, tiles * shares}, 1);
+    return run_workers(execution, {items.size(), workers, plan.scratch_bytes}, [&](Worker &worker) {
+        const Convolver convolver(plan, worker.scratch());
+        for (size_t item = 0; worker.next(item);) {
+            const size_t tile = (items.begin + item) / shares;
+            convolver.run({tile / across / down,
+                           {Range{0, extents[row_axis]}.from(tile / across % down * plan.tile[0], plan.tile[0]),
+                            Range{0, extents[column_axis]}.from(tile % across * plan.tile[1], plan.tile[1])}},
+                          Range{0, filters.outputs()}.share((items.begin + item) % shares, shares, unit));
+        }
+    });
+}
+
+} // namespace nk

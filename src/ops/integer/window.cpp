@@ -1,0 +1,77 @@
+#include "ops/integer/window.hpp"
+
+#include "ops/layout/queries.hpp"
+#include "ops/layout/transfer.hpp"
+
+namespace nk {
+namespace {
+
+// The placement's axes are an output and a tap for each side, and then the channel. Its dimensions are the two sides
+// and the channel.
+constexpr size_t channel_dimension = 2;
+constexpr size_t channel_coordinate = 4;
+
+} // namespace
+
+WindowPlan::WindowPlan(const Convolution &convolution, size_t down, size_t across) : convolution_(convolution) {
+    const Images &x = convolution.x;
+    const FilterLayout &filters = convolution.filters;
+    const size_t tile[] = {down, filters.extents[row_axis], across, filters.extents[column_axis]};
+    placement_.axes = channel_coordinate + 1;
+    placement_.dimension_count = channel_dimension + 1;
+    for (size_t side = 0; side < 2; ++side) {
+        const size_t *const extents = tile + 2 * side;
+        nk_dimension_t projection{x.extents[row_axis + side], {}, {}, {1, 0}, 0, 0};
+        projection.scales[0].value = static_cast<int64_t>(convolution.geometry.strides[side]);
+        projection.scales[1].value = static_cast<int64_t>(convolution.geometry.dilations[side]);
+        const Projection bound{
+            {projection.scales[0].value, projection.scales[1].value}, 0, 1, static_cast<int64_t>(projection.extent)};
+        const Compacted compacted = compact_dimension(projection, bound, {extents, 2}, false);
+
+        const bool is_compact = is_compact_[side] = compacted.box.extent <= extents[0] * extents[1];
+        const auto step_of = [&](size_t axis) { return static_cast<size_t>(compacted.box.scales[axis].value); };
+        sides_[side] = {extents[0], extents[1], is_compact ? step_of(0) : extents[1], is_compact ? step_of(1) : 1};
+        Projection &placed = placement_.dimensions[side] = {{}, 0, 1, bound.extent};
+        placed.scales[2 * side] = is_compact ? static_cast<int64_t>(compacted.step) : bound.scales[0];
+        placed.scales[2 * side + 1] = bound.scales[1];
+    }
+    Projection &channels = placement_.dimensions[channel_dimension];
+    channels.scales[channel_coordinate] = 1;
+    channels.extent = static_cast<int64_t>(x.extents[channel_axis]);
+    if (filters.is_depthwise()) channels.divisor = static_cast<int64_t>(filters.outputs() / filters.groups);
+    const Digit digits[] = {{0, x.extents[row_axis], x.strides[row_axis]},
+                            {1, x.extents[column_axis], x.strides[column_axis]},
+                            {channel_dimension, x.extents[channel_axis], x.strides[channel_axis]}};
+    for (const Digit &digit : digits) placement_.add_storage(digit.dimension, digits);
+}
+
+Window WindowPlan::gather(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
+                          Byte *target) const {
+    Window window{{sides_[0], sides_[1]}, column_stride, 0};
+    Placement placement = placement_;
+    Box box;
+    size_t stride = column_stride;
+    for (size_t side = 2; side-- != 0;) {
+        WindowSide &gathered = window.sides[side];
+        gathered.outputs = tile.sides[side].size();
+        const size_t cells = gathered.cells_for(gathered.outputs);
+        box.extents[2 * side] = is_compact_[side] ? cells : gathered.outputs;
+        box.extents[2 * side + 1] = is_compact_[side] ? 1 : gathered.taps;
+        box.strides[2 * side] = offset(box.extents[2 * side + 1], as_stride(stride));
+        box.strides[2 * side + 1] = as_stride(stride);
+        placement.dimensions[side].first = static_cast<int64_t>(
+            tile.sides[side].begin * convolution_.geometry.strides[side] - convolution_.geometry.padding[side]);
+        window.row_stride = stride;
+        stride *= cells;
+    }
+    box.first[channel_coordinate] = channels.begin;
+    box.extents[channel_coordinate] = channels.size();
+    box.strides[channel_coordinate] = 1;
+    const Images &x = convolution_.x;
+    const auto fill = static_cast<Byte>(convolution_.requantization.x_zero);
+    gather_box(table, placement, box, x.data + offset(tile.image, x.strides[batch_axis]), x.type, &fill, target,
+               x.type);
+    return window;
+}
+
+} // namespace nk

@@ -1,0 +1,75 @@
+// The rules of an nk_layout_t, and its storage as digits: every arrangement writes each index in a mixed radix, and
+// gives each digit a stride.
+#pragma once
+
+#include "base/basics.hpp"
+#include "base/status.hpp"
+
+#include <nkernels/layout.h>
+#include <span>
+
+namespace nk {
+
+__extension__ using Wide = __int128;
+
+// Sums and products of indices stay below this, so that a few of them still fit 64 bits.
+inline constexpr int64_t largest_magnitude = int64_t{1} << 60;
+
+template <class Integer>
+Integer floor_divide(Integer value, Integer divisor) {
+    return divisor == 1 ? value : value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+struct Digit {
+    size_t dimension;
+    size_t count;
+    int64_t stride;
+};
+
+class Digits {
+  public:
+    Digits(const nk_partitioning_t &partitioning, const size_t *extents);
+    explicit Digits(const nk_layout_t &layout);
+
+    // The finest first.
+    [[nodiscard]] std::span<const Digit> all() const { return {digits_, count_}; }
+
+  private:
+    void add(size_t dimension, size_t count);
+
+    Digit digits_[NK_MAX_PIECES + NK_MAX_DIMENSIONS] = {};
+    size_t count_ = 0;
+};
+
+// The extents for which the storage has room; a paged layout's differ from those of its projection.
+void stored_extents(const nk_layout_t &layout, size_t *extents);
+
+// Records a misfit, in `misfit` too unless that is null.
+Status report_misfit(size_t dimension, nk_reason_t reason, nk_misfit_t *misfit);
+
+// Checks the partitioning itself too.
+Status require_stored(const nk_partitioning_t &partitioning, const size_t *extents, nk_misfit_t *misfit);
+
+// Checks every field, and counts the elements that a buffer needs.
+Status check_layout(const nk_layout_t &layout, size_t &elements);
+
+// A dimension with its terms bound.
+struct Projection {
+    int64_t scales[NK_MAX_AXES] = {};
+    int64_t first = 0; // the sum at the box's origin
+    int64_t divisor = 1;
+    int64_t extent = 1;
+    bool wraps = false;
+};
+
+struct Bindings {
+    const int64_t *values;
+    size_t count;
+    bool may_be_absent; // terms then take their limits, and offsets 0
+};
+
+// For a box that is not empty. The origin may be null.
+Status bind(const nk_dimension_t &dimension, const Bindings &bindings, const int64_t *origin,
+            std::span<const size_t> extents, Projection &bound);
+
+} // namespace nk

@@ -1,0 +1,220 @@
+#include "ops/layout/lowering.hpp"
+
+#include "base/array.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <numeric>
+
+namespace nk {
+namespace {
+
+// A loop that moves `step` along an axis.
+struct Walk {
+    int64_t count;
+    size_t axis;
+    int64_t step;
+};
+
+// NOLINTBEGIN(misc-no-recursion): each level meets a rule, or takes a loop out of one
+class Lowering {
+  public:
+    Lowering(const Placement &placement, const Box &box, PieceVisitor &visitor)
+        : placement_(placement), box_(box), visitor_(visitor) {
+        for (size_t index = 0; index < placement.dimension_count; ++index)
+            sums_[index] = placement.dimensions[index].first;
+        for (size_t axis = 0; axis < placement.axes; ++axis) {
+            move({0, axis, 1}, static_cast<int64_t>(box.first[axis]));
+            if (box.extents[axis] != 1) walks_[count_++] = {static_cast<int64_t>(box.extents[axis]), axis, 1};
+        }
+        other_ = 0;
+    }
+
+    // Makes the loops meet the rules from this one on: the bounds of each dimension, two for paging, then the floors.
+    Status meet(size_t rule) {
+        if (rule < placement_.dimension_count) return meet_bounds(rule);
+        const size_t index = rule - placement_.dimension_count;
+        if (index < 2 && placement_.page_ids == nullptr) return meet(placement_.dimension_count + 2);
+        const size_t sequence = placement_.sequence_dimension;
+        if (index == 0) return meet_floor(rule, sequence, placement_.dimensions[sequence].divisor, false);
+        if (index == 1) return meet_floor(rule, placement_.position_dimension, placement_.page_modulus, false);
+        if (index - 2 == placement_.floor_count) return emit();
+        const Floor &floor = placement_.floors[index - 2];
+        return floor.modulus == 1 || floor.dimension == sequence
+                   ? meet(rule + 1)
+                   : meet_floor(rule, floor.dimension, floor.modulus, true);
+    }
+
+  private:
+    [[nodiscard]] std::span<Walk> walks() { return {walks_, count_}; }
+    [[nodiscard]] int64_t step_in(const Walk &walk, size_t dimension) const {
+        return walk.count == 1 ? 0 : walk.step * placement_.dimensions[dimension].scales[walk.axis];
+    }
+
+    void move(const Walk &walk, int64_t turns) {
+        for (size_t index = 0; index < placement_.dimension_count; ++index)
+            sums_[index] += turns * walk.step * placement_.dimensions[index].scales[walk.axis];
+        other_ += turns * walk.step * box_.strides[walk.axis];
+    }
+
+    // Runs a loop in pieces. take(remaining) sets its count for the next piece, handles that, and says how far it went.
+    template <class Take>
+    Status in_pieces(Walk &walk, const Take &take) {
+        const int64_t count = walk.count;
+        for (int64_t done = 0; done < count;) {
+            int64_t taken = 0;
+            NK_TRY(take(count - done, taken));
+            move(walk, taken);
+            done += taken;
+        }
+        move(walk, -count);
+        walk.count = count;
+        return NK_SUCCESS;
+    }
+
+    Status meet_bounds(size_t dimension) {
+        const Projection &bounds = placement_.dimensions[dimension];
+        if (bounds.wraps) return meet(dimension + 1);
+        const int64_t limit = bounds.extent * bounds.divisor;
+        Walk *longest = nullptr;
+        int64_t below = 0;
+        int64_t above = 0;
+        for (Walk &walk : walks()) {
+            const int64_t reach = step_in(walk, dimension) * (walk.count - 1);
+            (reach < 0 ? below : above) += reach;
+            if (reach != 0 && (longest == nullptr || walk.count > longest->count)) longest = &walk;
+        }
+        if (sums_[dimension] + below >= 0 && sums_[dimension] + above < limit) return meet(dimension + 1);
+        if (longest == nullptr || sums_[dimension] + above < 0 || sums_[dimension] + below >= limit)
+            return emit_outside();
+
+        // The longest loop goes in runs that are wholly inside or outside, and one turn at a time between those.
+        const int64_t step = step_in(*longest, dimension);
+        (step < 0 ? below : above) -= step * (longest->count - 1);
+        return in_pieces(*longest, [&](int64_t remaining, int64_t &taken) {
+            // As if it went upwards.
+            const int64_t low = step > 0 ? sums_[dimension] + below : limit - 1 - sums_[dimension] - above;
+            const int64_t high = low + above - below;
+            const int64_t edge = high < 0 ? 0 : limit;
+            const bool is_partial = high >= 0 && low < limit && (low < 0 || high >= limit);
+            taken = is_partial     ? 1
+                    : low >= limit ? remaining
+                                   : std::min(remaining, (edge - 1 - high) / std::abs(step) + 1);
+            longest->count = taken;
+            return meet_bounds(dimension);
+        });
+    }
+
+    // Makes floor(sum / modulus) constant, or with `may_step` linear.
+    Status meet_floor(size_t rule, size_t dimension, int64_t modulus, bool may_step) {
+        // What a turn adds to the remainder.
+        const auto drift = [&](const Walk &walk) {
+            const int64_t step = step_in(walk, dimension);
+            return may_step && step != 0 ? step - floor_divide(step + (modulus - 1) / 2, modulus) * modulus : step;
+        };
+        const auto remainder = [&] { return sums_[dimension] - floor_divide(sums_[dimension], modulus) * modulus; };
+        int64_t low = remainder();
+        int64_t high = low;
+        Walk *shortest = nullptr;
+        size_t drifting = 0;
+        for (Walk &walk : walks()) {
+            const int64_t reach = drift(walk) * (walk.count - 1);
+            (reach < 0 ? low : high) += reach;
+            drifting += reach != 0 ? 1 : 0;
+            if (reach != 0 && (shortest == nullptr || walk.count < shortest->count)) shortest = &walk;
+        }
+        if (shortest == nullptr || (low >= 0 && high < modulus)) return meet(rule + 1);
+
+        const int64_t step = drift(*shortest);
+        const int64_t period = modulus / std::gcd(modulus, step);
+        return in_pieces(*shortest, [&](int64_t remaining, int64_t &taken) {
+            const int64_t before_carry = (step > 0 ? modulus - 1 - remainder() : remainder()) / std::abs(step) + 1;
+            const bool is_in_phase = before_carry == period || modulus % step != 0;
+            if (drifting > 1 || !may_step || remaining < 2 * period || !is_in_phase || count_ == Nest::max_loops) {
+                shortest->count = taken = drifting > 1 ? 1 : std::min(remaining, before_carry);
+                return meet(rule);
+            }
+            taken = remaining / period * period;
+            shortest->count = period;
+            walks_[count_++] = {remaining / period, shortest->axis, shortest->step * period};
+            const Status status = meet(rule);
+            --count_;
+            return status;
+        });
+    }
+
+    // Where a walk's next turn is, from the start. Terms may be huge although their sum is not, so they wrap around.
+    [[nodiscard]] uint64_t address(const Walk &walk, int64_t page) const {
+        uint64_t sum = 0;
+        for (const Floor &floor : std::span(placement_.floors, placement_.floor_count)) {
+            const size_t index = floor.dimension;
+            const int64_t value = index == placement_.sequence_dimension ? page : sums_[index] + step_in(walk, index);
+            sum += static_cast<uint64_t>(floor.coefficient) * static_cast<uint64_t>(floor_divide(value, floor.modulus));
+        }
+        return sum;
+    }
+
+    Status emit() {
+        int32_t page = 0;
+        if (placement_.page_ids != nullptr) {
+            const auto sequence = static_cast<size_t>(sums_[placement_.sequence_dimension] /
+                                                      placement_.dimensions[placement_.sequence_dimension].divisor);
+            const auto entry = static_cast<size_t>(sums_[placement_.position_dimension] / placement_.page_modulus);
+            page = entry_of(placement_.page_ids, sequence * placement_.pages_per_sequence + entry);
+            if (page < 0 || static_cast<size_t>(page) >= placement_.pages)
+                return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "page_ids[%zu][%zu] is %d, but the layout has %zu pages",
+                               sequence, entry, page, placement_.pages);
+        }
+        const uint64_t first = address({1, 0, 0}, page);
+        for (size_t index = 0; index < count_; ++index) {
+            const Walk &walk = walks_[index];
+            loops_[index] = {static_cast<size_t>(walk.count),
+                             walk.count == 1 ? 0 : static_cast<ptrdiff_t>(address(walk, page) - first),
+                             walk.step * box_.strides[walk.axis]};
+        }
+        visitor_.visit(true, placement_.start + static_cast<int64_t>(first), other_, {loops_, count_});
+        return NK_SUCCESS;
+    }
+
+    Status emit_outside() {
+        for (size_t index = 0; index < count_; ++index)
+            loops_[index] = {static_cast<size_t>(walks_[index].count), 0,
+                             walks_[index].step * box_.strides[walks_[index].axis]};
+        visitor_.visit(false, 0, other_, {loops_, count_});
+        return NK_SUCCESS;
+    }
+
+    const Placement &placement_;
+    const Box &box_;
+    PieceVisitor &visitor_;
+    int64_t sums_[NK_MAX_DIMENSIONS] = {};
+    ptrdiff_t other_ = 0;
+    Walk walks_[Nest::max_loops];
+    Loop loops_[Nest::max_loops];
+    size_t count_ = 0;
+};
+// NOLINTEND(misc-no-recursion)
+
+} // namespace
+
+void Placement::add_storage(size_t dimension, std::span<const Digit> digits) {
+    const size_t begin = floor_count;
+    int64_t modulus = dimension == sequence_dimension ? 1 : dimensions[dimension].divisor;
+    int64_t continued = 0; // the stride with which a digit would only continue the last
+    for (const Digit &digit : digits) {
+        if (digit.dimension != dimension || digit.count == 1) continue;
+        if (digit.stride != continued) floors[floor_count++] = {dimension, modulus, digit.stride - continued};
+        modulus *= static_cast<int64_t>(digit.count);
+        continued = digit.stride * static_cast<int64_t>(digit.count);
+    }
+    if (continued != 0 && (dimensions[dimension].wraps || dimension == position_dimension))
+        floors[floor_count++] = {dimension, modulus, -continued};
+    // A loop that has been made two for a coarse floor then meets the finer ones with its inner part alone.
+    std::reverse(floors + begin, floors + floor_count);
+}
+
+Status lower(const Placement &placement, const Box &box, PieceVisitor &visitor) {
+    return Lowering(placement, box, visitor).meet(0);
+}
+
+} // namespace nk

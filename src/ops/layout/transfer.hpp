@@ -1,0 +1,34 @@
+// Gathers, scatters and packs a placed box.
+#pragma once
+
+#include "ops/layout/lowering.hpp"
+#include "ops/matrix.hpp"
+#include "ops/pack/layout.hpp"
+#include "runtime/work.hpp"
+
+namespace nk {
+
+// A box in its buffer, seen as a matrix whose rows are its first `row_axes` axes.
+struct PlacedBox {
+    Placement placement;
+    Byte *data = nullptr;
+    nk_type_t type = NK_TYPE_NONE;
+    size_t extents[NK_MAX_AXES] = {};
+    size_t row_axes = 0;
+    double fill = 0;
+    bool is_storage_apart = true; // whether different indices are known to have different addresses
+};
+
+// For a placement without paging, or whose pages have been checked. `fill` is an element of the target's type.
+void gather_box(const KernelTable &table, const Placement &placement, const Box &box, const Byte *data, nk_type_t from,
+                const Byte *fill, Byte *target, nk_type_t to);
+
+Status gather(const KernelTable &table, const PlacedBox &source, const Output &target, const Execution &execution);
+Status scatter(const KernelTable &table, const Matrix &source, const PlacedBox &target, const Execution &execution);
+Status pack_box(const KernelTable &table, const PlacedBox &source, const PackLayout &layout, Byte *packed,
+                const Execution &execution);
+
+// Refuses a box of which two elements have one address.
+Status require_no_overlap(const PlacedBox &box);
+
+} // namespace nk
