@@ -23,5 +23,8 @@ void bench_fused(Session &session);
 void bench_moe(Session &session);
 void bench_stack(Session &session);
 void bench_layers(Session &session);
+void bench_gather(Session &session);
+void bench_q_matmul(Session &session);
+void bench_convolution(Session &session);
 
 } // namespace bench

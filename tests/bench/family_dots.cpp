@@ -6,7 +6,6 @@
 //     narrow/    a 16-bit float against f32
 #include "families.hpp"
 #include "peer.hpp"
-#include "probes.hpp"
 
 #include <algorithm>
 #include <array>
@@ -34,8 +33,7 @@ void against_peer(Session &session, const Kernel &kernel, const Shape &shape, Ra
     const Matrix peer_result(kernel.result, shape.rows, shape.columns);
     for (const size_t threads : thread_counts) {
         Case timed = product.as_case(session, name(threads), threads);
-        // The table names the engine for any bytes. Those that cannot saturate run on the faster one.
-        if (range == Range::seven_bit && peak_probe(nk_isa_name(), "i8")) timed.engine = "i8";
+        timed.engine = kernel.engine_for(range);
         timed.rival = peer_product(operands, peer_result, threads);
         if (timed.rival) {
             timed.rival->contender.run_first();

@@ -22,8 +22,9 @@ constexpr const char *usage =
                   the families are dots, unpacked, scaling, narrow, types, distances, offset, search, top-k,
                   filter, linear, symmetric, pack, cast, saved and pool; for attention, after
                   "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope;
-                  and for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
-                  codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize
+                  for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
+                  codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize; and for layouts and
+                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc
   --seconds S     time each case for at least this long; longer gives steadier medians
   --json FILE     write the results and the targets there too
   --quick         small shapes and few rounds: only shows that every case runs
@@ -98,9 +99,10 @@ void run(const Arguments &arguments) {
         start_peer() + ", " + ggml_description().value_or("no ggml") + (worker ? ", " + worker->versions() : "");
     print_heading(peer, arguments.settings.quick);
     Session session(arguments.settings, worker ? &*worker : nullptr);
-    for (const auto family : {bench_dots, bench_types, bench_distances, bench_search, bench_symmetric, bench_pack,
-                              bench_cast, bench_saved, bench_pool, bench_attention, bench_append, bench_rope,
-                              bench_gguf, bench_scaled, bench_fused, bench_moe, bench_stack, bench_layers})
+    for (const auto family :
+         {bench_dots,  bench_types, bench_distances, bench_search, bench_symmetric, bench_pack,     bench_cast,
+          bench_saved, bench_pool,  bench_attention, bench_append, bench_rope,      bench_gguf,     bench_scaled,
+          bench_fused, bench_moe,   bench_stack,     bench_layers, bench_gather,    bench_q_matmul, bench_convolution})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

@@ -1,6 +1,7 @@
-// The peer for dense products: oneDNN, if the build found it.
+// The peer for dense products and convolutions: oneDNN, if the build found it.
 #pragma once
 
+#include "convolution.hpp"
 #include "product.hpp"
 
 namespace bench {
@@ -11,5 +12,8 @@ std::string start_peer();
 /// The peer's product of operands that outlive it, written to `result`. Nothing if the peer refuses the types or has
 /// only reference code for them. It runs on `threads` threads until the next one is made.
 std::optional<Rival> peer_product(const Operands &operands, const Matrix &result, size_t threads);
+
+/// Likewise for a convolution, on one thread. A call includes the reorders of the image and of the result, if any.
+std::optional<Rival> peer_convolution(const Convolution &layer, const Matrix &result);
 
 } // namespace bench

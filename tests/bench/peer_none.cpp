@@ -9,4 +9,6 @@ std::optional<Rival> peer_product(const Operands & /*operands*/, const Matrix & 
     return std::nullopt;
 }
 
+std::optional<Rival> peer_convolution(const Convolution & /*layer*/, const Matrix & /*result*/) { return std::nullopt; }
+
 } // namespace bench

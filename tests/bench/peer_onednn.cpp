@@ -1,10 +1,11 @@
-// oneDNN 2 or 3 at its best: a matmul primitive made once, with the weights reordered once to the layout that it picks.
+// oneDNN 2 or 3 at its best: a primitive made once, with the weights reordered once to the layout that it picks.
 #include "peer.hpp"
 
 #include <array>
 #include <cstdlib>
 #include <dlfcn.h>
 #include <oneapi/dnnl/dnnl.hpp>
+#include <span>
 #include <stdexcept>
 
 static_assert(DNNL_CPU_THREADING_RUNTIME == DNNL_RUNTIME_OMP, "the benchmark sets oneDNN's threads through OpenMP");
@@ -65,6 +66,14 @@ std::string engine_of(const Kernel &kernel, const std::string &implementation) {
     return kernel.left == NK_TYPE_BF16 && has_bf16 ? "bf16" : "f32";
 }
 
+/// The C call, because the C++ one allocates its list of arguments each time.
+void execute(const dnnl::primitive &primitive, dnnl::stream &stream, std::span<const dnnl_exec_arg_t> arguments) {
+    dnnl::error::wrap_c_api(
+        dnnl_primitive_execute(primitive.get(), stream.get(), static_cast<int>(arguments.size()), arguments.data()),
+        "oneDNN could not run a primitive");
+    stream.wait();
+}
+
 class Matmul {
   public:
     Matmul(const dnnl::matmul::primitive_desc &plan, const dnnl::engine &engine, const Operands &operands,
@@ -77,13 +86,9 @@ class Matmul {
 
     void run() {
         if (rotates_) right_.set_data_handle(weights_.next());
-        // The C call, because the C++ one allocates its list of arguments each time.
         const std::array<dnnl_exec_arg_t, 3> arguments{
             {{DNNL_ARG_SRC, left_.get()}, {DNNL_ARG_WEIGHTS, right_.get()}, {DNNL_ARG_DST, result_.get()}}};
-        dnnl::error::wrap_c_api(
-            dnnl_primitive_execute(primitive_.get(), stream_.get(), arguments.size(), arguments.data()),
-            "oneDNN could not run its matmul");
-        stream_.wait();
+        execute(primitive_, stream_, arguments);
     }
 
   private:
@@ -105,6 +110,106 @@ class Matmul {
     dnnl::memory result_;
     Rotation weights_;
     bool rotates_;
+};
+
+template <typename... Sizes>
+dnnl::memory::dims dimensions(Sizes... sizes) {
+    return {static_cast<dnnl::memory::dim>(sizes)...};
+}
+
+/// A convolution between its reorders. In NHWC it has none; from NCHW, oneDNN picks the order that it works in.
+class Convolver {
+  public:
+    Convolver(const Convolution &layer, const Matrix &result) : multipliers_(layer.requantizer.multipliers) {
+        const ConvolutionShape &shape = layer.shape;
+        const Layout order = layer.order == NK_ORDER_NCHW ? Layout::nchw : Layout::nhwc;
+        const Layout working_order = layer.order == NK_ORDER_NCHW ? Layout::any : order;
+        const auto x = dimensions(1, shape.inputs, shape.side, shape.side);
+        const auto y = dimensions(1, shape.outputs, shape.output_side(), shape.output_side());
+        auto w = dimensions(shape.outputs / shape.groups, shape.group_inputs(), shape.window, shape.window);
+        const bool grouped = shape.groups > 1;
+        if (grouped) w.insert(w.begin(), static_cast<dnnl::memory::dim>(shape.groups));
+        const dnnl::memory::desc channels(dimensions(shape.outputs), Type::f32, Layout::a);
+        const auto strides = dimensions(shape.stride, shape.stride);
+        const auto padding = dimensions(shape.padding(), shape.padding());
+
+        bias_.assign(layer.requantizer.bias.begin(), layer.requantizer.bias.end());
+        const auto planned =
+            plan_scaled(grouped, dnnl::prop_kind::forward_inference, dnnl::algorithm::convolution_direct,
+                        dnnl::memory::desc(x, Type::u8, working_order), dnnl::memory::desc(w, Type::s8, Layout::any),
+                        channels, dnnl::memory::desc(y, Type::s8, working_order), strides, padding, padding);
+        implementation_ = planned.impl_info_str();
+
+        dnnl::memory plain =
+            borrow({w, Type::s8, grouped ? Layout::goihw : Layout::oihw}, layer.filters.bytes().data());
+        dnnl::memory weights = allocate(planned.weights_desc());
+        dnnl::reorder(plain, weights).execute(stream_, plain, weights);
+        stream_.wait();
+
+        const dnnl::memory source = borrow({x, Type::u8, order}, layer.x.bytes().data());
+        const dnnl::memory target = borrow({y, Type::s8, order}, result.bytes().data());
+        const dnnl::memory input = source.get_desc() == planned.src_desc() ? source : allocate(planned.src_desc());
+        const dnnl::memory output = target.get_desc() == planned.dst_desc() ? target : allocate(planned.dst_desc());
+        if (input != source) add_reorder(source, input);
+        steps_.push_back({dnnl::convolution_forward(planned),
+                          {{DNNL_ARG_SRC, input.get()},
+                           {DNNL_ARG_WEIGHTS, weights.get()},
+                           {DNNL_ARG_BIAS, borrow(channels, bias_.data()).get()},
+#if DNNL_VERSION_MAJOR >= 3
+                           {DNNL_ARG_ATTR_SCALES | DNNL_ARG_WEIGHTS, borrow(channels, multipliers_.data()).get()},
+#endif
+                           {DNNL_ARG_DST, output.get()}}});
+        if (output != target) add_reorder(output, target);
+    }
+
+    [[nodiscard]] const std::string &implementation() const { return implementation_; }
+
+    void run() {
+        for (const Step &step : steps_) execute(step.primitive, stream_, step.arguments);
+    }
+
+  private:
+    struct Step {
+        dnnl::primitive primitive;
+        std::vector<dnnl_exec_arg_t> arguments;
+    };
+
+    /// Plans with a scale for each output channel. Version 3 adds the bias after that scale, so the bias is scaled
+    /// here.
+    template <typename... Description>
+    dnnl::convolution_forward::primitive_desc plan_scaled([[maybe_unused]] bool grouped,
+                                                          const Description &...description) {
+        dnnl::primitive_attr attributes;
+#if DNNL_VERSION_MAJOR >= 3
+        for (size_t channel = 0; channel < bias_.size(); ++channel) bias_[channel] *= multipliers_[channel];
+        attributes.set_scales_mask(DNNL_ARG_WEIGHTS, grouped ? 0b11 : 0b1);
+        return {engine_, description..., attributes};
+#else
+        attributes.set_output_scales(0b10, multipliers_);
+        return {dnnl::convolution_forward::desc(description...), attributes, engine_};
+#endif
+    }
+
+    dnnl::memory borrow(const dnnl::memory::desc &description, void *data) {
+        return memories_.emplace_back(description, engine_, data);
+    }
+
+    dnnl::memory allocate(const dnnl::memory::desc &description) {
+        return borrow(description, buffers_.emplace_back(description.get_size()).data());
+    }
+
+    void add_reorder(const dnnl::memory &from, const dnnl::memory &to) {
+        steps_.push_back({dnnl::reorder(from, to), {{DNNL_ARG_FROM, from.get()}, {DNNL_ARG_TO, to.get()}}});
+    }
+
+    dnnl::engine engine_{dnnl::engine::kind::cpu, 0};
+    dnnl::stream stream_{engine_};
+    std::vector<float> multipliers_;
+    std::vector<float> bias_;
+    std::vector<Buffer> buffers_;
+    std::vector<dnnl::memory> memories_; // which the steps' arguments point to
+    std::vector<Step> steps_;
+    std::string implementation_;
 };
 
 } // namespace
@@ -139,6 +244,16 @@ std::optional<Rival> peer_product(const Operands &operands, const Matrix &result
     return Rival{"oneDNN " + implementation,
                  {[matmul] { matmul->run(); }, cool_down},
                  engine_of(operands.kernel, implementation)};
+}
+
+std::optional<Rival> peer_convolution(const Convolution &layer, const Matrix &result) {
+    set_threads(1);
+    const auto convolver = std::make_shared<Convolver>(layer, result);
+    const std::string &implementation = convolver->implementation();
+    if (implementation.starts_with("ref")) return std::nullopt;
+    return Rival{"oneDNN " + implementation,
+                 {[convolver] { convolver->run(); }},
+                 engine_of(kernel_named("i8.i8.i32"), implementation)};
 }
 
 } // namespace bench

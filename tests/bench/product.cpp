@@ -1,6 +1,8 @@
 // The kernel table, and our side of every case that multiplies.
 #include "product.hpp"
 
+#include "probes.hpp"
+
 #include <algorithm>
 #include <cstring>
 #include <stdexcept>
@@ -25,6 +27,10 @@ std::string Kernel::name() const {
 bool Kernel::dense() const {
     if (!same_types() || result == NK_TYPE_F64) return false;
     return left == NK_TYPE_F32 || left == NK_TYPE_BF16 || left == NK_TYPE_F16 || left == NK_TYPE_I8;
+}
+
+std::string Kernel::engine_for(Range range) const {
+    return range == Range::seven_bit && peak_probe(nk_isa_name(), "i8") ? "i8" : engine;
 }
 
 std::vector<Kernel> kernel_table() {
@@ -56,11 +62,15 @@ Product::Product(const Operands &operands, Right storage)
     if (storage == Right::packed) check(nk_packed_view(weights_.next(), &right_));
 }
 
+const nk_matrix_t &Product::next_right() {
+    right_.data = weights_.next();
+    return right_;
+}
+
 Contender Product::contender(nk_options_t options) {
     options.flags = operands_.kernel.flags;
     Contender contender{[this, options, output = operands_.result.output()] {
-        right_.data = weights_.next();
-        check(nk_dots(&operands_.left.view(), &right_, &output, &options));
+        check(nk_dots(&operands_.left.view(), &next_right(), &output, &options));
     }};
     // An earlier contender's result must not pass for this one's.
     std::memset(operands_.result.bytes().data(), 0, operands_.result.bytes().size());

@@ -30,6 +30,9 @@ struct Kernel : nk_kernel_info_t {
 
     /// f32 with f32 sums, bf16, f16 or i8: the kernels of neural networks, which are timed on every shape.
     [[nodiscard]] bool dense() const;
+
+    /// The table names the engine for any bytes. Those that cannot saturate run on the faster one.
+    [[nodiscard]] std::string engine_for(Range range) const;
 };
 
 std::vector<Kernel> kernel_table();
@@ -55,6 +58,9 @@ class Product {
     enum class Right { packed, unpacked };
 
     Product(const Operands &operands, Right storage);
+
+    /// The right operand, in the copy whose turn it is.
+    const nk_matrix_t &next_right();
 
     /// A call with these options, whose result has been verified and is in the operands.
     Contender contender(nk_options_t options);

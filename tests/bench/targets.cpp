@@ -160,6 +160,32 @@ void add_matmul_targets(std::vector<Target> &list) {
     list.push_back({"MoE / ggml", "moe-ggml/.*", Figure::speed_ratio, on_avx2() ? 1.0 : 2.0});
 }
 
+void add_layout_targets(std::vector<Target> &list) {
+    for (const std::string place : {"cached", "memory"}) {
+        const auto add = [&](const std::string &name, const std::string &cases, double bound) {
+            list.push_back(
+                {name + " / memcpy, " + place, cases + "[^/]*-" + place + "/.*", Figure::speed_ratio, bound});
+        };
+        add("contiguous gather", "gather/contiguous", 0.7);
+        add("blocked gather", "gather/(nchw16c|tiles)", 0.7);
+        add("2-D transpose", "transpose/", 0.35);
+    }
+}
+
+void add_requantized_targets(std::vector<Target> &list) {
+    for (const std::string variant : {"i8", "i8-7bit", "u8-zero-points"})
+        list.push_back(
+            {"q_matmul " + variant + ", time / i8 dots'", "q-matmul/" + variant + "/.*", Figure::time_ratio, 1.1});
+    for (const std::string weights : {"", "-7bit"}) {
+        const auto add = [&](const std::string &order, const std::string &family, double bound) {
+            list.push_back({order + " conv" + weights + " / oneDNN, geometric mean",
+                            family + "/[^-/]*" + weights + "/.*", Figure::speed_ratio, bound, Over::geometric_mean});
+        };
+        add("NCHW", "conv-nchw", 1.1);
+        add("NHWC", "conv-nhwc", 0.9);
+    }
+}
+
 std::vector<Target> targets(const std::vector<Result> &results) {
     std::vector<Target> list;
     if (on_avx2()) {
@@ -176,6 +202,8 @@ std::vector<Target> targets(const std::vector<Result> &results) {
     add_attention_targets(list);
     add_gguf_targets(list);
     add_matmul_targets(list);
+    add_layout_targets(list);
+    add_requantized_targets(list);
     list.push_back({"symmetric, time / full product's", "symmetric/.*", Figure::time_ratio, 0.6});
     list.push_back({"two threads / one, at 512 rows", "scaling/.*/512x.*", Figure::speed_ratio, 1.85});
     list.push_back({"pool start and join, microseconds", "pool/.*", Figure::microseconds, 2});
