@@ -8,8 +8,11 @@
 #include <nkernels/cpp/encoded_pack.hpp>
 #include <nkernels/cpp/encoded_view.hpp>
 #include <nkernels/cpp/error.hpp>
+#include <nkernels/cpp/filter_pack.hpp>
 #include <nkernels/cpp/format.hpp>
+#include <nkernels/cpp/images.hpp>
 #include <nkernels/cpp/layers.hpp>
+#include <nkernels/cpp/layout.hpp>
 #include <nkernels/cpp/matmul.hpp>
 #include <nkernels/cpp/matrix.hpp>
 #include <nkernels/cpp/metrics.hpp>
@@ -17,7 +20,10 @@
 #include <nkernels/cpp/pack.hpp>
 #include <nkernels/cpp/pack_view.hpp>
 #include <nkernels/cpp/paged_cache.hpp>
+#include <nkernels/cpp/partitioning.hpp>
+#include <nkernels/cpp/q_matmul.hpp>
 #include <nkernels/cpp/quantize.hpp>
+#include <nkernels/cpp/region.hpp>
 #include <nkernels/cpp/rope.hpp>
 #include <nkernels/cpp/search.hpp>
 #include <nkernels/cpp/threads.hpp>

@@ -2,6 +2,7 @@
 test('cpp', executable(
   'nk-tests-cpp',
   'attention_test.cpp',
+  'layout_test.cpp',
   'matmul_test.cpp',
   'operations_test.cpp',
   'owners_test.cpp',

@@ -52,6 +52,9 @@ pub trait AttentionRope: Element {}
 /// A type that matmul, the layer calls and attention write: `f32`, [`Bf16`] or [`F16`].
 pub trait Activation: Element {}
 
+/// A type that [`q_matmul`](crate::q_matmul()) and [`q_conv2d`](crate::q_conv2d) read and write: `i8` or `u8`.
+pub trait Int8: Element {}
+
 /// A type of mask. In `u8`, `i8` or [`U1x8`], 0 hides a key. In a float, it is added to the score.
 pub trait Mask: Element {}
 
@@ -133,5 +136,6 @@ roles! {
     Attention: f32, Bf16, F16, E4m3, i8;
     AttentionRope: f32, Bf16, F16, E4m3;
     Activation: f32, Bf16, F16;
+    Int8: i8, u8;
     Mask: u8, i8, U1x8, f64, f32, Bf16, F16;
 }

@@ -1,6 +1,6 @@
 //! Failures: a status to match on, and a message that names the argument and the cause.
 
-use crate::sys;
+use crate::{sys, Misfit};
 use std::{ffi::CStr, fmt, os::raw::c_char};
 
 /// The result of every call that can fail.
@@ -56,6 +56,7 @@ statuses! {
     PackCorrupt = NK_ERROR_PACK_CORRUPT,
     PackTruncated = NK_ERROR_PACK_TRUNCATED,
     PackUnsealed = NK_ERROR_PACK_UNSEALED,
+    Misfit = NK_ERROR_MISFIT,
 }
 
 /// A failed call. Unless it was cancelled, it has written nothing.
@@ -63,6 +64,7 @@ statuses! {
 pub struct Error {
     status: Status,
     message: String,
+    pub(crate) misfit: Option<Misfit>,
 }
 
 impl Error {
@@ -74,6 +76,11 @@ impl Error {
     /// Which argument was wrong, and why.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// The dimension and the reason, if the status is [`Status::Misfit`].
+    pub fn misfit(&self) -> Option<Misfit> {
+        self.misfit
     }
 }
 
@@ -88,7 +95,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 pub(crate) fn fail<T>(status: Status, message: impl Into<String>) -> Result<T> {
-    Err(Error { status, message: message.into() })
+    Err(Error { status, message: message.into(), misfit: None })
 }
 
 /// The address of a list of which the library will read `needed` entries on trust, or null for no list.

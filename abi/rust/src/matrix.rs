@@ -7,6 +7,17 @@ use std::ops::{Index, IndexMut};
 
 const FILLED: &str = "a matrix's units fill its shape";
 
+/// The number of elements in a box.
+pub(crate) fn product(extents: &[usize]) -> Result<usize> {
+    if extents.contains(&0) {
+        return Ok(0);
+    }
+    match extents.iter().try_fold(1usize, |product, &extent| product.checked_mul(extent)) {
+        Some(product) => Ok(product),
+        None => fail(Status::SizeOverflow, format!("a shape of {extents:?} overflows usize")),
+    }
+}
+
 /// Rows of storage units, one after another. `matrix[row]` is a slice, so `matrix[row][column]` is a unit.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Matrix<T> {
@@ -18,10 +29,7 @@ pub struct Matrix<T> {
 impl<T: Scalar> Matrix<T> {
     /// `rows` rows of `columns` zeros.
     pub fn zeros(rows: usize, columns: usize) -> Result<Self> {
-        let length = match rows.checked_mul(T::units(columns)) {
-            Some(length) => length,
-            None => return fail(Status::SizeOverflow, format!("a shape of {rows} x {columns} overflows usize")),
-        };
+        let length = product(&[rows, T::units(columns)])?;
         let mut units = Vec::new();
         if units.try_reserve_exact(length).is_err() {
             return fail(Status::OutOfMemory, format!("there is no memory for a matrix of {rows} x {columns}"));

@@ -93,6 +93,11 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_RENORMALIZE)
     }
 
+    /// Makes a [`Requantization`](crate::Requantization) round ties to even, as ONNX does.
+    pub fn ties_to_even(self) -> Self {
+        self.flag(sys::NK_FLAG_TIES_TO_EVEN)
+    }
+
     pub(crate) fn flag(self, flag: sys::nk_flags_t) -> Self {
         Self { flags: self.flags | flag, ..self }
     }

@@ -72,6 +72,34 @@ impl Strides {
     }
 }
 
+/// Checks that the units of a box lie inside a slice of `length`, and apart. Gives its strides in bytes, with 0 along an
+/// axis that has no second unit.
+pub(crate) fn byte_strides<T, const N: usize>(
+    length: usize,
+    extents: [usize; N],
+    strides: [isize; N],
+    start: usize,
+) -> Result<[isize; N]> {
+    if extents.contains(&0) {
+        return Ok([0; N]);
+    }
+    let used: [isize; N] = std::array::from_fn(|axis| if extents[axis] > 1 { strides[axis] } else { 0 });
+    let span = |axis: usize| (extents[axis] - 1) as i128 * used[axis] as i128;
+    let lowest = (0..N).fold(start as i128, |sum, axis| sum.saturating_add(span(axis).min(0)));
+    let highest = (0..N).fold(start as i128, |sum, axis| sum.saturating_add(span(axis).max(0)));
+    if lowest < 0 || highest >= length as i128 {
+        let message = format!("the view reaches from unit {lowest} to {highest}, but the slice has {length}");
+        return fail(Status::BufferTooSmall, message);
+    }
+    // Each step must clear all that the finer axes span.
+    let step = |axis: usize| (used[axis] as i128).abs();
+    let finer = |axis: usize| (0..N).filter(move |&other| other != axis && step(other) <= step(axis));
+    if (0..N).any(|axis| extents[axis] > 1 && step(axis) <= finer(axis).map(|other| span(other).abs()).sum()) {
+        return fail(Status::Stride, format!("strides of {used:?} make a shape of {extents:?} overlap"));
+    }
+    Ok(used.map(|stride| stride * std::mem::size_of::<T>() as isize))
+}
+
 /// What both kinds of view hold. The strides are in bytes, and 0 along an axis that has no second unit.
 #[derive(Clone, Copy, Debug)]
 struct Grid<T> {
@@ -94,30 +122,13 @@ impl<T: Scalar> Grid<T> {
     }
 
     fn strided(data: *mut T, length: usize, rows: usize, columns: usize, strides: Strides) -> Result<Self> {
-        let units = T::units(columns);
-        if rows == 0 || units == 0 {
-            return Ok(Self { data, rows, columns, row_stride: 0, column_stride: 0 });
-        }
-        let row = if rows > 1 { strides.row } else { 0 };
-        let column = if units > 1 { strides.column } else { 0 };
-        let (down, across) = ((rows - 1) as i128 * row as i128, (units - 1) as i128 * column as i128);
-        let lowest = (strides.start as i128).saturating_add(down.min(0)).saturating_add(across.min(0));
-        let highest = (strides.start as i128).saturating_add(down.max(0)).saturating_add(across.max(0));
-        if lowest < 0 || highest >= length as i128 {
-            let message = format!("the view reaches from unit {lowest} to {highest}, but the slice has {length}");
-            return fail(Status::BufferTooSmall, message);
-        }
-        let repeats = (rows > 1 && row == 0) || (units > 1 && column == 0);
-        let nested = rows == 1 || (row as i128).abs() > across.abs() || (column as i128).abs() > down.abs();
-        if repeats || !nested {
-            return fail(Status::Stride, format!("strides of {row} and {column} make {rows} rows of {units} overlap"));
-        }
-        if T::PER_UNIT > 1 && units > 1 && column != 1 {
+        let extents = [rows, T::units(columns)];
+        let Strides { start, row, column } = strides;
+        let [row_stride, column_stride] = byte_strides::<T, 2>(length, extents, [row, column], start)?;
+        if T::PER_UNIT > 1 && column_stride != 0 && column != 1 {
             return fail(Status::Stride, format!("the column stride is {column}, but must be 1: elements share bytes"));
         }
-        let size = std::mem::size_of::<T>() as isize;
-        let data = data.wrapping_add(strides.start);
-        Ok(Self { data, rows, columns, row_stride: row * size, column_stride: column * size })
+        Ok(Self { data: data.wrapping_add(start), rows, columns, row_stride, column_stride })
     }
 
     fn transposed(self) -> Result<Self> {

@@ -24,6 +24,7 @@ enum class Flag : nk_flags_t {
     structure_only = NK_FLAG_STRUCTURE_ONLY,
     round_to_bf16 = NK_FLAG_ROUND_TO_BF16,
     renormalize = NK_FLAG_RENORMALIZE,
+    ties_to_even = NK_FLAG_TIES_TO_EVEN,
 };
 
 class Options {

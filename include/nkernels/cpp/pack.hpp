@@ -3,6 +3,7 @@
 
 #include <nkernels/cpp/pack_bytes.hpp>
 #include <nkernels/cpp/pack_view.hpp>
+#include <nkernels/cpp/region.hpp>
 
 #include <algorithm>
 
@@ -35,6 +36,19 @@ class Pack : public detail::PackBytes<Allocator> {
     static Pack with_capacity(std::size_t capacity, std::size_t columns, const Allocator &allocator = Allocator()) {
         Pack result{Lines(allocator)};
         result.pack({nullptr, type_id<T>, NK_STORAGE_STRIDED, 0, columns, 0, 0, 0}, capacity, {});
+        return result;
+    }
+
+    // Packs a region, converted to T, reading it in place. The rows are its first `row_axes` axes.
+    template <class Stored>
+    static Pack from_region(const Region<Stored> &source, std::size_t row_axes, const Options &options = {},
+                            const Allocator &allocator = Allocator()) {
+        static_assert(is_element(type_id<Stored>), "the source does not have an element type");
+        const nk_box_t box = source.box();
+        const auto [rows, columns] = source.shape(row_axes);
+        const std::size_t bytes = size_for(rows, columns);
+        Pack result(detail::lines_for(bytes, allocator));
+        options.call_whole(nk_layout_pack, &box, row_axes, type_id<T>, rows, result.packed(), bytes);
         return result;
     }
 

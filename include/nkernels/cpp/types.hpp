@@ -69,6 +69,9 @@ constexpr bool is_f32(nk_type_t type) { return type == NK_TYPE_F32; }
 constexpr bool is_i32(nk_type_t type) { return type == NK_TYPE_I32; }
 constexpr bool is_u8(nk_type_t type) { return type == NK_TYPE_U8; }
 
+// The types that q_matmul and q_conv2d read and write.
+constexpr bool is_int8(nk_type_t type) { return type == NK_TYPE_I8 || is_u8(type); }
+
 // The types of the queries, keys and values that attention reads: those of 8 bits or more.
 constexpr bool is_token(nk_type_t type) { return is_element(type) && type < NK_TYPE_E2M1; }
 

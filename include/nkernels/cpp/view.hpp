@@ -24,6 +24,13 @@ std::size_t object_count(std::size_t rows, std::size_t columns) {
                 "the shape " + std::to_string(rows) + " x " + std::to_string(columns) + " overflows size_t");
 }
 
+// The elements of a box with `count` extents.
+inline std::size_t product(const std::size_t *extents, std::size_t count) {
+    std::size_t elements = 1;
+    for (std::size_t axis = 0; axis < count; ++axis) elements = object_count<u8>(elements, extents[axis]);
+    return elements;
+}
+
 template <class Container>
 using Stored = std::remove_pointer_t<decltype(std::data(std::declval<Container &>()))>;
 

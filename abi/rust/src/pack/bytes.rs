@@ -68,7 +68,10 @@ impl<T: Element, S: Storage, K: Kind> Packed<T, S, K> {
             return Ok(pack);
         }
         if pack.header().kind != K::CODE {
-            return fail(Status::TypeMismatch, "bytes is another kind of pack: plain, encoded and KV packs differ");
+            return fail(
+                Status::TypeMismatch,
+                "bytes is another kind of pack: plain, encoded, KV and filter packs differ",
+            );
         }
         match pack.header().r#type {
             found if found == T::TYPE => Ok(pack),
@@ -91,6 +94,18 @@ impl<T: Element, S: StorageMut, K: Kind> Packed<T, S, K> {
     /// The same pack, borrowed for editing within the bytes that it has.
     pub fn view_mut(&mut self) -> Packed<T, &mut [u8], K> {
         Packed { storage: self.storage.bytes_mut(), contents: PhantomData }
+    }
+
+    /// The pack that `write(target, size of target, options)` makes in `storage`. Its success must mean a pack of this
+    /// kind and type.
+    pub(super) fn written(
+        mut storage: S,
+        options: Options,
+        write: impl FnOnce(*mut c_void, usize, &sys::nk_options_t) -> sys::nk_status_t,
+    ) -> Result<Self> {
+        let target = storage.bytes_mut();
+        options.whole()?.call(|options| write(target.as_mut_ptr().cast(), target.len(), options))?;
+        Ok(Self { storage, contents: PhantomData })
     }
 
     pub(super) fn target(&mut self) -> *mut c_void {

@@ -2,7 +2,7 @@
 
 use super::{Buffer, DotsPackedMatrix, DotsPackedMut, Packed, StorageMut};
 use crate::error::Result;
-use crate::{sys, Allocator, Element, Global, Options, Rows, View};
+use crate::{sys, Allocator, Element, Global, Options, Region, Rows, View};
 use std::marker::PhantomData;
 
 impl<T: Element, S: StorageMut> Packed<T, S> {
@@ -10,6 +10,13 @@ impl<T: Element, S: StorageMut> Packed<T, S> {
         let mut pack = Self { storage, contents: PhantomData };
         pack.overwrite(source, capacity, options)?;
         Ok(pack)
+    }
+
+    fn gathered(storage: S, source: sys::nk_box_t, row_axes: usize, capacity: usize, options: Options) -> Result<Self> {
+        // SAFETY: both callers borrow what the box describes, and the target has `size` bytes.
+        Self::written(storage, options, |target, size, options| unsafe {
+            sys::nk_layout_pack(&source, row_axes, T::TYPE, capacity, target, size, options)
+        })
     }
 
     /// Reads none of the old bytes. If it is cancelled they are no pack, and `self` must be dropped.
@@ -38,6 +45,11 @@ impl<T: Element> DotsPackedMatrix<T> {
         Self::converted_in(source, options, Global)
     }
 
+    /// Packs a region of `buffer` as `T`, reading it in place. The rows are its first `row_axes` axes.
+    pub fn from_region(region: Region, buffer: &[impl Element], row_axes: usize, options: Options) -> Result<Self> {
+        Self::from_region_in(region, buffer, row_axes, options, Global)
+    }
+
     /// A pack of no rows, to which rows of `depth` elements can be appended.
     pub fn empty(depth: usize) -> Result<Self> {
         Self::empty_in(depth, Global)
@@ -61,6 +73,18 @@ impl<T: Element, A: Allocator> DotsPackedMatrix<T, A> {
         Self::filled(Buffer::zeroed(Self::pack_size(rows, depth)?, allocator)?, source, rows, options)
     }
 
+    /// [`from_region`](Self::from_region) with memory from `allocator`.
+    pub fn from_region_in(
+        region: Region,
+        buffer: &[impl Element],
+        row_axes: usize,
+        options: Options,
+        allocator: A,
+    ) -> Result<Self> {
+        let (source, (rows, depth)) = (region.describe(buffer)?, region.shape(row_axes)?);
+        Self::gathered(Buffer::zeroed(Self::pack_size(rows, depth)?, allocator)?, source, row_axes, rows, options)
+    }
+
     /// [`empty`](Self::empty) with memory from `allocator`, which is asked for the header at once.
     pub fn empty_in(depth: usize, allocator: A) -> Result<Self> {
         Self::new_in(&View::without_rows(depth), Options::new(), allocator)
@@ -76,5 +100,17 @@ impl<'a, T: Element> DotsPackedMut<'a, T> {
         options: Options,
     ) -> Result<Self> {
         Self::filled(bytes, source, capacity, options)
+    }
+
+    /// [`pack`](Self::pack) for a region of `buffer`, whose first `row_axes` axes are the rows.
+    pub fn pack_region(
+        bytes: &'a mut [u8],
+        region: Region,
+        buffer: &[impl Element],
+        row_axes: usize,
+        capacity: usize,
+        options: Options,
+    ) -> Result<Self> {
+        Self::gathered(bytes, region.describe(buffer)?, row_axes, capacity, options)
     }
 }

@@ -60,13 +60,11 @@ impl<S: Storage> Packed<f32, S, EncodedKind> {
 }
 
 impl<S: StorageMut> Packed<f32, S, EncodedKind> {
-    fn filled(mut storage: S, source: &impl Encoded, options: Options) -> Result<Self> {
-        let (source, target) = (source.describe(), storage.bytes_mut());
-        // SAFETY: the source is borrowed, and the target has the size that is passed.
-        options.whole()?.call(|options| unsafe {
-            sys::nk_encoded_pack(&source, target.as_mut_ptr().cast(), target.len(), options)
-        })?;
-        Ok(Self { storage, contents: PhantomData })
+    fn filled(storage: S, source: &impl Encoded, options: Options) -> Result<Self> {
+        // SAFETY: the source is borrowed, and the target has `size` bytes.
+        Self::written(storage, options, |target, size, options| unsafe {
+            sys::nk_encoded_pack(&source.describe(), target, size, options)
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Packs: rows, or keys and values, rearranged once into the order in which the kernels read them.
+//! Packs: rows, filters, or keys and values, rearranged once into the order in which the kernels read them.
 //!
 //! One type serves every kind, in owned and borrowed bytes. These always start with a whole, valid pack that its
 //! kind admits for `T`, whose header is the only record of its shape. Every unsafe block here relies on that.
@@ -8,12 +8,14 @@ mod bytes;
 mod create;
 mod edit;
 mod encoded;
+mod filters;
 mod shared;
 mod storage;
 
 pub use attention::*;
 pub use bytes::Verify;
 pub use encoded::*;
+pub use filters::*;
 pub use shared::{Appender, Reader};
 pub use storage::{Buffer, Storage, StorageMut};
 pub(crate) use storage::{Read, Write};
@@ -25,7 +27,7 @@ use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
 const VALID: &str = "a pack's header was checked when it was made";
 
-/// What a pack holds: [`MatrixKind`], [`AttentionKind`] or [`EncodedKind`].
+/// What a pack holds: [`MatrixKind`], [`AttentionKind`], [`EncodedKind`] or [`FilterKind`].
 pub trait Kind: Sealed {
     /// The kind's number in the C ABI.
     const CODE: sys::nk_pack_kind_t;
@@ -44,7 +46,7 @@ impl Kind for MatrixKind {
 ///
 /// Name it as [`DotsPackedMatrix`], [`DotsPackedRef`] or [`DotsPackedMut`], or as [`AttentionPackedMatrix`],
 /// [`AttentionPackedRef`] or [`AttentionPackedMut`], or as [`EncodedPackedMatrix`], [`EncodedPackedRef`] or
-/// [`EncodedPackedMut`].
+/// [`EncodedPackedMut`], or as [`FilterPackedMatrix`], [`FilterPackedRef`] or [`FilterPackedMut`].
 #[derive(Clone, Copy)]
 pub struct Packed<T, S, K = MatrixKind> {
     storage: S,

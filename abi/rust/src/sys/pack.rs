@@ -7,6 +7,7 @@ pub type nk_pack_kind_t = i32;
 pub const NK_PACK_MATRIX: nk_pack_kind_t = 1;
 pub const NK_PACK_ATTENTION: nk_pack_kind_t = 2;
 pub const NK_PACK_ENCODED: nk_pack_kind_t = 3;
+pub const NK_PACK_FILTERS: nk_pack_kind_t = 4;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

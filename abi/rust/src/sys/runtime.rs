@@ -23,6 +23,7 @@ pub const NK_ERROR_PACK_VERSION: nk_status_t = 16;
 pub const NK_ERROR_PACK_CORRUPT: nk_status_t = 17;
 pub const NK_ERROR_PACK_TRUNCATED: nk_status_t = 18;
 pub const NK_ERROR_PACK_UNSEALED: nk_status_t = 19;
+pub const NK_ERROR_MISFIT: nk_status_t = 20;
 
 pub type nk_task_t = Option<unsafe extern "C" fn(context: *mut c_void, index: usize)>;
 
@@ -52,6 +53,7 @@ pub const NK_FLAG_SIGNED_BITS: nk_flags_t = 8;
 pub const NK_FLAG_STRUCTURE_ONLY: nk_flags_t = 16;
 pub const NK_FLAG_ROUND_TO_BF16: nk_flags_t = 32;
 pub const NK_FLAG_RENORMALIZE: nk_flags_t = 64;
+pub const NK_FLAG_TIES_TO_EVEN: nk_flags_t = 128;
 
 pub type nk_progress_t = Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> i32>;
 

@@ -14,9 +14,11 @@ const SOURCE: &str = concat!(
     include_str!("../../src/sys/info.rs"),
     include_str!("../../src/sys/kv_cache.rs"),
     include_str!("../../src/sys/layers.rs"),
+    include_str!("../../src/sys/layout.rs"),
     include_str!("../../src/sys/matmul.rs"),
     include_str!("../../src/sys/matrix.rs"),
     include_str!("../../src/sys/pack.rs"),
+    include_str!("../../src/sys/q_matmul.rs"),
     include_str!("../../src/sys/rope.rs"),
     include_str!("../../src/sys/runtime.rs"),
     include_str!("../../src/sys/search.rs"),
@@ -52,6 +54,9 @@ fn c_type(rust: &str) -> String {
     }
     if let Some(target) = rust.strip_prefix("*mut ") {
         return format!("{} *", c_type(target));
+    }
+    if let Some((item, length)) = rust.strip_prefix('[').and_then(|array| array.split_once("; ")) {
+        return format!("{} [{length}", c_type(item));
     }
     if let Some(function) = rust.strip_prefix("Option<unsafe extern \"C\" fn") {
         return c_function(function.strip_suffix('>').unwrap());
@@ -108,6 +113,17 @@ fn layouts() -> BTreeMap<String, usize> {
     measure!(nk_format_t: size encoding code scaling exponent_bits mantissa_bits bias_offset block global_scale reserved);
     measure!(nk_encoded_t: size rows format codes scales zeros global_scales codebook);
     measure!(nk_matmul_t: size precision activation bias x_format w_format adapters lora_a lora_b lora_scales lora_ids);
+    measure!(nk_term_t: value binding);
+    measure!(nk_dimension_t: extent scales offset divisor wraps reserved);
+    measure!(nk_piece_t: dimension count);
+    measure!(nk_partitioning_t: dimensions piece_count pieces order);
+    measure!(nk_layout_t: size axes dimension_count dimensions arrangement reserved start strides partitioning page_size pages sequence_dimension position_dimension);
+    measure!(nk_compaction_t: size steps cells firsts);
+    measure!(nk_misfit_t: size dimension reason reserved);
+    measure!(nk_box_t: size layout data bytes r#type reserved origin extents fill bindings binding_count page_ids pages_per_sequence);
+    measure!(nk_requantization_t: size x_zero w_zero y_zero reserved bias multipliers multiplier_count);
+    measure!(nk_images_t: data r#type order extents strides);
+    measure!(nk_convolution_t: size strides dilations padding);
     values
 }
 
@@ -129,7 +145,9 @@ fn every_declaration_matches_its_header() {
             claims.push(same(&format!("(({name} *)0)->{field}"), c_type(rust)));
         }
         // Finds a C field that hides in what Rust takes for padding.
-        initializers += &format!("{name} every_field_of_{name} = {{{}}};\n", vec!["0"; fields.len()].join(", "));
+        let is_compound = |rust: &str| rust.contains('[') || layouts.contains_key(&format!("sizeof({})", rust.trim()));
+        let zeros: Vec<_> = fields.iter().map(|(_, rust)| if is_compound(rust) { "{}" } else { "0" }).collect();
+        initializers += &format!("{name} every_field_of_{name} = {{{}}};\n", zeros.join(", "));
     }
     let assertions: Vec<String> = claims.iter().map(|claim| format!("_Static_assert({claim}, \"{claim}\");")).collect();
     compile(&["-fsyntax-only", "-Werror=missing-field-initializers"], &(initializers + &assertions.join("\n")));
