@@ -31,24 +31,36 @@ from ._core import (
 )
 from ._core import version as __version__
 from ._encoded import Encoded, dequantize, from_codebook, pack_gguf, quantize, view_gguf
-from ._errors import CacheFullError, PackError, RangeError
+from ._errors import CacheFullError, MisfitError, PackError, RangeError
 from ._files import from_bytes, load
 from ._format import Format
 from ._layers import activate, gated, rms_norm, route, spline
+from ._layout import Bound, Compaction, Dimension, Layout
 from ._matmul import LoRA, grouped_matmul, matmul
 from ._paged_cache import PagedCache
+from ._partitioning import Fit, Partitioning
+from ._q_conv2d import FilterPack, q_conv2d, q_conv2d_shape
+from ._q_matmul import q_matmul
 from ._rope import rope, rope_angles
 
 __all__ = [
     "AttentionPackedMatrix",
+    "Bound",
     "CacheFullError",
     "Codes",
+    "Compaction",
+    "Dimension",
     "Encoded",
+    "FilterPack",
+    "Fit",
     "Format",
+    "Layout",
     "LoRA",
+    "MisfitError",
     "Pack",
     "PackError",
     "PagedCache",
+    "Partitioning",
     "RangeError",
     "__version__",
     "activate",
@@ -73,6 +85,9 @@ __all__ = [
     "merge_attention",
     "pack",
     "pack_gguf",
+    "q_conv2d",
+    "q_conv2d_shape",
+    "q_matmul",
     "quantize",
     "release_scratch",
     "result_type",

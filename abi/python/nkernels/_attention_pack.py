@@ -72,9 +72,10 @@ class AttentionPackedMatrix:
         _core.pack_keys(self._store, keys, values, kv_heads, key_offsets, key_lengths, dtype, capacity, threads)
 
     @classmethod
-    def _of(cls, store: _core.KeyStore | _core.Pack) -> AttentionPackedMatrix:
-        if isinstance(store, _core.Pack):
-            raise TypeError("data is a Pack, not an AttentionPackedMatrix")
+    def _of(cls, store: object) -> AttentionPackedMatrix:
+        if not isinstance(store, _core.KeyStore):
+            kind = "Pack" if isinstance(store, _core.Pack) else "FilterPack"
+            raise TypeError(f"data is a {kind}, not an AttentionPackedMatrix")
         packed = cls.__new__(cls)
         packed._store = store
         return packed

@@ -10,15 +10,18 @@ import numpy as np
 from . import _core
 from ._attention_pack import AttentionPackedMatrix
 from ._errors import PackError
+from ._q_conv2d import FilterPack
 from ._saving import AnyPath
 
 
-def _public(found: _core.Pack | _core.KeyStore) -> _core.Pack | AttentionPackedMatrix:
-    return found if isinstance(found, _core.Pack) else AttentionPackedMatrix._of(found)
+def _public(found: object) -> _core.Pack | AttentionPackedMatrix | FilterPack:
+    if isinstance(found, _core.KeyStore):
+        return AttentionPackedMatrix._of(found)
+    return found if isinstance(found, _core.Pack) else FilterPack._of(found)
 
 
 def load(path: AnyPath, verify: bool = True, *, threads: int | None = None) -> Any:
-    """Maps a saved Pack or AttentionPackedMatrix. Raises PackError if the file is no sound one.
+    """Maps a saved Pack, AttentionPackedMatrix or FilterPack. Raises PackError if the file is no sound one.
 
     verify=False checks the structure but not the checksums, and so reads only the header. The first edit copies the
     pack into memory; the file never changes.

@@ -1,6 +1,7 @@
 """Arrays of [tokens, heads, depth], [tokens, heads x depth] or one token's [heads x depth], as the matrices of C."""
 
 import operator
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,19 @@ def count(given: Any, name: str, least: int) -> int:
     if not least <= number < 2**63:
         raise ValueError(f"{name} must be from {least} to 2**63 - 1, not {number}")
     return number
+
+
+def entries(given: Any, name: str, length: int | None = None) -> tuple[Any, ...]:
+    if not isinstance(given, Iterable):
+        raise TypeError(f"{name} must be a sequence, not {type(given).__name__}")
+    found = tuple(given)
+    if length not in (None, len(found)):
+        raise ValueError(f"{name} must have {length} entries, not {len(found)}")
+    return found
+
+
+def counts(given: Any, name: str, length: int | None = None) -> Shape:
+    return tuple(count(each, f"each of {name}", 0) for each in entries(given, name, length))
 
 
 def _flatten(array: NDArray[Any], name: str) -> NDArray[Any]:

@@ -117,6 +117,18 @@ def _type_integers(array: NDArray[Any], choices: tuple[str, ...]) -> tuple[NDArr
     return array.astype(np.float64), "f64"
 
 
+def read_bytes(given: Any, name: str) -> NDArray[Any]:
+    """An array of i8 or u8, of any shape. Wide integers take the first of those that holds them."""
+    array, dtype = read_array(given, name)
+    if not dtype or dtype in RESULT_ONLY:
+        array, dtype = _type_integers(array, ("i8", "u8"))
+        if dtype == "f64":
+            raise TypeError(f"{name} must hold i8 or u8, but has values from {array.min():.0f} to {array.max():.0f}")
+    if dtype not in ("i8", "u8"):
+        raise TypeError(f"{name} must hold i8 or u8, not {dtype}")
+    return array
+
+
 def _share_bytes(array: NDArray[Any], dtype: str) -> NDArray[np.uint8]:
     """Packs bits or nibbles that have a byte each."""
     if dtype == "u1":

@@ -60,8 +60,10 @@ void check(nk_status_t status) {
     constexpr std::string_view flags = "options->flags";
     if (message.starts_with(flags)) message.replace(0, flags.size(), "the keywords");
     if (message.starts_with("y ")) message.replace(0, 1, "the result");
-    for (const std::string_view settings : {"search->", "attention->", "pool->", "rope->", "matmul->"})
+    for (const std::string_view settings :
+         {"search->", "attention->", "pool->", "rope->", "matmul->", "requantization->", "convolution->"})
         for (size_t at = 0; (at = message.find(settings, at)) != std::string::npos;) message.erase(at, settings.size());
+    if (message.starts_with("y_zero")) message.replace(0, 1, "out");
     fail(exception_for(status), "%s", message.c_str());
 }
 

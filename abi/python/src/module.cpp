@@ -60,10 +60,12 @@ NB_MODULE(_core, module) {
     bind_encoded(module);
     bind_key_store(module);
     bind_layers(module);
+    bind_layout(module);
     bind_matmul(module);
     bind_pack(module);
     bind_pages(module);
     bind_products(module);
+    bind_q_matmul(module);
     bind_rope(module);
     bind_search(module);
     bind_tensor(module);

@@ -7,6 +7,7 @@
 #include "call.hpp"
 #include "store.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -37,6 +38,23 @@ Operand read_integers(nb::handle given, const char *name);
 
 // One integer, or those of a list or an array of one axis.
 std::vector<int64_t> read_list(nb::handle given, const char *name);
+
+// The same, into the front of an array of the C ABI. Returns how many came.
+template <class Number, size_t room>
+size_t read_into(Number (&target)[room], nb::handle given, const char *name) {
+    const std::vector<int64_t> numbers = read_list(given, name);
+    if (numbers.size() > room)
+        fail(range_error(), "%s must have at most %zu entries, not %zu", name, room, numbers.size());
+    std::copy(numbers.begin(), numbers.end(), target);
+    return numbers.size();
+}
+
+template <class Number>
+nb::object tuple_of(const Number *numbers, size_t count) {
+    nb::list items;
+    for (size_t index = 0; index < count; ++index) items.append(numbers[index]);
+    return nb::tuple(items);
+}
 
 // Offsets or lengths as the attention calls take them. Empty for None.
 std::vector<uint32_t> read_counts(nb::handle given, const char *name);

@@ -44,6 +44,7 @@ Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) 
 }
 
 // `bytes` is a contiguous array of uint8. A copy is checked after it is made, when nobody else can change it.
+// Filters, which never change, come back as the array of their bytes.
 nb::object adopt(nb::handle bytes, bool copy, nb::handle verify_given, Threads threads) {
     const bool verify = read_flag(verify_given, "verify");
     if (!PyArray_Check(bytes.ptr()) || !PyArray_IS_C_CONTIGUOUS(as_array(bytes)))
@@ -58,6 +59,7 @@ nb::object adopt(nb::handle bytes, bool copy, nb::handle verify_given, Threads t
     });
     buffer->is_sealed = verify;
     if (buffer->info().kind == NK_PACK_ATTENTION) return nb::cast(KeyStore(std::move(buffer)));
+    if (buffer->info().kind == NK_PACK_FILTERS) return array_of(std::move(buffer));
     return nb::cast(Pack{std::make_shared<Store>(std::move(buffer))});
 }
 
@@ -242,7 +244,8 @@ void bind_saving(nb::class_<Pack> &type) {
             "from_bytes",
             [](nb::handle data, nb::handle verify, Threads threads) {
                 nb::object found = imported("nkernels._files", "from_bytes")(data, verify, "threads"_a = threads);
-                if (!nb::isinstance<Pack>(found)) throw nb::type_error("data is an AttentionPackedMatrix, not a Pack");
+                if (!nb::isinstance<Pack>(found))
+                    fail(PyExc_TypeError, "data holds the type %s, not a Pack", Py_TYPE(found.ptr())->tp_name);
                 return found;
             },
             "data"_a.none(), "verify"_a = true, nb::kw_only(), "threads"_a = nb::none(),

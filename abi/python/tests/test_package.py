@@ -45,7 +45,7 @@ def test_the_stubs_match_the_module(module, stub, offered):
 
 def test_everything_public_has_a_docstring():
     members = [getattr(nk, name) for name in nk.__all__]
-    for owner in (nk.Pack, nk.AttentionPackedMatrix, nk.PagedCache, nk.Encoded, nk.tile):
+    for owner in (nk.Pack, nk.AttentionPackedMatrix, nk.PagedCache, nk.Encoded, nk.FilterPack, nk.Layout, nk.tile):
         members += [getattr(owner, name) for name in public_names(owner)]
     for member in members:
         if not isinstance(member, str):
