@@ -70,15 +70,17 @@ enum {
     NK_FLOAT_CUSTOM = 8 /* every code is finite */
 };
 
-/* Below, amax is the largest magnitude that is not NaN, and max the format's largest value. */
+/* Below, amax is the largest magnitude that is not NaN, and max the format's largest value. A ratio
+ * beyond the range of f32 becomes the nearest finite scale above 0.
+ */
 typedef int32_t nk_scaling_t;
 enum {
     NK_SCALING_NONE = 0,
-    NK_SCALING_TENSOR = 1, /* f32: amax / max, or 1 if that is 0 */
+    NK_SCALING_TENSOR = 1, /* f32: amax / max, or 1 if amax is 0 */
     NK_SCALING_ROW = 2,    /* the same for each row */
     NK_SCALING_MX = 3,     /* byte b is 2^(b - 127), and 0xFF NaN: floor(log2 amax) - floor(log2 max), within +-127 */
     NK_SCALING_MX_CEILING = 4, /* the same bytes, but ceil(log2(amax / max)), with which nothing saturates */
-    NK_SCALING_NVFP4 = 5 /* e4m3(amax / max / g), under an f32 global scale g: amax / (448 max), or 1 if that is 0 */
+    NK_SCALING_NVFP4 = 5 /* e4m3(amax / max / g), under an f32 global scale g: amax / (448 max), or 1 if amax is 0 */
 };
 
 /* Fields that do not apply to the encoding are 0. */
@@ -115,9 +117,11 @@ typedef struct nk_format_t {
  *                                                   any type of 8 bits
  *   affine     [rows, depth], of type `code`        [rows, blocks], 8 bits or more  optional zeros, like the scales
  *   codebook   u8 [rows, depth / d]                                                 codebook [entries, d], which may be
- *                                                                                   packed or encoded; both at most 256
+ *                                                                                   packed or encoded; entries, d <=
+ * 256
  *
- * `slabs` divides the rows: it is 1, or the experts of a bank that each have a scale.
+ * Of a type that is given by its width, only the width counts. `slabs` divides the rows: it is 1, or the experts of a
+ * bank that each have a scale.
  */
 typedef struct nk_encoded_t {
     size_t size; /* sizeof(nk_encoded_t) */
@@ -134,8 +138,9 @@ typedef struct nk_encoded_t {
  * apply are null. Takes an executor and a progress callback. The results are the same on every path.
  *
  * Scaled: a value is divided by its scale in f32 and takes the nearest code, a tie the even one. It saturates, except
- * that e5m2 keeps an infinity. A zero block or scale gives zero codes. NaN takes the format's NaN; if there is none,
- * its scale becomes NaN, and without scaling the code 0. For NVFP4 with null global_scales and no given g, g is 1.
+ * that e5m2 keeps an infinity; but an infinity spoils every value that shares a computed scale with it. A zero block or
+ * scale gives zero codes. NaN takes the format's NaN; if there is none, its scale becomes NaN, and without scaling the
+ * code 0. For NVFP4 with null global_scales and no given g, g is 1.
  *
  * Affine: with null zeros, which only i4 and i8 allow, the scale is amax over 7 or 127. With zeros, the scale spreads
  * the codes over the block's range widened to include 0, and the zero is the integer code nearest to 0. A scale of 0

@@ -24,8 +24,8 @@ enum {
 
     /* Against GGUF blocks, first rounds `x` as nk_quantize does to affine i8 without zeros, in the type's left_block.
      * An `x` that is encoded so already, in blocks of any multiple of 32, is used as it is: quantize it once for
-     * several calls or threads. An MXFP4 scale above 2^100 may give NaN. Other weights are multiplied exactly all the
-     * same.
+     * several calls or threads. An infinity makes its row NaN. An MXFP4 scale byte below 2 counts as 0, and a scale
+     * above 2^100 may give NaN. Other weights are multiplied exactly all the same.
      */
     NK_PRECISION_INT8 = 1
 };
@@ -34,10 +34,12 @@ typedef struct nk_matmul_t {
     size_t size; /* sizeof(nk_matmul_t) */
     nk_precision_t precision;
     nk_activation_t activation;
-    const nk_matrix_t *bias; /* null, or strided [1, columns]; in a grouped call, also [experts, columns] */
+    const nk_matrix_t
+        *bias; /* null, or strided [1, columns] of 8 bits or more; in a grouped call, also [experts, columns] */
 
     /* Null, or a scaled or affine format to which that operand is rounded on the fly, as by nk_quantize: with a
-     * computed global scale unless one is given, with zeros for u4 and u8 only, and for each expert on its own.
+     * computed global scale unless one is given, and with zeros for u4 and u8 only. A tensor is all of `x`, or one
+     * expert; finding its scale takes one pass on the calling thread.
      */
     const nk_format_t *x_format;
     const nk_format_t *w_format;

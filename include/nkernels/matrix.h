@@ -67,7 +67,7 @@ enum {
     NK_STORAGE_ENCODED = 2  /* `data` is an nk_encoded_t: see encoded.h */
 };
 
-/* A matrix to read, strided or packed: every general call takes both.
+/* A matrix to read, strided or packed. Products, distances, search and conversions take both.
  *
  * Strides are in bytes and may be negative. They must keep the elements apart; the stride of an axis of length 1 is
  * ignored. A transposed matrix is the same memory with the two extents and the two strides swapped.

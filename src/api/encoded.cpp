@@ -75,7 +75,7 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
         NK_TRY(read_scales(target, values, scales, global_scales, parts));
         if (!is_affine)
             NK_TRY(require_absent(zeros, "zeros"));
-        else if (zeros != nullptr || elements[target.code].lowest == 0)
+        else if (zeros != nullptr || target.needs_zeros())
             NK_TRY(
                 read_written_part(zeros, "zeros", NK_TYPE_F32, true, values.rows, parts.scales.columns, parts.zeros));
         const std::pair<const Output &, const char *> written[] = {

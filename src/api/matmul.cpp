@@ -29,9 +29,8 @@ Status read_bias(const nk_matrix_t *given, size_t experts, Layer &layer) {
     const Matrix &bias = layer.bias;
     NK_TRY(read_whole_bytes(given, "bias", layer.bias));
     if (bias.columns != layer.y.columns || (bias.rows != 1 && bias.rows != experts && bias.columns != 0))
-        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
-                       "bias is %zu x %zu, but must have %zu columns, and one row or one for each expert", bias.rows,
-                       bias.columns, layer.y.columns);
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "bias is %zu x %zu, but must have %zu columns, and one row%s",
+                       bias.rows, bias.columns, layer.y.columns, experts != 1 ? " or one for each expert" : "");
     return require_apart(layer.y, "y", bias, "bias");
 }
 
@@ -68,8 +67,9 @@ Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name
 
 Status read_adapter(const nk_matmul_t &settings, size_t index, const Layer &layer, Adapter &adapter) {
     adapter = {{}, {}, settings.lora_scales != nullptr ? entry_of(settings.lora_scales, index) : 1};
-    NK_TRY(read_matrix(&settings.lora_a[index], "lora_a", adapter.down));
-    NK_TRY(read_matrix(&settings.lora_b[index], "lora_b", adapter.up));
+    Status status = read_matrix(&settings.lora_a[index], "its lora_a", adapter.down);
+    if (status == NK_SUCCESS) status = read_matrix(&settings.lora_b[index], "its lora_b", adapter.up);
+    if (status != NK_SUCCESS) return blame(status, "adapter %zu", index);
     if (adapter.down.columns != layer.x.columns || adapter.up.rows != layer.y.columns ||
         adapter.up.columns != adapter.down.rows)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,

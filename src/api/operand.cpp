@@ -174,9 +174,11 @@ Status Operand::read(const nk_matrix_t *given, const char *name) {
     if (given->type != NK_TYPE_F32)
         return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is encoded, so its type must be f32, not %s", name,
                        type_label(given->type));
-    if (given->storage == NK_STORAGE_ENCODED)
-        NK_TRY(read_parts(static_cast<const nk_encoded_t *>(given->data), given->columns, name));
-    else {
+    if (given->storage == NK_STORAGE_ENCODED) {
+        if (const Status status = read_parts(static_cast<const nk_encoded_t *>(given->data), given->columns, name);
+            status != NK_SUCCESS)
+            return blame(status, "%s", name);
+    } else {
         EncodedLayout layout;
         NK_TRY(EncodedLayout::read(given->data, name, layout));
         encoded_ = layout.open(given->data);

@@ -38,7 +38,8 @@ struct Range {
 // The size of equal pieces that cover `total`, each at most `most` and a multiple of `unit`.
 inline size_t even_size(size_t total, size_t most, size_t unit) {
     if (total <= most) return total;
-    return round_up(divide_up(total, divide_up(total, larger(unit, round_down(most, unit)))), unit);
+    const size_t pieces = divide_up(total, larger(unit, round_down(most, unit)));
+    return pieces == 1 ? total : round_up(divide_up(total, pieces), unit);
 }
 
 inline constexpr Range everything{0, SIZE_MAX};

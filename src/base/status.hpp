@@ -16,6 +16,9 @@ using Status = nk_status_t;
 [[gnu::cold, gnu::format(printf, 1, 2)]] void set_last_error(const char *format, ...);
 const char *last_error();
 
+// Puts the argument within which a failure lies before its message, and returns `status`.
+[[gnu::cold, gnu::format(printf, 2, 3)]] Status blame(Status status, const char *format, ...);
+
 // Records the printf-style message and returns `status`.
 #define NK_FAIL(status, ...) (::nk::set_last_error(__VA_ARGS__), ::nk::Status{status})
 

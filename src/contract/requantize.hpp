@@ -35,7 +35,7 @@ struct DepthwiseTile {
     const Byte *window; // [rows][columns][channels]
     size_t window_row_stride;
     size_t window_column_stride;
-    uint32_t flip; // the bit that makes its bytes unsigned
+    bool is_signed;
     WindowSide down;
     WindowSide across;
     const Byte *weights; // [taps][16] f32

@@ -34,6 +34,8 @@ struct KernelTable {
         return nullptr;
     }
 
+    [[nodiscard]] bool has_bf16_engine() const { return attention[NK_TYPE_BF16][1] != nullptr; }
+
     [[nodiscard]] TransposeFunction transpose(size_t element_bytes) const {
         return transposes->by_size[__builtin_ctzll(element_bytes)];
     }

@@ -109,7 +109,10 @@ class DecodedRun {
         }
         NK_UNROLL
         for (size_t part = 0; part < Codes::parts; ++part) {
-            scales_[vector][part] = Codes::scale(block, run * Codes::parts + part);
+            F32 scale = Codes::scale(block, run * Codes::parts + part);
+            // A block of zeros has a subnormal scale in MXFP4, which would slow every row down.
+            if constexpr (std::is_same_v<Codes, GgufCodec<NK_GGUF_MXFP4>>) scale = scale < __FLT_MIN__ ? F32{} : scale;
+            scales_[vector][part] = scale;
             origins_[vector][part] = scales_[vector][part] * -sum_origin; // exact, as a scale has at most 19 bits
             if constexpr (Codes::has_minimum)
                 minimums_[vector][part] = Codes::minimum(block, run * Codes::parts + part);

@@ -7,20 +7,21 @@ namespace nk::NK_ISA {
 namespace {
 
 // For one vector of columns.
+template <bool ties_to_even>
 class Rounder {
   public:
     NK_INLINE Rounder(const Rounding &rounding, size_t column)
         : addends_(load<U32>(rounding.addends + column)), multipliers_(load<F32>(rounding.multipliers + column)),
           lowest_(splat<F32>(static_cast<float>(rounding.lowest - rounding.zero))),
-          highest_(splat<F32>(static_cast<float>(rounding.highest - rounding.zero))), zero_(splat<I32>(rounding.zero)),
-          ties_to_even_(rounding.ties_to_even) {}
+          highest_(splat<F32>(static_cast<float>(rounding.highest - rounding.zero))), zero_(splat<I32>(rounding.zero)) {
+    }
 
     NK_INLINE void write(Byte *target, U32 sums) const {
         constexpr float rounder = 0x1.8p23F;         // its last place is 1, on both sides of it
         constexpr float below_half = 0x1.FFFFFEp-2F; // carries a tie to the next integer, and nothing below one
         const F32 scaled = minimum(maximum(convert<F32>(as<I32>(sums + addends_)) * multipliers_, lowest_), highest_);
-        const I32 rounded = ties_to_even_ ? as<I32>(scaled + rounder) - as<int32_t>(rounder)
-                                          : convert<I32>(scaled + with_sign_of(splat<F32>(below_half), scaled));
+        const I32 rounded = ties_to_even ? as<I32>(scaled + rounder) - as<int32_t>(rounder)
+                                         : convert<I32>(scaled + with_sign_of(splat<F32>(below_half), scaled));
         store_narrowed<uint8_t>(target, as<U32>(rounded + zero_));
     }
 
@@ -30,27 +31,60 @@ class Rounder {
     F32 lowest_;
     F32 highest_;
     I32 zero_;
-    bool ties_to_even_;
 };
 
-void requantize(const TileValues &given, const int32_t *row_addends, const Rounding &rounding, Byte *target,
-                ptrdiff_t stride) {
+template <bool ties_to_even>
+void requantize_as(const TileValues &given, const int32_t *row_addends, const Rounding &rounding, Byte *target,
+                   ptrdiff_t stride) {
     const TileValues tile = given; // a copy that the stores cannot alias
     for (size_t column = 0; column < tile.columns; column += lanes) {
-        const Rounder rounder(rounding, column);
+        const Rounder<ties_to_even> rounder(rounding, column);
         const Byte *sums = tile.data + column * sizeof(int32_t);
         Byte *bytes = target + column;
+        if (row_addends != nullptr) {
+            for (size_t row = 0; row < tile.rows; ++row, sums += tile.stride, bytes += stride)
+                rounder.write(bytes, load<U32>(sums) + static_cast<uint32_t>(row_addends[row]));
+            continue;
+        }
+#pragma GCC unroll 4
         for (size_t row = 0; row < tile.rows; ++row, sums += tile.stride, bytes += stride)
-            rounder.write(bytes, row_addends != nullptr ? load<U32>(sums) + static_cast<uint32_t>(row_addends[row])
-                                                        : load<U32>(sums));
+            rounder.write(bytes, load<U32>(sums));
     }
 }
 
+void requantize(const TileValues &tile, const int32_t *row_addends, const Rounding &rounding, Byte *target,
+                ptrdiff_t stride) {
+    (rounding.ties_to_even ? requantize_as<true> : requantize_as<false>)(tile, row_addends, rounding, target, stride);
+}
+
+// Turns `count` cells of one vector of channels into f32.
+template <class Value>
+NK_INLINE void widen_cells(const Byte *bytes, size_t stride, size_t count, Byte *floats) {
+#pragma GCC unroll 4
+    for (size_t cell = 0; cell < count; ++cell)
+        store(floats + cell * vector_bytes, convert<F32>(load_widened<I32, Value>(bytes + cell * stride)));
+}
+
+// Adds a row of taps to adjacent outputs. `fixed_taps`, unless it is 0, is their number, and they are adjacent too.
+template <size_t fixed_taps>
+NK_INLINE void add_taps(F32 (&sums)[depthwise_pixels], const Byte *cell, const Byte *weights, size_t taps,
+                        size_t tap_step, size_t pixel_step) {
+    const auto add_tap = [&](size_t tap, size_t at) __attribute__((always_inline)) {
+        const auto weight = load<F32>(weights + tap * line_bytes);
+        NK_UNROLL
+        for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel)
+            sums[pixel] = fused_multiply_add(load<F32>(cell + at + pixel * pixel_step), weight, sums[pixel]);
+    };
+    NK_UNROLL
+    for (size_t tap = 0; tap != fixed_taps; ++tap) add_tap(tap, tap * vector_bytes);
+    for (size_t tap = 0; fixed_taps == 0 && tap < taps; ++tap) add_tap(tap, tap * tap_step);
+}
+
 // One vector of channels. A `fixed_step` between outputs, unless it is 0, puts their cells at constant offsets.
-template <size_t fixed_step>
+template <bool ties_to_even, size_t fixed_step, size_t fixed_taps>
 void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, size_t channel) {
     const DepthwiseTile tile = given;
-    const Rounder rounder(rounding, channel);
+    const Rounder<ties_to_even> rounder(rounding, channel);
     const size_t pixel_step = (fixed_step != 0 ? fixed_step : tile.across.output_step) * vector_bytes;
     const size_t tap_step = tile.across.tap_step * vector_bytes;
     const size_t cells = tile.across.cells_for(tile.across.outputs);
@@ -60,28 +94,22 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
         for (; converted < tile.down.cells_for(row + 1); ++converted) {
             const Byte *bytes = tile.window + converted * tile.window_row_stride + channel;
             Byte *const floats = ring_row(converted);
-            size_t at = 0;
-#pragma GCC unroll 2
-            for (; at < cells * vector_bytes; at += vector_bytes, bytes += tile.window_column_stride)
-                store(floats + at, convert<F32>(as<I32>(load_widened<U32, uint8_t>(bytes) ^ tile.flip)));
+            if (tile.is_signed)
+                widen_cells<int8_t>(bytes, tile.window_column_stride, cells, floats);
+            else
+                widen_cells<uint8_t>(bytes, tile.window_column_stride, cells, floats);
             // Stale bytes beyond the last output's cells could be subnormals, which are slow.
-            if (converted < tile.ring_rows) __builtin_memset(floats + at, 0, ring_stride - at);
+            for (size_t at = cells * vector_bytes; converted < tile.ring_rows && at < ring_stride; at += vector_bytes)
+                store(opaque(floats + at), F32{});
         }
         Byte *target = tile.target + offset(row, tile.target_row_stride) + channel;
         for (size_t first = 0; first < tile.across.outputs; first += depthwise_pixels) {
             F32 sums[depthwise_pixels] = {};
             const Byte *weights = tile.weights + channel * sizeof(float);
-            for (size_t down = 0; down < tile.down.taps; ++down) {
-                const Byte *cell =
-                    ring_row(row * tile.down.output_step + down * tile.down.tap_step) + first * pixel_step;
-                for (const Byte *end = weights + tile.across.taps * line_bytes; weights != end;
-                     weights += line_bytes, cell += tap_step) {
-                    const auto weight = load<F32>(weights);
-                    NK_UNROLL
-                    for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel)
-                        sums[pixel] = fused_multiply_add(load<F32>(cell + pixel * pixel_step), weight, sums[pixel]);
-                }
-            }
+            for (size_t down = 0; down < tile.down.taps; ++down, weights += tile.across.taps * line_bytes)
+                add_taps<fixed_taps>(
+                    sums, ring_row(row * tile.down.output_step + down * tile.down.tap_step) + first * pixel_step,
+                    weights, tile.across.taps, tap_step, pixel_step);
             NK_UNROLL
             for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel, target += tile.target_column_stride)
                 if (first + pixel < tile.across.outputs) rounder.write(target, as<U32>(convert<I32>(sums[pixel])));
@@ -89,10 +117,20 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
     }
 }
 
-void depthwise(const DepthwiseTile &tile, const Rounding &rounding) {
+// Nearly all filters in use are three adjacent taps wide, at a stride of 1 or 2.
+template <bool ties_to_even>
+void depthwise_as(const DepthwiseTile &tile, const Rounding &rounding) {
     const size_t step = tile.across.output_step;
-    const auto convolve = step == 1 ? convolve_channels<1> : step == 2 ? convolve_channels<2> : convolve_channels<0>;
+    const bool is_usual = tile.across.taps == 3 && tile.across.tap_step == 1;
+    const auto convolve =
+        step == 1 ? (is_usual ? convolve_channels<ties_to_even, 1, 3> : convolve_channels<ties_to_even, 1, 0>)
+        : step == 2 && is_usual ? convolve_channels<ties_to_even, 2, 3>
+                                : convolve_channels<ties_to_even, 0, 0>;
     for (size_t channel = 0; channel < panel_lanes; channel += lanes) convolve(tile, rounding, channel);
+}
+
+void depthwise(const DepthwiseTile &tile, const Rounding &rounding) {
+    (rounding.ties_to_even ? depthwise_as<true> : depthwise_as<false>)(tile, rounding);
 }
 
 uint32_t sum(const Byte *bytes, size_t count, uint32_t flip) {

@@ -68,6 +68,12 @@ float amax(Floats values) {
 
 float or_one(float scale) { return scale == 0 ? 1 : scale; }
 
+// A ratio of finite numbers that f32 cannot hold becomes the nearest scale that it can.
+float ratio_scale(float largest, float limit) {
+    if (largest == 0 || !std::isfinite(largest)) return or_one(largest);
+    return std::fmin(std::fmax(largest / limit, 0x1p-149F), 0x1.FFFFFEp127F);
+}
+
 Code mx_byte(float largest, float max, bool ceiling) {
     if (largest == 0) return 0;
     int exponent = std::isinf(largest) ? mx_bias : std::ilogb(largest) - std::ilogb(max);
@@ -78,7 +84,7 @@ Code mx_byte(float largest, float max, bool ceiling) {
 // The stored scale of some values.
 Code choose_scale(const SmallFloat &small, nk_scaling_t scaling, Floats values, float global) {
     const bool spoiled = !small.nan && std::any_of(values.begin(), values.end(), [](float v) { return std::isnan(v); });
-    if (scaling <= NK_SCALING_ROW) return bits_of(spoiled ? NAN : or_one(amax(values) / small.max()));
+    if (scaling <= NK_SCALING_ROW) return bits_of(spoiled ? NAN : ratio_scale(amax(values), small.max()));
     if (scaling == NK_SCALING_NVFP4)
         return encode(format_of(NK_TYPE_E4M3), spoiled ? NAN : amax(values) / small.max() / global);
     return spoiled ? mx_nan : mx_byte(amax(values), small.max(), scaling == NK_SCALING_MX_CEILING);
@@ -112,7 +118,7 @@ void quantize_scaled(Encoded &result, Floats all, const Quantizing &how) {
     result.codes.type = small.storage();
     if (scaling == NK_SCALING_NVFP4 && how.optional_part) {
         result.global_scales = per_slab(how.slabs, all, [&](Floats slab) {
-            return bits_of(given != 0 ? given : or_one(amax(slab) / (e4m3_max * small.max())));
+            return bits_of(given != 0 ? given : ratio_scale(amax(slab), e4m3_max * small.max()));
         });
     }
     if (scaling > NK_SCALING_ROW) {

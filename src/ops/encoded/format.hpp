@@ -17,6 +17,10 @@ struct Format : nk_format_t {
     [[nodiscard]] bool is_mx() const { return scaling == NK_SCALING_MX || scaling == NK_SCALING_MX_CEILING; }
     [[nodiscard]] bool has_tensor_scale() const { return scaling == NK_SCALING_TENSOR || scaling == NK_SCALING_NVFP4; }
 
+    [[nodiscard]] bool needs_zeros() const {
+        return encoding == NK_ENCODING_AFFINE && (code == NK_TYPE_U4 || code == NK_TYPE_U8);
+    }
+
     // For scaled formats. The element type is NK_TYPE_NONE for those that have none.
     [[nodiscard]] SmallFloat small_float() const;
     [[nodiscard]] nk_type_t element_type() const;

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 
 namespace nk {
 namespace {
@@ -17,6 +18,14 @@ constexpr float largest_e4m3 = FloatArithmetic(small_float(NK_TYPE_E4M3)).larges
 
 // A scale that is stored as f32.
 float usable(float scale) { return scale == 0 ? 1 : std::isnan(scale) ? not_a_number : scale; }
+
+// The scale that takes a largest magnitude to the largest code. In a custom format, the ratio may not fit f32.
+float scale_for(float magnitude, float largest_code) {
+    using Limits = std::numeric_limits<float>;
+    const float ratio = magnitude / largest_code;
+    return magnitude > 0 && std::isfinite(magnitude) ? std::clamp(ratio, Limits::denorm_min(), Limits::max())
+                                                     : usable(ratio);
+}
 
 Byte *bytes_at(float *values) { return reinterpret_cast<Byte *>(values); }
 
@@ -62,7 +71,7 @@ TensorScale TensorScale::measure(const KernelTable &table, const Format &format,
                 largest = std::max(largest, std::bit_cast<uint32_t>(found));
             }
         }
-    return {usable(std::bit_cast<float>(largest) / (is_global ? largest_e4m3 * codes.largest : codes.largest)),
+    return {scale_for(std::bit_cast<float>(largest), is_global ? largest_e4m3 * codes.largest : codes.largest),
             largest == 0};
 }
 
@@ -135,7 +144,7 @@ void Quantizer::quantize_scaled(const Byte *row, size_t index, TensorScale tenso
     if (format.is_mx()) find_powers(largest, scales);
     if (format.scaling == NK_SCALING_NVFP4) find_small_scales(largest, tensor.scale, scales);
     if (format.scaling == NK_SCALING_ROW) {
-        row_scale = usable(divisors[0] / largest);
+        row_scale = scale_for(divisors[0], largest);
         if (divisors[0] != 0) divisors[0] = row_scale;
     }
     table_.codes->divide(row, plan_.depth, plan_.block, divisors, nullptr, scratch_ + plan_.floats);
@@ -169,7 +178,8 @@ Status quantize(const KernelTable &table, const Matrix &source, const Format &fo
     const size_t slabs = format.has_tensor_scale() ? row_scales.rows : 0;
     const size_t slab_rows = slabs != 0 ? source.rows / slabs : source.rows;
     const size_t length = std::clamp<size_t>((size_t{1} << 16) / (source.columns + 1), 1, 1024); // rows of an item
-    const QuantizerPlan plan(format, parts.zeros.type != NK_TYPE_NONE, smaller(length, source.rows), source.columns);
+    const QuantizerPlan plan(format, parts.zeros.type != NK_TYPE_NONE, smaller(length, source.rows),
+                             source.rows != 0 ? source.columns : 0);
     const size_t workers = execution.workers_for(plan.cycles() * static_cast<double>(source.rows));
     Scratch scratch;
     const size_t tensors_offset = workers * plan.scratch_bytes;

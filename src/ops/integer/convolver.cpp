@@ -10,8 +10,6 @@
 namespace nk {
 namespace {
 
-constexpr uint32_t sign_bit = 0x80;
-
 // A tile of images as a matrix of pixels by channels; or no data, if its rows do not continue each other.
 Grid pixels_of(const Images &images, const OutputTile &tile, size_t channel) {
     const ptrdiff_t *const strides = images.strides;
@@ -29,8 +27,8 @@ ConvolutionPlan::ConvolutionPlan(const KernelTable &any_table, const Convolution
       requantization(convolution.requantization) {
     const FilterLayout &filters = convolution.filters;
     takes_shortcut = filters.is_small && byte_kernel(table, NK_TYPE_U8, NK_TYPE_I8).shortcut != nullptr;
-    flips = convolution.x.type == NK_TYPE_I8 && (takes_shortcut || filters.is_depthwise());
-    if (flips) requantization.x_zero += sign_bit;
+    flips = convolution.x.type == NK_TYPE_I8 && takes_shortcut && !filters.is_depthwise();
+    if (flips) requantization.x_zero -= INT8_MIN;
 }
 
 const ProductKernel &ConvolutionPlan::kernel() const {
@@ -152,7 +150,7 @@ void Convolver::run_depthwise(const OutputTile &tile, Range channels, Grid targe
                    bank.type, 0);
         const size_t at = first - channels.begin;
         plan_.table.requantize->depthwise({scratch_ + plan_.window + at, window.row_stride, window.column_stride,
-                                           plan_.flips ? sign_bit : 0, window.sides[0], window.sides[1], weights,
+                                           convolution_.x.type == NK_TYPE_I8, window.sides[0], window.sides[1], weights,
                                            scratch_, plan_.ring_rows, target.data + at,
                                            offset(window.sides[1].outputs, target.row_stride), target.row_stride},
                                           terms.rounding());

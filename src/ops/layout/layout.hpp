@@ -15,9 +15,10 @@ __extension__ using Wide = __int128;
 // Sums and products of indices stay below this, so that a few of them still fit 64 bits.
 inline constexpr int64_t largest_magnitude = int64_t{1} << 60;
 
-template <class Integer>
-Integer floor_divide(Integer value, Integer divisor) {
-    return divisor == 1 ? value : value / divisor - (value % divisor < 0 ? 1 : 0);
+// For a positive divisor. Most are powers of two, and a division takes as long as copying a kilobyte.
+inline int64_t floor_divide(int64_t value, int64_t divisor) {
+    if ((divisor & (divisor - 1)) == 0) return value >> __builtin_ctzll(static_cast<uint64_t>(divisor));
+    return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
 struct Digit {

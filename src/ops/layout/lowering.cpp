@@ -99,7 +99,7 @@ class Lowering {
             const bool is_partial = high >= 0 && low < limit && (low < 0 || high >= limit);
             taken = is_partial     ? 1
                     : low >= limit ? remaining
-                                   : std::min(remaining, (edge - 1 - high) / std::abs(step) + 1);
+                                   : std::min(remaining, floor_divide(edge - 1 - high, std::abs(step)) + 1);
             longest->count = taken;
             return meet_bounds(dimension);
         });
@@ -126,13 +126,14 @@ class Lowering {
         if (shortest == nullptr || (low >= 0 && high < modulus)) return meet(rule + 1);
 
         const int64_t step = drift(*shortest);
-        const int64_t period = modulus / std::gcd(modulus, step);
+        const int64_t period = floor_divide(modulus, std::gcd(modulus, step));
         return in_pieces(*shortest, [&](int64_t remaining, int64_t &taken) {
-            const int64_t before_carry = (step > 0 ? modulus - 1 - remainder() : remainder()) / std::abs(step) + 1;
-            const bool is_in_phase = before_carry == period || modulus % step != 0;
+            const int64_t before_carry =
+                floor_divide(step > 0 ? modulus - 1 - remainder() : remainder(), std::abs(step)) + 1;
+            const bool is_in_phase = before_carry == period || period * std::abs(step) != modulus;
             if (drifting > 1 || !may_step || remaining < 2 * period || !is_in_phase || count_ == Nest::max_loops) {
                 shortest->count = taken = drifting > 1 ? 1 : std::min(remaining, before_carry);
-                return meet(rule);
+                return meet(drifting > 1 ? rule : rule + 1);
             }
             taken = remaining / period * period;
             shortest->count = period;
@@ -157,9 +158,10 @@ class Lowering {
     Status emit() {
         int32_t page = 0;
         if (placement_.page_ids != nullptr) {
-            const auto sequence = static_cast<size_t>(sums_[placement_.sequence_dimension] /
-                                                      placement_.dimensions[placement_.sequence_dimension].divisor);
-            const auto entry = static_cast<size_t>(sums_[placement_.position_dimension] / placement_.page_modulus);
+            const auto sequence = static_cast<size_t>(floor_divide(
+                sums_[placement_.sequence_dimension], placement_.dimensions[placement_.sequence_dimension].divisor));
+            const auto entry =
+                static_cast<size_t>(floor_divide(sums_[placement_.position_dimension], placement_.page_modulus));
             page = entry_of(placement_.page_ids, sequence * placement_.pages_per_sequence + entry);
             if (page < 0 || static_cast<size_t>(page) >= placement_.pages)
                 return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "page_ids[%zu][%zu] is %d, but the layout has %zu pages",

@@ -40,14 +40,31 @@ void Nest::copy(const KernelTable &table, const Byte *source, nk_type_t from, By
     Loop *const adjacent = std::find_if(loops_, end, [&](const Loop &loop) { return loop.source_stride == size; });
     if (adjacent != loops_ && adjacent != end) std::rotate(loops_ + 1, adjacent, adjacent + 1);
     const Loop columns = loops_[0];
-    const Loop rows = loops_[1];
-    for_turns(2, [&](ptrdiff_t read, ptrdiff_t written) {
+    const auto copy_block = [&](ptrdiff_t read, ptrdiff_t written, const Loop &rows) {
         const ConstGrid block{source + read, rows.source_stride, columns.source_stride};
         const Grid place{target + written, rows.target_stride, columns.target_stride};
         if (from == to)
             copy_elements(table, block, place, rows.count, columns.count, static_cast<size_t>(size));
         else
             read_all(table, {block, from, rows.count, columns.count}, to, place);
+    };
+    // A few short runs are not worth a call. The next loop then gives the rows, a first-level cache's worth at a time.
+    constexpr size_t cached_bytes = 16 << 10;
+    const size_t chunk = count_ > 2 && adjacent == loops_
+                             ? cached_bytes / (columns.count * loops_[1].count * static_cast<size_t>(size))
+                             : 0;
+    if (chunk <= loops_[1].count || loops_[2].count <= loops_[1].count) {
+        for_turns(2, [&](ptrdiff_t read, ptrdiff_t written) { copy_block(read, written, loops_[1]); });
+        return;
+    }
+    const Loop few = loops_[1];
+    const Loop many = loops_[2];
+    for_turns(3, [&](ptrdiff_t read, ptrdiff_t written) {
+        for (size_t first = 0; first < many.count; first += chunk)
+            for (size_t turn = 0; turn < few.count; ++turn)
+                copy_block(read + offset(first, many.source_stride) + offset(turn, few.source_stride),
+                           written + offset(first, many.target_stride) + offset(turn, few.target_stride),
+                           {smaller(chunk, many.count - first), many.source_stride, many.target_stride});
     });
 }
 

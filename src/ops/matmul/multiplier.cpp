@@ -12,16 +12,10 @@ constexpr size_t quantized_bytes = size_t{2} << 20;
 
 const ProductKernel &kernel_for(const KernelTable &table, const Layer &layer, nk_type_t left, nk_type_t right) {
     if (right == NK_TYPE_F64) return *table.product(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64, 0);
-    const bool has_bf16_engine = table.attention[NK_TYPE_BF16][1] != nullptr;
-    if (layer.rounds_to_bf16 && right == NK_TYPE_BF16 && has_bf16_engine) left = NK_TYPE_BF16;
+    if (layer.rounds_to_bf16 && right == NK_TYPE_BF16 && table.has_bf16_engine()) left = NK_TYPE_BF16;
     const ProductKernel *alike = table.product(left, right, NK_TYPE_F32, 0);
     return alike != nullptr && layer.x.columns <= alike->max_depth ? *alike
                                                                    : *table.product(NK_TYPE_F32, right, NK_TYPE_F32, 0);
-}
-
-QuantizerPlan quantizer_for(const Format &format, size_t rows, size_t depth) {
-    const bool is_unsigned = format.encoding == NK_ENCODING_AFFINE && elements[format.code].lowest == 0;
-    return {format, is_unsigned, rows, depth};
 }
 
 } // namespace
@@ -29,9 +23,10 @@ QuantizerPlan quantizer_for(const Format &format, size_t rows, size_t depth) {
 LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer) : table_(table), layer_(layer) {
     const Matrix &w = layer.w;
     if (layer.rounds_to_int8 && w.encoded != nullptr && w.encoded->is_gguf() && !layer.w_format && w.columns != 0)
-        rounded_.emplace(table, w);
-    widens_left_ =
-        layer.x_format || (layer.x.encoded != nullptr && !(rounded_ && RoundedPlan::takes_as_it_is(layer.x)));
+        rounded_.emplace(table, w, layer.x_format);
+    is_left_rounded_ = rounded_ && !layer.x_format && RoundedPlan::takes_as_it_is(layer.x);
+    formats_left_ = layer.x_format && !(rounded_ && RoundedPlan::suits(*layer.x_format, w.columns));
+    widens_left_ = formats_left_ || (layer.x.encoded != nullptr && !is_left_rounded_);
     kernel_ =
         &kernel_for(table, layer, widens_left_ ? NK_TYPE_F32 : layer.x.type, layer.w_format ? NK_TYPE_F32 : w.type);
 }
@@ -68,13 +63,13 @@ void LayerPlan::admit(Job &job, size_t rows) {
 void LayerPlan::finish() {
     const size_t depth = layer_.x.columns;
     if (rounded_) rounded_->reserve(block_rows_);
-    if (layer_.x_format) {
+    if (layer_.x_format && formats_left_) {
         x_tensor_ = TensorScale::measure(table_, *layer_.x_format, layer_.x);
-        x_quantizer_ = quantizer_for(*layer_.x_format, panel_lanes, depth);
+        x_quantizer_ = {*layer_.x_format, layer_.x_format->needs_zeros(), smaller(panel_lanes, block_rows_), depth};
     }
     if (layer_.w_format) {
         w_rows_ = even_size(layer_.y.columns, quantized_bytes / (depth + 1), max_strip_columns);
-        w_quantizer_ = quantizer_for(*layer_.w_format, w_rows_, depth);
+        w_quantizer_ = {*layer_.w_format, layer_.w_format->needs_zeros(), w_rows_, depth};
     }
     adapters_ = AdapterPlan(table_, layer_, block_rows_);
     ScratchLayout scratch;
@@ -94,12 +89,12 @@ Multiplier::Multiplier(const LayerPlan &plan, const Destination &destination, By
 void Multiplier::widen_left() {
     const Grid wide = plain_rows(scratch_ + plan_.wide_left_, left_.columns * sizeof(float), NK_TYPE_F32);
     Quantizer quantizer(plan_.table_, plan_.x_quantizer_, scratch_ + plan_.x_scratch_);
-    for (size_t row = 0; row < left_.rows && layer_.x_format; row += panel_lanes) {
+    for (size_t row = 0; row < left_.rows && plan_.formats_left_; row += panel_lanes) {
         const Encoded &rounded =
             quantizer.quantize(left_, Range{0, left_.rows}.from(row, panel_lanes), plan_.x_tensor_);
         read_all(plan_.table_, rounded.matrix(left_.columns), NK_TYPE_F32, wide.at(row, 0));
     }
-    if (!layer_.x_format) read_all(plan_.table_, left_, NK_TYPE_F32, wide);
+    if (!plan_.formats_left_) read_all(plan_.table_, left_, NK_TYPE_F32, wide);
     left_ = {wide.read_only(), NK_TYPE_F32, left_.rows, left_.columns};
 }
 
@@ -113,7 +108,7 @@ void Multiplier::open_rows(const Job &job, Range rows) {
     if (plan_.widens_left_) widen_left();
     adapters_.open_rows(rows);
     if (plan_.rounded_)
-        rounded_.emplace(plan_.table_, *plan_.rounded_, scratch_).open_rows(left_);
+        rounded_.emplace(plan_.table_, *plan_.rounded_, scratch_).open_rows(left_, plan_.is_left_rounded_);
     else
         dense_.emplace(product_.emplace(Product{plan_.table_, *plan_.kernel_, left_, right_}),
                        dense_plan_.emplace(plan_.dense_plan(job.block_rows)), scratch_);

@@ -38,7 +38,9 @@ class LayerPlan {
     const Layer &layer_;
     std::optional<RoundedPlan> rounded_;
     const ProductKernel *kernel_ = nullptr;
-    bool widens_left_; // whether left rows become f32 in scratch first
+    bool is_left_rounded_; // for precision int8, already
+    bool widens_left_;     // whether left rows become f32 in scratch first
+    bool formats_left_;    // and on the way are rounded to x_format
     size_t block_rows_ = 0;
     size_t driver_bytes_ = 0;
 

@@ -28,10 +28,10 @@ void plan_fetch(const Matrix &right, size_t lane, size_t runs, GgufTile &tile) {
 
 } // namespace
 
-RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right)
+RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<Format> &format)
     : kernel(table.gguf[gguf_index(right.encoded->format.code)]),
       type(gguf_types[gguf_index(right.encoded->format.code)]), runs(right.columns / run_elements),
-      quantizer(left_format(type), false, 1, right.columns) {}
+      quantizer(format && suits(*format, right.columns) ? *format : left_format(type), false, 1, right.columns) {}
 
 size_t RoundedPlan::rows_in_cache() const {
     constexpr size_t fewest = 16; // with which decoding is a tenth of the time
@@ -49,15 +49,18 @@ void RoundedPlan::reserve(size_t block_rows) {
 }
 
 bool RoundedPlan::takes_as_it_is(const Matrix &left) {
-    const Encoded *encoded = (left.gathered_from != nullptr ? *left.gathered_from : left).encoded;
-    return encoded != nullptr && encoded->format.encoding == NK_ENCODING_AFFINE && encoded->format.code == NK_TYPE_I8 &&
-           encoded->zeros.type == NK_TYPE_NONE && encoded->format.block_in(left.columns) % run_elements == 0;
+    const Encoded *encoded = left.encoded;
+    return encoded != nullptr && encoded->zeros.type == NK_TYPE_NONE && suits(encoded->format, left.columns);
 }
 
-void RoundedDriver::open_rows(const Matrix &left) {
+bool RoundedPlan::suits(const Format &format, size_t depth) {
+    return format.encoding == NK_ENCODING_AFFINE && format.code == NK_TYPE_I8 &&
+           format.block_in(depth) % run_elements == 0;
+}
+
+void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
     rows_ = left.rows;
     Quantizer quantizer(table_, plan_.quantizer, scratch_);
-    const bool is_rounded = RoundedPlan::takes_as_it_is(left);
     const size_t record_bytes = plan_.kernel.record_bytes;
     Byte *const codes = scratch_ + plan_.quantizer.codes;
     Byte *const scales = scratch_ + plan_.quantizer.scales;

@@ -5,6 +5,8 @@
 #include "ops/dots/driver.hpp"
 #include "ops/encoded/quantizer.hpp"
 
+#include <optional>
+
 namespace nk {
 
 struct RoundedPlan {
@@ -18,13 +20,15 @@ struct RoundedPlan {
     size_t sums = 0;
     size_t scratch_bytes = 0;
 
-    RoundedPlan(const KernelTable &table, const Matrix &right);
+    // Left rows are rounded to `format` if that suits, and otherwise to the type's own.
+    RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<Format> &format);
 
     // The most rows whose records stay in the second-level cache.
     [[nodiscard]] size_t rows_in_cache() const;
     void reserve(size_t block_rows);
 
-    // Whether a left matrix is rounded already.
+    // Whether the kernels take rows of a format, and whether a left matrix is in such a one already.
+    [[nodiscard]] static bool suits(const Format &format, size_t depth);
     [[nodiscard]] static bool takes_as_it_is(const Matrix &left);
 };
 
@@ -33,7 +37,7 @@ class RoundedDriver {
     RoundedDriver(const KernelTable &table, const RoundedPlan &plan, Byte *scratch)
         : table_(table), plan_(plan), scratch_(scratch) {}
 
-    void open_rows(const Matrix &left);
+    void open_rows(const Matrix &left, bool is_rounded);
     void run(const Matrix &right, Client &client) const;
 
   private:
