@@ -25,7 +25,7 @@ TEST_CASE("The library's types are the reference's", "[info][once]") {
 TEST_CASE("Each status has a name of its own", "[info][once]") {
     const std::string unknown = "NK_UNKNOWN_STATUS";
     std::set<std::string> names = {unknown};
-    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_PACK_UNSEALED; ++status)
+    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_MISFIT; ++status)
         CHECK(names.insert(nk_status_name(status)).second);
     CHECK(nk_status_name(NK_SUCCESS) == std::string("NK_SUCCESS"));
     CHECK(nk_status_name(NK_ERROR_STRIDE) == std::string("NK_ERROR_STRIDE"));
