@@ -117,11 +117,10 @@ typedef struct nk_format_t {
  *                                                   any type of 8 bits
  *   affine     [rows, depth], of type `code`        [rows, blocks], 8 bits or more  optional zeros, like the scales
  *   codebook   u8 [rows, depth / d]                                                 codebook [entries, d], which may be
- *                                                                                   packed or encoded; entries, d <=
- * 256
+ *                                                                                   packed or encoded
  *
  * Of a type that is given by its width, only the width counts. `slabs` divides the rows: it is 1, or the experts of a
- * bank that each have a scale.
+ * bank that each have a scale. A codebook's entries and d are at most 256.
  */
 typedef struct nk_encoded_t {
     size_t size; /* sizeof(nk_encoded_t) */

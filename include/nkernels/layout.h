@@ -100,8 +100,8 @@ nk_status_t nk_layout_split(nk_layout_t *layout, size_t dimension, size_t block)
 nk_status_t nk_layout_set_paging(nk_layout_t *layout, size_t sequence_dimension, size_t position_dimension,
                                  size_t page_size, size_t pages);
 
-/* One stride for each dimension. They may be negative, as far as `start` allows. A stride of 0 is an error unless the
- * extent is 1: a broadcast is a scale of 0.
+/* One stride for each dimension. They may be negative, as far as `start` allows. A stride of 0 is NK_ERROR_OUT_OF_RANGE
+ * unless the extent is 1: a broadcast is a scale of 0.
  */
 nk_status_t nk_layout_set_strides(nk_layout_t *layout, const int64_t *strides, size_t start);
 
@@ -160,7 +160,8 @@ typedef struct nk_misfit_t {
 } nk_misfit_t;
 
 /* Writes, for each axis, the extent of the logical box that one load of `width` elements brings. A misfit if aligned
- * loads do not all bring one such box.
+ * loads do not all bring one such box. The box may be several whole rows, or part of a piece; nk_layout_serves is
+ * stricter.
  */
 nk_status_t nk_layout_vector_tile(const nk_layout_t *layout, size_t width, size_t *tile, nk_misfit_t *misfit);
 

@@ -30,7 +30,7 @@ typedef struct nk_box_t {
     const int64_t *bindings; /* one that is missing or beyond its limit is NK_ERROR_OUT_OF_RANGE */
     size_t binding_count;
 
-    /* For a paged layout: [the sequence dimension's extent, pages_per_sequence], with room for the position
+    /* For a paged layout only: [the sequence dimension's extent, pages_per_sequence], with room for the position
      * dimension's. */
     const int32_t *page_ids;
     size_t pages_per_sequence;

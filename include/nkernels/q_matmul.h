@@ -46,7 +46,7 @@ typedef struct nk_images_t {
 } nk_images_t;
 
 /* Packs filters once, for any images of groups x extents[1] channels. The groups must divide the outputs. The pack's
- * kind is NK_PACK_FILTERS; it can be sealed and saved.
+ * kind is NK_PACK_FILTERS; it can be sealed and saved. Packing takes an executor, but no parts.
  */
 nk_status_t nk_q_conv2d_pack_size(const nk_images_t *filters, size_t groups, size_t *bytes);
 nk_status_t nk_q_conv2d_pack(const nk_images_t *filters, size_t groups, void *packed, size_t bytes,

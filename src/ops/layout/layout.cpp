@@ -122,6 +122,11 @@ Digits::Digits(const nk_layout_t &layout) {
     }
 }
 
+void Digits::sort() {
+    std::sort(digits_, digits_ + count_,
+              [](const Digit &a, const Digit &b) { return magnitude(a.stride) < magnitude(b.stride); });
+}
+
 void stored_extents(const nk_layout_t &layout, size_t *extents) {
     for (size_t index = 0; index < layout.dimension_count; ++index) extents[index] = layout.dimensions[index].extent;
     if (layout.page_size == 0) return;

@@ -35,6 +35,9 @@ class Digits {
     // The finest first.
     [[nodiscard]] std::span<const Digit> all() const { return {digits_, count_}; }
 
+    // Explicit strides may be in any order. This makes the smallest come first.
+    void sort();
+
   private:
     void add(size_t dimension, size_t count);
 

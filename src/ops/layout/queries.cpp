@@ -92,7 +92,8 @@ Status find_vector_tile(const nk_layout_t &layout, size_t width, size_t *tile, n
     std::fill_n(covered, NK_MAX_DIMENSIONS, 1);
     size_t loaded = 1;
     size_t last = 0;
-    const Digits digits(layout);
+    Digits digits(layout);
+    digits.sort();
     for (const Digit &digit : digits.all()) {
         if (digit.count == 1 || loaded == width) continue;
         last = digit.dimension;
