@@ -18,8 +18,10 @@ Status run_region(nk_metric_t metric, const Matrix &a, const Matrix &b, const Ou
     NK_TRY(require_apart(c, names.result, a, names.left));
     NK_TRY(require_apart(c, names.result, b, names.right));
     if (region.empty()) return NK_SUCCESS;
-    const Product product{kernel_table(), fastest_form(*kernel, a), a, b, metric != NK_METRIC_DOT};
-    return distances(product, metric, region.share(call.execution), c, call.flags, call.execution);
+    const Region share = region.share(call.execution);
+    const Product product{kernel_table(), fastest_form(*kernel, a.rows_from(share.rows.begin, share.rows.size())), a, b,
+                          metric != NK_METRIC_DOT};
+    return distances(product, metric, share, c, call.flags, call.execution);
 }
 
 Status general_product(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,

@@ -20,10 +20,9 @@ void copy_one_by_one(ConstGrid source, Grid target, size_t rows, size_t columns)
 }
 
 void copy_rows(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t bytes) {
-    constexpr size_t longest_run = 1024; // beyond which a call of memcpy for each row pays
-    if (bytes <= longest_run)
+    if (bytes <= longest_short_run)
         table.transposes->copy_runs(source.data, source.row_stride, rows, bytes, target.data, target.row_stride);
-    for (size_t row = 0; row < rows && bytes > longest_run; ++row)
+    for (size_t row = 0; row < rows && bytes > longest_short_run; ++row)
         std::memcpy(target.at(row, 0).data, source.at(row, 0).data, bytes);
 }
 

@@ -8,6 +8,9 @@
 
 namespace nk {
 
+// Beyond this many bytes, a call of memcpy for each row beats the kernel copy_runs.
+inline constexpr size_t longest_short_run = 1024;
+
 // Copies rows x columns elements of `bytes` each, which is 1, 2, 4 or 8.
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes);
 

@@ -40,20 +40,26 @@ void Nest::copy(const KernelTable &table, const Byte *source, nk_type_t from, By
     Loop *const adjacent = std::find_if(loops_, end, [&](const Loop &loop) { return loop.source_stride == size; });
     if (adjacent != loops_ && adjacent != end) std::rotate(loops_ + 1, adjacent, adjacent + 1);
     const Loop columns = loops_[0];
+    const size_t run_bytes = columns.count * static_cast<size_t>(size);
+    const bool are_short_runs =
+        from == to && adjacent == loops_ && columns.target_stride == size && run_bytes <= longest_short_run;
     const auto copy_block = [&](ptrdiff_t read, ptrdiff_t written, const Loop &rows) {
         const ConstGrid block{source + read, rows.source_stride, columns.source_stride};
         const Grid place{target + written, rows.target_stride, columns.target_stride};
-        if (from == to)
+        if (are_short_runs)
+            table.transposes->copy_runs(block.data, block.row_stride, rows.count, run_bytes, place.data,
+                                        place.row_stride);
+        else if (from == to)
             copy_elements(table, block, place, rows.count, columns.count, static_cast<size_t>(size));
         else
             read_all(table, {block, from, rows.count, columns.count}, to, place);
     };
     // A few short runs are not worth a call. The next loop then gives the rows, a first-level cache's worth at a time.
     constexpr size_t cached_bytes = 16 << 10;
-    const size_t chunk = count_ > 2 && adjacent == loops_
-                             ? cached_bytes / (columns.count * loops_[1].count * static_cast<size_t>(size))
+    const size_t chunk = count_ > 2 && adjacent == loops_ && loops_[2].count > loops_[1].count
+                             ? cached_bytes / (run_bytes * loops_[1].count)
                              : 0;
-    if (chunk <= loops_[1].count || loops_[2].count <= loops_[1].count) {
+    if (chunk <= loops_[1].count) {
         for_turns(2, [&](ptrdiff_t read, ptrdiff_t written) { copy_block(read, written, loops_[1]); });
         return;
     }

@@ -1,6 +1,7 @@
 // Spoils one of a set of valid arguments, makes some calls with them, and notes how each call took it.
 #pragma once
 
+#include "support/statuses.hpp"
 #include "support/stored.hpp"
 
 #include <functional>
@@ -17,19 +18,6 @@ struct Refusal {
 
 // Hears of each call before the next is made, while the library's message is still that call's.
 using Judge = std::function<void(const Refusal &)>;
-
-namespace statuses {
-enum : nk_status_t {
-    null = NK_ERROR_NULL_POINTER,
-    shape = NK_ERROR_SHAPE_MISMATCH,
-    range = NK_ERROR_OUT_OF_RANGE,
-    invalid = NK_ERROR_INVALID_OPTION,
-    unsupported = NK_ERROR_UNSUPPORTED_TYPE,
-    overlap = NK_ERROR_OVERLAP,
-    overflow = NK_ERROR_SIZE_OVERFLOW,
-    too_small = NK_ERROR_BUFFER_TOO_SMALL,
-};
-} // namespace statuses
 
 // The base of a set of arguments, any of which may be passed as null.
 struct Omission {

@@ -1,20 +1,15 @@
 // How each call picks its arguments from a layer, and the list of what each must refuse.
 #include "ops/matmul/refusals.hpp"
 
+#include "support/statuses.hpp"
+
 #include <cmath>
 #include <deque>
 
 namespace support {
 namespace {
 
-enum : nk_status_t {
-    null = NK_ERROR_NULL_POINTER,
-    shape = NK_ERROR_SHAPE_MISMATCH,
-    range = NK_ERROR_OUT_OF_RANGE,
-    invalid = NK_ERROR_INVALID_OPTION,
-    unsupported = NK_ERROR_UNSUPPORTED_TYPE,
-    overlap = NK_ERROR_OVERLAP,
-};
+using namespace statuses;
 
 nk_status_t multiply(Layer &l) {
     return nk_matmul(l.unless_missing(l.x), l.unless_missing(l.w.matrix), &l.matmul, l.unless_missing(l.y), &l.options);
