@@ -89,6 +89,14 @@ struct GgufKernels {
         }
     }
 
+    NK_INLINE static void fetch(uintptr_t upcoming, size_t stream_bytes) {
+        NK_UNROLL
+        for (size_t at = 0; at < block_strip_columns * type.bytes / runs / fetch_streams; at += line_bytes) {
+            NK_UNROLL
+            for (size_t stream = 0; stream < fetch_streams; ++stream) prefetch(upcoming + stream * stream_bytes + at);
+        }
+    }
+
     static void multiply(const GgufTile &given) {
         constexpr size_t row_bytes = block_strip_columns * sizeof(float);
         GgufTile tile = given; // a copy that the stores cannot alias
@@ -99,12 +107,8 @@ struct GgufKernels {
                                          open(given.panels[1], number, buffers[1])};
 #pragma GCC unroll 1
             for (size_t run = 0; run < runs; ++run) {
-                for (size_t at = 0; at < tile.advance; at += line_bytes) {
-                    prefetch(tile.upcoming[0] + at);
-                    prefetch(tile.upcoming[1] + at);
-                }
-                tile.upcoming[0] += tile.advance;
-                tile.upcoming[1] += tile.advance;
+                if (tile.advance != 0) fetch(tile.upcoming, tile.stream_bytes);
+                tile.upcoming += tile.advance;
                 const Byte *const end = tile.left + tile.rows * sizeof(typename Run::Record);
 #pragma GCC unroll 1
                 for (size_t first = 0; first < block_strip_columns; first += Run::width * lanes) {

@@ -17,13 +17,14 @@ void plan_fetch(const Matrix &right, size_t lane, size_t runs, GgufTile &tile) {
     const size_t end = right.first_lane + right.rows;
     const Matrix &codes = right.encoded->codes;
     tile.advance = 0;
-    if (lane >= end || (!codes.packed && static_cast<size_t>(codes.grid.row_stride) > 2 * codes.columns)) return;
+    if (lane >= end || (!codes.packed && static_cast<size_t>(codes.grid.row_stride) > codes.columns + line_bytes))
+        return;
     const size_t rows = smaller(block_strip_columns, end - lane);
-    const size_t half =
-        static_cast<size_t>(codes.grid.row_stride) * (codes.packed ? divide_up(rows, panel_lanes) : rows) / 2;
-    tile.upcoming[0] = reinterpret_cast<uintptr_t>(gguf_panel(right, lane).data);
-    tile.upcoming[1] = tile.upcoming[0] + half;
-    tile.advance = divide_up(half, runs);
+    const size_t bytes =
+        static_cast<size_t>(codes.grid.row_stride) * (codes.packed ? divide_up(rows, panel_lanes) : rows);
+    tile.upcoming = reinterpret_cast<uintptr_t>(gguf_panel(right, lane).data);
+    tile.stream_bytes = bytes / fetch_streams;
+    tile.advance = divide_up(tile.stream_bytes, runs);
 }
 
 } // namespace
@@ -84,7 +85,7 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
 void RoundedDriver::run(const Matrix &right, Client &client) const {
     const Range lanes{right.first_lane, right.first_lane + right.rows};
     const Grid sums = plain_rows(scratch_ + plan_.sums, block_strip_columns * sizeof(float), NK_TYPE_F32);
-    GgufTile tile{scratch_ + plan_.records, rows_, {}, right.columns / plan_.type.elements, sums.data, {}, 0};
+    GgufTile tile{scratch_ + plan_.records, rows_, {}, right.columns / plan_.type.elements, sums.data, 0, 0, 0};
     for (size_t lane = 0; lane < lanes.end; lane += block_strip_columns) {
         const Range some = lanes.from(lane, block_strip_columns).within(lanes);
         const Strip strip{{some.begin - lanes.begin, some.end - lanes.begin},
