@@ -160,8 +160,8 @@ typedef struct nk_misfit_t {
 } nk_misfit_t;
 
 /* Writes, for each axis, the extent of the logical box that one load of `width` elements brings. A misfit if aligned
- * loads do not all bring one such box. The box may be several whole rows, or part of a piece; nk_layout_serves is
- * stricter.
+ * loads do not all bring one such box: aligned in the indices, that is; nk_layout_alignment is about addresses. The box
+ * may be several whole rows, or part of a piece; nk_layout_serves is stricter.
  */
 nk_status_t nk_layout_vector_tile(const nk_layout_t *layout, size_t width, size_t *tile, nk_misfit_t *misfit);
 

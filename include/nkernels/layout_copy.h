@@ -42,7 +42,8 @@ nk_status_t nk_layout_gather(const nk_box_t *source, const nk_output_t *target, 
 nk_status_t nk_layout_scatter(const nk_matrix_t *source, const nk_box_t *target, const nk_options_t *options);
 
 /* nk_pack of the matrix whose rows are the first `row_axes` axes of the box, and whose depth is the others. It gives
- * the bytes of gathering as the box's own type and then packing, so `type` may be any element type.
+ * the bytes of gathering as the box's own type and then packing, so `type` may be any element type, and the box's is
+ * not i32, u32 or i64.
  */
 nk_status_t nk_layout_pack(const nk_box_t *source, size_t row_axes, nk_type_t type, size_t capacity, void *packed,
                            size_t bytes, const nk_options_t *options);

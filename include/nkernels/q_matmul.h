@@ -70,7 +70,8 @@ typedef struct nk_convolution_t {
 nk_status_t nk_q_conv2d_shape(const size_t *x_extents, const size_t *filter_extents, size_t groups,
                               const nk_convolution_t *convolution, size_t *y_extents);
 
-/* `x` and `y` may differ in their order. Scratch holds one tile's window and patches, whatever the image's size. */
+/* `x` and `y` may differ in their order. They must not share memory; where their strides leave gaps, only their first
+ * bytes are examined. Scratch holds one tile's window and patches, whatever the image's size. */
 nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convolution_t *convolution,
                         const nk_requantization_t *requantization, const nk_images_t *y, const nk_options_t *options);
 

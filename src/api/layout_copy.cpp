@@ -58,6 +58,7 @@ Status read_box(const nk_box_t *argument, const char *name, BoxArgument &box) {
     NK_TRY(read_layout(given.layout, layout, needed));
     NK_TRY(require_whole_bytes(given.type, name));
     NK_TRY(require_pointer(given.extents, "extents"));
+    box.buffer_elements = needed;
     needed *= bytes_of(given.type, 1);
     if (given.bytes < needed)
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "%s has %zu bytes, but its layout needs %zu", name, given.bytes,

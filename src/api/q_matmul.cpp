@@ -239,8 +239,10 @@ nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convo
         NK_TRY(find_output_extents(problem.x.extents, filters.extents, filters.groups, problem.geometry, extents));
         NK_TRY(read_images(y, "y", true, problem.y, written));
         if (!std::ranges::equal(extents, problem.y.extents))
-            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "the extents of y must be %zu, %zu, %zu and %zu", extents[0],
-                           extents[1], extents[2], extents[3]);
+            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                           "the extents of y are %zu, %zu, %zu and %zu, but must be %zu, %zu, %zu and %zu",
+                           y->extents[0], y->extents[1], y->extents[2], y->extents[3], extents[0], extents[1],
+                           extents[2], extents[3]);
         NK_TRY(read_requantization(requantization, problem.x.type,
                                    {{}, filters.type, filters.outputs(), filters.depth()}, written, call,
                                    problem.requantization));

@@ -15,8 +15,8 @@ struct Rounding {
     bool ties_to_even;
 };
 
-// Sums stay exact in f32 for this many products of bytes: 256 x 255^2 < 2^24.
-inline constexpr size_t max_depthwise_taps = 256;
+// Sums stay exact in f32 for this many products of bytes: 256 x 255^2 < 2^24. A depthwise filter is at most that wide.
+inline constexpr size_t max_exact_taps = 256;
 inline constexpr size_t depthwise_pixels = 8; // that are summed at once
 
 // Along one side of a window, output o and tap t read the cell o x output_step + t x tap_step.

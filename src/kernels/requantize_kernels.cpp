@@ -87,6 +87,7 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
     const Rounder<ties_to_even> rounder(rounding, channel);
     const size_t pixel_step = (fixed_step != 0 ? fixed_step : tile.across.output_step) * vector_bytes;
     const size_t tap_step = tile.across.tap_step * vector_bytes;
+    const size_t exact_rows = max_exact_taps / (fixed_taps != 0 ? fixed_taps : tile.across.taps);
     const size_t cells = tile.across.cells_for(tile.across.outputs);
     const size_t ring_stride = tile.across.cells_for(round_up(tile.across.outputs, depthwise_pixels)) * vector_bytes;
     const auto ring_row = [&](size_t row) { return tile.ring + (row & (tile.ring_rows - 1)) * ring_stride; };
@@ -104,15 +105,23 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
         }
         Byte *target = tile.target + offset(row, tile.target_row_stride) + channel;
         for (size_t first = 0; first < tile.across.outputs; first += depthwise_pixels) {
-            F32 sums[depthwise_pixels] = {};
+            U32 totals[depthwise_pixels] = {};
             const Byte *weights = tile.weights + channel * sizeof(float);
-            for (size_t down = 0; down < tile.down.taps; ++down, weights += tile.across.taps * line_bytes)
-                add_taps<fixed_taps>(
-                    sums, ring_row(row * tile.down.output_step + down * tile.down.tap_step) + first * pixel_step,
-                    weights, tile.across.taps, tap_step, pixel_step);
+            size_t down = 0;
+            do {
+                F32 sums[depthwise_pixels] = {};
+                for (const size_t end = smaller(tile.down.taps, down + exact_rows); down < end;
+                     ++down, weights += tile.across.taps * line_bytes)
+                    add_taps<fixed_taps>(
+                        sums, ring_row(row * tile.down.output_step + down * tile.down.tap_step) + first * pixel_step,
+                        weights, tile.across.taps, tap_step, pixel_step);
+                NK_UNROLL
+                for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel)
+                    totals[pixel] += as<U32>(convert<I32>(sums[pixel]));
+            } while (fixed_taps == 0 && down < tile.down.taps);
             NK_UNROLL
             for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel, target += tile.target_column_stride)
-                if (first + pixel < tile.across.outputs) rounder.write(target, as<U32>(convert<I32>(sums[pixel])));
+                if (first + pixel < tile.across.outputs) rounder.write(target, totals[pixel]);
         }
     }
 }
@@ -121,7 +130,7 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
 template <bool ties_to_even>
 void depthwise_as(const DepthwiseTile &tile, const Rounding &rounding) {
     const size_t step = tile.across.output_step;
-    const bool is_usual = tile.across.taps == 3 && tile.across.tap_step == 1;
+    const bool is_usual = tile.across.taps == 3 && tile.across.tap_step == 1 && 3 * tile.down.taps <= max_exact_taps;
     const auto convolve =
         step == 1 ? (is_usual ? convolve_channels<ties_to_even, 1, 3> : convolve_channels<ties_to_even, 1, 0>)
         : step == 2 && is_usual ? convolve_channels<ties_to_even, 2, 3>

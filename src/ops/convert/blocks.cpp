@@ -176,7 +176,7 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
     }
     if (target.column_stride == adjacent && source.column_stride == adjacent) {
         copy_rows(table, source, target, rows, columns * bytes);
-    } else if (target.column_stride == adjacent && source.row_stride == adjacent) {
+    } else if (target.column_stride == adjacent && source.row_stride == adjacent && rows > 1) {
         transpose_in_blocks(table, source, target, rows, columns, bytes);
     } else if (target.column_stride == adjacent && source.column_stride == 0 && bytes == 1) {
         for (size_t row = 0; row < rows; ++row) std::memset(target.at(row, 0).data, *source.at(row, 0).data, columns);

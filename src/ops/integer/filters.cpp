@@ -58,7 +58,7 @@ PackHeader FilterLayout::header() const {
 }
 
 bool FilterLayout::is_depthwise() const {
-    return groups > 1 && extents[channel_axis] == 1 && depth() <= max_depthwise_taps;
+    return groups > 1 && extents[channel_axis] == 1 && extents[column_axis] <= max_exact_taps;
 }
 
 Matrix FilterLayout::bank(const void *packed, size_t index) const {

@@ -84,8 +84,8 @@ Status read_term(const nk_term_t &term, const Bindings &bindings, int64_t lowest
     NK_TRY(require_pointer(bindings.values, "bindings"));
     value = entry_of(bindings.values, term.binding - 1);
     if (value >= lowest && value <= highest) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "bindings[%zu] is %" PRId64 ", but its limit is %" PRId64, term.binding - 1,
-                   value, value < lowest ? lowest : highest);
+    return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "bindings[%zu] is %" PRId64 ", but must be %s %" PRId64, term.binding - 1,
+                   value, highest == INT64_MAX ? "at least" : "from 0 to", highest == INT64_MAX ? lowest : highest);
 }
 
 } // namespace

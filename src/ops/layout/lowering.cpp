@@ -130,7 +130,7 @@ class Lowering {
         return in_pieces(*shortest, [&](int64_t remaining, int64_t &taken) {
             const int64_t before_carry =
                 floor_divide(step > 0 ? modulus - 1 - remainder() : remainder(), std::abs(step)) + 1;
-            const bool is_in_phase = before_carry == period || period * std::abs(step) != modulus;
+            const bool is_in_phase = before_carry == period || Wide{period} * std::abs(step) != modulus;
             if (drifting > 1 || !may_step || remaining < 2 * period || !is_in_phase || count_ == Nest::max_loops) {
                 shortest->count = taken = drifting > 1 ? 1 : std::min(remaining, before_carry);
                 return meet(drifting > 1 ? rule : rule + 1);

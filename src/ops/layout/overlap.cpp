@@ -10,16 +10,26 @@
 namespace nk {
 namespace {
 
+// The number of a block and the place within it together tell the sum to the place's divisor.
+int64_t finest_divisor(const Projection &number, std::span<const Projection> dimensions) {
+    for (const Projection &place : dimensions)
+        if (place.wraps && place.divisor * place.extent == number.divisor && place.first == number.first &&
+            std::ranges::equal(place.scales, number.scales))
+            return place.divisor;
+    return number.divisor;
+}
+
 // Whether the indices tell every coordinate, and the address every index.
 bool is_plainly_apart(const PlacedBox &box) {
     const Placement &placement = box.placement;
     bool is_told[NK_MAX_AXES] = {};
-    for (const Projection &dimension : std::span(placement.dimensions, placement.dimension_count)) {
+    const std::span dimensions(placement.dimensions, placement.dimension_count);
+    for (const Projection &dimension : dimensions) {
         Nest nest;
         for (size_t axis = 0; axis < placement.axes; ++axis)
             if (dimension.scales[axis] != 0) nest.add({box.extents[axis], 0, dimension.scales[axis]});
         nest.simplify();
-        if (dimension.wraps || !nest.keeps_apart(static_cast<size_t>(dimension.divisor))) continue;
+        if (dimension.wraps || !nest.keeps_apart(static_cast<size_t>(finest_divisor(dimension, dimensions)))) continue;
         for (size_t axis = 0; axis < placement.axes; ++axis) is_told[axis] |= dimension.scales[axis] != 0;
     }
     for (size_t axis = 0; axis < placement.axes; ++axis)
@@ -76,7 +86,7 @@ Status require_no_overlap(const PlacedBox &placed) {
     RunLister lister;
     NK_TRY(lower(placed.placement, box, lister));
     if (lister.pieces <= 1 && lister.pieces_keep_apart) return NK_SUCCESS;
-    if (!lister.repeats) {
+    if (!lister.repeats && lister.count <= placed.buffer_elements) {
         const Checked bytes = Checked(lister.count) * sizeof(Run);
         if (!bytes.fits())
             return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "the %zu runs of target need too much scratch", lister.count);

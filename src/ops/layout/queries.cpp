@@ -113,7 +113,17 @@ Status find_vector_tile(const nk_layout_t &layout, size_t width, size_t *tile, n
         covered[last] *= taken;
         loaded *= taken;
     }
-    return loaded == width ? NK_SUCCESS : report_misfit(last, NK_REASON_CROSSES_ROW, misfit);
+    if (loaded != width) return report_misfit(last, NK_REASON_CROSSES_ROW, misfit);
+    // The other dimensions must stand still within the box, as the number of a block does.
+    for (size_t index = 0; index < layout.dimension_count; ++index) {
+        const nk_dimension_t &dimension = layout.dimensions[index];
+        for (size_t axis = 0; axis < layout.axes && covered[index] == 1; ++axis)
+            if (tile[axis] != 1 && !is_fixed(dimension.scales[axis], 0) &&
+                (sole_axis(dimension) != axis || dimension.divisor.binding != 0 ||
+                 static_cast<size_t>(dimension.divisor.value) % tile[axis] != 0))
+                return report_misfit(index, NK_REASON_NOT_AN_AXIS, misfit);
+    }
+    return NK_SUCCESS;
 }
 
 Status require_held(const nk_partitioning_t &partitioning, const size_t *extents, const size_t *tile,

@@ -12,6 +12,7 @@ namespace nk {
 struct PlacedBox {
     Placement placement;
     Byte *data = nullptr;
+    size_t buffer_elements = 0;
     nk_type_t type = NK_TYPE_NONE;
     size_t extents[NK_MAX_AXES] = {};
     size_t row_axes = 0;

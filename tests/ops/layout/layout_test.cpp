@@ -227,6 +227,8 @@ TEST_CASE("A load brings a vector tile, or the misfit says why not", "[layout][o
     expect_numbers(load_misfit(strided_layout({5, 48}, {96, 2}), 4), {1, NK_REASON_NOT_CONTIGUOUS});
     expect_numbers(load_misfit(make_layout(1, {make_dimension(32, {2})}), 4), {0, NK_REASON_NOT_AN_AXIS});
     expect_numbers(load_misfit(make_layout(1, {make_dimension(32, {1}, 0, 2)}), 4), {0, NK_REASON_NOT_AN_AXIS});
+    expect_numbers(load_misfit(make_layout(2, {make_dimension(16, {1, 1}), make_dimension(8, {0, 1})}), 8),
+                   {0, NK_REASON_NOT_AN_AXIS});
 }
 
 TEST_CASE("A partitioning stores, holds and serves, or the misfit says why not", "[layout][once]") {
