@@ -51,9 +51,8 @@ struct CodeProducts {
     // A pair of products of full bytes would saturate an int16, so those go as two nibbles. Without byte instructions,
     // the planes are the even and the odd bytes.
     static constexpr size_t planes = has_int8_quads || (has_byte_pairs && largest < 128) ? 1 : 2;
-    static constexpr int plane_largest = planes == 1 ? largest : 15;
-    // The steps that can be summed in int16, at 2 x 128 x largest each.
-    static constexpr size_t short_steps = plane_largest < 16 ? 8 : plane_largest < 32 ? 4 : 2;
+    // The steps that can be summed in int16, at 2 x 128 x a plane's largest code each.
+    static constexpr size_t short_steps = planes == 2 || largest < 16 ? 8 : largest < 32 ? 4 : 2;
 
     NK_INLINE static U32 plane(U32 codes, size_t which) {
         if constexpr (planes == 1)

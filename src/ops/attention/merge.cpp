@@ -37,7 +37,7 @@ Status merge_shards(const KernelTable &table, std::span<const Shard> shards, con
     const size_t heads = shards.front().log_sum_exp.columns;
     if (heads == 0) return NK_SUCCESS;
     const size_t depth = output.columns / heads;
-    const auto cycles = static_cast<double>(shards.size()) * static_cast<double>(64 + depth / 2);
+    const auto cycles = static_cast<double>(shards.size()) * static_cast<double>(128 + depth) / 2;
     return run_ranges(execution, execution.share({0, output.rows * heads}, 1), 1, cycles, [&](Range tasks) {
         alignas(line_bytes) Byte results[NK_MAX_HEAD_DEPTH * sizeof(float)];
         for (size_t task = tasks.begin; task < tasks.end; ++task) {

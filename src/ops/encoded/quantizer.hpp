@@ -28,7 +28,7 @@ struct QuantizerPlan {
 
     QuantizerPlan() = default;
     // With room for the results of `rows` rows.
-    QuantizerPlan(const Format &format, bool has_zeros, size_t rows, size_t depth);
+    QuantizerPlan(const Format &format, bool with_zeros, size_t rows, size_t depth);
 
     // Roughly what a row costs.
     [[nodiscard]] double cycles() const { return static_cast<double>(depth) + 20 * static_cast<double>(blocks + 4); }

@@ -30,6 +30,6 @@ Status pack_box(const KernelTable &table, const PlacedBox &source, const PackLay
                 const Execution &execution);
 
 // Refuses a box of which two elements have one address.
-Status require_no_overlap(const PlacedBox &box);
+Status require_no_overlap(const PlacedBox &placed);
 
 } // namespace nk

@@ -27,7 +27,7 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
                                      larger(1, static_cast<size_t>(portion * static_cast<double>(workers)))));
         const size_t row_blocks = divide_up(rows, job.block_rows);
         const size_t narrowest = job.block_rows <= 4 * max_tile_rows ? max_strip_columns : columns_worth_preparing / 2;
-        const auto wanted = static_cast<size_t>(plan.cycles(job.block_rows, columns.size()) / item_cycles + 0.5);
+        const auto wanted = static_cast<size_t>(std::round(plan.cycles(job.block_rows, columns.size()) / item_cycles));
         job.column_blocks = std::clamp<size_t>(wanted, 1, larger(1, columns.size() / narrowest));
         job.first_item = items;
         items += row_blocks * job.column_blocks;

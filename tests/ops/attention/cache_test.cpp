@@ -290,7 +290,9 @@ TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more"
             nk_release_scratch();
             const bool warmed = step() && first.call(results, nullptr) == NK_SUCCESS;
             const auto go_on = [&] {
-                return step() && step() ? longer.call(results, nullptr) : NK_ERROR_OUT_OF_MEMORY;
+                for (int round = 0; round < 2; ++round)
+                    if (!step()) return nk_status_t{NK_ERROR_OUT_OF_MEMORY};
+                return longer.call(results, nullptr);
             };
             return warmed && with_full_heap(go_on) == NK_SUCCESS;
         };
