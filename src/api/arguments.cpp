@@ -1,6 +1,7 @@
 #include "api/arguments.hpp"
 
 #include "base/checked.hpp"
+#include "contract/layers.hpp"
 #include "ops/encoded/encoded.hpp"
 #include "ops/pack/layout.hpp"
 
@@ -128,9 +129,13 @@ Status select_rows(const nk_matrix_t &given, const char *name, Matrix &matrix) {
     return NK_SUCCESS;
 }
 
-Status read_whole_bytes(const nk_matrix_t *given, const char *name, Matrix &matrix) {
+Status read_strided_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix) {
     NK_TRY(read_matrix(given, name, matrix));
-    NK_TRY(require_strided(matrix, name));
+    return matrix.packed ? NK_FAIL(NK_ERROR_INVALID_OPTION, "%s is a pack, but must be strided", name) : NK_SUCCESS;
+}
+
+Status read_whole_bytes(const nk_matrix_t *given, const char *name, Matrix &matrix) {
+    NK_TRY(read_strided_matrix(given, name, matrix));
     return require_whole_bytes(matrix.type, name);
 }
 
@@ -186,8 +191,9 @@ Status require_whole_bytes(nk_type_t type, const char *name) {
                    type_label(type));
 }
 
-Status require_strided(const Matrix &matrix, const char *name) {
-    return matrix.packed ? NK_FAIL(NK_ERROR_INVALID_OPTION, "%s is a pack, but must be strided", name) : NK_SUCCESS;
+Status require_activation(nk_activation_t activation, const char *name) {
+    if (static_cast<size_t>(activation) < activation_count) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s is %d, which is no activation", name, activation);
 }
 
 Status require_room(size_t bytes, size_t needed, const char *name) {

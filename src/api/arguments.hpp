@@ -4,6 +4,8 @@
 #include "base/status.hpp"
 #include "ops/matrix.hpp"
 
+#include <nkernels/layers.h>
+
 namespace nk {
 
 // For messages: a name even for a number that is no type.
@@ -13,6 +15,7 @@ Status require_storable(nk_type_t type, const char *name);
 Status read_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix);
 // Narrows a whole pack or encoded matrix to the rows that its descriptor asks for.
 Status select_rows(const nk_matrix_t &given, const char *name, Matrix &matrix);
+Status read_strided_matrix(const nk_matrix_t *given, const char *name, Matrix &matrix);
 // A strided matrix whose elements are whole bytes.
 Status read_whole_bytes(const nk_matrix_t *given, const char *name, Matrix &matrix);
 // A strided matrix of just this type, which may be one that operands cannot have.
@@ -25,7 +28,7 @@ Status require_real(nk_type_t type, const char *name);
 Status read_real_output(const nk_output_t *given, const char *name, Output &output);
 
 Status require_whole_bytes(nk_type_t type, const char *name);
-Status require_strided(const Matrix &matrix, const char *name);
+Status require_activation(nk_activation_t activation, const char *name);
 Status require_room(size_t bytes, size_t needed, const char *name);
 // Checks the arguments of a call that packs a matrix of this type and shape, and applies their defaults.
 struct PackLayout;

@@ -52,8 +52,7 @@ Status typed_attention(const TypedShape &shape, const uint32_t *query_offsets, s
 }
 
 Status read_shard(const nk_matrix_t &output, const nk_matrix_t &log_sum_exp, Shard &shard) {
-    NK_TRY(read_matrix(&output, "shard_outputs", shard.output));
-    NK_TRY(require_strided(shard.output, "shard_outputs"));
+    NK_TRY(read_strided_matrix(&output, "shard_outputs", shard.output));
     NK_TRY(require_real(shard.output.type, "shard_outputs"));
     return read_matrix_of(&log_sum_exp, "shard_log_sum_exps", NK_TYPE_F32, shard.log_sum_exp);
 }

@@ -24,8 +24,7 @@ Status read_band(const nk_attention_t &given, Band &band) {
 Status read_mask(const nk_matrix_t *given, AttentionProblem &problem) {
     if (given == nullptr) return NK_SUCCESS;
     const Matrix &mask = problem.mask;
-    NK_TRY(read_matrix(given, "mask", problem.mask));
-    NK_TRY(require_mask(mask));
+    NK_TRY(read_mask_matrix(given, problem.mask));
     const size_t tokens = problem.queries.rows;
     if (mask.rows != 1 && mask.rows != tokens && mask.rows != tokens * problem.heads)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
@@ -54,8 +53,8 @@ Status require_head_depth(size_t depth, const char *name) {
                    NK_MAX_HEAD_DEPTH);
 }
 
-Status require_mask(const Matrix &mask) {
-    NK_TRY(require_strided(mask, "mask"));
+Status read_mask_matrix(const nk_matrix_t *given, Matrix &mask) {
+    NK_TRY(read_strided_matrix(given, "mask", mask));
     if (hidden_value(mask.type) == 0 || elements[mask.type].bits >= 16) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "mask has type %s, but must have u8, i8, u1, f64, f32, bf16 or f16",
                    type_label(mask.type));

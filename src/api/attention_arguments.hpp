@@ -12,7 +12,7 @@ namespace nk {
 
 Status require_block(const KvBlock &block);
 Status require_head_depth(size_t depth, const char *name);
-Status require_mask(const Matrix &mask);
+Status read_mask_matrix(const nk_matrix_t *given, Matrix &mask);
 
 // `columns` must be `heads` times a depth.
 Status depth_of(size_t columns, size_t heads, const char *name, const char *heads_name, size_t &depth);

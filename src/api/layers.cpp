@@ -16,20 +16,10 @@ constexpr const char *activation_names[activation_count] = {
     "sqrt", "rsqrt",       "reciprocal", "neg",       "abs",          "sign",       "erf",  "floor",
     "ceil", "round",       "sin",        "cos",       "tan",          "atan"};
 
-Status require_activation(nk_activation_t activation) {
-    if (nk_activation_name(activation) != nullptr) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_INVALID_OPTION, "activation is %d, which is no activation", activation);
-}
-
-Status read_operand(const nk_matrix_t *given, const char *name, Matrix &matrix) {
-    NK_TRY(read_matrix(given, name, matrix));
-    return require_strided(matrix, name);
-}
-
 // An input, and the output of its shape that may replace it.
 Status read_input_and_y(const nk_matrix_t *given, const char *name, const nk_output_t *y, Matrix &input,
                         Output &output) {
-    NK_TRY(read_operand(given, name, input));
+    NK_TRY(read_strided_matrix(given, name, input));
     NK_TRY(read_real_output(y, "y", output));
     NK_TRY(require_shape(output, "y", input.rows, input.columns));
     return require_same_or_apart(output, "y", input, name);
@@ -55,7 +45,7 @@ nk_status_t nk_activate(nk_activation_t activation, const nk_matrix_t *x, const 
     return with_options(options, 0, [&](const Call &call) {
         Matrix input;
         Output output;
-        NK_TRY(require_activation(activation));
+        NK_TRY(require_activation(activation, "activation"));
         NK_TRY(read_input_and_y(x, "x", y, input, output));
         return activate(kernel_table(), activation, input, nullptr, output, call.execution);
     });
@@ -67,9 +57,9 @@ nk_status_t nk_gated(nk_activation_t activation, const nk_matrix_t *gate, const 
         Matrix gates;
         Matrix factors;
         Output output;
-        NK_TRY(require_activation(activation));
+        NK_TRY(require_activation(activation, "activation"));
         NK_TRY(read_input_and_y(gate, "gate", y, gates, output));
-        NK_TRY(read_operand(up, "up", factors));
+        NK_TRY(read_strided_matrix(up, "up", factors));
         if (factors.rows != gates.rows || factors.columns != gates.columns)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "up is %zu x %zu, but gate is %zu x %zu", factors.rows,
                            factors.columns, gates.rows, gates.columns);
@@ -85,7 +75,7 @@ nk_status_t nk_spline(const nk_matrix_t *x, const nk_matrix_t *coefficients, flo
         Output output;
         Spline spline;
         NK_TRY(read_input_and_y(x, "x", y, input, output));
-        NK_TRY(read_operand(coefficients, "coefficients", spline.coefficients));
+        NK_TRY(read_strided_matrix(coefficients, "coefficients", spline.coefficients));
         if (spline.coefficients.rows != input.columns)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "coefficients has %zu rows, but x has %zu channels",
                            spline.coefficients.rows, input.columns);
@@ -111,7 +101,7 @@ nk_status_t nk_rms_norm(const nk_matrix_t *x, size_t heads, const nk_matrix_t *w
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "epsilon is %g, but must be finite and not negative", epsilon);
         norm.epsilon = epsilon;
         if (weight != nullptr) {
-            NK_TRY(read_operand(weight, "weight", gains));
+            NK_TRY(read_strided_matrix(weight, "weight", gains));
             if (gains.rows != 1 || (gains.columns != norm.depth && gains.columns != input.columns))
                 return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                                "weight is %zu x %zu, but must be one row as long as a section, %zu, or as a row, %zu",
@@ -131,7 +121,7 @@ nk_status_t nk_route(const nk_matrix_t *logits, const nk_output_t *ids, const nk
         Matrix scores;
         Output chosen;
         Output shares;
-        NK_TRY(read_operand(logits, "logits", scores));
+        NK_TRY(read_strided_matrix(logits, "logits", scores));
         NK_TRY(read_output_of(ids, "ids", NK_TYPE_I32, chosen));
         NK_TRY(read_output_of(weights, "weights", NK_TYPE_F32, shares));
         const size_t experts = scores.columns;

@@ -5,7 +5,6 @@
 #include "api/operand.hpp"
 #include "base/array.hpp"
 #include "base/checked.hpp"
-#include "contract/layers.hpp"
 #include "dispatch/table.hpp"
 
 #include <nkernels/matmul.h>
@@ -42,9 +41,7 @@ Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name
     if (given != nullptr) NK_TRY(read_sized(given, &arguments.settings, sizeof settings, "matmul"));
     if (settings.precision != NK_PRECISION_EXACT && settings.precision != NK_PRECISION_INT8)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "matmul->precision is %d, which is no precision", settings.precision);
-    if (static_cast<size_t>(settings.activation) >= activation_count)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "matmul->activation is %d, which is no activation",
-                       settings.activation);
+    NK_TRY(require_activation(settings.activation, "matmul->activation"));
     if (settings.x_format != nullptr)
         NK_TRY(read_quantized_format(settings.x_format, "x_format", layer.x_format.emplace()));
     if (settings.w_format != nullptr)

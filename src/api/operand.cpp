@@ -8,11 +8,6 @@
 namespace nk {
 namespace {
 
-Status read_strided_part(const nk_matrix_t *given, const char *name, Matrix &part) {
-    NK_TRY(read_matrix(given, name, part));
-    return require_strided(part, name);
-}
-
 Status require_part_shape(const Matrix &part, const char *name, size_t rows, size_t columns) {
     if (part.rows == rows && part.columns == columns) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is %zu x %zu, but must be %zu x %zu", name, part.rows, part.columns,
@@ -22,7 +17,7 @@ Status require_part_shape(const Matrix &part, const char *name, size_t rows, siz
 // Only its bits matter, so it takes that type.
 Status read_part(const nk_matrix_t *given, const char *name, nk_type_t type, size_t rows, size_t columns,
                  Matrix &part) {
-    NK_TRY(read_strided_part(given, name, part));
+    NK_TRY(read_strided_matrix(given, name, part));
     NK_TRY(require_part(part, name, type, rows, columns));
     part.type = type;
     return NK_SUCCESS;
@@ -72,7 +67,7 @@ Status Operand::read_gguf(const nk_encoded_t &parts, size_t depth, const char *n
     const GgufType type =
         plain != NK_TYPE_NONE ? GgufType{id, 1, bytes_of(plain, 1), 0, 0} : gguf_types[gguf_index(id)];
     Matrix &codes = encoded_.codes;
-    NK_TRY(read_strided_part(parts.codes, "codes", codes));
+    NK_TRY(read_strided_matrix(parts.codes, "codes", codes));
     NK_TRY(require_part(codes, "codes", NK_TYPE_U8, codes.rows, codes.columns));
     if (depth % type.elements != 0)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has depth %zu, which is not whole %s blocks of %zu", name, depth,

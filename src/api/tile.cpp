@@ -114,8 +114,7 @@ nk_status_t nk_tile_scale_mask(const nk_output_t *scores, float scale, const nk_
         Output tile;
         Matrix entries;
         NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
-        NK_TRY(read_matrix(mask, "mask", entries));
-        NK_TRY(require_mask(entries));
+        NK_TRY(read_mask_matrix(mask, entries));
         if (entries.columns != tile.columns || (entries.rows != tile.rows && entries.rows != 1))
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "mask is %zu x %zu, but scores is %zu x %zu", entries.rows,
                            entries.columns, tile.rows, tile.columns);
