@@ -24,9 +24,9 @@ enum {
     NK_TYPE_F16 = 4,
     NK_TYPE_I8 = 5,
     NK_TYPE_U8 = 6,
-    NK_TYPE_I32 = 7, /* results only */
+    NK_TYPE_I32 = 7, /* results, pivots and sorting */
     NK_TYPE_U32 = 8, /* results only */
-    NK_TYPE_I64 = 9, /* ids only */
+    NK_TYPE_I64 = 9, /* ids, BLAS and sorting */
     NK_TYPE_E4M3 = 10,
     NK_TYPE_E5M2 = 11,
     NK_TYPE_E2M3 = 12, /* 6-bit codes take the low bits of a byte each; the other two are ignored */

@@ -4,6 +4,7 @@
 
 #include <nkernels/attention.h>
 #include <nkernels/attention_typed.h>
+#include <nkernels/blas.h>
 #include <nkernels/distances.h>
 #include <nkernels/distances_typed.h>
 #include <nkernels/dots.h>
@@ -14,6 +15,7 @@
 #include <nkernels/layers.h>
 #include <nkernels/layout.h>
 #include <nkernels/layout_copy.h>
+#include <nkernels/linalg.h>
 #include <nkernels/matmul.h>
 #include <nkernels/matrix.h>
 #include <nkernels/options.h>
@@ -21,7 +23,9 @@
 #include <nkernels/q_matmul.h>
 #include <nkernels/rope.h>
 #include <nkernels/search.h>
+#include <nkernels/sort.h>
 #include <nkernels/status.h>
+#include <nkernels/tensor.h>
 #include <nkernels/threads.h>
 #include <nkernels/tile.h>
 

@@ -31,8 +31,12 @@ enum {
      * and 8-bit queries anyway.
      */
     NK_FLAG_ROUND_TO_BF16 = 32,
-    NK_FLAG_RENORMALIZE = 64,  /* the router's k weights are scaled to sum to 1 */
-    NK_FLAG_TIES_TO_EVEN = 128 /* requantization rounds ties to even, as ONNX does */
+    NK_FLAG_RENORMALIZE = 64,     /* the router's k weights are scaled to sum to 1 */
+    NK_FLAG_TIES_TO_EVEN = 128,   /* requantization rounds ties to even, as ONNX does */
+    NK_FLAG_UPPER = 256,          /* the matrix is upper triangular, as it is given and before any transposition */
+    NK_FLAG_TRANSPOSE = 512,      /* the system to solve has the transpose of the matrix */
+    NK_FLAG_UNIT_DIAGONAL = 1024, /* a triangular matrix has ones on its diagonal, whatever is stored there */
+    NK_FLAG_DESCENDING = 2048     /* the largest element comes first */
 };
 
 /* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last
