@@ -26,5 +26,8 @@ void bench_layers(Session &session);
 void bench_gather(Session &session);
 void bench_q_matmul(Session &session);
 void bench_convolution(Session &session);
+void bench_blas(Session &session);
+void bench_linalg(Session &session);
+void bench_sort(Session &session);
 
 } // namespace bench

@@ -120,14 +120,13 @@ class Cases {
     }
 
     void against_pytorch(Attender &attender, const std::string &phase, nk_type_t type) {
-        const std::vector<std::string> &command = settings_.pytorch_command;
-        if (command.empty()) return;
+        if (settings_.pytorch_command.empty()) return;
         run(attender, attender.describe("pytorch", phase + nk_type_name(type)), [&] {
-            if (!pytorch_) pytorch_.emplace(command[0], command[1]); // only now, because importing takes seconds
+            Worker &pytorch = *session_.pytorch();
             const Matrix output = attender.problem().new_output();
-            const Contender contender = pytorch_->attention(attender.problem(), type, attender.rotation_bytes, output);
+            const Contender contender = pytorch.attention(attender.problem(), type, attender.rotation_bytes, output);
             attender.problem().verify(output, peer_tolerance, "PyTorch's");
-            return Rival{pytorch_->versions(), contender};
+            return Rival{pytorch.ask("versions"), contender};
         });
     }
 
@@ -163,7 +162,6 @@ class Cases {
     Session &session_;
     const Settings &settings_;
     Heads heads_;
-    std::optional<Worker> pytorch_;
 };
 
 } // namespace

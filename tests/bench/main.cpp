@@ -23,24 +23,24 @@ constexpr const char *usage =
                   filter, linear, symmetric, pack, cast, saved and pool; for attention, after
                   "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope;
                   for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
-                  codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize; and for layouts and
-                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc
+                  codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize; for layouts and
+                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; and blas, linalg and sort
   --seconds S     time each case for at least this long; longer gives steadier medians
   --json FILE     write the results and the targets there too
   --quick         small shapes and few rounds: only shows that every case runs
   --peers PYTHON SCRIPT
-                  time NumKong and FAISS too: an interpreter that has them, and the path of worker.py
+                  time NumKong, FAISS, NumPy, SciPy and NumPy's OpenBLAS too: an interpreter that has them, and the
+                  path of worker.py
   --pytorch PYTHON SCRIPT
                   time PyTorch too: an interpreter that has it, and the path of worker_pytorch.py
 
-NK_ISA caps the instruction set of the library, of oneDNN and of the limits, but not that of NumKong or FAISS.
+NK_ISA caps the instruction set of the library, of oneDNN and of the limits, but not that of the peers of --peers.
 With NK_ISA=avx2, tools/dev caps ggml and PyTorch too.
 )";
 
 struct Arguments {
     Settings settings;
     std::string json_path;
-    std::vector<std::string> worker_command;
     bool help = false;
 };
 
@@ -68,7 +68,7 @@ Arguments parse(const std::vector<std::string> &words) {
         } else if (word == "--json") {
             arguments.json_path = value();
         } else if (word == "--peers") {
-            arguments.worker_command = {value(), value()};
+            settings.worker_command = {value(), value()};
         } else if (word == "--pytorch") {
             settings.pytorch_command = {value(), value()};
         } else if (word == "--quick") {
@@ -93,16 +93,17 @@ void run(const Arguments &arguments) {
     };
     check_json();
 
-    std::optional<Worker> worker;
-    if (!arguments.worker_command.empty()) worker.emplace(arguments.worker_command[0], arguments.worker_command[1]);
-    const std::string peer =
-        start_peer() + ", " + ggml_description().value_or("no ggml") + (worker ? ", " + worker->versions() : "");
+    prepare_peer_environment();
+    Session session(arguments.settings);
+    Worker *worker = session.worker();
+    const std::string peer = start_peer() + ", " + ggml_description().value_or("no ggml") +
+                             (worker != nullptr ? ", " + worker->ask("versions") : "");
     print_heading(peer, arguments.settings.quick);
-    Session session(arguments.settings, worker ? &*worker : nullptr);
     for (const auto family :
-         {bench_dots,  bench_types, bench_distances, bench_search, bench_symmetric, bench_pack,     bench_cast,
-          bench_saved, bench_pool,  bench_attention, bench_append, bench_rope,      bench_gguf,     bench_scaled,
-          bench_fused, bench_moe,   bench_stack,     bench_layers, bench_gather,    bench_q_matmul, bench_convolution})
+         {bench_dots,   bench_types,    bench_distances,   bench_search,    bench_symmetric, bench_pack,
+          bench_cast,   bench_saved,    bench_pool,        bench_attention, bench_append,    bench_rope,
+          bench_gguf,   bench_scaled,   bench_fused,       bench_moe,       bench_stack,     bench_layers,
+          bench_gather, bench_q_matmul, bench_convolution, bench_blas,      bench_linalg,    bench_sort})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

@@ -23,8 +23,12 @@ Rival memcpy_of(const Buffer &source) {
     return {"memcpy", {[copy, &source] { std::memcpy(copy->data(), source.data(), source.size()); }}};
 }
 
-Session::Session(const Settings &settings, Worker *worker)
-    : settings_(settings), worker_(worker), limits_(settings.memory_bytes, settings.effort) {}
+Session::Session(const Settings &settings) : settings_(settings), limits_(settings.memory_bytes, settings.effort) {}
+
+Worker *Session::started(const std::vector<std::string> &command, size_t threads) {
+    if (command.empty()) return nullptr;
+    return &workers_.try_emplace({command[1], threads}, command[0], command[1], threads).first->second;
+}
 
 std::vector<size_t> Session::thread_counts() {
     const size_t all = nk_default_threads();

@@ -13,6 +13,7 @@ struct Settings {
     bool quick = false;
     Effort effort{.sample_seconds = 0.004, .case_seconds = 0.15, .rounds = 5, .slow_seconds = 0.8};
     size_t memory_bytes = size_t{256} << 20;    // enough that no cache holds a useful share of it
+    std::vector<std::string> worker_command{};  // an interpreter and worker.py, or nothing
     std::vector<std::string> pytorch_command{}; // an interpreter and worker_pytorch.py, or nothing
 };
 
@@ -44,13 +45,15 @@ struct Case {
 
 class Session {
   public:
-    /// `worker` runs NumKong and FAISS. It is null in a run without them.
-    Session(const Settings &settings, Worker *worker);
+    explicit Session(const Settings &settings);
 
     [[nodiscard]] const Settings &settings() const { return settings_; }
-    [[nodiscard]] Worker *worker() const { return worker_; }
     [[nodiscard]] const std::vector<Result> &results() const { return results_; }
     [[nodiscard]] bool wants(const std::string &name) const { return settings_.filter.found_in(name); }
+
+    /// The worker with so many threads, or null in a run without it. It starts on first use, because imports are slow.
+    Worker *worker(size_t threads = 1) { return started(settings_.worker_command, threads); }
+    Worker *pytorch(size_t threads = 1) { return started(settings_.pytorch_command, threads); }
 
     /// One thread, and all if there are more.
     [[nodiscard]] static std::vector<size_t> thread_counts();
@@ -62,8 +65,10 @@ class Session {
     void run(const Case &timed);
 
   private:
+    Worker *started(const std::vector<std::string> &command, size_t threads);
+
     Settings settings_;
-    Worker *worker_;
+    std::map<std::pair<std::string, size_t>, Worker> workers_; // by script and threads
     Limits limits_;
     std::map<size_t, std::shared_ptr<nk_pool_t>> pools_;
     std::vector<Result> results_;

@@ -4,6 +4,7 @@
 #include "attender.hpp"
 #include "encoded.hpp"
 #include "pattern.hpp"
+#include "session.hpp"
 
 #include <nkernels/info.h>
 
@@ -186,6 +187,30 @@ void add_requantized_targets(std::vector<Target> &list) {
     }
 }
 
+/// The same bounds are held against one thread and against all, with a peer that has as many.
+void add_tensor_targets(std::vector<Target> &list, size_t threads) {
+    const auto add = [&](const std::string &name, const std::string &cases, Figure figure, double bound) {
+        list.push_back(
+            {threads == 1 ? name : name + ", all threads", cases + "/t" + std::to_string(threads), figure, bound});
+    };
+    for (const std::string type : {"f32", "f64"}) {
+        const std::string gemm = "blas/" + type + "(-typed|-transposed)?";
+        add(type + " gemm / OpenBLAS, worst size", gemm + "/.*", Figure::speed_ratio, 1);
+        add(type + " gemm / NumPy, worst size", gemm + "-numpy/.*", Figure::speed_ratio, 1);
+        for (const std::string operation : {"-lu", "-cholesky", "-triangular", "-qr"}) {
+            const std::string subject = type + operation;
+            add(subject + " / SciPy or NumPy", "linalg/" + subject + "/.*", Figure::speed_ratio, 1.1);
+            if (type == "f64")
+                add(subject + ", % of peak at 1024", "linalg/" + subject + "/1024x1024", Figure::percent_of_peak, 50);
+        }
+        add(type + "-svd, time / SciPy's or NumPy's", "linalg/" + type + "-svd/.*", Figure::time_ratio, 1.5);
+        add(type + " solves of 8 x 8 / NumPy", "linalg/" + type + "-solve/.*", Figure::speed_ratio, 5);
+    }
+    add("i64 gemm within 1000 / PyTorch", "blas/i64-within-.*", Figure::speed_ratio, 1.5);
+    add("i64 gemm near 2^26, % of the 64-bit peak", "blas/i64-26-bits/.*", Figure::percent_of_peak, 50);
+    add("stable argsort / NumPy", "sort/f32-argsort-stable/.*", Figure::speed_ratio, 5);
+}
+
 std::vector<Target> targets(const std::vector<Result> &results) {
     std::vector<Target> list;
     if (on_avx2()) {
@@ -204,6 +229,7 @@ std::vector<Target> targets(const std::vector<Result> &results) {
     add_matmul_targets(list);
     add_layout_targets(list);
     add_requantized_targets(list);
+    for (const size_t threads : Session::thread_counts()) add_tensor_targets(list, threads);
     list.push_back({"symmetric, time / full product's", "symmetric/.*", Figure::time_ratio, 0.6});
     list.push_back({"two threads / one, at 512 rows", "scaling/.*/512x.*", Figure::speed_ratio, 1.85});
     list.push_back({"pool start and join, microseconds", "pool/.*", Figure::microseconds, 2});

@@ -2,6 +2,7 @@
 #include "worker.hpp"
 
 #include <array>
+#include <cstdlib>
 #include <sched.h>
 #include <spawn.h>
 #include <sstream>
@@ -23,25 +24,32 @@ std::string shapes_of(const Matrix &left, const Matrix &right) {
 
 } // namespace
 
-Worker::Worker(const std::string &python, const std::string &script) {
+void prepare_peer_environment() {
+    // These would keep OpenBLAS from choosing its best kernels.
+    unsetenv("OPENBLAS_CORETYPE");
+    unsetenv("OPENBLAS_L2_SIZE");
+    // By default idle threads spin for 100 ms or more, in the next contender's way. About 10 ms still spans every gap
+    // between a peer's own calls.
+    setenv("OPENBLAS_THREAD_TIMEOUT", "25", 1); // 2^25 cycles
+    setenv("KMP_BLOCKTIME", "10", 1);
+}
+
+Worker::Worker(const std::string &python, const std::string &script, size_t threads) : threads_(threads) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0)
         throw std::system_error(errno, std::generic_category(), "cannot make a socket pair");
     socket_ = ends[0];
 
-    // The libraries read these as they load. The first two would keep OpenBLAS from choosing its best kernels.
-    const std::array<const char *, 12> command{"env",
-                                               "-u",
-                                               "OPENBLAS_CORETYPE",
-                                               "-u",
-                                               "OPENBLAS_L2_SIZE",
-                                               "OMP_NUM_THREADS=1",
-                                               "OPENBLAS_NUM_THREADS=1",
-                                               "MKL_NUM_THREADS=1",
-                                               "PYTHONDONTWRITEBYTECODE=1",
-                                               python.c_str(),
-                                               script.c_str(),
-                                               nullptr};
+    const std::string count = "_NUM_THREADS=" + std::to_string(threads);
+    const std::array<std::string, 3> counts{"OMP" + count, "OPENBLAS" + count, "MKL" + count};
+    const std::array<const char *, 8> command{"env",
+                                              counts[0].c_str(),
+                                              counts[1].c_str(),
+                                              counts[2].c_str(),
+                                              "PYTHONDONTWRITEBYTECODE=1",
+                                              python.c_str(),
+                                              script.c_str(),
+                                              nullptr};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
@@ -78,27 +86,55 @@ void Worker::receive(void *bytes, size_t size) const {
     }
 }
 
-std::string Worker::versions() {
-    send_line("versions");
+std::string Worker::receive_line() const {
     std::string line;
     for (char letter = 0; receive(&letter, 1), letter != '\n';) line += letter;
     return line;
 }
 
-Contender Worker::start(const std::string &request, std::initializer_list<const Matrix *> operands,
-                        const Matrix &result) {
-    send_line("job " + request);
-    for (const Matrix *matrix : operands) send_bytes(matrix->bytes().data(), matrix->bytes().size());
+std::string Worker::ask(const std::string &question) {
+    send_line("ask " + question);
+    return receive_line();
+}
+
+Contender Worker::run_first() {
     Contender contender;
+    contender.cool_down = peer_cool_down(threads_);
     contender.timed_calls = [this](size_t calls) {
-        send_line("time " + std::to_string(calls) + " " + std::to_string(sched_getcpu()));
+        // Threads that a peer starts would inherit the one core.
+        send_line("time " + std::to_string(calls) + " " + std::to_string(threads_ == 1 ? sched_getcpu() : -1));
         double seconds = 0;
         receive(&seconds, sizeof seconds);
         return seconds;
     };
     contender.run_first();
     send_line("result");
+    return contender;
+}
+
+Contender Worker::start(const std::string &request, std::initializer_list<const Matrix *> operands,
+                        const Matrix &result) {
+    send_line("job " + request);
+    for (const Matrix *matrix : operands) send_bytes(matrix->bytes().data(), matrix->bytes().size());
+    Contender contender = run_first();
     receive(result.bytes().data(), result.bytes().size());
+    return contender;
+}
+
+Contender Worker::tensors(const std::string &operation, size_t rotation_bytes, const std::vector<Tensor> &inputs,
+                          const std::vector<Tensor> &outputs, std::string &author) {
+    std::ostringstream request;
+    request << "job tensors " << operation << ' ' << rotation_bytes;
+    for (const Tensor &input : inputs) {
+        const nk_tensor_t &view = input.view();
+        request << ' ' << nk_type_name(view.type) << (input.column_major() ? ",F" : ",C");
+        for (size_t axis = 0; axis < view.rank; ++axis) request << ',' << view.shape[axis];
+    }
+    send_line(request.str());
+    for (const Tensor &input : inputs) send_bytes(input.bytes().data(), input.bytes().size());
+    Contender contender = run_first();
+    author = receive_line();
+    for (const Tensor &output : outputs) receive(output.bytes().data(), output.bytes().size());
     return contender;
 }
 

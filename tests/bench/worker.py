@@ -1,9 +1,9 @@
-"""Runs NumKong and FAISS for nk-bench. Its jobs, which serving.py runs, are:
+"""Runs NumKong, FAISS, NumPy and SciPy for nk-bench. Its jobs, which serving.py runs, are numpy_jobs.py's and:
 
 dots ROTATION TYPE ROWS COLUMNS ROW_BYTES    followed by both operands; packs ROTATION bytes, or one copy
 search K TYPE QUERIES VECTORS ROW_BYTES      followed by the queries and the vectors; builds a flat index
 
-The result is the products, or the distances as f32.
+The result is the products, or the distances as f32. The answer to "openblas" is the path of NumPy's OpenBLAS.
 """
 
 import itertools
@@ -12,6 +12,7 @@ from typing import Any
 import faiss
 import numkong
 import numpy
+from numpy_jobs import NUMPY, SCIPY, openblas_path, tensors_job
 from serving import Job, aligned, receive, serve
 
 # For each of our types: NumKong's name, the bytes of its unit of storage, and the type of its products.
@@ -75,6 +76,8 @@ class Search:
 
 
 def make_job(request: list[str]) -> Job:
+    if request[0] == "tensors":
+        return tensors_job(*request[1:])
     kind, setting, element, rows, columns, row_bytes = request
     left, right = receive(int(rows), int(row_bytes)), receive(int(columns), int(row_bytes))
     jobs: dict[str, type[Dots | Search]] = {"dots": Dots, "search": Search}
@@ -82,4 +85,5 @@ def make_job(request: list[str]) -> Job:
 
 
 if __name__ == "__main__":
-    serve(f"NumKong {numkong.__version__}, FAISS {faiss.__version__}", make_job)
+    versions = f"NumKong {numkong.__version__}, FAISS {faiss.__version__}, {NUMPY}, {SCIPY}"
+    serve({"versions": versions, "openblas": openblas_path()}, make_job)

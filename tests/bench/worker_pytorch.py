@@ -1,4 +1,4 @@
-"""Runs PyTorch's scaled_dot_product_attention for nk-bench. Its job, which serving.py runs, is:
+"""Runs PyTorch for nk-bench. Its jobs, which serving.py runs, are "tensors matmul" and scaled_dot_product_attention:
 
 attention TYPE SEGMENTS QUERIES KEYS HEADS KV_HEADS DEPTH SCALE ROTATION
 
@@ -10,8 +10,9 @@ import itertools
 from typing import Any
 
 import torch
-from serving import Job, receive, serve
+from serving import Call, Job, receive, receive_tensor, serve
 
+NAME = f"PyTorch {torch.__version__} ({'MKL' if torch.backends.mkl.is_available() else 'no MKL'})"
 TYPES = {"f32": torch.float32, "bf16": torch.bfloat16, "f16": torch.float16}
 
 
@@ -36,7 +37,15 @@ class Attention:
         return bytes(self.output.reshape(self.shape).transpose(1, 2).float().contiguous().numpy())
 
 
+def product(descriptions: list[str]) -> Job:
+    left, right = (torch.from_numpy(receive_tensor(description)) for description in descriptions)
+    output = torch.empty_like(right)  # `left` is square
+    return Call(NAME, lambda: torch.matmul(left, right, out=output))
+
+
 def make_job(request: list[str]) -> Job:
+    if request[:2] == ["tensors", "matmul"]:
+        return product(request[3:])
     _, element, *sizes, scale, rotation_bytes = request
     segments, queries, keys, heads, kv_heads, depth = map(int, sizes)
     dtype = TYPES[element]
@@ -52,5 +61,4 @@ def make_job(request: list[str]) -> Job:
 
 if __name__ == "__main__":
     torch.set_grad_enabled(False)
-    blas = "MKL" if torch.backends.mkl.is_available() else "no MKL"
-    serve(f"PyTorch {torch.__version__} ({blas})", make_job)
+    serve({"versions": NAME}, make_job)

@@ -19,7 +19,7 @@ namespace {
                      : "+&r"(iterations)                                                                               \
                      : "r"(operands)                                                                                   \
                      : "cc", "memory", "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", \
-                       "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");                                          \
+                       "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15", "rax", "rdx");                            \
     }
 #define NK_SSE_LOOP(move, multiply, add)                                                                               \
     NK_PEAK_LOOP(move, "xmm", move " %%xmm12, %%xmm15;" multiply " %%xmm13, %%xmm15;" add " %%xmm15, %%xmm\\n", "")
@@ -44,6 +44,13 @@ namespace {
 #define NK_CARRY_SAVE_SSE                                                                                              \
     "movdqa %%xmm12, %%xmm15; pand %%xmm13, %%xmm15; pxor %%xmm14, %%xmm15; pxor %%xmm15, %%xmm\\n;"                   \
     "pand %%xmm\\n, %%xmm15; pand %%xmm14, %%xmm15; por %%xmm13, %%xmm15"
+
+// The low 64 bits of a product of 64-bit integers, added to a sum. Some cores would make vpmullq wait for its target,
+// so that is cleared. Without vpmullq it takes three products of halves, and on 128 bits those lose to one scalar imul.
+#define NK_QUADWORDS                                                                                                   \
+    "vpxor %%xmm15, %%xmm15, %%xmm15; vpmullq %%zmm12, %%zmm13, %%zmm15; vpaddq %%zmm15, %%zmm\\n, %%zmm\\n"
+#define NK_HALVES "vpmuludq %%ymm12, %%ymm13, %%ymm15; vpaddq %%ymm15, %%ymm\\n, %%ymm\\n"
+#define NK_SCALAR_QUADWORD "mov %1, %%rax; imul %0, %%rax; add %%rax, %%rdx"
 
 constexpr double steps_per_iteration = 8 * 12;
 constexpr double carry_save_share = 3 / 3.1; // the rest of the time goes to counting the last carries
@@ -75,17 +82,20 @@ constexpr std::array engines{
     Engine{Path::avx512, "i8short", 64, NK_AVX_LOOP("zmm", NK_SHORT_BYTES("zmm"))},
     Engine{Path::avx512, "f64", 8, NK_FUSED_LOOP("zmm", "vfmadd231pd")},
     Engine{Path::avx512, "f32", 16, NK_FUSED_LOOP("zmm", "vfmadd231ps")},
+    Engine{Path::avx512, "i64", 8, NK_AVX_LOOP("zmm", NK_QUADWORDS)},
     Engine{Path::avx512, "i16", 32, NK_AVX_LOOP("zmm", NK_WORDS("zmm", "12", "13"))},
     Engine{Path::avx512, "i8", 64, NK_AVX_LOOP("zmm", NK_BYTES("zmm"))},
     Engine{Path::avx2, "bits", 128, NK_AVX_LOOP("ymm", NK_COUNT_NIBBLES)},
     Engine{Path::avx2, "i8short", 32, NK_AVX_LOOP("ymm", NK_SHORT_BYTES("ymm"))},
     Engine{Path::avx2, "f64", 4, NK_FUSED_LOOP("ymm", "vfmadd231pd")},
     Engine{Path::avx2, "f32", 8, NK_FUSED_LOOP("ymm", "vfmadd231ps")},
+    Engine{Path::avx2, "i64", 4.0 / 3, NK_AVX_LOOP("ymm", NK_HALVES)},
     Engine{Path::avx2, "i16", 16, NK_AVX_LOOP("ymm", NK_WORDS("ymm", "12", "13"))},
     Engine{Path::avx2, "i8", 32, NK_AVX_LOOP("ymm", NK_BYTES("ymm"))},
     Engine{Path::portable, "bits", 128 * carry_save_share, NK_PEAK_LOOP("movdqu", "xmm", NK_CARRY_SAVE_SSE, "")},
     Engine{Path::portable, "f64", 2, NK_SSE_LOOP("movupd", "mulpd", "addpd")},
     Engine{Path::portable, "f32", 4, NK_SSE_LOOP("movups", "mulps", "addps")},
+    Engine{Path::portable, "i64", 1, NK_PEAK_LOOP("movdqu", "xmm", NK_SCALAR_QUADWORD, "")},
     Engine{Path::portable, "i16", 8, NK_SSE_LOOP("movdqu", "pmaddwd", "paddd")},
 };
 

@@ -1,0 +1,66 @@
+"""NumPy's and SciPy's products, factorizations and sorts, for the `tensors` jobs that serving.py describes."""
+
+import itertools
+import math
+import timeit
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy
+import scipy.linalg
+from serving import Call, aligned_copy, receive_tensor
+
+NUMPY = f"NumPy {numpy.__version__}"
+SCIPY = f"SciPy {scipy.__version__}"
+
+WAYS: dict[str, dict[str, Callable[..., Any]]] = {
+    "lu": {SCIPY: partial(scipy.linalg.lu_factor, check_finite=False)},
+    "cholesky": {SCIPY: partial(scipy.linalg.cholesky, lower=True, check_finite=False), NUMPY: numpy.linalg.cholesky},
+    "triangular": {SCIPY: partial(scipy.linalg.solve_triangular, lower=True, check_finite=False)},
+    "qr": {SCIPY: partial(scipy.linalg.qr, mode="economic", check_finite=False), NUMPY: numpy.linalg.qr},
+    "svd": {
+        SCIPY: partial(scipy.linalg.svd, full_matrices=False, check_finite=False),
+        NUMPY: partial(numpy.linalg.svd, full_matrices=False),
+    },
+    "solve": {NUMPY: numpy.linalg.solve},
+    "argsort-stable": {NUMPY: partial(numpy.argsort, kind="stable")},
+    "sort-stable": {NUMPY: partial(numpy.sort, kind="stable")},
+    "sort-default": {NUMPY: numpy.sort},
+}
+
+TRIAL_ROUNDS = 10
+TRIAL_SECONDS = 0.3  # no round begins after this long
+
+
+def openblas_path() -> str:
+    return str(next((Path(numpy.__file__).parents[1] / "numpy.libs").glob("libscipy_openblas64_*.so")))
+
+
+def fastest(calls: list[Call]) -> Call:
+    if len(calls) == 1:
+        return calls[0]
+    best = dict.fromkeys(calls, math.inf)
+    deadline = timeit.default_timer() + TRIAL_SECONDS
+    for _ in range(TRIAL_ROUNDS):
+        for call in calls:
+            best[call] = min(best[call], timeit.timeit(call.function, number=1))
+        if timeit.default_timer() > deadline:
+            break
+    return min(calls, key=best.__getitem__)
+
+
+def product(left: Any, right: Any, rotation_bytes: int) -> Call:
+    output = aligned_copy(right)  # `left` is square
+    copies = itertools.cycle([left] + [aligned_copy(left) for _ in range((rotation_bytes - 1) // left.nbytes)])
+    return Call(NUMPY, lambda: numpy.matmul(next(copies), right, out=output))
+
+
+def tensors_job(operation: str, rotation_bytes: str, *descriptions: str) -> Call:
+    operands = [receive_tensor(description) for description in descriptions]
+    if operation == "matmul":
+        return product(operands[0], operands[1], int(rotation_bytes))
+    # LAPACK gets a matrix in columns, as the library gets it in rows: neither pays for a transposition.
+    operands = [numpy.asfortranarray(operand) if operand.ndim == 2 else operand for operand in operands]
+    return fastest([Call(name, partial(function, *operands)) for name, function in WAYS[operation].items()])
