@@ -5,12 +5,6 @@
 catch_dep = dependency('catch2', include_type: 'system')
 test_dependencies = [catch_dep, dependency('threads')]
 test_arguments = ['-ffp-contract=off'] # the reference's norms are summed unfused
-if get_option('b_sanitize').contains('address')
-  # The tests' variables keep their red zones, so the library is caught outside them. Checking the tests' own accesses
-  # and arithmetic as well would double the time to compile and to run them.
-  test_arguments += ['-fno-sanitize=undefined']
-  test_arguments += cpp.get_supported_arguments('--param=asan-instrument-reads=0', '--param=asan-instrument-writes=0')
-endif
 test_settings = {'dependencies': [nkernels_headers_dep, test_dependencies], 'cpp_args': test_arguments}
 
 # The loops over elements are all here, so this part is optimized.
@@ -46,6 +40,7 @@ test_support = static_library(
   'support/threads.cpp',
   'support/typed.cpp',
   'support/x86/float_mode.cpp',
+  cpp_pch: 'pch/standard.hpp',
   kwargs: test_settings,
   override_options: ['optimization=2'],
 )

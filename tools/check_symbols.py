@@ -1,6 +1,6 @@
 """Audits the symbols of the kernel objects and of the shared library.
 
-usage: check_symbols.py kernels libkernels_UNIT.a...
+usage: check_symbols.py kernels FILE...    each is libkernels_UNIT.a, or an object in libkernels_UNIT.a.p/
        check_symbols.py library libnkernels.so.1 HEADER...
 
 An inline function or template instance is a weak symbol in each object that uses it, and the linker may keep the
@@ -34,19 +34,20 @@ def defined_symbols(file: Path, *options: str) -> set[str]:
     return set(re.findall(r"^[0-9a-f]+ [^A] (\S+)$", listing, re.MULTILINE))
 
 
-def kernel_problems(archive: Path) -> Iterator[str]:
-    unit = archive.stem.removeprefix("libkernels_")
+def kernel_problems(file: Path) -> Iterator[str]:
+    archive = file.parent if file.suffix == ".o" else file
+    unit = archive.name.removeprefix("libkernels_").partition(".")[0]
     # Mangled, a name starts with its namespace; demangled, it may start with a return type from anywhere.
     # Before the namespace may come: a virtual table or type information (T), an enclosing function (Z), qualifiers.
     own = re.compile(rf"_Z(T[VIS])?Z*N[rVK]*[RO]?2nk{len(unit)}{unit}")
-    symbols = defined_symbols(archive) - {UNWINDING_POINTER}
+    symbols = defined_symbols(file) - {UNWINDING_POINTER}
     foreign = sorted(symbol for symbol in symbols if not own.match(symbol))
     if len(foreign) == len(symbols):
-        yield f"{archive}: defines nothing in nk::{unit}"
+        yield f"{file}: defines nothing in nk::{unit}"
     for symbol in foreign:
-        yield f"{archive}: defines {run('c++filt', symbol).strip()} outside nk::{unit}"
-    if INITIALIZER_SECTION.search(run("readelf", "--wide", "--section-headers", archive)):
-        yield f"{archive}: has a static initializer"
+        yield f"{file}: defines {run('c++filt', symbol).strip()} outside nk::{unit}"
+    if INITIALIZER_SECTION.search(run("readelf", "--wide", "--section-headers", file)):
+        yield f"{file}: has a static initializer"
 
 
 def declared_functions(header: Path) -> set[str]:
@@ -74,7 +75,7 @@ def main() -> str | None:
     if missing := [str(file) for file in files if not file.is_file()]:
         return f"no such file: {', '.join(missing)}"
     if files and sys.argv[1] == "kernels":
-        return "\n".join(problem for archive in files for problem in kernel_problems(archive)) or None
+        return "\n".join(problem for file in files for problem in kernel_problems(file)) or None
     if files and sys.argv[1] == "library":
         return "\n".join(library_problems(files[0], files[1:])) or None
     return __doc__

@@ -1,11 +1,11 @@
 """Runs clang-tidy on each source of a Meson build once.
 
-usage: run_clang_tidy.py BUILD [PATH...]    with paths, only on the sources under them
+usage: run_clang_tidy.py CLANG_TIDY BUILD [PATH...]    with paths, only on the sources under them
 
 A kernel source is compiled for every instruction set but linted for one. Each other set is linted through its smallest
 source that reaches src/simd/, which covers that set's header there.
 
-Where the build precompiles a header, clang precompiles it again for clang-tidy, which halves the time of a test.
+Where the build precompiles a header, clang precompiles it again for clang-tidy, which saves two thirds of the time.
 """
 
 import json
@@ -24,7 +24,11 @@ Entry = dict[str, str]  # one command of compile_commands.json
 
 ROOT = Path(__file__).resolve().parent.parent
 MAIN_UNIT = "avx512"
-CLANG_FLAGS = ["-Wno-unknown-warning-option", "-Wreserved-identifier"]
+CLANG_FLAGS = [
+    "-Wno-unknown-warning-option",
+    "-Wreserved-identifier",
+    "-Wno-deprecated-declarations",  # clang blames callers for one inside libstdc++ 12; the build reports real ones
+]
 DROPPED_WORDS = re.compile(
     r"^.*?(?= -)"  # the compiler
     r"| (-f(no-)?(tree|ipa|gcse|sched)|--param=)\S*"  # switches for gcc's optimizer, which clang refuses
@@ -65,18 +69,18 @@ def select(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in reversed(entries) if entry in chosen]
 
 
-def precompile(entry: Entry, folder: Path) -> Path:
+def precompile(tidy: str, entry: Entry, folder: Path) -> Path:
     """Only the clang that stands beside clang-tidy writes a file that it can read."""
-    compiler = Path(shutil.which("clang-tidy") or "clang-tidy").resolve().with_name("clang++")
+    compiler = Path(shutil.which(tidy) or tidy).resolve().with_name("clang++")
     output = folder / f"{target_of(entry).name}.pch"
     command = [str(compiler), *flags_of(entry), "-fpch-instantiate-templates", entry["file"], "-o", str(output)]
     subprocess.run(command, cwd=entry["directory"], check=True)
     return output
 
 
-def lint(entry: Entry, precompiled: Path | None) -> bool:
+def lint(tidy: str, entry: Entry, precompiled: Path | None) -> bool:
     start = time.monotonic()
-    command = ["clang-tidy", "--quiet", str(source_of(entry)), "--", *flags_of(entry)]
+    command = [tidy, "--quiet", str(source_of(entry)), "--", *flags_of(entry)]
     if precompiled:
         command += ["-include-pch", str(precompiled)]
     result = subprocess.run(command, cwd=entry["directory"], capture_output=True, text=True)
@@ -86,24 +90,24 @@ def lint(entry: Entry, precompiled: Path | None) -> bool:
     return result.returncode == 0
 
 
-def lint_all(sources: list[Entry], headers: list[Entry]) -> list[bool]:
+def lint_all(tidy: str, sources: list[Entry], headers: list[Entry]) -> list[bool]:
     targets = set(map(target_of, sources))
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(len(os.sched_getaffinity(0))) as workers:
-        precompiled = {target_of(e): precompile(e, Path(folder)) for e in headers if target_of(e) in targets}
-        return list(workers.map(lambda entry: lint(entry, precompiled.get(target_of(entry))), sources))
+        precompiled = {target_of(e): precompile(tidy, e, Path(folder)) for e in headers if target_of(e) in targets}
+        return list(workers.map(lambda entry: lint(tidy, entry, precompiled.get(target_of(entry))), sources))
 
 
 def main() -> str | None:
-    if len(sys.argv) < 2:
+    if len(sys.argv) < 3:
         return __doc__
-    build, *paths = (Path(argument).resolve() for argument in sys.argv[1:])
+    build, *paths = (Path(argument).resolve() for argument in sys.argv[2:])
     entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
     headers = [entry for entry in entries if entry["output"].endswith((".gch", ".pch"))]
     handwritten = [entry for entry in entries if entry not in headers and not source_of(entry).is_relative_to(build)]
     chosen = [e for e in select(handwritten) if any(source_of(e).is_relative_to(path) for path in paths or [ROOT])]
     if not chosen:
         return "no source to lint"
-    failures = lint_all(chosen, headers).count(False)
+    failures = lint_all(sys.argv[1], chosen, headers).count(False)
     return f"clang-tidy has findings in {failures} of {len(chosen)} sources" if failures else None
 
 

@@ -39,6 +39,13 @@ class SymbolCheck(unittest.TestCase):
     def test_clean_kernel(self):
         self.assertEqual(self.kernel(KERNEL), "")
 
+    def test_object_belongs_to_the_unit_of_its_folder(self):
+        for unit, clean in ("avx2", True), ("avx512", False):
+            file = self.folder / f"libkernels_{unit}.a.p" / "tile.cpp.o"
+            file.parent.mkdir()
+            self.compile(KERNEL, "-c", "-o", file)
+            self.assertEqual(not list(kernel_problems(file)), clean)
+
     def test_shared_inline_function(self):
         source = "inline int shared() { return 1; } namespace nk::avx2 { int tile() { return shared(); } }"
         self.assertIn("defines shared() outside nk::avx2", self.kernel(source))

@@ -66,7 +66,7 @@ nk_bench = executable(
   dependencies: [nkernels_dep, onednn_dep, ggml_dep, dependency('threads'), cpp.find_library('dl')],
   link_with: bench_probes,
   override_options: ['optimization=1'],
-  cpp_pch: 'pch/standard.hpp',
+  cpp_pch: '../pch/standard.hpp',
 )
 
 test('bench-runs', nk_bench, args: ['--quick', '--json', meson.current_build_dir() / 'quick.json'],

@@ -1,4 +1,4 @@
-// Precompiled for every source. It has none of the project's headers, so that no edit makes it stale.
+// Precompiled for the test support and the benchmark. It has no header of the project, so no edit makes it stale.
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -12,6 +12,7 @@
 #include <optional>
 #include <random>
 #include <set>
+#include <span>
 #include <sstream>
 #include <stdexcept>
 #include <string>
