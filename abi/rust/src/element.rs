@@ -36,7 +36,7 @@ pub trait Element: Scalar {}
 pub trait Score: Scalar + PartialOrd + Into<f64> {}
 
 /// `f32` or `f64`.
-pub trait Float: Score {}
+pub trait Float: Score + Blas {}
 
 /// A type that a KV cache can hold: `f32`, [`Bf16`], [`F16`], or [`E4m3`] or `i8` with a scale for each token and head.
 /// ```compile_fail,E0277
@@ -57,6 +57,12 @@ pub trait Int8: Element {}
 
 /// A type of mask. In `u8`, `i8` or [`U1x8`], 0 hides a key. In a float, it is added to the score.
 pub trait Mask: Element {}
+
+/// A type that tensors hold, and that can be sorted: `f32`, `f64`, `i32` or `i64`.
+pub trait Number: Scalar {}
+
+/// A type that [`blas`](crate::blas) computes in: `f32`, `f64` or `i64`.
+pub trait Blas: Number {}
 
 macro_rules! scalars {
     ($($unit:ty = $code:ident * $count:literal $(: $($role:ident),+)?;)*) => {$(
@@ -138,4 +144,6 @@ roles! {
     Activation: f32, Bf16, F16;
     Int8: i8, u8;
     Mask: u8, i8, U1x8, f64, f32, Bf16, F16;
+    Number: f64, f32, i32, i64;
+    Blas: f64, f32, i64;
 }

@@ -18,7 +18,7 @@ macro_rules! statuses {
         }
 
         impl Status {
-            fn from_code(code: sys::nk_status_t) -> Self {
+            pub(crate) fn from_code(code: sys::nk_status_t) -> Self {
                 match code {
                     $(sys::$code => Self::$name,)*
                     _ => Self::Other(code),
@@ -57,9 +57,16 @@ statuses! {
     PackTruncated = NK_ERROR_PACK_TRUNCATED,
     PackUnsealed = NK_ERROR_PACK_UNSEALED,
     Misfit = NK_ERROR_MISFIT,
+    Rank = NK_ERROR_RANK,
+    NotContiguous = NK_ERROR_NOT_CONTIGUOUS,
+    Overflow = NK_ERROR_OVERFLOW,
+    Singular = NK_ERROR_SINGULAR,
+    NotPositiveDefinite = NK_ERROR_NOT_POSITIVE_DEFINITE,
+    NotFinite = NK_ERROR_NOT_FINITE,
 }
 
-/// A failed call. Unless it was cancelled, it has written nothing.
+/// A failed call. Unless it was cancelled, or an item of a [`linalg`](crate::linalg) call failed, it has
+/// written nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     status: Status,

@@ -16,6 +16,7 @@
 
 mod allocator;
 mod attention;
+pub mod blas;
 mod convert;
 mod distances;
 mod element;
@@ -24,6 +25,7 @@ mod error;
 pub mod info;
 mod layers;
 mod layout;
+pub mod linalg;
 mod matmul;
 mod matrix;
 mod metric;
@@ -33,7 +35,9 @@ mod paged;
 mod q_matmul;
 mod rope;
 mod search;
+mod sort;
 pub mod sys;
+mod tensor;
 mod threads;
 pub mod tile;
 mod view;
@@ -56,6 +60,8 @@ pub use paged::*;
 pub use q_matmul::*;
 pub use rope::*;
 pub use search::*;
+pub use sort::*;
+pub use tensor::{TensorView, TensorViewMut};
 pub use threads::{default_threads, release_scratch, Executor, Pool};
 pub use view::{Rows, Strides, View, ViewMut};
 

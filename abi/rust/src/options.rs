@@ -57,7 +57,9 @@ impl<'a> Options<'a> {
         Self { part, parts, ..self }
     }
 
-    /// Memory of [`Search::workspace_size`](crate::Search::workspace_size) bytes, with which a search allocates nothing.
+    /// Memory with which a call allocates nothing: [`Search::workspace_size`](crate::Search::workspace_size),
+    /// [`linalg::workspace_size`](crate::linalg::workspace_size) or
+    /// [`sort_workspace_size`](crate::sort_workspace_size) bytes.
     pub fn workspace(self, workspace: &'a mut [MaybeUninit<u8>]) -> Self {
         Self { workspace, ..self }
     }
@@ -96,6 +98,26 @@ impl<'a> Options<'a> {
     /// Makes a [`Requantization`](crate::Requantization) round ties to even, as ONNX does.
     pub fn ties_to_even(self) -> Self {
         self.flag(sys::NK_FLAG_TIES_TO_EVEN)
+    }
+
+    /// Says that a triangular matrix is upper, as it is given and before any transposition.
+    pub fn upper(self) -> Self {
+        self.flag(sys::NK_FLAG_UPPER)
+    }
+
+    /// Solves with the transpose of a triangular or factored matrix.
+    pub fn transpose(self) -> Self {
+        self.flag(sys::NK_FLAG_TRANSPOSE)
+    }
+
+    /// Takes the diagonal of a triangular matrix for ones, whatever is stored there.
+    pub fn unit_diagonal(self) -> Self {
+        self.flag(sys::NK_FLAG_UNIT_DIAGONAL)
+    }
+
+    /// Sorts the largest element first.
+    pub fn descending(self) -> Self {
+        self.flag(sys::NK_FLAG_DESCENDING)
     }
 
     pub(crate) fn flag(self, flag: sys::nk_flags_t) -> Self {

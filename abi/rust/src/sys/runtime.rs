@@ -24,6 +24,12 @@ pub const NK_ERROR_PACK_CORRUPT: nk_status_t = 17;
 pub const NK_ERROR_PACK_TRUNCATED: nk_status_t = 18;
 pub const NK_ERROR_PACK_UNSEALED: nk_status_t = 19;
 pub const NK_ERROR_MISFIT: nk_status_t = 20;
+pub const NK_ERROR_RANK: nk_status_t = 21;
+pub const NK_ERROR_NOT_CONTIGUOUS: nk_status_t = 22;
+pub const NK_ERROR_OVERFLOW: nk_status_t = 23;
+pub const NK_ERROR_SINGULAR: nk_status_t = 24;
+pub const NK_ERROR_NOT_POSITIVE_DEFINITE: nk_status_t = 25;
+pub const NK_ERROR_NOT_FINITE: nk_status_t = 26;
 
 pub type nk_task_t = Option<unsafe extern "C" fn(context: *mut c_void, index: usize)>;
 
@@ -54,6 +60,10 @@ pub const NK_FLAG_STRUCTURE_ONLY: nk_flags_t = 16;
 pub const NK_FLAG_ROUND_TO_BF16: nk_flags_t = 32;
 pub const NK_FLAG_RENORMALIZE: nk_flags_t = 64;
 pub const NK_FLAG_TIES_TO_EVEN: nk_flags_t = 128;
+pub const NK_FLAG_UPPER: nk_flags_t = 256;
+pub const NK_FLAG_TRANSPOSE: nk_flags_t = 512;
+pub const NK_FLAG_UNIT_DIAGONAL: nk_flags_t = 1024;
+pub const NK_FLAG_DESCENDING: nk_flags_t = 2048;
 
 pub type nk_progress_t = Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> i32>;
 
@@ -74,6 +84,7 @@ pub struct nk_options_t {
 }
 
 extern "C" {
+    pub fn nk_status_is_valid(status: nk_status_t) -> i32;
     pub fn nk_status_name(status: nk_status_t) -> *const c_char;
     pub fn nk_last_error() -> *const c_char;
 

@@ -15,6 +15,7 @@ const SOURCE: &str = concat!(
     include_str!("../../src/sys/kv_cache.rs"),
     include_str!("../../src/sys/layers.rs"),
     include_str!("../../src/sys/layout.rs"),
+    include_str!("../../src/sys/linalg.rs"),
     include_str!("../../src/sys/matmul.rs"),
     include_str!("../../src/sys/matrix.rs"),
     include_str!("../../src/sys/pack.rs"),
@@ -22,6 +23,7 @@ const SOURCE: &str = concat!(
     include_str!("../../src/sys/rope.rs"),
     include_str!("../../src/sys/runtime.rs"),
     include_str!("../../src/sys/search.rs"),
+    include_str!("../../src/sys/tensor.rs"),
     include_str!("../../src/sys/tile.rs"),
 );
 
@@ -124,6 +126,8 @@ fn layouts() -> BTreeMap<String, usize> {
     measure!(nk_requantization_t: size x_zero w_zero y_zero reserved bias multipliers multiplier_count);
     measure!(nk_images_t: data r#type order extents strides);
     measure!(nk_convolution_t: size strides dilations padding);
+    measure!(nk_tensor_t: data r#type rank shape strides);
+    measure!(nk_output_tensor_t: data r#type rank shape strides);
     values
 }
 
@@ -166,6 +170,10 @@ fn every_general_function_and_constant_is_declared() {
             in_headers.extend(words.filter(|word| word.starts_with("NK_") || is_function(word)));
         }
     }
+    // BLAS has its typed calls in the same header as its general ones.
+    in_headers.retain(
+        |name| !matches!(name.rsplit_once('_'), Some((call, "i64" | "f32" | "f64")) if call.starts_with("nk_blas_")),
+    );
     let in_crate: BTreeSet<&str> =
         items("pub fn ", '(', ';').chain(items("pub const ", ':', ';')).map(|(name, _)| name).collect();
     let strays: Vec<_> = in_headers.symmetric_difference(&in_crate).collect();

@@ -15,5 +15,6 @@ mod q_matmul;
 mod reference;
 mod rope;
 mod search;
+mod tensors;
 mod tiles;
 mod views;
