@@ -3,6 +3,7 @@
 
 #include <nkernels/cpp/attention.hpp>
 #include <nkernels/cpp/attention_pack.hpp>
+#include <nkernels/cpp/blas.hpp>
 #include <nkernels/cpp/convert.hpp>
 #include <nkernels/cpp/distances.hpp>
 #include <nkernels/cpp/encoded_pack.hpp>
@@ -13,6 +14,7 @@
 #include <nkernels/cpp/images.hpp>
 #include <nkernels/cpp/layers.hpp>
 #include <nkernels/cpp/layout.hpp>
+#include <nkernels/cpp/linalg.hpp>
 #include <nkernels/cpp/matmul.hpp>
 #include <nkernels/cpp/matrix.hpp>
 #include <nkernels/cpp/metrics.hpp>
@@ -26,6 +28,8 @@
 #include <nkernels/cpp/region.hpp>
 #include <nkernels/cpp/rope.hpp>
 #include <nkernels/cpp/search.hpp>
+#include <nkernels/cpp/sort.hpp>
+#include <nkernels/cpp/tensor.hpp>
 #include <nkernels/cpp/threads.hpp>
 #include <nkernels/cpp/tile.hpp>
 #include <nkernels/cpp/types.hpp>

@@ -6,6 +6,7 @@ wrapper_tests = static_library(
   'matmul_test.cpp',
   'operations_test.cpp',
   'owners_test.cpp',
+  'tensors_test.cpp',
   include_directories: include_directories('..'),
   cpp_pch: '../support/catch.hpp',
   dependencies: [nkernels_headers_dep, test_dependencies],

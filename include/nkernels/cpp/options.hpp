@@ -25,6 +25,10 @@ enum class Flag : nk_flags_t {
     round_to_bf16 = NK_FLAG_ROUND_TO_BF16,
     renormalize = NK_FLAG_RENORMALIZE,
     ties_to_even = NK_FLAG_TIES_TO_EVEN,
+    upper = NK_FLAG_UPPER,
+    transpose = NK_FLAG_TRANSPOSE,
+    unit_diagonal = NK_FLAG_UNIT_DIAGONAL,
+    descending = NK_FLAG_DESCENDING,
 };
 
 class Options {
@@ -50,7 +54,7 @@ class Options {
         return *this;
     }
 
-    // Borrows memory of search_workspace_size() bytes.
+    // Borrows memory of search_workspace_size(), linalg::workspace_size() or sort_workspace_size() bytes.
     Options &workspace(void *data, std::size_t bytes) noexcept {
         options_.workspace = data;
         options_.workspace_size = bytes;

@@ -1,16 +1,13 @@
 // Dense storage, stated from the finest piece up, and the questions that it answers with yes or a misfit.
 #pragma once
 
-#include <nkernels/cpp/error.hpp>
+#include <nkernels/cpp/view.hpp>
 #include <nkernels/layout.h>
 
 #include <algorithm>
 #include <optional>
 
 namespace nkernels {
-
-// One for each axis, or for each dimension.
-using Extents = std::vector<std::size_t>;
 
 // layout.h gives their meanings.
 enum class Reason : nk_reason_t {

@@ -32,9 +32,9 @@ using u8 = nk_u8_t;
 using i4 = Code<NK_TYPE_I4, nk_i4_t>; // two elements
 using u4 = Code<NK_TYPE_U4, nk_u4_t>; // two elements
 using u1 = Code<NK_TYPE_U1, nk_u1_t>; // eight elements
-using i32 = nk_i32_t;                 // results only
+using i32 = nk_i32_t;                 // results, pivots and sorting
 using u32 = nk_u32_t;                 // results only
-using i64 = std::int64_t;             // ids only
+using i64 = std::int64_t;             // ids, BLAS and sorting
 
 namespace detail {
 
@@ -84,6 +84,11 @@ constexpr bool is_cacheable(nk_type_t type) { return is_rotatable(type) || type 
 
 // In u8, i8 or u1, 0 hides a key. A float is added to the score.
 constexpr bool is_mask(nk_type_t type) { return (type >= NK_TYPE_F64 && type <= NK_TYPE_U8) || type == NK_TYPE_U1; }
+
+// The types of linear algebra, those of BLAS, and those that tensors hold and that can be sorted.
+constexpr bool is_real(nk_type_t type) { return is_f32(type) || type == NK_TYPE_F64; }
+constexpr bool is_blas(nk_type_t type) { return is_real(type) || type == NK_TYPE_I64; }
+constexpr bool is_number(nk_type_t type) { return is_blas(type) || is_i32(type); }
 
 // How many elements one object of type T holds.
 template <class T>

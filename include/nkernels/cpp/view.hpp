@@ -10,8 +10,13 @@
 #include <limits>
 #include <optional>
 #include <utility>
+#include <vector>
 
 namespace nkernels {
+
+// One for each axis, or for each dimension of a layout.
+using Extents = std::vector<std::size_t>;
+
 namespace detail {
 
 // The objects of type T in a matrix without gaps.
