@@ -34,11 +34,13 @@ nanobind_library = static_library(
 
 module_sources = files(
   'src/attention.cpp',
+  'src/blas.cpp',
   'src/call.cpp',
   'src/encoded.cpp',
   'src/key_store.cpp',
   'src/layers.cpp',
   'src/layout.cpp',
+  'src/linalg.cpp',
   'src/matmul.cpp',
   'src/module.cpp',
   'src/names.cpp',
@@ -49,6 +51,8 @@ module_sources = files(
   'src/q_matmul.cpp',
   'src/rope.cpp',
   'src/search.cpp',
+  'src/sort.cpp',
+  'src/stack.cpp',
   'src/store.cpp',
   'src/tensor.cpp',
   'src/tile.cpp',

@@ -7,7 +7,7 @@
 [1, 2]
 """
 
-from . import tile
+from . import blas, linalg, tile
 from ._attention import attention, merge_attention
 from ._attention_pack import AttentionPackedMatrix
 from ._codes import Codes
@@ -31,7 +31,7 @@ from ._core import (
 )
 from ._core import version as __version__
 from ._encoded import Encoded, dequantize, from_codebook, pack_gguf, quantize, view_gguf
-from ._errors import CacheFullError, MisfitError, PackError, RangeError
+from ._errors import CacheFullError, Error, MisfitError, PackError, RangeError
 from ._files import from_bytes, load
 from ._format import Format
 from ._layers import activate, gated, rms_norm, route, spline
@@ -42,6 +42,7 @@ from ._partitioning import Fit, Partitioning
 from ._q_conv2d import FilterPack, q_conv2d, q_conv2d_shape
 from ._q_matmul import q_matmul
 from ._rope import rope, rope_angles
+from ._sorting import argsort, sort
 
 __all__ = [
     "AttentionPackedMatrix",
@@ -51,6 +52,7 @@ __all__ = [
     "Compaction",
     "Dimension",
     "Encoded",
+    "Error",
     "FilterPack",
     "Fit",
     "Format",
@@ -64,7 +66,9 @@ __all__ = [
     "RangeError",
     "__version__",
     "activate",
+    "argsort",
     "attention",
+    "blas",
     "cdist",
     "convert",
     "cpu",
@@ -78,6 +82,7 @@ __all__ = [
     "grouped_matmul",
     "isa",
     "kernels",
+    "linalg",
     "load",
     "matmul",
     "maxsim",
@@ -97,6 +102,7 @@ __all__ = [
     "route",
     "score",
     "search",
+    "sort",
     "spline",
     "tile",
     "view_gguf",

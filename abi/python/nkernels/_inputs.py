@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._codes import PER_BYTE, Codes, refuse_mask
 from ._errors import RangeError
-from ._types import NAMES, RESULT_ONLY
+from ._types import NAMES, RESULT_ONLY, extension_dtype
 
 # An array, the name of the type that its bytes hold, and the elements in a row.
 Description = tuple[NDArray[Any], str, int]
@@ -97,6 +97,11 @@ def typed(array: NDArray[Any], dtype: str) -> NDArray[Any] | TensorBits:
     return TensorBits(array, dtype) if array.dtype.kind == "u" and dtype in _TENSOR_TYPES.values() else array
 
 
+def with_dtype(array: NDArray[Any], dtype: str) -> NDArray[Any]:
+    """What NumPy reads as `dtype`, for an array that came from read_array."""
+    return array.view(extension_dtype(dtype)) if isinstance(typed(array, dtype), TensorBits) else array
+
+
 def _types_against(partner: str, left: Any) -> tuple[str, ...]:
     """The integer types that give exact products with the other side, the best first."""
     if left is not None:
@@ -164,6 +169,14 @@ def describe_output(out: Any, name: str) -> Description:
     if not dtype or dtype in PER_BYTE or not array.dtype.isnative:
         raise TypeError(f"{name} must have the result's type, in this machine's byte order, not {array.dtype}")
     return array, dtype, 0
+
+
+def output_array(out: Any, name: str) -> NDArray[Any]:
+    """The elements of an array or a tensor to write to, of any type."""
+    if not hasattr(out, "__dlpack__"):
+        raise TypeError(f"{name} must be an array or a tensor, not {type(out).__name__}")
+    refuse_mask(out, name)
+    return np.asarray(out) if isinstance(out, np.ndarray) else with_dtype(*_view_tensor(out, name, writable=True))
 
 
 def integers(given: Any, name: str) -> NDArray[np.int64]:

@@ -11,6 +11,7 @@ nb::object exception_for(nk_status_t status) {
     case NK_ERROR_TYPE_MISMATCH:
     case NK_ERROR_UNSUPPORTED_TYPE: return nb::borrow(PyExc_TypeError);
     case NK_ERROR_OUT_OF_RANGE: return range_error();
+    case NK_ERROR_OVERFLOW: return nb::borrow(PyExc_OverflowError);
     case NK_ERROR_OUT_OF_MEMORY: return nb::borrow(PyExc_MemoryError);
     case NK_ERROR_THREAD_START: return nb::borrow(PyExc_RuntimeError);
     case NK_ERROR_NOT_A_PACK:

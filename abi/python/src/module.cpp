@@ -57,10 +57,12 @@ NB_MODULE(_core, module) {
     module.def("default_threads", nk_default_threads, "The CPUs that this process may use, and so threads=0 does.");
     module.def("release_scratch", nk_release_scratch, "Frees the few MiB for each thread that calls keep for reuse.");
     bind_attention(module);
+    bind_blas(module);
     bind_encoded(module);
     bind_key_store(module);
     bind_layers(module);
     bind_layout(module);
+    bind_linalg(module);
     bind_matmul(module);
     bind_pack(module);
     bind_pages(module);
@@ -68,6 +70,7 @@ NB_MODULE(_core, module) {
     bind_q_matmul(module);
     bind_rope(module);
     bind_search(module);
+    bind_sort(module);
     bind_tensor(module);
     bind_tile(module);
 }

@@ -7,8 +7,9 @@ namespace nk::python {
 namespace {
 
 constexpr std::pair<nk_type_t, int> numpy_types[] = {
-    {NK_TYPE_F32, NPY_FLOAT32}, {NK_TYPE_F64, NPY_FLOAT64}, {NK_TYPE_F16, NPY_FLOAT16}, {NK_TYPE_I8, NPY_INT8},
-    {NK_TYPE_U8, NPY_UINT8},    {NK_TYPE_I32, NPY_INT32},   {NK_TYPE_U32, NPY_UINT32},  {NK_TYPE_I64, NPY_INT64}};
+    {NK_TYPE_F32, NPY_FLOAT32}, {NK_TYPE_F64, NPY_FLOAT64}, {NK_TYPE_F16, NPY_FLOAT16},
+    {NK_TYPE_I8, NPY_INT8},     {NK_TYPE_U8, NPY_UINT8},    {NK_TYPE_I32, NPY_INT32},
+    {NK_TYPE_U32, NPY_UINT32},  {NK_TYPE_I64, NPY_INT64},   {NK_TYPE_I64, NPY_LONGLONG}};
 
 // These get their NumPy numbers when ml_dtypes is imported, so they are known by the names of their scalar classes.
 constexpr std::pair<nk_type_t, std::string_view> extension_types[] = {{NK_TYPE_BF16, "ml_dtypes.bfloat16"},

@@ -1,48 +1,18 @@
 #include "operand.hpp"
 
 #include "encoded.hpp"
+#include "footprint.hpp"
 #include "names.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <tuple>
 
 namespace nk::python {
 namespace {
 
-// False for broadcast arrays and sliding windows, which the C ABI refuses or, at a stride of 0, would read otherwise.
-bool has_elements_apart(nb::handle array) {
-    PyArrayObject *elements = as_array(array);
-    if (PyArray_IS_C_CONTIGUOUS(elements)) return true;
-    const npy_intp size = PyArray_ITEMSIZE(elements);
-    const npy_intp *shape = PyArray_DIMS(elements);
-    const auto step = [&](int axis) { return std::abs(PyArray_STRIDE(elements, axis)); };
-    if (PyArray_NDIM(elements) == 1 || shape[1] == 1) return step(0) >= size;
-    if (shape[0] == 1) return step(1) >= size;
-    const int inner = step(0) < step(1) ? 0 : 1;
-    return step(inner) >= size && step(1 - inner) >= (shape[inner] - 1) * step(inner) + size;
-}
-
 bool is_describable(nb::handle array, nk_type_t type) {
-    PyArrayObject *elements = as_array(array);
-    const int last = PyArray_NDIM(elements) - 1;
-    const bool has_gaps = PyArray_SIZE(elements) != 0 && PyArray_DIM(elements, last) > 1 &&
-                          PyArray_STRIDE(elements, last) != PyArray_ITEMSIZE(elements);
-    return has_elements_apart(array) && !(shares_bytes(type) && has_gaps);
+    return has_elements_apart(array) && !(shares_bytes(type) && has_gaps_in_rows(array));
 }
-
-std::pair<const char *, const char *> extent_of(nb::handle array) {
-    PyArrayObject *elements = as_array(array);
-    const char *low = PyArray_BYTES(elements);
-    const char *high = low + PyArray_ITEMSIZE(elements);
-    for (int axis = 0; axis < PyArray_NDIM(elements); ++axis) {
-        const npy_intp span = (PyArray_DIM(elements, axis) - 1) * PyArray_STRIDE(elements, axis);
-        (span < 0 ? low : high) += span;
-    }
-    return {low, high};
-}
-
-nb::object copy_of(nb::handle array) { return own(PyArray_NewCopy(as_array(array), NPY_CORDER)); }
 
 // Unpacks the (array, type name, depth) that nkernels._inputs returns.
 std::tuple<nb::object, nk_type_t, size_t> read_description(const nb::object &description) {
@@ -271,9 +241,7 @@ void Result::prepare(nk_type_t usual, Axis rows, Axis columns) {
 
 void Result::keep_apart(Operand &input) const {
     if (out_.is_none() || !input.array.is_valid()) return;
-    const auto [written, written_end] = extent_of(array_);
-    const auto [read, read_end] = extent_of(input.array);
-    if (written < read_end && read < written_end)
+    if (may_overlap(array_, input.array))
         input = Operand(copy_of(input.array), input.matrix.type, input.matrix.columns);
 }
 

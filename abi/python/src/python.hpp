@@ -47,10 +47,12 @@ void bind_internal(nb::module_ &module, const char *name, Returned (*function)(A
 }
 
 void bind_attention(nb::module_ &module);
+void bind_blas(nb::module_ &module);
 void bind_encoded(nb::module_ &module);
 void bind_key_store(nb::module_ &module);
 void bind_layers(nb::module_ &module);
 void bind_layout(nb::module_ &module);
+void bind_linalg(nb::module_ &module);
 void bind_matmul(nb::module_ &module);
 void bind_pack(nb::module_ &module);
 void bind_pages(nb::module_ &module);
@@ -58,6 +60,7 @@ void bind_products(nb::module_ &module);
 void bind_q_matmul(nb::module_ &module);
 void bind_rope(nb::module_ &module);
 void bind_search(nb::module_ &module);
+void bind_sort(nb::module_ &module);
 void bind_tensor(nb::module_ &module);
 void bind_tile(nb::module_ &module);
 

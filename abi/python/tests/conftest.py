@@ -1,4 +1,9 @@
-"""Makes every run of the suite draw the same data."""
+"""Makes every run of the suite draw the same data, and take the same time."""
+
+import os
+
+# NumPy and SciPy each bring a pool of threads that spin. On a busy machine they make small references very slow.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import numpy as np
 import pytest

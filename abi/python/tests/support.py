@@ -47,6 +47,32 @@ def random_gguf(rng, name, *shape):
     return raw, gguf.dequantize(raw, kind).astype(np.float32)
 
 
+class Lent:
+    """An array that can be reached only through DLPack."""
+
+    def __init__(self, array):
+        self.array = array
+
+    def __dlpack__(self, **options):
+        return self.array.__dlpack__(**options)
+
+
+def writable_layouts(array):
+    """Copies of an array that lie in memory in other ways."""
+    spaced = np.zeros([2 * length + 1 for length in array.shape], array.dtype)[(slice(1, None, 2),) * array.ndim]
+    unaligned = np.zeros(array.nbytes + 1, np.uint8)[1:].view(array.dtype).reshape(array.shape)
+    spaced[...] = unaligned[...] = array
+    return [np.array(array, order="F"), np.flip(np.flip(array).copy()), spaced, unaligned]
+
+
+def input_forms(array):
+    """The same values in each form that keeps their type."""
+    frozen = array.copy()
+    frozen.flags.writeable = False
+    swapped = array.astype(array.dtype.newbyteorder())
+    return [*writable_layouts(array), frozen, swapped, array.view(np.recarray), Lent(np.array(array, order="F"))]
+
+
 def wide(rows):
     return rows.astype(np.float64)
 

@@ -78,6 +78,23 @@ def test_ctrl_c_ends_a_long_search(threads):
             child.kill()
 
 
+@pytest.mark.parametrize("call", ["matmul", "svdvals"])
+def test_a_signal_ends_a_long_stack(rng, call):
+    """The whole stack would take many seconds. Had it finished, the handler would run after it, with `out` full."""
+    items, wide = 20_000, rng.random((8, 100_000))
+    stack = np.broadcast_to(wide, (items, *wide.shape))
+    out = np.zeros((items, 8, 8) if call == "matmul" else (items, 8))
+    function, inputs = (nk.blas.matmul, (stack, wide.T)) if call == "matmul" else (nk.linalg.svdvals, (stack,))
+    previous = signal.signal(signal.SIGALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            signal.setitimer(signal.ITIMER_REAL, 0.02)
+            function(*inputs, out=out)
+    finally:
+        signal.signal(signal.SIGALRM, previous)
+    assert not out.all()
+
+
 FORKED_SEARCH = """
 import multiprocessing
 import nkernels as nk, numpy as np

@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 from pathlib import Path
 
 import nkernels as nk
@@ -10,6 +11,7 @@ from nkernels import _core
 from support import output_of, run_python
 
 PACKAGE = Path(nk.__file__).parent
+DOCS = Path(__file__).parents[3] / "docs"
 
 
 def public_names(owner):
@@ -30,7 +32,10 @@ def parameters(function):
     ]
 
 
-@pytest.mark.parametrize(("module", "stub", "offered"), [(_core, "_core.pyi", nk), (nk.tile, "tile.pyi", nk.tile)])
+@pytest.mark.parametrize(
+    ("module", "stub", "offered"),
+    [(_core, "_core.pyi", nk), (nk.tile, "tile.pyi", nk.tile), (nk.blas, "blas.pyi", nk.blas)],
+)
 def test_the_stubs_match_the_module(module, stub, offered):
     assert (PACKAGE / "py.typed").is_file()
     members = stub_members(ast.parse((PACKAGE / stub).read_text(encoding="utf-8")).body)
@@ -44,7 +49,8 @@ def test_the_stubs_match_the_module(module, stub, offered):
 
 
 def test_everything_public_has_a_docstring():
-    members = [getattr(nk, name) for name in nk.__all__]
+    members = [getattr(nk, name) for name in nk.__all__] + [getattr(nk.linalg, name) for name in nk.linalg.__all__]
+    members += [getattr(nk.blas, name) for name in public_names(nk.blas)]
     for owner in (nk.Pack, nk.AttentionPackedMatrix, nk.PagedCache, nk.Encoded, nk.FilterPack, nk.Layout, nk.tile):
         members += [getattr(owner, name) for name in public_names(owner)]
     for member in members:
@@ -66,5 +72,16 @@ def test_nk_isa_caps_the_path_and_no_optional_package_is_imported():
 
 
 def test_the_first_example():
-    example = Path(__file__).parents[3] / "docs/examples/first_search.py"
-    assert output_of(example).startswith("nearest rows: [42, 7000]\n")
+    assert output_of(DOCS / "examples/first_search.py").startswith("nearest rows: [42, 7000]\n")
+
+
+def test_the_examples_of_linear_algebra():
+    page = (DOCS / "python-linalg.md").read_text(encoding="utf-8")
+    program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    assert "assert " in program
+    exec(program, {})
+
+
+def test_the_exceptions_have_one_base():
+    errors = (nk.CacheFullError, nk.MisfitError, nk.PackError, nk.RangeError, nk.linalg.LinAlgError)
+    assert all(issubclass(error, nk.Error) for error in errors)

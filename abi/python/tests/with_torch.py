@@ -30,6 +30,15 @@ def test_a_bf16_tensor_is_written_in_place(rng):
     assert torch.equal(out.T, source.bfloat16())
 
 
+def test_blas_linear_algebra_and_sorting_take_tensors(rng):
+    a, out = torch.from_numpy(rng.standard_normal((3, 5, 5))).requires_grad_(), torch.zeros(3, 5, 5).double()
+    torch.testing.assert_close(nk.blas.matmul(a.mT, a[:1].expand(3, 5, 5), out=out), a.mT @ a[0])
+    torch.testing.assert_close(nk.linalg.solve(a, a[0], out=out.mT), torch.linalg.solve(a, a[0]))
+    narrow = a.detach().bfloat16()
+    expected = narrow.sort(dim=1).values
+    assert torch.equal(nk.sort(narrow, 1, out=narrow), expected)
+
+
 def test_parameters_and_lazily_negated_views():
     assert nk.dots(torch.nn.Parameter(torch.ones(3).bfloat16()), [1.0, 2.0, 3.0]) == 6
     assert nk.dots(torch.tensor([1j, 2j]).conj().imag, [1.0, 1.0]) == -3
