@@ -23,7 +23,7 @@ endif
 
 # These check their own results.
 math_dep = meson.get_compiler('c').find_library('m')
-foreach name : ['block_sparse_attention', 'int8_convolution', 'moe_decode', 'paged_decode']
+foreach name : ['block_sparse_attention', 'int8_convolution', 'least_squares', 'moe_decode', 'paged_decode']
   example = executable(name, name + '.c', c_args: posix, dependencies: [nkernels_dep, math_dep, dependency('threads')])
   if get_option('tests')
     test(name, example)

@@ -22,15 +22,22 @@ TEST_CASE("The library's types are the reference's", "[info][once]") {
     }
 }
 
-TEST_CASE("Each status has a name of its own", "[info][once]") {
+TEST_CASE("Each status has a name of its own, and no other number is valid", "[info][once]") {
     const std::string unknown = "NK_UNKNOWN_STATUS";
     std::set<std::string> names = {unknown};
-    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_MISFIT; ++status)
+    for (nk_status_t status = NK_SUCCESS; status <= NK_ERROR_NOT_FINITE; ++status) {
         CHECK(names.insert(nk_status_name(status)).second);
+        CHECK(nk_status_is_valid(status) == 1);
+    }
     CHECK(nk_status_name(NK_SUCCESS) == std::string("NK_SUCCESS"));
     CHECK(nk_status_name(NK_ERROR_STRIDE) == std::string("NK_ERROR_STRIDE"));
     CHECK(nk_status_name(NK_ERROR_PACK_CORRUPT) == std::string("NK_ERROR_PACK_CORRUPT"));
-    for (const nk_status_t status : {-1, 1000, INT32_MIN}) CHECK(nk_status_name(status) == unknown);
+    CHECK(nk_status_name(NK_ERROR_RANK) == std::string("NK_ERROR_RANK"));
+    CHECK(nk_status_name(NK_ERROR_NOT_FINITE) == std::string("NK_ERROR_NOT_FINITE"));
+    for (const nk_status_t status : {-1, NK_ERROR_NOT_FINITE + 1, 1000, INT32_MIN, INT32_MAX}) {
+        CHECK(nk_status_name(status) == unknown);
+        CHECK(nk_status_is_valid(status) == 0);
+    }
 }
 
 TEST_CASE("The table has every promised kernel, with its depth limit", "[info]") {
