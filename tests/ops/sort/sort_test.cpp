@@ -60,7 +60,7 @@ Keys any_keys(Random &random) { return static_cast<Keys>(random.below(keys_count
 
 } // namespace
 
-TEST_CASE("Zeros of either sign are equal, NaNs come last, and equals keep their order", "[sort][edges]") {
+TEST_CASE("Zeros of either sign are equal, NaNs come last, and equals keep their order", "[sort][edges][once]") {
     Random random(880);
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_F64}) {
         const Tensor source = as_vector(Matrix(type, 1, 7, {NAN, 0.0, INFINITY, -0.0, -NAN, -1, 0.0}));
@@ -71,14 +71,14 @@ TEST_CASE("Zeros of either sign are equal, NaNs come last, and equals keep their
     }
 }
 
-TEST_CASE("Rows of every short length are sorted", "[sort]") {
+TEST_CASE("Rows of every short length are sorted", "[sort][once]") {
     Random random(881);
     for (const nk_type_t type : types)
         for (std::size_t length = 0; length <= 100; ++length)
             expect_sorted(random, any_keys(random), type, {3, length}, 1, random.below(2) == 0);
 }
 
-TEST_CASE("Each distribution of keys is sorted in either direction", "[sort]") {
+TEST_CASE("Each distribution of keys is sorted in either direction", "[sort][once]") {
     Random random(882);
     for (const nk_type_t type : types) {
         for (std::size_t keys = 0; keys < keys_count; ++keys) {
@@ -90,7 +90,7 @@ TEST_CASE("Each distribution of keys is sorted in either direction", "[sort]") {
     }
 }
 
-TEST_CASE("Any axis of a tensor of any rank is sorted", "[sort]") {
+TEST_CASE("Any axis of a tensor of any rank is sorted", "[sort][once]") {
     Random random(883);
     for (const nk_type_t type : types)
         for (const Axes &shape : {Axes{70, 33}, {3, 130, 5}, {4, 0, 2}, {2, 1, 3, 2, 1, 5, 2, 3}})
@@ -109,7 +109,7 @@ TEST_CASE("Long rows are sorted, the same on any threads", "[sort][same-bits][on
         expect_same_on_any_threads(call);
 }
 
-TEST_CASE("Sorting does not depend on the floating-point mode", "[sort][same-bits]") {
+TEST_CASE("Sorting does not depend on the floating-point mode", "[sort][same-bits][once]") {
     Random random(885);
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_F64}) {
         for (const std::size_t length : {20U, 2000U}) {
