@@ -6,7 +6,7 @@
  *
  * f32 and f64 take any strides: a transposed matrix is the same memory with two extents and two strides swapped. Sums
  * are taken in the type itself. gemm sums in the order of k, so an element's bits depend on its row of A and its column
- * of B alone. gemv and dot sum in a fixed order of their own, which for gemv depends on whether the columns of A are
+ * of B alone. gemv and dot sum in a fixed order of their own, which for gemv depends on whether the rows of A are
  * contiguous.
  *
  * In i64 the elements are plain integers, while alpha and beta are Q10: 1024 is one. Each result takes one division by

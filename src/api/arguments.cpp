@@ -11,10 +11,6 @@
 namespace nk {
 namespace {
 
-size_t magnitude(ptrdiff_t stride) {
-    return stride < 0 ? 0 - static_cast<size_t>(stride) : static_cast<size_t>(stride);
-}
-
 // Checks that the elements are apart and addressable, and fills in the strides that are implied or ignored.
 template <class AnyGrid>
 Status check_grid(AnyGrid &grid, nk_type_t type, size_t rows, size_t columns, const char *name) {

@@ -35,8 +35,7 @@ Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call) {
     if (options.executor != nullptr && options.executor->parallel_for == nullptr)
         return NK_FAIL(NK_ERROR_NULL_POINTER, "options->executor->parallel_for is null");
     call.flags = options.flags;
-    call.workspace = options.workspace;
-    call.workspace_size = options.workspace_size;
+    call.workspace = {options.workspace, options.workspace_size};
     call.execution = {call.mode.outer(), options.executor,        options.part, parts,
                       options.progress,  options.progress_context};
     return NK_SUCCESS;

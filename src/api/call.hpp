@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/status.hpp"
+#include "runtime/scratch.hpp"
 #include "runtime/work.hpp"
 
 #include <cstring>
@@ -13,8 +14,7 @@ struct Call {
     FloatModeScope mode;
     nk_flags_t flags = 0;
     Execution execution{mode.outer()};
-    void *workspace = nullptr;
-    size_t workspace_size = 0;
+    Workspace workspace{};
 };
 
 inline constexpr size_t largest_struct_size = 4096; // anything more is an unset field, and not safe to read

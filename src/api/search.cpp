@@ -121,7 +121,7 @@ Status read_offsets(const size_t *given, const char *name, size_t count, const M
 nk_status_t nk_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                       const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options) {
     return with_search(queries, vectors, search, values, ids, options, [](const Search &request, const Call &call) {
-        return nk::search(request, call.execution, call.workspace, call.workspace_size);
+        return nk::search(request, call.execution, call.workspace);
     });
 }
 

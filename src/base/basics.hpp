@@ -25,6 +25,10 @@ NK_INLINE constexpr size_t round_down(size_t value, size_t unit) { return value 
 NK_INLINE constexpr ptrdiff_t offset(size_t index, ptrdiff_t stride) { return static_cast<ptrdiff_t>(index) * stride; }
 NK_INLINE constexpr ptrdiff_t as_stride(size_t bytes) { return static_cast<ptrdiff_t>(bytes); }
 
+NK_INLINE constexpr size_t magnitude(ptrdiff_t value) {
+    return value < 0 ? 0 - static_cast<size_t>(value) : static_cast<size_t>(value);
+}
+
 // Callers' memory has no alignment, so every access to it is a copy.
 template <class Value>
 NK_INLINE Value load(const void *address) {

@@ -47,9 +47,10 @@ struct TileSet {
 };
 
 // Flags of kernels that the library uses for itself, above any of the ABI's.
+inline constexpr nk_flags_t words_flag = nk_flags_t{1} << 61;       // its operands are i64 that fit i32
 inline constexpr nk_flags_t differences_flag = nk_flags_t{1} << 62; // sums (a - b)^2 rather than a b
 inline constexpr nk_flags_t screening_flag = nk_flags_t{1} << 63;   // rounds its operands to bf16
-inline constexpr nk_flags_t internal_flags = differences_flag | screening_flag;
+inline constexpr nk_flags_t internal_flags = words_flag | differences_flag | screening_flag;
 
 // A codec joined to an engine.
 struct ProductKernel {
@@ -108,8 +109,11 @@ struct TransposeKernels {
 };
 
 struct AttentionKernel;
+struct BlasKernels;
 struct CodeKernels;
+struct FactorKernels;
 struct GgufKernel;
+struct IntegerBlasKernels;
 struct LayerKernels;
 struct RequantizeKernels;
 struct RowKernels;
@@ -130,6 +134,9 @@ struct KernelSet {
     const CodeKernels *codes = nullptr;
     const GgufKernel *gguf = nullptr; // one for each block type
     const RequantizeKernels *requantize = nullptr;
+    const BlasKernels *blas = nullptr;      // for f64, then f32
+    const FactorKernels *factors = nullptr; // likewise
+    const IntegerBlasKernels *integer_blas = nullptr;
 };
 
 } // namespace nk

@@ -22,6 +22,9 @@ struct KernelTable {
     const CodeKernels *codes = nullptr;
     const GgufKernel *gguf = nullptr;
     const RequantizeKernels *requantize = nullptr;
+    const BlasKernels *blas = nullptr;      // for f64, then f32
+    const FactorKernels *factors = nullptr; // likewise
+    const IntegerBlasKernels *integer_blas = nullptr;
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

@@ -39,6 +39,9 @@ KernelTable build_table() {
         if (set->codes != nullptr) table.codes = set->codes;
         if (set->gguf != nullptr) table.gguf = set->gguf;
         if (set->requantize != nullptr) table.requantize = set->requantize;
+        if (set->blas != nullptr) table.blas = set->blas;
+        if (set->factors != nullptr) table.factors = set->factors;
+        if (set->integer_blas != nullptr) table.integer_blas = set->integer_blas;
         if (set->transposes != nullptr) table.transposes = set->transposes;
         if (set->finishes != nullptr) table.finishes = set->finishes;
     }

@@ -22,7 +22,7 @@ struct ByteProduct {
     // Models for CPUs without a quad instruction are often quantized to 7 bits. Pairs of such products cannot saturate
     // an int16, which makes the byte-pair instruction exact, and a third faster than widening.
     static constexpr int lowest = elements[left].lowest / 2;
-    template <class = void>
+    template <class>
     static constexpr ProductKernel seven_bits = make_int8_product<left, right, lowest, lowest + 127>(result);
 
     static constexpr ProductKernel make() {
@@ -31,7 +31,7 @@ struct ByteProduct {
         else {
             ProductKernel kernel = make_product<Int16Engine, left, right>(result);
             if constexpr (has_byte_pairs) {
-                kernel.shortcut = &seven_bits<>;
+                kernel.shortcut = &seven_bits<void>;
                 kernel.suits_shortcut = has_seven_bits<lowest>;
             }
             return kernel;

@@ -13,17 +13,18 @@ struct SwapAt {
 };
 
 // Every lane becomes all of them, combined in a fixed order.
-template <size_t distance = lanes / 2, class AnyVector, class Combine>
+template <class AnyVector, size_t distance = lanes_of<AnyVector> / 2, class Combine>
 NK_INLINE AnyVector across_lanes(AnyVector values, const Combine &combine) {
     values = combine(values, shuffle<SwapAt<distance>>(values, values));
     if constexpr (distance == 1)
         return values;
     else
-        return across_lanes<distance / 2>(values, combine);
+        return across_lanes<AnyVector, distance / 2>(values, combine);
 }
 
-NK_INLINE float sum_of_lanes(F32 values) {
-    return across_lanes(values, [](F32 a, F32 b) { return a + b; })[0];
+template <class AnyVector>
+NK_INLINE auto sum_of_lanes(AnyVector values) {
+    return across_lanes(values, [](AnyVector a, AnyVector b) { return a + b; })[0];
 }
 
 template <class AnyVector>

@@ -55,7 +55,7 @@ double sum_squares(const Byte *row, size_t count) {
         __builtin_memcpy(padded, row + 4 * index, 4 * (count - index));
         add(padded);
     }
-    return across_lanes<width / 2>((sums[0] + sums[1]) + (sums[2] + sums[3]), [](F64 a, F64 b) { return a + b; })[0];
+    return sum_of_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
 // An extreme factor is applied as a power of two and an ordinary number.

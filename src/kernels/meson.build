@@ -13,6 +13,9 @@ everything = integers + [
   'layer_kernels',
   'code_kernels',
   'requantize_kernels',
+  'blas_kernels',
+  'factor_kernels',
+  'integer_blas',
 ]
 kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
 if host_machine.cpu_family() == 'x86_64'

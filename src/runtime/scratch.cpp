@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <memory>
 #include <sys/mman.h>
 
 namespace nk {
@@ -63,9 +64,19 @@ Status Scratch::borrow(size_t bytes) {
     return NK_SUCCESS;
 }
 
+Status Scratch::borrow(size_t bytes, Workspace workspace) {
+    if (workspace.data == nullptr || bytes == 0) return borrow(bytes);
+    if (workspace.bytes < bytes + line_bytes)
+        return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "options->workspace_size is %zu, but this call needs %zu",
+                       workspace.bytes, bytes + line_bytes);
+    data_ = static_cast<Byte *>(std::align(line_bytes, bytes, workspace.data, workspace.bytes));
+    is_callers_ = true;
+    return NK_SUCCESS;
+}
+
 Scratch::~Scratch() {
     if (slot_ == nullptr) {
-        std::free(data_);
+        if (!is_callers_) std::free(data_);
         return;
     }
     // After nested borrows this leaves the outermost slot, so that the next call finds the same ones in the same order.

@@ -10,6 +10,11 @@
 
 namespace nk {
 
+struct Workspace {
+    void *data = nullptr;
+    size_t bytes = 0;
+};
+
 class Scratch {
   public:
     Scratch() = default;
@@ -19,6 +24,8 @@ class Scratch {
 
     // Borrows `bytes` at a multiple of 64. Call it once.
     Status borrow(size_t bytes);
+    // Takes the caller's workspace instead, if there is one. That needs line_bytes more, as room to align.
+    Status borrow(size_t bytes, Workspace workspace);
     [[nodiscard]] Byte *data() const { return data_; }
 
     // Frees every block that is not borrowed.
@@ -29,6 +36,7 @@ class Scratch {
   private:
     Slot *slot_ = nullptr;
     Byte *data_ = nullptr;
+    bool is_callers_ = false;
 };
 
 // Hands out the parts of one block of scratch as offsets, each on a cache line of its own.

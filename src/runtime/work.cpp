@@ -44,11 +44,9 @@ struct Worker::Job {
     }
 
     void report(size_t finished) {
-        // Volatile, so that the division is over before a mode that may trap on it comes back.
-        const volatile double fraction =
-            static_cast<double>(execution.job * items + finished) / static_cast<double>(execution.jobs * items);
-        const FloatModeScope mode(execution.caller_mode);
-        if (execution.progress(execution.progress_context, fraction) != 0) cancelled = true;
+        if (!execution.report(static_cast<double>(execution.job * items + finished) /
+                              static_cast<double>(execution.jobs * items)))
+            cancelled = true;
         report_due = Clock::now() + longest_silence;
     }
 
@@ -59,6 +57,15 @@ struct Worker::Job {
         job.body(job.context, worker);
     }
 };
+
+bool Execution::report(double done) const {
+    // Volatile, so that the arithmetic behind it is over before a mode that may trap on it comes back.
+    const volatile double fraction = done;
+    const FloatModeScope mode(caller_mode);
+    return progress(progress_context, fraction) == 0;
+}
+
+Status cancellation() { return NK_FAIL(NK_ERROR_CANCELLED, "the progress callback cancelled the call"); }
 
 size_t Execution::workers_for(double cycles) const {
     if (executor == nullptr) return 1;
@@ -120,7 +127,7 @@ Status run_workers(const Execution &execution, const Work &work, void (*body)(co
         run_round();
         if (!job.cancelled) job.report(job.done);
     }
-    return job.cancelled ? NK_FAIL(NK_ERROR_CANCELLED, "the progress callback cancelled the call") : NK_SUCCESS;
+    return job.cancelled ? cancellation() : NK_SUCCESS;
 }
 
 } // namespace nk

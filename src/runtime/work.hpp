@@ -28,12 +28,18 @@ struct Execution {
 
     [[nodiscard]] Execution without_progress() const { return {caller_mode, executor, part, parts}; }
 
+    // Tells the callback how much is done, and returns whether to go on.
+    [[nodiscard]] bool report(double done) const;
+
     // The workers worth using on a job that would take one thread about `cycles`.
     [[nodiscard]] size_t workers_for(double cycles) const;
 
     // This part's share of a range.
     [[nodiscard]] Range share(Range whole, size_t unit) const { return whole.share(part, parts, unit); }
 };
+
+// The failure of a call whose callback asked to stop.
+Status cancellation();
 
 // Several items for each worker let a fast one take over from a slow one.
 inline constexpr size_t items_per_worker = 4;

@@ -87,6 +87,21 @@ NK_INLINE void store_f16(Byte *address, F32 value) {
 }
 NK_INLINE F64 load_f32_as_f64(const Byte *address) { return _mm256_cvtps_pd(load<__m128>(address)); }
 
+struct FirstBytes {
+    __m256i mask;
+
+    NK_INLINE explicit FirstBytes(size_t bytes)
+        : mask(as<__m256i>(lane_numbers<I32>() < static_cast<int>(bytes / 4))) {}
+    template <class AnyVector>
+    NK_INLINE AnyVector read(const Byte *address) const {
+        return as<AnyVector>(_mm256_maskload_ps(reinterpret_cast<const float *>(address), mask));
+    }
+    template <class AnyVector>
+    NK_INLINE void write(Byte *address, AnyVector values) const {
+        _mm256_maskstore_ps(reinterpret_cast<float *>(address), mask, as<F32>(values));
+    }
+};
+
 template <size_t bytes>
 NK_INLINE Vector<uint8_t, bytes> load_blocks(const Byte *address, [[maybe_unused]] ptrdiff_t stride) {
     if constexpr (bytes == 16)

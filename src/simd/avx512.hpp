@@ -145,6 +145,20 @@ NK_INLINE void store_f16(Byte *address, F32 value) {
 }
 NK_INLINE F64 load_f32_as_f64(const Byte *address) { return _mm512_cvtps_pd(load<__m256>(address)); }
 
+struct FirstBytes {
+    __mmask16 mask;
+
+    NK_INLINE explicit FirstBytes(size_t bytes) : mask(static_cast<__mmask16>((1U << bytes / 4) - 1)) {}
+    template <class AnyVector>
+    NK_INLINE AnyVector read(const Byte *address) const {
+        return as<AnyVector>(_mm512_maskz_loadu_ps(mask, address));
+    }
+    template <class AnyVector>
+    NK_INLINE void write(Byte *address, AnyVector values) const {
+        _mm512_mask_storeu_ps(address, mask, as<F32>(values));
+    }
+};
+
 template <size_t bytes>
 NK_INLINE Vector<uint8_t, bytes> load_blocks(const Byte *address, [[maybe_unused]] ptrdiff_t stride) {
     using Result = Vector<uint8_t, bytes>;

@@ -13,6 +13,7 @@ inline constexpr size_t vector_bytes = 16;
 inline constexpr size_t vector_registers = 16;
 inline constexpr Features needed_features = 0;
 inline constexpr bool has_repeating_operands = false;
+inline constexpr bool has_word_products = false;
 inline constexpr bool has_byte_pairs = false;
 inline constexpr bool has_int8_quads = false;
 inline constexpr bool has_bf16_pairs = false;
@@ -149,6 +150,26 @@ NK_INLINE F64 load_f32_as_f64(const Byte *address) {
     return convert<F64>(load<Vector<float, 8>>(address));
 #endif
 }
+
+struct FirstBytes {
+    size_t words;
+
+    NK_INLINE explicit FirstBytes(size_t bytes) : words(bytes / 4) {}
+    template <class AnyVector>
+    NK_INLINE AnyVector read(const Byte *address) const {
+        const auto half = [&](size_t first) -> uint64_t {
+            if (words <= first) return 0;
+            return words == first + 1 ? load<uint32_t>(address + 4 * first) : load<uint64_t>(address + 4 * first);
+        };
+        return as<AnyVector>(U64{half(0), half(2)});
+    }
+    template <class AnyVector>
+    NK_INLINE void write(Byte *address, AnyVector values) const {
+        NK_UNROLL
+        for (size_t word = 0; word < lanes; ++word)
+            if (word < words) store(address + 4 * word, as<U32>(values)[word]);
+    }
+};
 
 template <size_t bytes>
 NK_INLINE Vector<uint8_t, bytes> load_blocks(const Byte *address, ptrdiff_t) {

@@ -12,6 +12,7 @@
 //     store_narrowed<Type>           the low bits of each lane
 //     shift_down                     by a count that may be known only at run time
 //     load_f16, store_f16, load_f32_as_f64
+//     FirstBytes                     reads and writes the start of a vector, in whole words; the rest reads as zero
 //     load_blocks<bytes>             16 bytes from each of several rows
 //     product_error                  what rounding took from an f64 product, exactly
 //     square_root                    of zero, and of numbers 2^30 or more inside the normal range

@@ -113,6 +113,7 @@ F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum); // has_repeating_opera
 F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
 U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has_byte_pairs: into two int16 sums for each lane
 U32 multiply_byte_pairs(U8 a, I8 b);                // has_byte_pairs: the same without the sums
+I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has_word_products: of the low halves, as int32
 U32 count_bits(U32 words);                          // has_word_popcount
 template <int table>
 U32 ternary_logic(U32 a, U32 b, U32 c);            // has_ternary_logic: bit 4a + 2b + c of the table

@@ -11,8 +11,6 @@ namespace {
 constexpr size_t ample_rows = 180;
 // Down to this many, it is better to give up rows than to cut depth and keep running sums in memory.
 constexpr size_t sufficient_rows = 120;
-// Running sums for one block of rows. Left rows are prepared again for each such block of columns.
-constexpr size_t sums_budget = size_t{2} << 20;
 // Up to this length, fetching a whole strip ahead is no further than memory needs.
 constexpr size_t short_panel_bytes = 16 << 10;
 // Blocks of depth end on whole lanes and whole left units of every type.

@@ -9,6 +9,9 @@
 
 namespace nk {
 
+// Running sums for one block of rows. Left rows are prepared again for each such block of columns.
+inline constexpr size_t sums_budget = size_t{2} << 20;
+
 // `kernel`, or its shortcut if the left matrix allows that.
 const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left);
 

@@ -7,7 +7,6 @@
 #include "runtime/scratch.hpp"
 
 #include <cstring>
-#include <memory>
 
 namespace nk {
 namespace {
@@ -38,18 +37,18 @@ class Searcher {
             Checked(batch_) * round_up(capacity_, 8) * sizeof(Neighbor) + scratch.bytes(); // whole lines
         work_ = schedule_.work();
         work_.scratch_bytes = each.value();
-        bytes_ = each * work_.workers + line_bytes; // with room to align
+        bytes_ = each * work_.workers;
     }
 
     Status bytes(size_t &bytes) const {
         bytes = bytes_.value();
-        return bytes_.fits()
+        return (bytes_ + line_bytes).fits()
                    ? NK_SUCCESS
                    : NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the workspace for a k of %zu overflows size_t", capacity_);
     }
 
-    Status run(void *workspace, size_t size) {
-        work_.scratch = static_cast<Byte *>(std::align(line_bytes, size - line_bytes, workspace, size));
+    Status run(Byte *scratch) {
+        work_.scratch = scratch;
         Execution execution = execution_;
         execution.jobs = divide_up(queries_.size(), batch_);
         for (; execution.job < execution.jobs; ++execution.job) {
@@ -153,13 +152,13 @@ Status search_workspace_bytes(const Search &request, const Execution &execution,
          kernel = kernel->shortcut) {
         size_t needed = 0;
         NK_TRY(Searcher(request, *kernel, execution).bytes(needed));
-        most = larger(most, needed);
+        most = larger(most, needed + line_bytes);
     }
     bytes = most;
     return NK_SUCCESS;
 }
 
-Status search(const Search &request, const Execution &execution, void *workspace, size_t workspace_bytes) {
+Status search(const Search &request, const Execution &execution, Workspace workspace) {
     if (!has_pairs(request, execution)) {
         const Range queries = execution.share({0, request.values.rows}, 1);
         for (size_t query = queries.begin; query < queries.end && request.values.columns != 0; ++query)
@@ -168,16 +167,11 @@ Status search(const Search &request, const Execution &execution, void *workspace
     }
     Searcher searcher(request, fastest_form(request.product.kernel, request.product.left), execution);
     size_t needed = 0;
-    if (workspace != nullptr) {
-        NK_TRY(search_workspace_bytes(request, execution, needed));
-        if (workspace_bytes >= needed) return searcher.run(workspace, needed);
-        return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "options->workspace_size is %zu, but this search needs %zu",
-                       workspace_bytes, needed);
-    }
+    // A workspace must be as large as the query says, whichever kernel the data allows.
+    NK_TRY(workspace.data != nullptr ? search_workspace_bytes(request, execution, needed) : searcher.bytes(needed));
     Scratch scratch;
-    NK_TRY(searcher.bytes(needed));
-    NK_TRY(scratch.borrow(needed));
-    return searcher.run(scratch.data(), needed);
+    NK_TRY(scratch.borrow(workspace.data != nullptr ? needed - line_bytes : needed, workspace));
+    return searcher.run(scratch.data());
 }
 
 } // namespace nk

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ops/search/selector.hpp"
+#include "runtime/scratch.hpp"
 #include "runtime/work.hpp"
 
 namespace nk {
@@ -19,7 +20,7 @@ struct Search {
 Status search_workspace_bytes(const Search &request, const Execution &execution, size_t &bytes);
 
 // Borrows scratch if `workspace` is null.
-Status search(const Search &request, const Execution &execution, void *workspace, size_t workspace_bytes);
+Status search(const Search &request, const Execution &execution, Workspace workspace);
 
 // The ids are in range, or -1.
 Status score_candidates(const Product &product, nk_metric_t metric, const Matrix &candidates, const Output &values,

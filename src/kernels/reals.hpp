@@ -1,0 +1,57 @@
+// What kernels that are templates over f32 and f64 share.
+#pragma once
+
+#include "kernels/lanes.hpp"
+
+namespace nk::NK_ISA {
+
+template <class Reals>
+NK_INLINE Reals repeated(const Byte *address) {
+    return splat<Reals>(load<LaneOf<Reals>>(address));
+}
+
+template <class Reals>
+NK_INLINE Reals absolute(Reals values) {
+    return as<Reals>(as<U32>(values) & ~as<U32>(-Reals{}));
+}
+
+// The counterpart of FirstBytes for a vector that is all there.
+struct AllBytes {
+    template <class AnyVector>
+    NK_INLINE AnyVector read(const Byte *address) const {
+        return load<AnyVector>(address);
+    }
+    template <class AnyVector>
+    NK_INLINE void write(Byte *address, AnyVector values) const {
+        store(address, values);
+    }
+};
+
+// Calls visit(at, part) for the vectors that cover the bytes from `at` to `end`.
+template <class Visit>
+NK_INLINE void for_parts(size_t at, size_t end, const Visit &visit) {
+    for (; at + vector_bytes <= end; at += vector_bytes) visit(at, AllBytes{});
+    if (at != end) visit(at, FirstBytes(end - at));
+}
+
+// Follows the largest magnitude that it is shown, and whether any was not finite.
+template <class Reals>
+struct Largest {
+    Reals magnitudes{};
+    U32 poison{};
+
+    NK_INLINE void see(Reals values) {
+        magnitudes = maximum(magnitudes, absolute(values));
+        poison |= as<U32>(values - values); // NOLINT(misc-redundant-expression): NaN unless finite
+    }
+    NK_INLINE void see(const Largest &other) {
+        magnitudes = maximum(magnitudes, other.magnitudes);
+        poison |= other.poison;
+    }
+    [[nodiscard]] NK_INLINE LaneOf<Reals> value() const {
+        if (bits_unless_at_least(as<Reals>(poison), Reals{}) != 0) return __builtin_nanf("");
+        return largest_lane(magnitudes);
+    }
+};
+
+} // namespace nk::NK_ISA

@@ -1,0 +1,72 @@
+#include "ops/blas/algebra.hpp"
+
+#include "ops/convert/blocks.hpp"
+
+#include <cmath>
+#include <cstring>
+
+namespace nk {
+namespace {
+
+// Calls visit(part, buffer) for pieces of a matrix, each with a plain buffer of its shape.
+template <class Visit>
+void in_buffers(const Algebra &algebra, size_t rows, size_t columns, const Visit &visit) {
+    constexpr size_t row_bytes = 512;
+    alignas(line_bytes) Byte buffer[panel_lanes * row_bytes];
+    const size_t length = row_bytes / algebra.size;
+    for (size_t row = 0; row < rows; row += panel_lanes)
+        for (size_t column = 0; column < columns; column += length)
+            visit(
+                row, column,
+                algebra.plain(buffer, smaller(panel_lanes, rows - row), smaller(length, columns - column), row_bytes));
+}
+
+} // namespace
+
+void Algebra::copy(const Dense &source, const Dense &target) const {
+    if (!source.empty()) copy_elements(table, source.source(), target.grid, source.rows, source.columns, size);
+}
+
+void Algebra::combine(double alpha, const Dense &source, double beta, const Dense &target) const {
+    if (is_plain(target)) {
+        kernels.combine(source.source(), target.grid, target.rows, target.columns, alpha, beta);
+        return;
+    }
+    in_buffers(*this, target.rows, target.columns, [&](size_t row, size_t column, const Dense &buffer) {
+        const Dense some = target.part(row, column, buffer.rows, buffer.columns);
+        if (beta != 0) copy(some, buffer);
+        kernels.combine(source.source().at(row, column), buffer.grid, buffer.rows, buffer.columns, alpha, beta);
+        copy(buffer, some);
+    });
+}
+
+double Algebra::largest_magnitude(const Dense &matrix) const {
+    if (is_plain(matrix)) return kernels.largest_magnitude(matrix.source(), matrix.rows, matrix.columns);
+    double largest = 0;
+    in_buffers(*this, matrix.rows, matrix.columns, [&](size_t row, size_t column, const Dense &buffer) {
+        copy(matrix.part(row, column, buffer.rows, buffer.columns), buffer);
+        const double found = largest_magnitude(buffer);
+        if (found > largest || std::isnan(found)) largest = found;
+    });
+    return largest;
+}
+
+void Algebra::clear(const Dense &matrix) const {
+    const Dense rows = is_plain(matrix) ? matrix : matrix.transposed();
+    for (size_t row = 0; row < rows.rows; ++row)
+        if (is_plain(rows))
+            std::memset(rows.at(row, 0), 0, rows.columns * size);
+        else
+            for (size_t column = 0; column < rows.columns; ++column) set(rows, row, column, 0);
+}
+
+void Algebra::clear_below_diagonal(const Dense &matrix) const {
+    for (size_t row = 1; row < matrix.rows; ++row) clear(matrix.part(row, 0, 1, row));
+}
+
+void Algebra::set_identity(const Dense &matrix) const {
+    clear(matrix);
+    for (size_t row = 0; row < smaller(matrix.rows, matrix.columns); ++row) set(matrix, row, row, 1);
+}
+
+} // namespace nk

@@ -1,0 +1,219 @@
+// Products of dense matrices, which nobody has packed. The driver takes those whose left operand or target has to be
+// rearranged anyway. Where the rows are plain, preparing them costs a tenth of the time or more, so the tile of
+// kernels/update_tile.hpp reads them in place.
+#include "ops/blas/algebra.hpp"
+#include "ops/convert/blocks.hpp"
+
+#include <numeric>
+#include <utility>
+
+namespace nk {
+namespace {
+
+// A block of the right operand of this size stays in the second-level cache while the left rows go by.
+size_t resident_bytes() { return level2_cache_bytes() / 2; }
+// A tile's left rows of this length fill about half the first-level cache.
+constexpr size_t block_depth_bytes = 3 << 10;
+// Left rows that are not plain take a line for each step. Beyond this depth, it is better that the driver prepares
+// them.
+constexpr size_t deepest_scattered = 128;
+// Fewer left rows use a right element too seldom to repay a copy of it.
+constexpr size_t rows_worth_a_copy = 48;
+constexpr size_t most_streaming_rows = 12;
+
+class Blender final : public Client {
+  public:
+    Blender(const Algebra &algebra, const Update &update)
+        : algebra_(algebra), update_(update), target_{update.target, update.rows, update.columns} {}
+
+    [[nodiscard]] Area wanted(Area area) const override {
+        return {area.rows.within({0, update_.rows_of(area.columns.end)}), area.columns};
+    }
+
+    [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override {
+        if (!algebra_.is_plain(target_)) return {};
+        if (update_.alpha == 1 && update_.beta == 0 && strip.has_whole_panels())
+            return target_.grid.at(rows.begin, strip.columns.begin);
+        // This is asked just before the tile is multiplied, which gives the lines time to arrive.
+        const size_t bytes = strip.columns.size() * algebra_.size;
+        for (size_t row = rows.begin; row < rows.end; ++row)
+            for (size_t at = 0; at < bytes + line_bytes - 1; at += line_bytes)
+                __builtin_prefetch(target_.at(row, strip.columns.begin) + smaller(at, bytes - 1), 0, 2);
+        return {};
+    }
+
+    void finish(const Strip &strip, Range rows, Grid sums) override {
+        const Dense place = target_.part(rows.begin, strip.columns.begin, rows.size(), strip.columns.size());
+        algebra_.combine(update_.alpha, {sums.at(0, strip.first_lane), place.rows, place.columns}, update_.beta, place);
+    }
+
+  private:
+    const Algebra &algebra_;
+    const Update &update_;
+    Dense target_;
+};
+
+Update some_of(const Update &update, Range rows, Range columns) {
+    Update some = update;
+    some.left = update.left.at(rows.begin, 0);
+    some.right = update.right.at(0, columns.begin);
+    some.target = update.target.at(rows.begin, columns.begin);
+    some.rows = rows.size();
+    some.columns = columns.size();
+    some.below += static_cast<ptrdiff_t>(columns.begin - rows.begin);
+    return some;
+}
+
+} // namespace
+
+size_t Algebra::scratch_bytes(size_t extent) {
+    // The driver's blocks take half the cache and a tile's rows, or up to twice its budget of sums where it rounds up.
+    const size_t most = level2_cache_bytes() + 2 * sums_budget;
+    // Short of that it holds the left operand, one tile's rows, a strip and the sums, each padded to whole tiles.
+    const size_t side = round_up(smaller(extent, 1024), max_strip_columns) + max_strip_columns;
+    return smaller(most, 2 * side * side * sizeof(double));
+}
+
+// A block of the right operand stays in the second-level cache while left rows go by. It is copied strip by strip, if
+// that is needed or worth it. Between blocks of depth the sums wait in the target, or in scratch if that must still be
+// read.
+void Algebra::multiply_in_place(const Update &update, size_t workers) const {
+    const size_t strip_columns = kernels.strip_bytes / size;
+    const size_t depth = even_size(update.depth, block_depth_bytes / size, panel_lanes);
+    const size_t strip_size = larger(1, depth) * kernels.strip_bytes;
+    const size_t columns =
+        even_size(update.columns, larger(1, resident_bytes() / strip_size) * strip_columns, strip_columns);
+    const size_t across = divide_up(update.columns, columns);
+    const size_t block_bytes = divide_up(columns, strip_columns) * strip_size;
+    const size_t sums_stride = round_up(columns * size, line_bytes) | line_bytes;
+    const bool keeps_sums = depth != update.depth && update.beta != 0;
+    size_t shares = keeps_sums ? divide_up(update.rows, sums_budget / sums_stride) : 1;
+    // Each share copies the block again, so there are only as many as keep the workers equally busy.
+    if (across * shares < workers * items_per_worker) shares = larger(shares, workers / std::gcd(workers, across));
+    const bool copies = update.right.column_stride != as_stride(size) ||
+                        (update.rows >= shares * rows_worth_a_copy && columns > strip_columns);
+
+    run_workers(execution_, {across * shares, workers, scratch_each_, scratch_}, [&](Worker &worker) {
+        const Grid strips = plain_rows(worker.scratch(), kernels.strip_bytes, type);
+        for (size_t item = 0; worker.next(item);) {
+            // From the right, where an upper triangle has the most rows.
+            const Range some_columns = Range{0, update.columns}.from((across - 1 - item / shares) * columns, columns);
+            const Range rows = Range{0, update.rows_of(some_columns.end)}.share(item % shares, shares, max_tile_rows);
+            const Update whole = some_of(update, rows, some_columns);
+            const Grid sums = keeps_sums ? plain_rows(worker.scratch() + block_bytes, sums_stride, type) : whole.target;
+            for (size_t first = 0; !rows.empty() && (first == 0 || first < update.depth); first += larger(1, depth)) {
+                Update some = whole;
+                some.left = whole.left.at(0, first);
+                some.right = whole.right.at(first, 0);
+                some.depth = smaller(depth, update.depth - first);
+                if (first != 0) some.start = sums;
+                if (first + depth < update.depth)
+                    some = {some.left, some.right, sums, some.rows, some.columns, depth, 1, 0, some.below, some.start};
+                if (copies) some.right = copy_strips(some, strips, strip_size);
+                kernels.multiply(some, copies ? strip_size : kernels.strip_bytes);
+            }
+        }
+    });
+}
+
+// A few rows at a time, so that a plain operand is read along its rows.
+ConstGrid Algebra::copy_strips(const Update &update, Grid strips, size_t strip_size) const {
+    const size_t strip_columns = kernels.strip_bytes / size;
+    const size_t band = update.right.column_stride == as_stride(size) ? 8 : update.depth;
+    for (size_t row = 0; row < update.depth; row += band)
+        for (size_t at = 0; at < update.columns; at += strip_columns)
+            copy_elements(
+                table, update.right.at(row, at),
+                {strips.at(row, 0).data + at / strip_columns * strip_size, strips.row_stride, strips.column_stride},
+                smaller(band, update.depth - row), smaller(strip_columns, update.columns - at), size);
+    return strips.read_only();
+}
+
+// Few left rows read the right operand once, along a few of its rows at a time. The sums wait in the first-level cache.
+void Algebra::multiply_streaming(const Update &update, size_t workers) const {
+    constexpr size_t sums_bytes = 16 << 10;
+    constexpr size_t streams = 8;
+    const size_t strip_columns = kernels.strip_bytes / size;
+    const size_t piece_columns = even_size(
+        update.columns, smaller(sums_bytes / update.rows / size, divide_up(update.columns, workers)), strip_columns);
+    run_workers(execution_, {divide_up(update.columns, piece_columns), workers}, [&](Worker &worker) {
+        alignas(line_bytes) Byte buffer[sums_bytes + most_streaming_rows * 5 * line_bytes];
+        for (size_t item = 0; worker.next(item);) {
+            const Update some =
+                some_of(update, {0, update.rows}, Range{0, update.columns}.from(item * piece_columns, piece_columns));
+            const Dense sums = plain(buffer, some.rows, some.columns, round_up(some.columns * size, line_bytes));
+            for (size_t at = 0; at < some.depth; at += streams)
+                kernels.multiply({some.left.at(0, at), some.right.at(at, 0), sums.grid, sums.rows, sums.columns,
+                                  smaller(streams, some.depth - at), 1, 0, whole_target, at != 0 ? sums.grid : Grid{}},
+                                 kernels.strip_bytes);
+            combine(some.alpha, sums, some.beta, {some.target, some.rows, some.columns});
+        }
+    });
+}
+
+void Algebra::multiply_packed(const Update &update, size_t workers) const {
+    const Matrix left{update.left, type, update.rows, update.depth};
+    const Matrix right{update.right.transposed(), type, update.columns, update.depth};
+    const Product product{table, *table.product(type, type, type, 0), left, right};
+    const Execution execution = workers == 1 ? Execution{} : execution_;
+    const Region region{{{0, update.rows}, {0, update.columns}}, update.below == 0};
+    const Schedule schedule(product, region, execution);
+    run_workers(execution, {schedule.work().items, smaller(workers, schedule.work().workers), scratch_each_, scratch_},
+                [&](Worker &worker) {
+                    Blender blender(*this, update);
+                    schedule.drive(worker, blender, region.rows);
+                });
+}
+
+void Algebra::choose_way(const Update &update, size_t workers) const {
+    const bool plain_right = update.right.column_stride == as_stride(size);
+    const bool plain_target = update.target.column_stride == as_stride(size);
+    const bool is_resident = update.depth * update.columns * size <= resident_bytes();
+    const bool is_one_strip = update.columns * size <= kernels.strip_bytes;
+    if (plain_right && plain_target && workers == 1 &&
+        (is_one_strip || (is_resident && update.rows < rows_worth_a_copy)))
+        kernels.multiply(update, kernels.strip_bytes);
+    else if (plain_right && update.rows <= most_streaming_rows && !is_resident && update.depth != 0)
+        multiply_streaming(update, workers);
+    else if (plain_target &&
+             (update.depth <= deepest_scattered || update.left.column_stride == as_stride(size) || is_one_strip))
+        multiply_in_place(update, workers);
+    else
+        multiply_packed(update, workers);
+}
+
+void Algebra::multiply(Update update) const {
+    if (update.rows == 0 || update.columns == 0) return;
+    const ptrdiff_t adjacent = as_stride(size);
+    const bool upper = update.below == 0;
+    if (update.target.row_stride == adjacent && update.rows > 1 && !upper &&
+        (update.columns > 1 ? update.target.column_stride != adjacent : update.left.row_stride == adjacent)) {
+        std::swap(update.left, update.right);
+        std::swap(update.rows, update.columns);
+        update.left = update.left.transposed();
+        update.right = update.right.transposed();
+        update.target = update.target.transposed();
+    }
+    if (update.columns == 1) update.right.column_stride = update.target.column_stride = adjacent;
+    const double cycles = product_cycles(type, update.rows, update.columns, update.depth) / (upper ? 2 : 1);
+    const size_t workers = workers_for(cycles);
+    if (meter_ == nullptr || !meter_->is_watched()) {
+        choose_way(update, workers);
+        return;
+    }
+    // Progress is reported between blocks, which are large enough to cost little speed.
+    const size_t rows = even_size(update.rows, 360, max_tile_rows);
+    const double most =
+        longest_item_cycles * static_cast<double>(workers) / product_cycles(type, rows, 1, update.depth);
+    const size_t columns =
+        even_size(update.columns, larger(columns_worth_preparing, static_cast<size_t>(most)), max_strip_columns);
+    for (size_t row = 0; row < update.rows; row += rows)
+        for (size_t column = upper ? row : 0; column < update.columns && !is_cancelled(); column += columns) {
+            const Update some =
+                some_of(update, Range{0, update.rows}.from(row, rows), Range{0, update.columns}.from(column, columns));
+            choose_way(some, workers);
+            meter_->add(product_cycles(type, some.rows, some.columns, some.depth));
+        }
+}
+
+} // namespace nk

@@ -1,0 +1,122 @@
+#include "ops/linalg/reflectors.hpp"
+
+#include "ops/linalg/triangular.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace nk {
+namespace {
+
+constexpr size_t smallest_block = 8;
+
+// Making T costs a block's width over the number of reflectors, as a share of all the work.
+size_t block_for(size_t count) {
+    return smaller(count, count < 64 ? smallest_block : count < 512 ? 32 : largest_triangle);
+}
+
+} // namespace
+
+double make_reflector(const Algebra &algebra, const Dense &row, double negligible) {
+    const Dense rest = row.part(0, 1);
+    const auto sum_squares = [&] {
+        double sum = 0;
+        algebra.kernels.dots(rest.source(), 1, rest.columns, rest.grid.data, &sum);
+        return sum;
+    };
+    double squares = sum_squares();
+    double first = algebra.get(row, 0, 0);
+    double scale = 1;
+    // Within this range, any square that underflows is below the last place of the total.
+    const bool is_single = algebra.type == NK_TYPE_F32;
+    const double range = is_single ? 0x1p70 : 0x1p900;
+    if (const double total = squares + first * first;
+        !(total > 1 / range && total < range) && (negligible == 0 || squares > negligible * negligible)) {
+        const double largest = algebra.largest_magnitude(row);
+        if (!(largest > 0)) return 0;
+        const int limit = is_single ? 126 : 1022;
+        scale = std::ldexp(1, -std::clamp(std::ilogb(largest), -limit, limit));
+        algebra.combine(scale, rest, 0, rest);
+        first *= scale;
+        squares = sum_squares();
+    }
+    if (squares <= negligible * negligible * scale * scale) return 0;
+    const double remains = -std::copysign(std::sqrt(squares + first * first), first);
+    algebra.combine(1 / (first - remains), rest, 0, rest);
+    algebra.set(row, 0, 0, remains / scale);
+    return (remains - first) / remains;
+}
+
+Reflectors::Reflectors(Arena &arena, size_t count, size_t length, size_t targets)
+    : block_(block_for(count)), rows_(arena.matrix(block_, length)), columns_(arena.matrix(length, block_)),
+      inverse_(arena.matrix(block_, block_)), triangle_(arena.matrix(block_, block_)),
+      products_(arena.matrix(targets, block_)), weights_(arena.matrix(targets, block_)) {}
+
+// T is the inverse of the triangle that has V^T V above its diagonal and 1 / tau on it. A reflector that does nothing
+// gets a v of zero.
+void Reflectors::apply_block(const Algebra &algebra, const Dense &reflectors, const double *taus, bool transposes,
+                             const Dense &target) const {
+    if (target.empty()) return;
+    const size_t count = reflectors.rows;
+    const Dense rows = rows_.part(0, 0, count, reflectors.columns);
+    const Dense columns = columns_.part(0, 0, reflectors.columns, count);
+    algebra.copy(reflectors, rows);
+    for (size_t row = 0; row < count; ++row) {
+        algebra.clear(rows.part(row, 0, 1, taus[row] != 0 ? row : SIZE_MAX));
+        if (taus[row] != 0) algebra.set(rows, row, row, 1);
+    }
+    algebra.copy(rows.transposed(), columns);
+
+    const Triangle inverse{inverse_.part(0, 0, count, count), true};
+    algebra.multiply(1, rows, columns, 0, inverse.matrix, true);
+    for (size_t row = 0; row < count; ++row) algebra.set(inverse.matrix, row, row, taus[row] != 0 ? 1 / taus[row] : 1);
+    const Dense triangle = triangle_.part(0, 0, count, count);
+    algebra.set_identity(triangle);
+    substitute(algebra, transposes ? inverse : inverse.transposed(), triangle);
+
+    const Dense products = products_.part(0, 0, target.rows, count);
+    const Dense weights = weights_.part(0, 0, target.rows, count);
+    algebra.multiply(1, target, columns, 0, products);
+    algebra.multiply(1, products, triangle, 0, weights);
+    algebra.multiply(-1, weights, rows, 1, target);
+}
+
+void Reflectors::triangularize_one_by_one(const Algebra &algebra, const Dense &matrix, double *taus) const {
+    for (size_t step = 0; step < matrix.rows; ++step) {
+        const Dense vector = matrix.row(step, step);
+        const Dense rest = matrix.part(step + 1, step);
+        taus[step] = make_reflector(algebra, vector);
+        if (taus[step] == 0) continue;
+        const double remains = algebra.get(vector, 0, 0);
+        algebra.set(vector, 0, 0, 1);
+        double dots[smallest_block];
+        algebra.kernels.dots(rest.source(), rest.rows, rest.columns, vector.grid.data, dots);
+        for (size_t row = 0; row < rest.rows; ++row) algebra.combine(-taus[step] * dots[row], vector, 1, rest.row(row));
+        algebra.set(vector, 0, 0, remains);
+    }
+}
+
+void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, double *taus, size_t block) const {
+    const size_t count = smaller(matrix.rows, matrix.columns);
+    for (size_t first = 0; first < count && !algebra.is_cancelled(); first += block) {
+        const Dense panel = matrix.part(first, first, smaller(block, count - first));
+        if (block <= smallest_block)
+            triangularize_one_by_one(algebra, panel, taus + first);
+        else
+            triangularize(algebra, panel, taus + first, block > 32 ? 32 : smallest_block);
+        apply_block(algebra, panel, taus + first, true, matrix.part(first + panel.rows, first));
+    }
+}
+
+void Reflectors::apply(const Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,
+                       bool is_identity) const {
+    const size_t count = smaller(reflectors.rows, reflectors.columns);
+    for (size_t end = count; end != 0 && !algebra.is_cancelled();) {
+        const size_t first = round_down(end - 1, block_);
+        apply_block(algebra, reflectors.part(first, first, end - first), taus + first, false,
+                    target.part(is_identity ? first : 0, first));
+        end = first;
+    }
+}
+
+} // namespace nk

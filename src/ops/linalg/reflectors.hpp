@@ -1,0 +1,46 @@
+// Householder reflections, I - tau v v^T, and the QR factorization that is made of them.
+//
+// Everything here is transposed, so that a column of the mathematics is a plain row. Row i of a set of reflectors holds
+// its v after the diagonal; the leading 1 is implied.
+#pragma once
+
+#include "ops/blas/algebra.hpp"
+#include "ops/linalg/arena.hpp"
+
+namespace nk {
+
+// Finds the reflection that clears all of a row but its first element, and returns tau. The row gets what remains, and
+// v. A rest whose norm is at most `negligible` counts as cleared already.
+double make_reflector(const Algebra &algebra, const Dense &row, double negligible = 0);
+
+// Applies reflectors in blocks, I - V T V^T, which makes the work two products.
+class Reflectors {
+  public:
+    // For at most `count` reflectors of this length, applied to at most `targets` rows.
+    Reflectors(Arena &arena, size_t count, size_t length, size_t targets);
+
+    // QR: the matrix gets R^T up to its diagonal, and reflectors after it.
+    void triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const {
+        triangularize(algebra, matrix, taus, block_);
+    }
+
+    // Multiplies each row of `target` by Q. If the target starts as the identity, that takes a third less work.
+    void apply(const Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,
+               bool is_identity) const;
+
+  private:
+    void triangularize(const Algebra &algebra, const Dense &matrix, double *taus, size_t block) const;
+    void triangularize_one_by_one(const Algebra &algebra, const Dense &matrix, double *taus) const;
+    void apply_block(const Algebra &algebra, const Dense &reflectors, const double *taus, bool transposes,
+                     const Dense &target) const;
+
+    size_t block_;
+    Dense rows_;    // V^T, with its ones and zeros
+    Dense columns_; // V
+    Dense inverse_; // of T
+    Dense triangle_;
+    Dense products_;
+    Dense weights_;
+};
+
+} // namespace nk

@@ -1,0 +1,152 @@
+// The calls that rest on triangular factors.
+#include "ops/linalg/task.hpp"
+#include "ops/linalg/triangular.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace nk {
+namespace {
+
+Outcome load_and_factor(const Task &task, Lu &lu) {
+    if (std::isnan(copy_and_measure(*task.algebra, task.a, lu.matrix))) return {NK_ERROR_NOT_FINITE};
+    const size_t done = lu.factor(*task.algebra);
+    if (done == lu.matrix.rows) return {};
+    return lu.failed_pivot == 0 ? Outcome{NK_ERROR_SINGULAR, nullptr, done}
+                                : Outcome{NK_ERROR_OVERFLOW, "the LU factors"};
+}
+
+Outcome load_sides(const Task &task, const Dense &sides) {
+    return std::isnan(copy_and_measure(*task.algebra, task.b, sides)) ? Outcome{NK_ERROR_NOT_FINITE, "b"} : Outcome{};
+}
+
+bool is_finite(const Algebra &algebra, const Triangle &triangle) {
+    const Dense lower = triangle.is_upper ? triangle.matrix.transposed() : triangle.matrix;
+    for (size_t row = 0; row < lower.rows; ++row)
+        if (std::isnan(algebra.largest_magnitude(lower.part(row, 0, 1, triangle.has_unit_diagonal ? row : row + 1))))
+            return false;
+    return true;
+}
+
+// Any other element that is not finite shows in the solution, so a triangle is examined only when something is amiss.
+Outcome check_diagonal(const Algebra &algebra, const Dense &matrix) {
+    Outcome outcome;
+    for (size_t row = matrix.rows; row-- != 0;) {
+        const double pivot = algebra.get(matrix, row, row);
+        if (!std::isfinite(pivot)) return {NK_ERROR_NOT_FINITE};
+        if (pivot == 0) outcome = {NK_ERROR_SINGULAR, nullptr, row};
+    }
+    return outcome;
+}
+
+Outcome store_solution(const Task &task, const Dense &sides, std::initializer_list<Triangle> triangles) {
+    if (!std::isnan(copy_and_measure(*task.algebra, sides, task.results[0]))) return {};
+    for (const Triangle &triangle : triangles)
+        if (!is_finite(*task.algebra, triangle)) return {NK_ERROR_NOT_FINITE};
+    return {NK_ERROR_OVERFLOW, "the solution"};
+}
+
+Outcome solve_with(const Task &task, const Dense &factors, const size_t *pivots, const Dense &sides) {
+    const Algebra &algebra = *task.algebra;
+    const Triangle lower{factors, false, true};
+    const Triangle upper{factors, true};
+    const auto exchange = [&](size_t row) {
+        algebra.kernels.exchange(sides.at(row, 0), sides.at(pivots[row], 0), sides.columns);
+    };
+    if (task.has(NK_FLAG_TRANSPOSE)) {
+        substitute(algebra, upper.transposed(), sides);
+        substitute(algebra, lower.transposed(), sides);
+        for (size_t row = sides.rows; row-- != 0;) exchange(row);
+    } else {
+        for (size_t row = 0; row < sides.rows; ++row) exchange(row);
+        substitute(algebra, lower, sides);
+        substitute(algebra, upper, sides);
+    }
+    return store_solution(task, sides, {lower, upper});
+}
+
+} // namespace
+
+Outcome solve(const Task &task) {
+    Lu lu(task.arena, task.a.rows);
+    const Dense sides = task.arena.matrix(task.b.rows, task.b.columns);
+    if (task.algebra == nullptr) return {};
+    Outcome outcome = load_sides(task, sides);
+    if (outcome.status == NK_SUCCESS) outcome = load_and_factor(task, lu);
+    return outcome.status == NK_SUCCESS ? solve_with(task, lu.matrix, lu.pivots, sides) : outcome;
+}
+
+Outcome factor_lu(const Task &task) {
+    Lu lu(task.arena, task.a.rows);
+    if (task.algebra == nullptr) return {};
+    if (const Outcome outcome = load_and_factor(task, lu); outcome.status != NK_SUCCESS) return outcome;
+    task.algebra->copy(lu.matrix, task.results[0]);
+    for (size_t row = 0; row < task.a.rows; ++row)
+        store(task.results[1].at(0, row), static_cast<int32_t>(lu.pivots[row]));
+    return {};
+}
+
+Outcome solve_factored(const Task &task) {
+    auto *const pivots = task.arena.array<size_t>(task.a.rows);
+    const Dense sides = task.arena.matrix(task.b.rows, task.b.columns);
+    if (task.algebra == nullptr) return {};
+    for (size_t row = 0; row < task.a.rows; ++row)
+        pivots[row] = static_cast<size_t>(load<int32_t>(task.pivots.at(0, row)));
+    Outcome outcome = load_sides(task, sides);
+    if (outcome.status == NK_SUCCESS) outcome = check_diagonal(*task.algebra, task.a);
+    return outcome.status == NK_SUCCESS ? solve_with(task, task.a, pivots, sides) : outcome;
+}
+
+Outcome solve_triangular(const Task &task) {
+    const Dense sides = task.arena.matrix(task.b.rows, task.b.columns);
+    if (task.algebra == nullptr) return {};
+    const Triangle triangle{task.a, task.has(NK_FLAG_UPPER), task.has(NK_FLAG_UNIT_DIAGONAL)};
+    Outcome outcome = load_sides(task, sides);
+    if (outcome.status == NK_SUCCESS && !triangle.has_unit_diagonal) outcome = check_diagonal(*task.algebra, task.a);
+    if (outcome.status != NK_SUCCESS) return outcome;
+    substitute(*task.algebra, task.has(NK_FLAG_TRANSPOSE) ? triangle.transposed() : triangle, sides);
+    return store_solution(task, sides, {triangle});
+}
+
+Outcome cholesky(const Task &task) {
+    const Dense upper = task.arena.matrix(task.a.rows, task.a.rows);
+    if (task.algebra == nullptr) return {};
+    const Algebra &algebra = *task.algebra;
+    if (std::isnan(copy_and_measure(algebra, task.a.transposed(), upper, true))) return {NK_ERROR_NOT_FINITE};
+    if (const size_t done = factor_cholesky(algebra, upper); done != upper.rows)
+        return {NK_ERROR_NOT_POSITIVE_DEFINITE, nullptr, done};
+    store_triangle(algebra, upper, task.results[0].transposed());
+    return {};
+}
+
+// The product is kept as a fraction and an exponent, so only a result that is out of range overflows.
+Outcome determinant(const Task &task) {
+    Lu lu(task.arena, task.a.rows);
+    if (task.algebra == nullptr) return {};
+    const Algebra &algebra = *task.algebra;
+    const Outcome outcome = load_and_factor(task, lu);
+    if (outcome.status != NK_SUCCESS && outcome.status != NK_ERROR_SINGULAR) return outcome;
+    double fraction = outcome.status == NK_SUCCESS ? 1 : 0;
+    double exponent = 0;
+    for (size_t row = 0; row < task.a.rows && fraction != 0; ++row) {
+        int own = 0;
+        int carried = 0;
+        fraction = std::frexp(fraction * std::frexp(algebra.get(lu.matrix, row, row), &own), &carried);
+        fraction = lu.pivots[row] != row ? -fraction : fraction;
+        exponent += own + carried;
+    }
+    constexpr double beyond = 4096; // any type's exponents
+    const double value = std::ldexp(fraction, static_cast<int>(std::clamp(exponent, -beyond, beyond)));
+    if (!task.problem.is_logarithmic) {
+        algebra.set(task.results[0], 0, 0, value);
+        return {};
+    }
+    algebra.set(task.results[0], 0, 0,
+                std::isnormal(value) ? std::log(std::fabs(value))
+                                     : std::log(std::fabs(fraction)) + exponent * std::numbers::ln2);
+    if (task.wants(1)) algebra.set(task.results[1], 0, 0, fraction == 0 ? 0 : std::copysign(1, fraction));
+    return {};
+}
+
+} // namespace nk

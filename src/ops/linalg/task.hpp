@@ -1,0 +1,44 @@
+// One item of a call of linear algebra.
+#pragma once
+
+#include "ops/linalg/linalg.hpp"
+
+namespace nk {
+
+// Why an item failed, for its message.
+struct Outcome {
+    Status status = NK_SUCCESS;
+    const char *subject = nullptr; // null for the first argument
+    size_t pivot = 0;
+};
+
+struct Task : Operands<Dense> {
+    const Problem &problem;
+    Arena &arena;
+
+    // Null to lay out the arena and do no more. Then only the shapes of `a` and `b` are set.
+    const Algebra *algebra;
+
+    [[nodiscard]] bool wants(size_t result) const { return algebra == nullptr || problem.results[result].is_present; }
+    [[nodiscard]] bool has(nk_flags_t flag) const { return (problem.flags & flag) != 0; }
+};
+
+// Triangles are copied in bands of this many rows, which begin at the diagonal.
+inline constexpr size_t triangle_band = 64;
+
+// Returns the largest magnitude that it copied, or NaN if any is not finite. `upper` copies that triangle alone.
+double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target, bool upper = false);
+
+// Copies the upper triangle of `source`, whose other one it spoils, and makes the rest of `target` zero.
+void store_triangle(const Algebra &algebra, const Dense &source, const Dense &target);
+
+Outcome solve(const Task &task);
+Outcome factor_lu(const Task &task);
+Outcome solve_factored(const Task &task);
+Outcome solve_triangular(const Task &task);
+Outcome cholesky(const Task &task);
+Outcome determinant(const Task &task);
+Outcome qr(const Task &task);
+Outcome svd(const Task &task);
+
+} // namespace nk
