@@ -102,10 +102,10 @@ class FirstOverflow {
         for (size_t seen = first_; index < seen && !first_.compare_exchange_weak(seen, index);) {
         }
     }
-    [[nodiscard]] Status status() const {
+    [[nodiscard]] Status status(const char *name) const {
         if (first_ == SIZE_MAX) return NK_SUCCESS;
-        return NK_FAIL(NK_ERROR_OVERFLOW, "element %zu of the result overflows i64, so nothing was written",
-                       first_.load());
+        return NK_FAIL(NK_ERROR_OVERFLOW, "element %zu of %s overflows i64, so nothing was written", first_.load(),
+                       name);
     }
 
   private:

@@ -45,7 +45,7 @@ Status gemv(const Blas &blas, const Dense &a, const Dense &x, const Dense &y) {
             }
         }
     }));
-    NK_TRY(overflow.status());
+    NK_TRY(overflow.status("y"));
     copy_elements(blas.table, {results.data(), 0, 8}, y.grid, 1, a.rows, 8);
     return NK_SUCCESS;
 }
@@ -88,7 +88,7 @@ Status scale(const Blas &blas, const Dense &x, bool adds, const Dense &y) {
             }
             if (writes) target.write_back();
         }));
-        NK_TRY(overflow.status());
+        NK_TRY(overflow.status(adds ? "y" : "x"));
     }
     return NK_SUCCESS;
 }

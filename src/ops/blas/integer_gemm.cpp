@@ -136,7 +136,7 @@ class Multiplication {
                                  execution.job + 1 == execution.jobs);
                 }
             }));
-            NK_TRY(overflow_.status());
+            NK_TRY(overflow_.status("c"));
         }
         return NK_SUCCESS;
     }
