@@ -15,11 +15,15 @@ built_source = configure_file(
   },
 )
 
-if host_machine.cpu_family() != 'x86_64'
-  error('nkernels has no runtime for ' + host_machine.cpu_family())
+if host_machine.cpu_family() == 'x86_64'
+  architecture_sources = files('runtime/x86/cpu.cpp', 'runtime/x86/cpuid.cpp')
+  detection_source = files('runtime/x86/detect.cpp')
+elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+  architecture_sources = files('runtime/arm/cpu.cpp')
+  detection_source = files('runtime/arm/detect.cpp')
+else
+  error('nkernels runs on x86-64 and little-endian AArch64, but not on ' + host_machine.cpu_family())
 endif
-architecture_sources = files('runtime/x86/cpu.cpp', 'runtime/x86/cpuid.cpp')
-detection_source = files('runtime/x86/detect.cpp')
 
 core_sources = architecture_sources + built_source + files(
   'api/arguments.cpp',

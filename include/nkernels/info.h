@@ -1,7 +1,8 @@
 /* What this library is and what it chose on this CPU.
  *
  * The path is chosen once, at load, as the best that the CPU and the system support. The environment variable NK_ISA
- * caps it at a named path; a name that is no path is ignored.
+ * caps it at a named path; a name that is no path of this architecture is ignored. "amx" is chosen only when it is
+ * named.
  */
 #ifndef NKERNELS_INFO_H
 #define NKERNELS_INFO_H
@@ -17,7 +18,8 @@ enum { NK_VERSION_MAJOR = 1, NK_VERSION_MINOR = 0, NK_VERSION_PATCH = 0 };
 /* The version of the loaded library, as "major.minor.patch". */
 const char *nk_version(void);
 
-/* The path in use: "portable", "avx2", "avx512", "avx512vnni" or "avx512bf16". */
+/* The path in use. On x86-64: "portable", "avx2", "avxvnni", "avx512", "avx512vnni", "avx512bf16" or "amx". On AArch64:
+ * "portable", "neon", "neondot" or "neonbf16". */
 const char *nk_isa_name(void);
 
 /* The CPU's own name for itself. */

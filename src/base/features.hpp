@@ -21,6 +21,13 @@ inline constexpr Features avx512vnni = 1U << 9;
 inline constexpr Features avx512bf16 = 1U << 10;
 inline constexpr Features avx512vpopcntdq = 1U << 11;
 
+inline constexpr Features avxvnni = 1U << 12;
+inline constexpr Features amx = 1U << 13; // tiles, with their int8 and bf16 products
+
+inline constexpr Features neon = 1U << 16;
+inline constexpr Features neondot = 1U << 17; // with the rest of Armv8.2, which compilers imply
+inline constexpr Features neonbf16 = 1U << 18;
+
 inline constexpr Features avx2_family = sse4 | avx | avx2 | fma | f16c;
 inline constexpr Features avx512_family = avx2_family | avx512f | avx512dq | avx512bw | avx512vl;
 } // namespace feature

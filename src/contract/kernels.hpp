@@ -44,6 +44,9 @@ struct TileSet {
     Entry by_rows[max_tile_rows + 1];
     size_t rows;    // the tallest, or 0 for an absent set
     size_t columns; // that the tallest keeps in registers
+
+    // The last entry also serves a set that is taller than clients take at once.
+    [[nodiscard]] NK_INLINE const Entry &entry(size_t count) const { return by_rows[smaller(count, max_tile_rows)]; }
 };
 
 // Flags of kernels that the library uses for itself, above any of the ABI's.

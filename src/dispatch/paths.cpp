@@ -9,31 +9,42 @@ namespace {
 struct Path {
     const char *name;
     Features needs;
+    bool only_by_name = false;
 };
 
 // Used on any AVX-512 path where the CPU has them, and never assumed.
 constexpr Features avx512_extras = feature::avx512vpopcntdq;
+constexpr Features avx512_engines = feature::avx512_family | feature::avx512vnni | feature::avx512bf16;
 
-// From the weakest to the strongest.
+// For each architecture, from the weakest to the strongest.
 constexpr Path paths[] = {
     {"portable", 0},
     {"avx2", feature::avx2_family},
+    {"avxvnni", feature::avx2_family | feature::avxvnni},
     {"avx512", feature::avx512_family},
     {"avx512vnni", feature::avx512_family | feature::avx512vnni},
-    {"avx512bf16", feature::avx512_family | feature::avx512vnni | feature::avx512bf16},
+    {"avx512bf16", avx512_engines},
+    {"amx", avx512_engines | feature::amx,
+     true}, // it has run only on a model, and its permission affects the whole process
+    {"neon", feature::neon},
+    {"neondot", feature::neon | feature::neondot},
+    {"neonbf16", feature::neon | feature::neondot | feature::neonbf16},
 };
 
 } // namespace
 
-Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built) {
-    for (const Path &path : paths)
-        if (cap != nullptr && std::string_view(path.name) == cap) cpu &= path.needs | avx512_extras;
-    const Path *best = &paths[0];
-    for (const Path &path : paths)
-        if (includes(cpu, path.needs) &&
-            std::find(built.begin(), built.end(), std::string_view(path.name)) != built.end())
-            best = &path;
-    return {best->name, best->needs | (cpu & avx512_extras)};
+Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built, bool (*request)(Features)) {
+    Choice best{built.front(), 0};
+    for (const Path &path : paths) {
+        const std::string_view name = path.name;
+        const bool is_named = cap != nullptr && name == cap;
+        if (includes(cpu, path.needs) && std::find(built.begin(), built.end(), name) != built.end() &&
+            (is_named || !path.only_by_name) && request(path.needs))
+            best = {path.name, path.needs | (cpu & avx512_extras)};
+        // The name of another architecture's path is no cap.
+        if (is_named && (path.needs == 0 || ((path.needs ^ cpu) & feature::neon) == 0)) break;
+    }
+    return best;
 }
 
 } // namespace nk

@@ -12,8 +12,8 @@ struct Choice {
     Features allowed; // a kernel is used if it needs no more than these
 };
 
-// The strongest of the `built` paths that the CPU has. `cap` names a path whose features limit the choice; null or any
-// other text is no limit.
-Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built);
+// The strongest of the `built` paths that the CPU has and that `request` obtains; the first of them always runs. `cap`
+// names the strongest to consider; null or any other text is no limit.
+Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built, bool (*request)(Features));
 
 } // namespace nk

@@ -22,7 +22,7 @@ void enter(KernelTable &table, const ProductKernel &kernel) {
 }
 
 KernelTable build_table() {
-    const Choice choice = choose_path(detect_features(), std::getenv("NK_ISA"), built_paths());
+    const Choice choice = choose_path(detect_features(), std::getenv("NK_ISA"), built_paths(), request_features);
     KernelTable table;
     table.path = choice.path;
     // The portable kernels need features too if the whole library was built for a newer CPU.

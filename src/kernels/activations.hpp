@@ -62,7 +62,7 @@ NK_INLINE F32 enlarged_normal_tail(F32 x) {
 NK_INLINE F32 gelu(F32 x) {
     x = at_least(-15.4F, x);
     const F32 tail = enlarged_normal_tail(magnitude_of(at_most(6, x)));
-    const F32 product = x * (x < 0 ? tail : times_plus(has_fusion ? tail : at_least(1, tail), -shrink, splat<F32>(1)));
+    const F32 product = x * (x < 0 ? tail : times_plus(has.fusion ? tail : at_least(1, tail), -shrink, splat<F32>(1)));
     return product * (x < 0 ? splat<F32>(shrink) : splat<F32>(1));
 }
 

@@ -75,8 +75,6 @@ class AttentionTile {
     }
 
   private:
-    using Operand = typename Engine::Operand;
-
     static constexpr size_t panels = larger(1, width / panel_vectors);
     static constexpr size_t vector_size = lanes * Reader::lane_size;
     static constexpr size_t group_size = panel_lanes * Reader::lane_size;
@@ -130,22 +128,17 @@ class AttentionTile {
     template <size_t groups, class Right, class Cursor>
     NK_INLINE static void add_groups(F32 (&sums)[height][width], const Byte *&left, const Right &right, Cursor &cursor,
                                      uintptr_t ahead) {
-        NK_UNROLL
-        for (size_t step = 0; step < groups * Reader::steps; ++step) {
-            Operand columns[width];
-            NK_UNROLL
-            for (size_t vector = 0; vector < width; ++vector) {
+        add_steps<Engine, groups * Reader::steps, 3>(
+            sums, [&](size_t step) __attribute__((always_inline)) { return left + step * Engine::step_bytes; },
+            [&](size_t step, size_t vector) __attribute__((always_inline)) {
                 const size_t within = step / Reader::steps * group_size + vector % panel_vectors * vector_size;
                 const Byte *const address = right(vector / panel_vectors) + within;
-                columns[vector] = Reader::operand(address, step % Reader::steps);
+                const auto operand = Reader::operand(address, step % Reader::steps);
                 if (height > 4 && groups > 1 && step % Reader::steps == 0 && within % line_bytes == 0)
                     prefetch_near(address_of(address) + ahead);
-            }
-            NK_UNROLL
-            for (size_t row = 0; row < height; ++row)
-                add_row<Engine, height, 3>(sums[row], left + row * line_bytes + step * Engine::step_bytes, columns,
-                                           row);
-        }
+                return operand;
+            },
+            [](size_t) __attribute__((always_inline)){});
         left += groups * Reader::steps * Engine::step_bytes;
         cursor += groups * group_size;
     }

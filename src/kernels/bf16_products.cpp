@@ -4,7 +4,7 @@
 namespace nk::NK_ISA {
 namespace {
 
-static_assert(has_bf16_pairs);
+static_assert(has.bf16_pairs);
 
 // Rounds two groups of an f32 panel into one of bf16 pairs.
 size_t stage_rounded(const Byte *panel, size_t groups, Byte *decoded) {

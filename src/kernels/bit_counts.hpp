@@ -16,7 +16,9 @@ inline constexpr ByteTable nibble_counts = [] {
 // The set bits of each byte, times `weight`.
 template <int weight>
 NK_INLINE U8 count_byte_bits(U32 words) {
-    if constexpr (has_byte_pairs) // such CPUs also look bytes up in one instruction
+    if constexpr (has.byte_popcount)
+        return count_bits(as<U8>(words)) * uint8_t{weight};
+    else if constexpr (has.byte_pairs)
         return look_up(nibble_counts<weight>, as<U8>(words & 0x0F0F0F0F)) +
                look_up(nibble_counts<weight>, as<U8>(words >> 4 & 0x0F0F0F0F));
     else {
@@ -29,7 +31,7 @@ NK_INLINE U8 count_byte_bits(U32 words) {
 // The sum of each lane's four bytes, times `weight`.
 template <int weight = 1>
 NK_INLINE U32 sum_bytes(U8 bytes) {
-    if constexpr (has_byte_pairs)
+    if constexpr (has.byte_pairs)
         return multiply_add_small_quads(bytes, splat<I8>(weight), U32{});
     else
         return multiply_pairs(as<I16>((as<U16>(bytes) & 0xFF) + (as<U16>(bytes) >> 8)), splat<I16>(weight));
@@ -38,7 +40,7 @@ NK_INLINE U32 sum_bytes(U8 bytes) {
 // Adds the bits of a and b to those of `plane`, and returns the carries.
 NK_INLINE U32 carry_save(U32 &plane, U32 a, U32 b) {
     const U32 old = plane;
-    if constexpr (has_ternary_logic) {
+    if constexpr (has.ternary_logic) {
         plane = ternary_logic<0x96>(old, a, b);  // the parity of the three
         return ternary_logic<0xD4>(a, b, plane); // a where it equals b, and otherwise the opposite of the parity
     } else {
@@ -49,7 +51,7 @@ NK_INLINE U32 carry_save(U32 &plane, U32 a, U32 b) {
 
 // The same for a[0] & b[0] and a[1] & b[1].
 NK_INLINE U32 carry_save_products(U32 &plane, const U32 (&a)[2], const U32 (&b)[2]) {
-    if constexpr (has_ternary_logic) {
+    if constexpr (has.ternary_logic) {
         const U32 old = plane;
         const U32 between = ternary_logic<0x6A>(a[0], b[0], old); // (a & b) ^ c
         plane = ternary_logic<0x6A>(a[1], b[1], between);

@@ -7,7 +7,7 @@ namespace {
 
 template <class Engine>
 constexpr ProductKernel make_bit_product() {
-    if constexpr (has_word_popcount)
+    if constexpr (has.word_popcount || has.byte_popcount)
         return make_product<Engine, NK_TYPE_U1, NK_TYPE_U1>(NK_TYPE_U32);
     else {
         ProductKernel kernel = describe_product<Engine, NK_TYPE_U1, NK_TYPE_U1, 1>(NK_TYPE_U32, 0);
@@ -17,7 +17,8 @@ constexpr ProductKernel make_bit_product() {
     }
 }
 
-constexpr ProductKernel products[] = {make_bit_product<BitEngine>()};
+constexpr ProductKernel products[] = {
+    make_bit_product<std::conditional_t<has.byte_popcount, ByteCountEngine, BitEngine>>()};
 
 } // namespace
 

@@ -26,11 +26,11 @@ struct ByteProduct {
     static constexpr ProductKernel seven_bits = make_int8_product<left, right, lowest, lowest + 127>(result);
 
     static constexpr ProductKernel make() {
-        if constexpr (has_int8_quads)
+        if constexpr (has.int8_quads)
             return make_int8_product<left, right>(result);
         else {
             ProductKernel kernel = make_product<Int16Engine, left, right>(result);
-            if constexpr (has_byte_pairs) {
+            if constexpr (has.byte_pairs) {
                 kernel.shortcut = &seven_bits<void>;
                 kernel.suits_shortcut = has_seven_bits<lowest>;
             }

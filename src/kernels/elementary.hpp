@@ -80,7 +80,7 @@ NK_INLINE Exponential exponential_of_sum(const Growth &growth, F32 exact, F32 sm
 
 // The same for x^2, which is not rounded.
 NK_INLINE Exponential exponential_of_square(const Growth &growth, F32 x, F32 scale) {
-    if constexpr (has_fusion) {
+    if constexpr (has.fusion) {
         return exponential_parts(growth, x * x, scale,
                                  [x](F32 count, float period) { return fused_multiply_add(x, x, count * -period); });
     } else {

@@ -22,6 +22,8 @@ struct EngineShape {
     // Two vectors of sums for each row fill three quarters of the registers: 12 x 2 of 32, or 6 x 2 of 16. Tall tiles
     // spread the cost of decoding a right operand over the most rows.
     static constexpr size_t tallest = vector_registers * 3 / 8;
+    // Whether a step is just multiply_add_lane, on instruction sets that have that.
+    static constexpr bool takes_lanes = true;
     // An engine whose sums are narrow widens them after this many lines of depth; 0 for never.
     static constexpr size_t run_lines = 0;
 };
@@ -51,6 +53,7 @@ struct CompensatedEngine : F64Engine {
         F64 error;
     };
     static constexpr char name[] = "dot2";
+    static constexpr bool takes_lanes = false;
     static constexpr size_t tallest = vector_registers / 8;
 
     NK_INLINE static void step(Sum &sum, F64 left, F64 right) {
@@ -81,6 +84,7 @@ struct F32Engine : EngineShape<F32, F32, 1> {
 template <class Engine>
 struct DifferenceEngine : Engine {
     using Reals = typename Engine::Sum;
+    static constexpr bool takes_lanes = false;
 
     NK_INLINE static void step(Reals &sum, Reals left, Reals right) {
         const Reals difference = left - right;
@@ -134,11 +138,28 @@ struct Int8Engine : IntegerEngine<I8> {
     NK_INLINE static void step(U32 &sum, I8 left, I8 right) {
         const U8 unsigned_bytes = as<U8>(left_is_unsigned ? left : right);
         const I8 signed_bytes = left_is_unsigned ? right : left;
-        if constexpr (has_int8_quads)
+        if constexpr (has.int8_quads)
             sum = in_register(multiply_add_quads(unsigned_bytes, signed_bytes, sum));
         else
             sum = multiply_add_small_quads(unsigned_bytes, signed_bytes, sum);
     }
+};
+
+// For an instruction whose operands are both signed, as I8, or both unsigned, as U8.
+template <class Bytes>
+struct LikeBytesEngine : EngineShape<Bytes, U32, 4> {
+    static constexpr char name[] = "i8";
+    static constexpr size_t decode_cost(size_t bits) { return IntegerEngine<I8>::decode_cost(bits); }
+
+    template <class AnyCodec>
+    NK_INLINE static Bytes read(const Byte *row, size_t index) {
+        return as<Bytes>(IntegerEngine<I8>::read<AnyCodec>(row, index));
+    }
+    template <class AnyCodec>
+    NK_INLINE static Bytes decode(const Byte *lanes, size_t step) {
+        return as<Bytes>(IntegerEngine<I8>::decode<AnyCodec>(lanes, step));
+    }
+    NK_INLINE static void step(U32 &sum, Bytes left, Bytes right) { sum = multiply_add_quads(left, right, sum); }
 };
 
 // For products so small that they can stay in int16 for a while, which saves one instruction of three.
@@ -156,6 +177,7 @@ struct ShortEngine : IntegerEngine<I8> {
 // 32 bits to a step. Its tile is bit_tile.hpp's unless one instruction counts them.
 struct BitEngine : EngineShape<U32, U32, 32> {
     static constexpr char name[] = "bits";
+    static constexpr bool takes_lanes = false;
     static constexpr size_t decode_cost(size_t) { return 1; }
 
     template <class>
@@ -165,12 +187,22 @@ struct BitEngine : EngineShape<U32, U32, 32> {
     NK_INLINE static void step(U32 &sum, U32 left, U32 right) { sum = in_register(sum + count_bits(left & right)); }
 };
 
+// Where bytes are counted instead, the counts add up in 16 bits: at most 16 for each step.
+struct ByteCountEngine : BitEngine {
+    static constexpr size_t run_lines = INT16_MAX / (16 * line_bytes / step_bytes);
+
+    NK_INLINE static void step(U32 &sums, U32 left, U32 right) {
+        sums = add_byte_pairs(count_bits(as<U8>(left & right)), sums);
+    }
+    NK_INLINE static U32 widen(U32 sums) { return ShortEngine::widen(sums); }
+};
+
 // One step of one row of a tile.
 template <class Engine, size_t height, size_t period, size_t width, class Sum, class Operand>
 NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
     // A multiply-add that reads its own left operand saves an instruction but adds a load. One row in each
     // `period` does that: 2 measured best where the left rows stream, and 3 where they stay in the cache.
-    if constexpr (has_repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
+    if constexpr (has.repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
         if (height > 2 && row % period == 0) {
             NK_UNROLL
             for (size_t vector = 0; vector < width; ++vector)
@@ -181,6 +213,43 @@ NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&col
     const auto repeated = as<Operand>(load_repeated<Engine::step_bytes>(left));
     NK_UNROLL
     for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
+}
+
+// Two steps of one row.
+template <size_t width, class Sum, class Pair, class Operand>
+NK_INLINE void add_lanes(Sum (&sums)[width], Pair pair, const Operand (&first)[width], const Operand (&second)[width]) {
+    NK_UNROLL
+    for (size_t vector = 0; vector < width; ++vector)
+        sums[vector] = multiply_add_lane<0>(pair, first[vector], sums[vector]);
+    NK_UNROLL
+    for (size_t vector = 0; vector < width; ++vector)
+        sums[vector] = multiply_add_lane<1>(pair, second[vector], sums[vector]);
+}
+
+// `steps` steps of a tile, whose first left row is at left(step) and whose right operands are right(step, vector).
+// Where a multiply-add takes its operand from a lane, one load serves two steps; four would leave too few registers.
+template <class Engine, size_t steps, size_t period, size_t height, size_t width, class Sum, class Left, class Right,
+          class After>
+NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Right &right, const After &after) {
+    constexpr size_t together =
+        has.lane_operands && Engine::takes_lanes && steps % 2 == 0 && (height + 2) * width < vector_registers ? 2 : 1;
+    NK_UNROLL
+    for (size_t step = 0; step < steps; step += together) {
+        typename Engine::Operand columns[together][width];
+        NK_UNROLL
+        for (size_t index = 0; index < together * width; ++index)
+            columns[index / width][index % width] = right(step + index / width, index % width);
+        NK_UNROLL
+        for (size_t row = 0; row < height; ++row) {
+            if constexpr (together == 1)
+                add_row<Engine, height, period>(sums[row], left(step) + row * line_bytes, columns[0], row);
+            else
+                add_lanes(sums[row], load<Vector<uint8_t, 2 * Engine::step_bytes>>(left(step) + row * line_bytes),
+                          columns[0], columns[1]);
+        }
+        NK_UNROLL
+        for (size_t done = step; done < step + together; ++done) after(done);
+    }
 }
 
 // A reader brings a tile its right operands: `steps` of them from each lane of `lane_size` bytes.

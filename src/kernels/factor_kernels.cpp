@@ -22,7 +22,7 @@ struct Divisor {
                 value < 0 ? -value > 1 / range && -value < range : value > 1 / range && value < range};
     }
     NK_INLINE static Reals quotient(Reals dividends, Reals values, Reals reciprocals) {
-        if constexpr (!has_fusion) return dividends / values;
+        if constexpr (!has.fusion) return dividends / values;
         const Reals estimate = dividends * reciprocals;
         return multiply_add(subtract_product(estimate, values, dividends), reciprocals, estimate);
     }

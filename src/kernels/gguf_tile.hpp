@@ -4,12 +4,17 @@
 #pragma once
 
 #include "kernels/codec_gguf.hpp"
+#include "kernels/engines.hpp"
 #include "kernels/lanes.hpp"
 
 namespace nk::NK_ISA {
 
 // An integer sum below 2^22 that starts from this float's bits is that float plus the sum, with no conversion.
 inline constexpr float sum_origin = 0x1.8p23F;
+
+// Where bytes multiply only with their own kind, full ones are moved down by this much to be signed.
+template <int largest>
+inline constexpr int code_shift = has.like_signs &&largest > INT8_MAX ? 128 : 0;
 
 // A run of a left row. The last field starts a part's integer sum and takes the codes' offset out; or for a type with
 // minimums, it is the sum of the part's values.
@@ -34,9 +39,10 @@ void lay_records(const Byte *codes, const Byte *scales, size_t scale_runs, size_
             for (size_t index = 0; index < part_elements; index += lanes)
                 sums += load_widened<I32, int8_t>(codes + part * part_elements + index);
             const int32_t sum = across_lanes(sums, [](I32 a, I32 b) { return a + b; })[0];
-            record.corrections[part] = Codes::has_minimum
-                                           ? as<uint32_t>(static_cast<float>(sum) * record.scale)
-                                           : as<uint32_t>(sum_origin) - static_cast<uint32_t>(Codes::offset * sum);
+            record.corrections[part] =
+                Codes::has_minimum ? as<uint32_t>(static_cast<float>(sum) * record.scale)
+                                   : as<uint32_t>(sum_origin) -
+                                         static_cast<uint32_t>((Codes::offset - code_shift<Codes::largest>)*sum);
         }
         store(records, record);
         if (++used != scale_runs) continue;
@@ -50,15 +56,15 @@ template <int largest>
 struct CodeProducts {
     // A pair of products of full bytes would saturate an int16, so those go as two nibbles. Without byte instructions,
     // the planes are the even and the odd bytes.
-    static constexpr size_t planes = has_int8_quads || (has_byte_pairs && largest < 128) ? 1 : 2;
+    static constexpr size_t planes = has.int8_quads || has.like_signs || (has.byte_pairs && largest < 128) ? 1 : 2;
     // The steps that can be summed in int16, at 2 x 128 x a plane's largest code each.
     static constexpr size_t short_steps = planes == 2 || largest < 16 ? 8 : largest < 32 ? 4 : 2;
 
     NK_INLINE static U32 plane(U32 codes, size_t which) {
         if constexpr (planes == 1)
-            return codes;
+            return codes ^ 0x01010101U * code_shift<largest>;
         else
-            return has_byte_pairs ? codes >> static_cast<int>(4 * which) & 0x0F0F0F0F
+            return has.byte_pairs ? codes >> static_cast<int>(4 * which) & 0x0F0F0F0F
                                   : codes >> static_cast<int>(8 * which) & 0x00FF00FF;
     }
 
@@ -66,6 +72,23 @@ struct CodeProducts {
     template <size_t count, size_t width>
     NK_INLINE static void add(U32 (&sums)[width], const U32 (&codes)[width][8][planes], const Byte *left,
                               size_t first) {
+        if constexpr (has.lane_operands) {
+            NK_UNROLL
+            for (size_t step = first; step < first + count; step += 2) {
+                I8 columns[2][width];
+                NK_UNROLL
+                for (size_t index = 0; index < 2 * width; ++index)
+                    columns[index / width][index % width] = as<I8>(codes[index % width][step + index / width][0]);
+                add_lanes(sums, load<Vector<uint8_t, 8>>(left + 4 * step), columns[0], columns[1]);
+            }
+        } else
+            add_repeated<count>(sums, codes, left, first);
+    }
+
+  private:
+    template <size_t count, size_t width>
+    NK_INLINE static void add_repeated(U32 (&sums)[width], const U32 (&codes)[width][8][planes], const Byte *left,
+                                       size_t first) {
         [[maybe_unused]] U32 shorts[width][planes];
         NK_UNROLL
         for (size_t step = first; step < first + count; ++step) {
@@ -75,9 +98,9 @@ struct CodeProducts {
                 const size_t which = index % planes;
                 const auto operand = as<U8>(codes[index / planes][step][which]);
                 U32 &sum = sums[index / planes];
-                if constexpr (has_int8_quads)
+                if constexpr (has.int8_quads)
                     sum = multiply_add_quads(operand, bytes, sum);
-                else if constexpr (has_byte_pairs) {
+                else if constexpr (has.byte_pairs) {
                     U32 &pairs = shorts[index / planes][which];
                     pairs = (step - first) % short_steps == 0 ? multiply_byte_pairs(operand, bytes)
                                                               : multiply_add_short_pairs(operand, bytes, pairs);
@@ -133,7 +156,7 @@ class DecodedRun {
             NK_UNROLL
             for (size_t vector = 0; vector < width; ++vector) {
                 const auto sum = as<F32>(sums[vector]);
-                const F32 scaled = has_fusion ? fused_multiply_add(sum, scales_[vector][part], origins_[vector][part])
+                const F32 scaled = has.fusion ? fused_multiply_add(sum, scales_[vector][part], origins_[vector][part])
                                               : (sum - sum_origin) * scales_[vector][part];
                 totals[vector] = fused_multiply_add(scaled, left_scale, totals[vector]);
                 if constexpr (Codes::has_minimum)

@@ -85,6 +85,7 @@ constexpr IntegerBlasKernels kernels = {
 // Its operands go through the driver as the bits of f64, which is only ever copied.
 struct WordEngine : EngineShape<I64, I64, 1, 8> {
     static constexpr char name[] = "i64";
+    static constexpr bool takes_lanes = false;
 
     template <class>
     NK_INLINE static I64 read(const Byte *row, size_t index) {
@@ -99,7 +100,7 @@ constexpr ProductKernel word_products[] = {make_product<Engine, NK_TYPE_F64, NK_
 template <class Engine>
 constexpr KernelSet make_set() {
     KernelSet set{.needs = needed_features};
-    if constexpr (has_word_products) set = set_of(word_products<Engine>);
+    if constexpr (has.word_products) set = set_of(word_products<Engine>);
     set.integer_blas = &kernels;
     return set;
 }

@@ -17,16 +17,32 @@ everything = integers + [
   'factor_kernels',
   'integer_blas',
 ]
-kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': [], 'sets': everything}]
+bf16 = ['bf16_products', 'bf16_attention']
+
+# The table needs one complete unit that every CPU can run. On AArch64, neon is such a unit too.
+wanted_paths = get_option('isa')
+if host_machine.cpu_family() != 'aarch64' or 'neon' not in wanted_paths
+  wanted_paths += 'portable'
+endif
+
+kernel_units = [{'name': 'portable', 'path': 'portable', 'flags': ['-DNK_PORTABLE'], 'sets': everything}]
 if host_machine.cpu_family() == 'x86_64'
   avx2_flags = ['-mavx2', '-mfma', '-mf16c']
   avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
   kernel_units += [
     {'name': 'avx2', 'path': 'avx2', 'flags': avx2_flags, 'sets': everything},
+    {'name': 'avxvnni', 'path': 'avxvnni', 'flags': avx2_flags + ['-mavxvnni'], 'sets': integers},
     {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
     {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['bit_products']},
     {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': integers},
-    {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': ['bf16_products', 'bf16_attention']},
+    {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': bf16},
+    {'name': 'amx', 'path': 'amx', 'flags': avx512_flags, 'sets': ['matrix_products']},
+  ]
+elif host_machine.cpu_family() == 'aarch64'
+  kernel_units += [
+    {'name': 'neon', 'path': 'neon', 'flags': [], 'sets': everything},
+    {'name': 'neondot', 'path': 'neondot', 'flags': ['-march=armv8.2-a+dotprod'], 'sets': integers},
+    {'name': 'neonbf16', 'path': 'neonbf16', 'flags': ['-march=armv8.2-a+dotprod+bf16'], 'sets': bf16},
   ]
 endif
 
@@ -34,9 +50,12 @@ endif
 # unrolled and vectorized by hand, so -O3 would only take longer.
 kernel_options = ['b_lto=false'] + (get_option('optimization') == '3' ? ['optimization=2'] : [])
 # gcc's early code motion hoists a whole round's loads above its arithmetic, and then spills the sums.
-kernel_arguments = library_arguments + cpp.get_supported_arguments('-fno-tree-ter', '-fno-tree-pre', '-fno-schedule-insns2')
-# On Skylake a loop whose branch touches a 32-byte boundary is decoded anew each turn, which costs a fifth of its speed.
-kernel_arguments += cpp.first_supported_argument('-Wa,-mbranches-within-32B-boundaries', '-mbranches-within-32B-boundaries')
+kernel_arguments = library_arguments + cpp.get_supported_arguments('-fno-tree-ter', '-fno-tree-pre', '-fno-schedule-insns')
+if host_machine.cpu_family() == 'x86_64'
+  kernel_arguments += cpp.get_supported_arguments('-fno-schedule-insns2')
+  # On Skylake a loop whose branch touches a 32-byte boundary is decoded anew each turn, which costs a fifth of its speed.
+  kernel_arguments += cpp.first_supported_argument('-Wa,-mbranches-within-32B-boundaries', '-mbranches-within-32B-boundaries')
+endif
 
 built_paths = []
 built_units = []
@@ -44,7 +63,7 @@ kernel_libraries = {}
 set_declarations = []
 set_addresses = []
 foreach unit : kernel_units
-  if unit['path'] != 'portable' and unit['path'] not in get_option('isa')
+  if unit['path'] not in wanted_paths
     continue
   endif
   if unit['path'] not in built_paths

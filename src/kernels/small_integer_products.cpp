@@ -8,7 +8,7 @@ namespace {
 template <nk_type_t left, nk_type_t right, class RightCodec = Codec<right>>
 constexpr ProductKernel make_small_product(nk_type_t result, nk_flags_t flags = 0,
                                            decltype(ProductKernel::settle) settle = nullptr) {
-    if constexpr (has_byte_pairs)
+    if constexpr (has.byte_pairs || has.int8_quads)
         return make_int8_product<left, right, elements[left].lowest, elements[left].highest, RightCodec>(result, flags,
                                                                                                          settle);
     else

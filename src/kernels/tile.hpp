@@ -42,7 +42,6 @@ class TileLoop {
 
   private:
     using Sum = typename Engine::Sum;
-    using Operand = typename Engine::Operand;
 
     static constexpr size_t panel_vectors = panel_lanes / Engine::results;
     static constexpr size_t panels = larger(1, width / panel_vectors);
@@ -71,20 +70,19 @@ class TileLoop {
     template <size_t groups>
     NK_INLINE static void add_groups(Sum (&sums)[height][width], const Byte *&left, const Byte *(&right)[panels],
                                      const Byte *&ahead) {
-        NK_UNROLL
-        for (size_t step = 0; step < groups * Reader::steps; ++step) {
-            Operand columns[width];
-            NK_UNROLL
-            for (size_t vector = 0; vector < width; ++vector)
-                columns[vector] = Reader::operand(right[vector / panel_vectors] + step / Reader::steps * group_size +
-                                                      vector % panel_vectors * vector_size,
-                                                  step % Reader::steps);
-            const Byte *line = left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
-            NK_UNROLL
-            for (size_t row = 0; row < height; ++row)
-                add_row<Engine, height, 2>(sums[row], line + row * line_bytes, columns, row);
-            if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
-        }
+        add_steps<Engine, groups * Reader::steps, 2>(
+            sums,
+            [&](size_t step) __attribute__((always_inline)) {
+                return left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
+            },
+            [&](size_t step, size_t vector) __attribute__((always_inline)) {
+                return Reader::operand(right[vector / panel_vectors] + step / Reader::steps * group_size +
+                                           vector % panel_vectors * vector_size,
+                                       step % Reader::steps);
+            },
+            [&](size_t step) __attribute__((always_inline)) {
+                if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
+            });
         left += groups * Reader::steps * Engine::step_bytes;
         ahead += groups * Reader::steps * Engine::step_bytes * height;
         NK_UNROLL
@@ -196,7 +194,8 @@ class TileLoop {
 template <class Engine>
 consteval size_t tile_width(size_t height) {
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
-    return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, max_strip_columns / Engine::results);
+    const size_t widest = smaller(8, max_strip_columns / Engine::results);
+    return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, widest);
 }
 
 template <class Engine, class Reader, size_t tallest, size_t height = 1>

@@ -9,10 +9,14 @@ namespace nk {
 // The features that both the CPU and the operating system support.
 Features detect_features();
 
+// Asks the system for those of the features that need its permission, and returns whether it gave that.
+bool request_features(Features features);
+
 const char *cpu_name();
 
 // One core's second-level cache, from which block sizes follow.
 size_t level2_cache_bytes();
+long reported_level2_bytes(); // 0 or less if the system does not say
 
 // Tells the core that this thread is spinning.
 void spin_pause();

@@ -1,25 +1,32 @@
-// The vocabulary on AVX2 with FMA and F16C.
+// The vocabulary on AVX2 with FMA and F16C, and with AVX-VNNI if this object is compiled for it.
 #pragma once
 
 #include "base/basics.hpp"
 #include "base/features.hpp"
+#include "simd/instructions.hpp"
 
 #include <immintrin.h>
 
 namespace nk::NK_ISA {
 inline constexpr size_t vector_bytes = 32;
 inline constexpr size_t vector_registers = 16;
-inline constexpr Features needed_features = feature::avx2_family;
-inline constexpr bool has_repeating_operands = false;
-inline constexpr bool has_int8_quads = false;
-inline constexpr bool has_bf16_pairs = false;
-inline constexpr bool has_word_popcount = false;
-inline constexpr bool has_ternary_logic = false;
 } // namespace nk::NK_ISA
 
 #include "simd/x86_steps.hpp"
 
 namespace nk::NK_ISA {
+
+#ifdef __AVXVNNI__
+inline constexpr Features needed_features = feature::avx2_family | feature::avxvnni;
+NK_INLINE U32 multiply_add_quads(U8 a, I8 b, U32 sum) {
+    return as<U32>(_mm256_dpbusd_avx_epi32(as<__m256i>(sum), as<__m256i>(a), as<__m256i>(b)));
+}
+#else
+inline constexpr Features needed_features = feature::avx2_family;
+#endif
+
+inline constexpr Instructions has{
+    .fusion = true, .byte_pairs = true, .int8_quads = (needed_features & feature::avxvnni) != 0, .word_products = true};
 
 NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     static constexpr I16 ones = I16{} + 1; // in memory, since a tile leaves no register for it
@@ -30,7 +37,6 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
-inline constexpr bool has_fusion = true;
 NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return _mm256_fmadd_ps(a, b, c); }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm256_fnmadd_ps(a, b, from); }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm256_fnmadd_pd(a, b, from); }

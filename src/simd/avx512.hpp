@@ -3,6 +3,7 @@
 
 #include "base/basics.hpp"
 #include "base/features.hpp"
+#include "simd/instructions.hpp"
 
 // gcc 12 takes the deliberately undefined operands inside its own intrinsics for mistakes.
 #pragma GCC diagnostic push
@@ -23,35 +24,40 @@ inline constexpr size_t vector_registers = 32;
 namespace nk::NK_ISA {
 
 #ifdef __AVX512VNNI__
-inline constexpr bool has_int8_quads = true;
+inline constexpr Features vnni_feature = feature::avx512vnni;
 NK_INLINE U32 multiply_add_quads(U8 a, I8 b, U32 sum) {
     return as<U32>(_mm512_dpbusd_epi32(as<__m512i>(sum), as<__m512i>(a), as<__m512i>(b)));
 }
 #else
-inline constexpr bool has_int8_quads = false;
+inline constexpr Features vnni_feature = 0;
 #endif
 
 #ifdef __AVX512BF16__
-inline constexpr bool has_bf16_pairs = true;
+inline constexpr Features bf16_feature = feature::avx512bf16;
 NK_INLINE F32 multiply_add_bf16(U16 a, U16 b, F32 sum) {
     return _mm512_dpbf16_ps(sum, as<__m512bh>(a), as<__m512bh>(b));
 }
 #else
-inline constexpr bool has_bf16_pairs = false;
+inline constexpr Features bf16_feature = 0;
 #endif
 
 #ifdef __AVX512VPOPCNTDQ__
-inline constexpr bool has_word_popcount = true;
+inline constexpr Features popcount_feature = feature::avx512vpopcntdq;
 NK_INLINE U32 count_bits(U32 words) { return as<U32>(_mm512_popcnt_epi32(as<__m512i>(words))); }
 #else
-inline constexpr bool has_word_popcount = false;
+inline constexpr Features popcount_feature = 0;
 #endif
 
-inline constexpr Features needed_features =
-    feature::avx512_family | (has_word_popcount ? feature::avx512vpopcntdq : 0) |
-    (has_int8_quads ? feature::avx512vnni : 0) | (has_bf16_pairs ? feature::avx512bf16 : 0);
+inline constexpr Features needed_features = feature::avx512_family | vnni_feature | bf16_feature | popcount_feature;
+inline constexpr Instructions has{.fusion = true,
+                                  .repeating_operands = true,
+                                  .byte_pairs = true,
+                                  .int8_quads = vnni_feature != 0,
+                                  .bf16_pairs = bf16_feature != 0,
+                                  .word_products = true,
+                                  .word_popcount = popcount_feature != 0,
+                                  .ternary_logic = true};
 
-inline constexpr bool has_repeating_operands = true;
 NK_INLINE F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum) {
     __asm__("vfmadd231ps %2%{1to16%}, %1, %0" : "+v"(sum) : "v"(b), "m"(*reinterpret_cast<const float *>(a)));
     return sum;
@@ -69,7 +75,6 @@ NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     return sum;
 }
 
-inline constexpr bool has_fusion = true;
 NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return _mm512_fmadd_ps(a, b, c); }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return _mm512_fnmadd_ps(a, b, from); }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return _mm512_fnmadd_pd(a, b, from); }
@@ -133,7 +138,6 @@ NK_INLINE U8 look_up(const ByteTable &table, U8 indices) {
     return as<U8>(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(load<__m128i>(&table)), as<__m512i>(indices)));
 }
 
-inline constexpr bool has_ternary_logic = true;
 template <int table>
 NK_INLINE U32 ternary_logic(U32 a, U32 b, U32 c) {
     return as<U32>(_mm512_ternarylogic_epi32(as<__m512i>(a), as<__m512i>(b), as<__m512i>(c), table));

@@ -3,6 +3,7 @@
 
 #include "base/basics.hpp"
 #include "base/features.hpp"
+#include "simd/instructions.hpp"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -12,16 +13,10 @@ namespace nk::NK_ISA {
 inline constexpr size_t vector_bytes = 16;
 inline constexpr size_t vector_registers = 16;
 inline constexpr Features needed_features = 0;
-inline constexpr bool has_repeating_operands = false;
-inline constexpr bool has_word_products = false;
-inline constexpr bool has_byte_pairs = false;
-inline constexpr bool has_int8_quads = false;
-inline constexpr bool has_bf16_pairs = false;
-inline constexpr bool has_word_popcount = false;
-inline constexpr bool has_ternary_logic = false;
+inline constexpr Instructions has{};
 } // namespace nk::NK_ISA
 
-#include "simd/vector.hpp"
+#include "simd/short_vectors.hpp"
 
 namespace nk::NK_ISA {
 
@@ -46,16 +41,6 @@ NK_INLINE U32 multiply_pairs(I16 a, I16 b) {
 }
 
 NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) { return in_register(sum + multiply_pairs(a, b)); }
-
-template <size_t bytes>
-NK_INLINE U32 load_repeated(const Byte *address) {
-    if constexpr (bytes == 4)
-        return splat<U32>(load<uint32_t>(address));
-    else
-        return as<U32>(splat<U64>(load<uint64_t>(address)));
-}
-
-NK_INLINE U32 shift_down(U32 words, size_t bits) { return words >> static_cast<int>(bits); }
 
 struct RepeatEachLane {
     static constexpr size_t source(size_t lane) { return lane / 2; }
@@ -84,8 +69,6 @@ NK_INLINE void store_narrowed(Byte *address, U32 value) {
     store(address, convert<Vector<Type, lanes * sizeof(Type)>>(value));
 }
 
-NK_INLINE bool any_sign(I8 bytes) { return ((as<U64>(bytes)[0] | as<U64>(bytes)[1]) & 0x8080808080808080) != 0; }
-
 template <class AnyVector>
 NK_INLINE uint32_t bits_unless_at_least(AnyVector a, AnyVector b) {
     const auto below = ~(a >= b);
@@ -105,7 +88,6 @@ NK_INLINE F32 square_root(F32 values) {
 }
 NK_INLINE F64 square_root(F64 values) { return F64{__builtin_sqrt(values[0]), __builtin_sqrt(values[1])}; }
 
-inline constexpr bool has_fusion = false;
 NK_INLINE F32 fused_multiply_add(F32 a, F32 b, F32 c) { return a * b + c; }
 NK_INLINE F32 subtract_product(F32 a, F32 b, F32 from) { return from - a * b; }
 NK_INLINE F64 subtract_product(F64 a, F64 b, F64 from) { return from - a * b; }
@@ -149,31 +131,6 @@ NK_INLINE F64 load_f32_as_f64(const Byte *address) {
 #else
     return convert<F64>(load<Vector<float, 8>>(address));
 #endif
-}
-
-struct FirstBytes {
-    size_t words;
-
-    NK_INLINE explicit FirstBytes(size_t bytes) : words(bytes / 4) {}
-    template <class AnyVector>
-    NK_INLINE AnyVector read(const Byte *address) const {
-        const auto half = [&](size_t first) -> uint64_t {
-            if (words <= first) return 0;
-            return words == first + 1 ? load<uint32_t>(address + 4 * first) : load<uint64_t>(address + 4 * first);
-        };
-        return as<AnyVector>(U64{half(0), half(2)});
-    }
-    template <class AnyVector>
-    NK_INLINE void write(Byte *address, AnyVector values) const {
-        NK_UNROLL
-        for (size_t word = 0; word < lanes; ++word)
-            if (word < words) store(address + 4 * word, as<U32>(values)[word]);
-    }
-};
-
-template <size_t bytes>
-NK_INLINE Vector<uint8_t, bytes> load_blocks(const Byte *address, ptrdiff_t) {
-    return load<U8>(address);
 }
 
 } // namespace nk::NK_ISA

@@ -5,7 +5,7 @@
 //
 //     vector_bytes, vector_registers, needed_features
 //     multiply_add, subtract_product for F32 and F64; fused where the instruction set can
-//     fused_multiply_add             the same outside a tile, where the compiler is free to choose; see has_fusion
+//     fused_multiply_add             the same outside a tile, where the compiler is free to choose; see has.fusion
 //     multiply_pairs                 the sum of two int16 products in each 32-bit lane; and multiply_add_pairs
 //     load_repeated<bytes>           one aligned value into every lane
 //     load_widened<Wide, Type>       one narrow element into each lane
@@ -21,13 +21,15 @@
 //     any_sign                       whether any byte is negative
 //     in_register                    keeps the optimizer from reordering a chain of sums, which would spill
 //
-// It also says which optional instructions it has: see the end of vector.hpp.
+// It also says which optional instructions it has: see instructions.hpp.
 #pragma once
 
 #if defined(__AVX512F__) && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
 #include "simd/avx512.hpp"
 #elif defined(__AVX2__) && defined(__FMA__) && defined(__F16C__)
 #include "simd/avx2.hpp"
+#elif defined(__aarch64__) && !defined(NK_PORTABLE)
+#include "simd/neon.hpp"
 #else
 #include "simd/portable.hpp"
 #endif

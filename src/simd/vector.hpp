@@ -108,18 +108,27 @@ NK_INLINE Pointer opaque(Pointer pointer) {
     return pointer;
 }
 
-// Optional instructions, each defined where its has_ constant is true.
-F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum); // has_repeating_operands
+// Optional instructions, each defined where the set has what is named beside it.
+F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum); // has.repeating_operands
 F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
-U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has_byte_pairs: into two int16 sums for each lane
-U32 multiply_byte_pairs(U8 a, I8 b);                // has_byte_pairs: the same without the sums
-I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has_word_products: of the low halves, as int32
-U32 count_bits(U32 words);                          // has_word_popcount
+U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has.byte_pairs: into two int16 sums for each lane
+U32 multiply_byte_pairs(U8 a, I8 b);                // has.byte_pairs: the same without the sums
+I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has.word_products: of the low halves, as int32
+U8 count_bits(U8 bytes);                            // has.byte_popcount
+U32 add_byte_pairs(U8 bytes, U32 sums);             // likewise: into two 16-bit sums for each lane
+U32 count_bits(U32 words);                          // has.word_popcount
 template <int table>
-U32 ternary_logic(U32 a, U32 b, U32 c);            // has_ternary_logic: bit 4a + 2b + c of the table
-U32 multiply_add_small_quads(U8 a, I8 b, U32 sum); // has_byte_pairs: each pair of products must fit an int16
-U32 multiply_add_quads(U8 a, I8 b, U32 sum);       // has_int8_quads
-F32 multiply_add_bf16(U16 a, U16 b, F32 sum);      // has_bf16_pairs
+U32 ternary_logic(U32 a, U32 b, U32 c);            // has.ternary_logic: bit 4a + 2b + c of the table
+U32 multiply_add_small_quads(U8 a, I8 b, U32 sum); // has.byte_pairs: each pair of products must fit an int16
+U32 multiply_add_quads(U8 a, I8 b, U32 sum);       // has.int8_quads
+F32 multiply_add_bf16(U16 a, U16 b, F32 sum);      // has.bf16_pairs
+U32 multiply_add_quads(I8 a, I8 b, U32 sum);       // has.int8_quads and has.like_signs
+U32 multiply_add_quads(U8 a, U8 b, U32 sum);
+
+// has.lane_operands: the step for operands like `b`, whose other operand is the first or the second in `pair`. Without
+// has.int8_quads, bytes are signed and no pair of their products may overflow an int16.
+template <size_t which, class Pair, class Operand, class Sum>
+Sum multiply_add_lane(Pair pair, Operand b, Sum sum);
 
 // Asks for a line in the second-level cache. The address is a number because it may lie past the end of a buffer.
 NK_INLINE void prefetch(uintptr_t address) {

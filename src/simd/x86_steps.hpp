@@ -28,14 +28,12 @@ NK_INLINE U32 multiply_add_pairs(I16 a, I16 b, U32 sum) {
     return sum;
 }
 
-inline constexpr bool has_word_products = true;
 NK_INLINE I64 multiply_add_words(I64 a, I64 b, I64 sum) {
     I64 products;
     __asm__("vpmuldq %3, %2, %1\n\tvpaddq %1, %0, %0" : "+v"(sum), "=&v"(products) : "v"(a), "v"(b));
     return sum;
 }
 
-inline constexpr bool has_byte_pairs = true;
 NK_INLINE U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums) {
     U32 products;
     __asm__("vpmaddubsw %3, %2, %1\n\tvpaddw %1, %0, %0" : "+v"(sums), "=&v"(products) : "v"(a), "v"(b));

@@ -7,6 +7,16 @@
 #include <cstring>
 
 namespace nk {
+namespace {
+
+// A client takes at most max_tile_rows at once, but a matrix unit's tile is taller.
+template <class Visit>
+void in_pieces(Range rows, Grid grid, const Visit &visit) {
+    for (size_t row = rows.begin; row < rows.end; row += max_tile_rows)
+        visit(rows.from(row, max_tile_rows), grid.at(row - rows.begin, 0));
+}
+
+} // namespace
 
 // Lanes count from the start of the right matrix's first panel, so strips begin at multiples of 16 even where the
 // matrix is a range of a pack.
@@ -42,8 +52,8 @@ void Driver::prepare_left(Range rows, Range depth) {
             read_block(product_.table, left, some, depth, kernel.left, gathered);
             plain = gathered.read_only();
         }
-        kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->by_rows[some.size()].height,
-                       depth.size(), scratch_ + plan_.left_lines + (row - rows.begin) * row_bytes);
+        kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->entry(some.size()).height, depth.size(),
+                       scratch_ + plan_.left_lines + (row - rows.begin) * row_bytes);
     }
 }
 
@@ -186,18 +196,23 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
         const Grid target = destination.data != nullptr ? destination : sums;
         tile.left = scratch_ + plan_.left_lines + index * left_bytes;
         tile.rows = rows.size();
-        tile.start = !is_first || client.start(strip, rows, sums) ? sums.data : nullptr;
+        bool continues = !is_first;
+        if (is_first)
+            in_pieces(rows, sums, [&](Range some, Grid place) { continues = client.start(strip, some, place); });
+        tile.start = continues ? sums.data : nullptr;
         tile.start_stride = sums.row_stride;
         tile.sums = target.data;
         tile.sums_stride = target.row_stride;
         tile.upcoming = next.panels + static_cast<size_t>(share * static_cast<float>(index));
         tile.upcoming_step = static_cast<size_t>(step_share * static_cast<float>(rows.size()) + 0.9F);
-        plan_.tiles->by_rows[rows.size()].multiply(tile);
-        if (destination.data != nullptr) client.adjust(strip, rows, destination);
+        plan_.tiles->entry(rows.size()).multiply(tile);
+        if (destination.data != nullptr)
+            in_pieces(rows, destination, [&](Range some, Grid place) { client.adjust(strip, some, place); });
         if (!is_last || destination.data != nullptr) continue;
         for (size_t row = 0; row < rows.size() && kernel.settle != nullptr; ++row)
             kernel.settle(sums.at(row, 0).data, strip.lanes());
-        client.finish(strip, rows, {sums.data, sums.row_stride, as_stride(bytes_of(kernel.result, 1))});
+        in_pieces(rows, {sums.data, sums.row_stride, as_stride(bytes_of(kernel.result, 1))},
+                  [&](Range some, Grid place) { client.finish(strip, some, place); });
     }
 }
 

@@ -80,14 +80,15 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool packs = !product.right.packed;
     ScratchLayout scratch;
     const size_t last_rows = block_rows % tiles->rows;
-    const size_t prepared_rows = block_rows - last_rows + (last_rows != 0 ? tiles->by_rows[last_rows].height : 0);
+    const size_t prepared_rows = block_rows - last_rows + (last_rows != 0 ? tiles->entry(last_rows).height : 0);
     left_lines = scratch.add(prepared_rows * (block_depth >> kernel.unit_shift) * kernel.unit_bytes);
-    plain_left = scratch.add(smaller(block_rows, max_tile_rows) * bytes_of(kernel.left, block_depth));
+    plain_left = scratch.add(smaller(block_rows, tiles->rows) * bytes_of(kernel.left, block_depth));
     packed_strip = scratch.add(packs ? strip_panels * (groups * group_bytes(kernel.right) + line_bytes) : 0);
     trailers = scratch.add(packs ? block_columns / panel_lanes * max_trailer_bytes : 0);
     staged_strip =
         scratch.add(staged ? strip_panels * (groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes) : 0);
-    sums = scratch.add((has_whole_depth(product) ? max_tile_rows : block_rows) * block_columns * kernel.sum_bytes);
+    sums = scratch.add((has_whole_depth(product) ? larger(max_tile_rows, tiles->rows) : block_rows) * block_columns *
+                       kernel.sum_bytes);
     scratch_bytes = scratch.bytes();
 }
 

@@ -15,8 +15,11 @@ constexpr size_t deepest_screen = 1 << 16;
 
 double error_of(const Product &approximate) {
     // The second-order terms add under 1%. Rounding an operand to bf16 moves it by up to 2^-8.
-    const double rounding = (approximate.kernel.flags & screening_flag) != 0 ? 0x1p-7 : 0;
-    return 1.01 * (static_cast<double>(approximate.depth() + 2) * 0x1p-24 + rounding) + slack;
+    // Arm's bf16 engine rounds its sums to odd, which errs by a whole last place rather than half.
+    const bool rounds = (approximate.kernel.flags & screening_flag) != 0;
+    return 1.01 *
+               (static_cast<double>(approximate.depth() + 2) * (rounds ? 0x1p-23 : 0x1p-24) + (rounds ? 0x1p-7 : 0)) +
+           slack;
 }
 
 } // namespace

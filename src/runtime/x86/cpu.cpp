@@ -4,6 +4,7 @@
 #include <cpuid.h>
 #include <cstring>
 #include <fpu_control.h>
+#include <unistd.h>
 #include <xmmintrin.h>
 
 namespace nk {
@@ -19,6 +20,8 @@ const char *cpu_name() {
     const auto *name = reinterpret_cast<const char *>(words.data());
     return name + std::strspn(name, " ");
 }
+
+long reported_level2_bytes() { return sysconf(_SC_LEVEL2_CACHE_SIZE); }
 
 void spin_pause() { _mm_pause(); }
 

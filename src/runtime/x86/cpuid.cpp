@@ -9,7 +9,7 @@ CpuRegisters read_registers() {
     uint32_t unused = 0;
     uint32_t last_subleaf = 0;
     __get_cpuid(1, &unused, &unused, &registers.leaf1_ecx, &unused);
-    __get_cpuid_count(7, 0, &last_subleaf, &registers.leaf7_ebx, &registers.leaf7_ecx, &unused);
+    __get_cpuid_count(7, 0, &last_subleaf, &registers.leaf7_ebx, &registers.leaf7_ecx, &registers.leaf7_edx);
     if (last_subleaf >= 1) __get_cpuid_count(7, 1, &registers.leaf7_1_eax, &unused, &unused, &unused);
     if ((registers.leaf1_ecx & bit_OSXSAVE) != 0) {
         uint32_t low = 0;
@@ -24,6 +24,10 @@ Features features_of(const CpuRegisters &registers) {
     constexpr uint64_t ymm_state = 0x06; // SSE and AVX
     constexpr uint64_t zmm_state = 0xE6; // and the masks, the upper halves and the upper 16 registers
 
+    constexpr uint64_t tile_state = 0x60000; // the configuration and the data
+    constexpr uint32_t amx_bits =
+        1U << 22 | 1U << 24 | 1U << 25; // BF16, TILE and INT8, which gcc and clang spell differently
+
     Features found = 0;
     const auto note = [&](Features feature, uint32_t word, uint32_t bits) {
         if ((word & bits) == bits) found |= feature;
@@ -34,6 +38,7 @@ Features features_of(const CpuRegisters &registers) {
     note(feature::fma, registers.leaf1_ecx, bit_FMA);
     note(feature::f16c, registers.leaf1_ecx, bit_F16C);
     note(feature::avx2, registers.leaf7_ebx, bit_AVX2);
+    note(feature::avxvnni, registers.leaf7_1_eax, bit_AVXVNNI);
     if ((registers.xcr0 & zmm_state) != zmm_state) return found;
     note(feature::avx512f, registers.leaf7_ebx, bit_AVX512F);
     note(feature::avx512dq, registers.leaf7_ebx, bit_AVX512DQ);
@@ -42,6 +47,7 @@ Features features_of(const CpuRegisters &registers) {
     note(feature::avx512vnni, registers.leaf7_ecx, bit_AVX512VNNI);
     note(feature::avx512vpopcntdq, registers.leaf7_ecx, bit_AVX512VPOPCNTDQ);
     note(feature::avx512bf16, registers.leaf7_1_eax, bit_AVX512BF16);
+    if ((registers.xcr0 & tile_state) == tile_state) note(feature::amx, registers.leaf7_edx, amx_bits);
     return found;
 }
 

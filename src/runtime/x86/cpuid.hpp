@@ -11,6 +11,7 @@ struct CpuRegisters {
     uint32_t leaf7_ecx = 0;
     uint32_t leaf7_1_eax = 0;
     uint64_t xcr0 = 0; // the register state that the operating system saves
+    uint32_t leaf7_edx = 0;
 };
 
 CpuRegisters read_registers();

@@ -1,0 +1,45 @@
+#include "runtime/cpu.hpp"
+
+#include <array>
+#include <cstdio>
+#include <sys/auxv.h>
+
+namespace nk {
+
+// The CPU has no name, only the numbers of its maker and its design. Linux answers for that register where it says so.
+const char *cpu_name() {
+    static const auto name = [] {
+        uint64_t identity = 0;
+        if ((getauxval(AT_HWCAP) & HWCAP_CPUID) != 0) __asm__ volatile("mrs %0, midr_el1" : "=r"(identity));
+        std::array<char, 48> text{};
+        std::snprintf(text.data(), text.size(), "AArch64, implementer 0x%02x, part 0x%03x",
+                      static_cast<unsigned>(identity >> 24 & 0xFF), static_cast<unsigned>(identity >> 4 & 0xFFF));
+        return text;
+    }();
+    return name.data();
+}
+
+// Programs cannot read the cache registers, so sysconf does not know.
+long reported_level2_bytes() {
+    long kibibytes = 0;
+    if (std::FILE *file = std::fopen("/sys/devices/system/cpu/cpu0/cache/index2/size", "re")) {
+        if (std::fscanf(file, "%9ld", &kibibytes) != 1) kibibytes = 0;
+        std::fclose(file);
+    }
+    return kibibytes << 10;
+}
+
+// `yield` takes no time on a core without a second thread.
+void spin_pause() { __asm__ volatile("isb"); }
+
+// FPCR, which has no sticky flags.
+FloatMode default_float_mode() { return 0; }
+
+FloatMode exchange_float_mode(FloatMode mode) {
+    FloatMode outer = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(outer));
+    if (outer != mode) __asm__ volatile("msr fpcr, %0" : : "r"(mode));
+    return outer;
+}
+
+} // namespace nk
