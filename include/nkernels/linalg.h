@@ -53,7 +53,7 @@ nk_status_t nk_linalg_cholesky(const nk_tensor_t *a, const nk_output_tensor_t *l
                                const nk_options_t *options);
 
 /* `det` [...] gets the determinant of `a` [..., n, n]. It is 0 for a singular matrix and 1 for an empty one, and an
- * infinity or 0 if it is beyond the type's range. None of those is a failure.
+ * infinity or 0 if it is beyond the type's range. None of those is a failure, but LU factors that overflow are.
  */
 nk_status_t nk_linalg_det(const nk_tensor_t *a, const nk_output_tensor_t *det, nk_status_t *statuses,
                           const nk_options_t *options);
@@ -90,7 +90,8 @@ enum {
 
 /* The options->workspace_size with which that call allocates nothing, whichever outputs it is given. `a` is its first
  * argument, and `b` its right-hand sides, or null if it has none. Only their types and shapes are read, and of the
- * options the executor's number of threads.
+ * options the executor's number of threads. If the outputs have a larger batch than both inputs, give `a` that batch
+ * here.
  */
 nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a, const nk_tensor_t *b,
                                      const nk_options_t *options, size_t *bytes);

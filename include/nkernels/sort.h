@@ -22,7 +22,7 @@ nk_status_t nk_argsort(const nk_tensor_t *source, int32_t axis, const nk_output_
                        const nk_options_t *options);
 
 /* The options->workspace_size with which either call allocates nothing: for each thread, about four times the bytes of
- * the elements along the axis. Only the type and the shape of `source` are read.
+ * the elements along the axis, and up to 1.3 MiB of counts. Only the type and the shape of `source` are read.
  */
 nk_status_t nk_sort_workspace_size(const nk_tensor_t *source, int32_t axis, const nk_options_t *options, size_t *bytes);
 

@@ -248,3 +248,20 @@ EYE, TALL = np.eye(2), np.ones((3, 2))
 def test_errors_name_the_argument(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_long_columns_with_a_mean_keep_their_digits(rng, dtype):
+    """30 n eps is lax for so many rows. One running sum over them all would be off by thousands of eps."""
+    eps = np.finfo(dtype).eps
+    for a in (np.ones((200_000, 12), dtype), rng.integers(0, 256, (200_000, 12)).astype(dtype)):
+        u, s, _ = nk.linalg.svd(a)
+        for columns in (u, nk.linalg.qr(a)[0]):
+            exact = np.ascontiguousarray(columns.T, np.longdouble)
+            assert max(abs((exact[i] * exact[j]).sum() - (i == j)) for i in (0, 1, 11) for j in (0, 9, 11)) < 300 * eps
+        assert np.abs(s - np.linalg.svd(a.astype(np.float64), compute_uv=False)).max() < 300 * eps * s[0]
+
+
+def test_a_triangle_that_is_singular_and_not_finite_is_not_finite():
+    with pytest.raises(LinAlgError, match="infinity or a NaN"):
+        nk.linalg.solve_triangular([[0, np.nan], [0, 1]], [1, 1])

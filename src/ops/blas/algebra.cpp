@@ -40,6 +40,18 @@ void Algebra::combine(double alpha, const Dense &source, double beta, const Dens
     });
 }
 
+// In pieces, since the error of one running sum grows with its length wherever the terms have a common sign.
+void Algebra::dots(const Dense &matrix, const Dense &vector, double *results) const {
+    constexpr size_t length = 2048;
+    kernels.dots(matrix.source(), matrix.rows, smaller(length, matrix.columns), vector.grid.data, results);
+    for (size_t first = length; first < matrix.columns; first += length) {
+        double more[most_dots];
+        kernels.dots(matrix.source().at(0, first), matrix.rows, smaller(length, matrix.columns - first),
+                     vector.at(0, first), more);
+        for (size_t row = 0; row < matrix.rows; ++row) results[row] += more[row];
+    }
+}
+
 double Algebra::largest_magnitude(const Dense &matrix) const {
     if (is_plain(matrix)) return kernels.largest_magnitude(matrix.source(), matrix.rows, matrix.columns);
     double largest = 0;

@@ -11,6 +11,8 @@ namespace nk {
 
 class Algebra {
   public:
+    static constexpr size_t most_dots = 32;
+
     // What each worker needs for products of which no extent is longer than this.
     static size_t scratch_bytes(size_t extent);
 
@@ -55,7 +57,8 @@ class Algebra {
 
     void copy(const Dense &source, const Dense &target) const;
     void combine(double alpha, const Dense &source, double beta, const Dense &target) const; // from plain rows
-    [[nodiscard]] double largest_magnitude(const Dense &matrix) const;                       // NaN if any is not finite
+    void dots(const Dense &matrix, const Dense &vector, double *results) const; // of at most most_dots plain rows
+    [[nodiscard]] double largest_magnitude(const Dense &matrix) const;          // NaN if any is not finite
 
     void clear(const Dense &matrix) const;
     void clear_below_diagonal(const Dense &matrix) const;

@@ -13,8 +13,8 @@ class Items {
     Items(const Execution &execution, size_t count, double cycles, Checked memory, size_t extent)
         : execution_(execution), count_(count), cycles_(cycles), memory_(memory),
           workers_(execution.workers_for(cycles * static_cast<double>(count))),
-          side_by_side_(workers_ > 1 &&
-                        (count >= items_per_worker * workers_ || (count > 1 && cycles < longest_item_cycles / 16))),
+          side_by_side_(workers_ > 1 && count > 1 &&
+                        cycles < longest_item_cycles / (count >= items_per_worker * workers_ ? 1 : 16)),
           scratch_each_(Algebra::scratch_bytes(extent)) {}
 
     // With room to align them.

@@ -157,6 +157,8 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
         for (size_t column = columns.begin; column < columns.end; column += length) {
             const Range piece = columns.from(column, length);
             decode_panel(table, some, 0, piece, floats);
+            // CPUs differ in the NaN that they compute. Any other type gets its one spelling from the conversion.
+            if (type == NK_TYPE_F32) table.elements[type]->from_f32(floats, piece.size() * panel_lanes, floats);
             read_all(table, {{floats, 0, 0}, NK_TYPE_F32, some.rows, piece.size(), true, some.first_lane}, type,
                      block_at(target, type, row - rows.begin, column - columns.begin));
         }

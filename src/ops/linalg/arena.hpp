@@ -12,10 +12,15 @@ class Arena {
   public:
     explicit Arena(nk_type_t type, Byte *memory = nullptr) : size_(bytes_of(type, 1)), memory_(memory) {}
 
-    // Rows are an odd number of lines apart, so that a column does not fall into a few cache sets.
+    // Rows are an odd number of lines apart, so that a column does not fall into a few cache sets. Short ones are
+    // dense.
     Dense matrix(size_t rows, size_t columns, size_t granule = line_bytes) {
-        const size_t stride = round_up(columns * size_, granule) | line_bytes;
-        return {{take(Checked(rows) * stride), as_stride(stride), as_stride(size_)}, rows, columns};
+        const bool is_short = granule == line_bytes && columns * size_ <= 2 * line_bytes;
+        const size_t stride = is_short ? columns * size_ : round_up(columns * size_, granule) | line_bytes;
+        return {{take(is_short ? Checked(divide_up(rows, line_bytes)) * line_bytes * stride : Checked(rows) * stride),
+                 as_stride(stride), as_stride(size_)},
+                rows,
+                columns};
     }
 
     template <class Value>

@@ -1,24 +1,17 @@
 #include "ops/linalg/bidiagonal.hpp"
 
-#include <cfloat>
-
 namespace nk {
 namespace {
 
-constexpr size_t panel_steps = 16;
+constexpr size_t panel_steps = Algebra::most_dots / 2;
 // Rows that share a partial sum, whatever the threads; and of those, how many stay in the cache between their two uses.
 constexpr size_t span_rows = 64;
 constexpr size_t group_rows = 16;
 
-// Far below the rounding errors. Going on with less would only lead into subnormal numbers.
-double negligible(const Algebra &algebra) {
-    return algebra.type == NK_TYPE_F32 ? double{FLT_EPSILON} * FLT_EPSILON : DBL_EPSILON * DBL_EPSILON;
-}
-
 // `dots` gets matrix x vector, for at most 2 x panel_steps rows.
 Dense dots_into(const Algebra &algebra, const Dense &matrix, const Dense &vector, const Dense &dots) {
     double sums[2 * panel_steps];
-    algebra.kernels.dots(matrix.source(), matrix.rows, matrix.columns, vector.grid.data, sums);
+    algebra.dots(matrix, vector, sums);
     for (size_t row = 0; row < matrix.rows; ++row) algebra.set(dots, 0, row, sums[row]);
     return dots.part(0, 0, 1, matrix.rows);
 }
@@ -39,7 +32,7 @@ Bidiagonal::Bidiagonal(Arena &arena, size_t count, size_t length)
 void Bidiagonal::reflect_left(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense row = matrix.row(step, step);
     algebra.multiply(-1, column_as_row(weights_, owed, step), vectors_.part(0, step, owed, row.columns), 1, row);
-    left_taus[step] = make_reflector(algebra, row, negligible(algebra));
+    left_taus[step] = make_reflector(algebra, row, epsilon_squared(algebra));
     diagonal[step] = algebra.get(row, 0, 0);
     algebra.copy(row, vectors_.part(owed, step, 1, row.columns));
     algebra.set(vectors_, owed, step, 1);
@@ -63,7 +56,7 @@ void Bidiagonal::pass(const Algebra &algebra, const Dense &matrix, size_t step, 
         for (size_t first = some.begin; first < some.end; first += group_rows) {
             const Dense group = rest.part(first, 0, group_rows);
             double dots[group_rows];
-            algebra.kernels.dots(group.source(), group.rows, group.columns, vector.grid.data, dots);
+            algebra.dots(group, vector, dots);
             for (size_t row = 0; row < group.rows; ++row) {
                 const double weight = tau * (dots[row] + algebra.get(weights, 0, first + row));
                 algebra.set(weights, 0, first + row, weight);
@@ -82,7 +75,7 @@ void Bidiagonal::pass(const Algebra &algebra, const Dense &matrix, size_t step, 
 void Bidiagonal::reflect_right(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense reflector = right_reflectors.row(step, step);
     const double first = algebra.get(reflector, 0, 0);
-    const double tau = right_taus[step] = make_reflector(algebra, reflector, negligible(algebra));
+    const double tau = right_taus[step] = make_reflector(algebra, reflector, epsilon_squared(algebra));
     above[step] = algebra.get(reflector, 0, 0);
     const Dense weights = weights_.row(owed, step + 1);
     algebra.copy(reflector, weights);

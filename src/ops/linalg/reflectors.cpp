@@ -3,6 +3,7 @@
 #include "ops/linalg/triangular.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace nk {
@@ -15,13 +16,32 @@ size_t block_for(size_t count) {
     return smaller(count, count < 64 ? smallest_block : count < 512 ? 32 : largest_triangle);
 }
 
+// A product along the reflectors' length, summed in three levels for the same reason as Algebra::dots.
+void multiply_long(const Algebra &algebra, const Dense &left, const Dense &right, const Dense &target,
+                   const Dense &spare, bool upper) {
+    constexpr size_t piece = 256;
+    const size_t span = piece * larger(16, static_cast<size_t>(std::sqrt(divide_up(left.columns, piece))));
+    if (upper) algebra.clear(target);
+    if (upper) algebra.clear(spare);
+    for (size_t first = 0; first < left.columns; first += piece) {
+        algebra.multiply(1, left.part(0, first, SIZE_MAX, piece), right.part(first, 0), first % span != 0 ? 1 : 0,
+                         first < span ? target : spare, upper);
+        if (first >= span && ((first + piece) % span == 0 || first + piece >= left.columns))
+            algebra.combine(1, spare, 1, target);
+    }
+}
+
 } // namespace
+
+double epsilon_squared(const Algebra &algebra) {
+    return algebra.type == NK_TYPE_F32 ? double{FLT_EPSILON} * FLT_EPSILON : DBL_EPSILON * DBL_EPSILON;
+}
 
 double make_reflector(const Algebra &algebra, const Dense &row, double negligible) {
     const Dense rest = row.part(0, 1);
     const auto sum_squares = [&] {
         double sum = 0;
-        algebra.kernels.dots(rest.source(), 1, rest.columns, rest.grid.data, &sum);
+        algebra.dots(rest, rest, &sum);
         return sum;
     };
     double squares = sum_squares();
@@ -30,8 +50,7 @@ double make_reflector(const Algebra &algebra, const Dense &row, double negligibl
     // Within this range, any square that underflows is below the last place of the total.
     const bool is_single = algebra.type == NK_TYPE_F32;
     const double range = is_single ? 0x1p70 : 0x1p900;
-    if (const double total = squares + first * first;
-        !(total > 1 / range && total < range) && (negligible == 0 || squares > negligible * negligible)) {
+    if (const double total = squares + first * first; !(total > 1 / range && total < range)) {
         const double largest = algebra.largest_magnitude(row);
         if (!(largest > 0)) return 0;
         const int limit = is_single ? 126 : 1022;
@@ -40,7 +59,7 @@ double make_reflector(const Algebra &algebra, const Dense &row, double negligibl
         first *= scale;
         squares = sum_squares();
     }
-    if (squares <= negligible * negligible * scale * scale) return 0;
+    if (std::sqrt(squares) <= negligible * scale) return 0;
     const double remains = -std::copysign(std::sqrt(squares + first * first), first);
     algebra.combine(1 / (first - remains), rest, 0, rest);
     algebra.set(row, 0, 0, remains / scale);
@@ -68,15 +87,15 @@ void Reflectors::apply_block(const Algebra &algebra, const Dense &reflectors, co
     algebra.copy(rows.transposed(), columns);
 
     const Triangle inverse{inverse_.part(0, 0, count, count), true};
-    algebra.multiply(1, rows, columns, 0, inverse.matrix, true);
-    for (size_t row = 0; row < count; ++row) algebra.set(inverse.matrix, row, row, taus[row] != 0 ? 1 / taus[row] : 1);
     const Dense triangle = triangle_.part(0, 0, count, count);
+    multiply_long(algebra, rows, columns, inverse.matrix, triangle, true);
+    for (size_t row = 0; row < count; ++row) algebra.set(inverse.matrix, row, row, taus[row] != 0 ? 1 / taus[row] : 1);
     algebra.set_identity(triangle);
     substitute(algebra, transposes ? inverse : inverse.transposed(), triangle);
 
     const Dense products = products_.part(0, 0, target.rows, count);
     const Dense weights = weights_.part(0, 0, target.rows, count);
-    algebra.multiply(1, target, columns, 0, products);
+    multiply_long(algebra, target, columns, products, weights, false);
     algebra.multiply(1, products, triangle, 0, weights);
     algebra.multiply(-1, weights, rows, 1, target);
 }
@@ -85,12 +104,12 @@ void Reflectors::triangularize_one_by_one(const Algebra &algebra, const Dense &m
     for (size_t step = 0; step < matrix.rows; ++step) {
         const Dense vector = matrix.row(step, step);
         const Dense rest = matrix.part(step + 1, step);
-        taus[step] = make_reflector(algebra, vector);
+        taus[step] = make_reflector(algebra, vector, taus[step]);
         if (taus[step] == 0) continue;
         const double remains = algebra.get(vector, 0, 0);
         algebra.set(vector, 0, 0, 1);
         double dots[smallest_block];
-        algebra.kernels.dots(rest.source(), rest.rows, rest.columns, vector.grid.data, dots);
+        algebra.dots(rest, vector, dots);
         for (size_t row = 0; row < rest.rows; ++row) algebra.combine(-taus[step] * dots[row], vector, 1, rest.row(row));
         algebra.set(vector, 0, 0, remains);
     }
@@ -106,6 +125,13 @@ void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, doub
             triangularize(algebra, panel, taus + first, block > 32 ? 32 : smallest_block);
         apply_block(algebra, panel, taus + first, true, matrix.part(first + panel.rows, first));
     }
+}
+
+// Until its turn, each tau holds what is negligible in its row.
+void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const {
+    for (size_t row = 0; row < smaller(matrix.rows, matrix.columns); ++row)
+        taus[row] = epsilon_squared(algebra) * algebra.largest_magnitude(matrix.row(row));
+    triangularize(algebra, matrix, taus, block_);
 }
 
 void Reflectors::apply(const Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,

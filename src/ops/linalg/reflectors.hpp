@@ -11,7 +11,10 @@ namespace nk {
 
 // Finds the reflection that clears all of a row but its first element, and returns tau. The row gets what remains, and
 // v. A rest whose norm is at most `negligible` counts as cleared already.
-double make_reflector(const Algebra &algebra, const Dense &row, double negligible = 0);
+double make_reflector(const Algebra &algebra, const Dense &row, double negligible);
+
+// A share that is far below the rounding errors. Going on with less would only lead into slow subnormal numbers.
+double epsilon_squared(const Algebra &algebra);
 
 // Applies reflectors in blocks, I - V T V^T, which makes the work two products.
 class Reflectors {
@@ -20,9 +23,7 @@ class Reflectors {
     Reflectors(Arena &arena, size_t count, size_t length, size_t targets);
 
     // QR: the matrix gets R^T up to its diagonal, and reflectors after it.
-    void triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const {
-        triangularize(algebra, matrix, taus, block_);
-    }
+    void triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const;
 
     // Multiplies each row of `target` by Q. If the target starts as the identity, that takes a third less work.
     void apply(const Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,

@@ -21,30 +21,33 @@ Outcome load_sides(const Task &task, const Dense &sides) {
     return std::isnan(copy_and_measure(*task.algebra, task.b, sides)) ? Outcome{NK_ERROR_NOT_FINITE, "b"} : Outcome{};
 }
 
-bool is_finite(const Algebra &algebra, const Triangle &triangle) {
-    const Dense lower = triangle.is_upper ? triangle.matrix.transposed() : triangle.matrix;
-    for (size_t row = 0; row < lower.rows; ++row)
-        if (std::isnan(algebra.largest_magnitude(lower.part(row, 0, 1, triangle.has_unit_diagonal ? row : row + 1))))
-            return false;
+bool is_finite(const Algebra &algebra, std::initializer_list<Triangle> triangles) {
+    for (const Triangle &triangle : triangles) {
+        const Dense lower = triangle.is_upper ? triangle.matrix.transposed() : triangle.matrix;
+        for (size_t row = 0; row < lower.rows; ++row)
+            if (std::isnan(
+                    algebra.largest_magnitude(lower.part(row, 0, 1, triangle.has_unit_diagonal ? row : row + 1))))
+                return false;
+    }
     return true;
 }
 
 // Any other element that is not finite shows in the solution, so a triangle is examined only when something is amiss.
-Outcome check_diagonal(const Algebra &algebra, const Dense &matrix) {
+Outcome check_diagonal(const Algebra &algebra, std::initializer_list<Triangle> triangles) {
+    const Dense &matrix = triangles.begin()->matrix;
     Outcome outcome;
     for (size_t row = matrix.rows; row-- != 0;) {
         const double pivot = algebra.get(matrix, row, row);
         if (!std::isfinite(pivot)) return {NK_ERROR_NOT_FINITE};
         if (pivot == 0) outcome = {NK_ERROR_SINGULAR, nullptr, row};
     }
-    return outcome;
+    return outcome.status == NK_SUCCESS || is_finite(algebra, triangles) ? outcome : Outcome{NK_ERROR_NOT_FINITE};
 }
 
 Outcome store_solution(const Task &task, const Dense &sides, std::initializer_list<Triangle> triangles) {
     if (!std::isnan(copy_and_measure(*task.algebra, sides, task.results[0]))) return {};
-    for (const Triangle &triangle : triangles)
-        if (!is_finite(*task.algebra, triangle)) return {NK_ERROR_NOT_FINITE};
-    return {NK_ERROR_OVERFLOW, "the solution"};
+    return is_finite(*task.algebra, triangles) ? Outcome{NK_ERROR_OVERFLOW, "the solution"}
+                                               : Outcome{NK_ERROR_NOT_FINITE};
 }
 
 Outcome solve_with(const Task &task, const Dense &factors, const size_t *pivots, const Dense &sides) {
@@ -94,7 +97,7 @@ Outcome solve_factored(const Task &task) {
     for (size_t row = 0; row < task.a.rows; ++row)
         pivots[row] = static_cast<size_t>(load<int32_t>(task.pivots.at(0, row)));
     Outcome outcome = load_sides(task, sides);
-    if (outcome.status == NK_SUCCESS) outcome = check_diagonal(*task.algebra, task.a);
+    if (outcome.status == NK_SUCCESS) outcome = check_diagonal(*task.algebra, {{task.a, false}, {task.a, true}});
     return outcome.status == NK_SUCCESS ? solve_with(task, task.a, pivots, sides) : outcome;
 }
 
@@ -103,7 +106,8 @@ Outcome solve_triangular(const Task &task) {
     if (task.algebra == nullptr) return {};
     const Triangle triangle{task.a, task.has(NK_FLAG_UPPER), task.has(NK_FLAG_UNIT_DIAGONAL)};
     Outcome outcome = load_sides(task, sides);
-    if (outcome.status == NK_SUCCESS && !triangle.has_unit_diagonal) outcome = check_diagonal(*task.algebra, task.a);
+    if (outcome.status == NK_SUCCESS && !triangle.has_unit_diagonal)
+        outcome = check_diagonal(*task.algebra, {triangle});
     if (outcome.status != NK_SUCCESS) return outcome;
     substitute(*task.algebra, task.has(NK_FLAG_TRANSPOSE) ? triangle.transposed() : triangle, sides);
     return store_solution(task, sides, {triangle});

@@ -10,6 +10,8 @@ namespace nk {
 namespace {
 
 constexpr double cycles_per_element = 30;
+constexpr size_t shortest_shared_row = 1 << 16;
+constexpr size_t longest_row_alone = 1 << 19; // some milliseconds, during which there is no report of progress
 
 // An unsigned number that has the order of the element whose bits are given.
 template <class Element, class Bits>
@@ -39,8 +41,8 @@ struct Sharing {
     Sharing(const Sort &sort, const Execution &execution)
         : workers(execution.workers_for(cycles_per_element * static_cast<double>(sort.batch.items) *
                                         static_cast<double>(sort.source.first.columns))),
-          side_by_side(sort.source.first.columns < (1 << 16) ||
-                       (sort.batch.items >= workers && execution.progress == nullptr)),
+          side_by_side(sort.source.first.columns <
+                       (sort.batch.items >= workers ? longest_row_alone : shortest_shared_row)),
           ends_bytes(round_up(Radix<Word>::ends_needed(sort.source.first.columns) * sizeof(Word), line_bytes)),
           row_bytes(Checked(divide_up(sort.source.first.columns, line_bytes)) * (2 * line_bytes * sizeof(Entry))) {}
 
