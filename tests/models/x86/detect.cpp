@@ -1,10 +1,20 @@
-// Replaces the library's detection: a CPU with the base AVX-512 set claims the modelled extensions.
+// Replaces the library's detection: a CPU with the base AVX2 or AVX-512 set claims that set's modelled extensions.
 #include "runtime/cpu.hpp"
 #include "runtime/x86/cpuid.hpp"
+#include "tile_traps.hpp"
 
 nk::Features nk::detect_features() {
     const Features real = x86::features_of(x86::read_registers());
-    return includes(real, feature::avx512_family)
-               ? real | feature::avx512vnni | feature::avx512bf16 | feature::avx512vpopcntdq
-               : real;
+    Features claimed = real;
+    if (includes(real, feature::avx2_family)) claimed |= feature::avxvnni;
+    if (includes(real, feature::avx512_family))
+        claimed |= feature::avx512vnni | feature::avx512bf16 | feature::avx512vpopcntdq | feature::amx;
+    // Real tile instructions do not trap, and the suite's own run tests them.
+    return claimed & ~(real & feature::amx);
+}
+
+// As on Linux, tile instructions end a program that has not asked for them.
+bool nk::request_features(Features features) {
+    if (includes(features, feature::amx)) model::trap_tile_instructions();
+    return true;
 }

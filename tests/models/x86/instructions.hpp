@@ -1,5 +1,6 @@
-// Software models of the AVX-512 extensions, for CPUs that have only the base set. This header is forced in ahead of
-// the real kernel sources: they are compiled as if the extensions were there, and each such intrinsic becomes a call.
+// Software models of the extensions of AVX2 and AVX-512, for CPUs that have only the base sets. This header is forced
+// in ahead of the real kernel sources: they are compiled as if the extensions were there, and each such intrinsic
+// becomes a call.
 #pragma once
 #pragma GCC system_header // it stands in for the compiler's own, reserved names
 
@@ -11,10 +12,15 @@
 #include <immintrin.h>
 #pragma GCC diagnostic pop
 
+__m256i model_dpbusd_avx(__m256i sum, __m256i unsigned_bytes, __m256i signed_bytes);
 __m512i model_popcnt(__m512i words);
 __m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes);
 __m512 model_dpbf16ps(__m512 sum, __m512i a, __m512i b);
 
+#ifdef MODEL_avxvnni
+#define __AVXVNNI__ 1
+#define _mm256_dpbusd_avx_epi32 model_dpbusd_avx
+#endif
 #ifdef MODEL_avx512popcount
 #define __AVX512VPOPCNTDQ__ 1
 #define _mm512_popcnt_epi32 model_popcnt

@@ -1,3 +1,5 @@
+// The models of VPOPCNTDQ, VNNI and BF16.
+#include "byte_quads.hpp"
 #include "instructions.hpp"
 
 #include <cstdint>
@@ -5,7 +7,6 @@
 
 namespace {
 
-using Lanes = int32_t __attribute__((vector_size(64)));
 using UnsignedLanes = uint32_t __attribute__((vector_size(64)));
 
 __m512 flushed(UnsignedLanes bits) { return (__m512)((bits & 0x7F800000) == 0 ? bits & 0x80000000 : bits); }
@@ -18,15 +19,9 @@ __m512i model_popcnt(__m512i words) {
     return (__m512i)counts;
 }
 
-// Four products to a lane, without saturation; the sum wraps around.
 __m512i model_dpbusd(__m512i sum, __m512i unsigned_bytes, __m512i signed_bytes) {
-    auto total = (UnsignedLanes)sum;
-    for (int shift = 0; shift < 32; shift += 8) {
-        const auto left = (Lanes)((UnsignedLanes)unsigned_bytes >> shift & 0xFF);
-        const Lanes right = (Lanes)((UnsignedLanes)signed_bytes << (24 - shift)) >> 24;
-        total += (UnsignedLanes)(left * right);
-    }
-    return (__m512i)total;
+    return (__m512i)model::add_byte_quads<uint8_t, int8_t>((UnsignedLanes)sum, (UnsignedLanes)unsigned_bytes,
+                                                           (UnsignedLanes)signed_bytes);
 }
 
 // Two fused multiply-adds, the upper pair first. Subnormal inputs and results count as zero.
