@@ -115,8 +115,8 @@ Case Attender::describe(const std::string &family, const std::string &variant, s
         timed.bytes = static_cast<double>(elements * nk_type_bits(type)) / 8;
     } else {
         timed.operations = shape.operations();
-        // Where the CPU has no bf16 engine, the table names f32's for bf16 too.
-        timed.engine = kernel_named(needs_f32(type) ? "f32.f32.f32" : "bf16.bf16.f32").engine;
+        // Where the CPU has no bf16 engine, the table names f32's for bf16 too. Attention does not use AMX.
+        timed.engine = without_tiles(kernel_named(needs_f32(type) ? "f32.f32.f32" : "bf16.bf16.f32").engine);
     }
     return timed;
 }

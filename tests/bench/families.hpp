@@ -29,5 +29,6 @@ void bench_convolution(Session &session);
 void bench_blas(Session &session);
 void bench_linalg(Session &session);
 void bench_sort(Session &session);
+void bench_paths(Session &session);
 
 } // namespace bench

@@ -17,7 +17,6 @@ void run_on_threads(size_t threads, const std::function<void(size_t)> &task) {
 
 /// The element type that an engine is named for. Random bytes serve those that are named for none.
 nk_type_t operand_type(const std::string &engine) {
-    if (engine == "dot2") return NK_TYPE_F64;
     for (nk_type_t type = 1; nk_type_name(type) != nullptr; ++type)
         if (engine == nk_type_name(type)) return type;
     return NK_TYPE_U8;
@@ -25,10 +24,18 @@ nk_type_t operand_type(const std::string &engine) {
 
 } // namespace
 
+std::string without_tiles(const std::string &engine) { return engine.starts_with("amx") ? engine.substr(3) : engine; }
+
 std::optional<Probe> Limits::peak(const std::string &engine, size_t threads) const {
+    if (engine == "dot2") {
+        constexpr double instructions = 10; // for one compensated multiply-add
+        Probe plain = peak("f64", threads).value();
+        plain.work /= instructions;
+        return plain;
+    }
     const std::optional<PeakProbe> probe = peak_probe(nk_isa_name(), engine);
     if (!probe) return std::nullopt;
-    const nk_type_t type = operand_type(engine);
+    const nk_type_t type = operand_type(without_tiles(engine));
     const auto operands =
         std::make_shared<Matrix>(Matrix::random(type, 1, 8 * peak_operand_bytes / nk_type_bits(type), 1));
     // An iteration takes 10 ns or more. A call lasts a sample or longer, which dwarfs the start of its threads.

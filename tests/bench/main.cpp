@@ -24,7 +24,8 @@ constexpr const char *usage =
                   "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope;
                   for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
                   codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize; for layouts and
-                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; and blas, linalg and sort
+                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort; and,
+                  against an older instruction set, path-dots and path-gguf
   --seconds S     time each case for at least this long; longer gives steadier medians
   --json FILE     write the results and the targets there too
   --quick         small shapes and few rounds: only shows that every case runs
@@ -35,7 +36,7 @@ constexpr const char *usage =
                   time PyTorch too: an interpreter that has it, and the path of worker_pytorch.py
 
 NK_ISA caps the instruction set of the library, of oneDNN and of the limits, but not that of the peers of --peers.
-With NK_ISA=avx2, tools/dev caps ggml and PyTorch too.
+With NK_ISA=avx2, tools/dev caps ggml and PyTorch too. On AArch64, oneDNN has no cap.
 )";
 
 struct Arguments {
@@ -100,10 +101,10 @@ void run(const Arguments &arguments) {
                              (worker != nullptr ? ", " + worker->ask("versions") : "");
     print_heading(peer, arguments.settings.quick);
     for (const auto family :
-         {bench_dots,   bench_types,    bench_distances,   bench_search,    bench_symmetric, bench_pack,
-          bench_cast,   bench_saved,    bench_pool,        bench_attention, bench_append,    bench_rope,
-          bench_gguf,   bench_scaled,   bench_fused,       bench_moe,       bench_stack,     bench_layers,
-          bench_gather, bench_q_matmul, bench_convolution, bench_blas,      bench_linalg,    bench_sort})
+         {bench_dots,  bench_types,  bench_distances, bench_search, bench_symmetric, bench_pack,     bench_cast,
+          bench_saved, bench_pool,   bench_attention, bench_append, bench_rope,      bench_gguf,     bench_scaled,
+          bench_fused, bench_moe,    bench_stack,     bench_layers, bench_gather,    bench_q_matmul, bench_convolution,
+          bench_blas,  bench_linalg, bench_sort,      bench_paths})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

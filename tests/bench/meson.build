@@ -29,6 +29,7 @@ bench_sources = files(
   'family_linalg.cpp',
   'family_moe.cpp',
   'family_pack.cpp',
+  'family_paths.cpp',
   'family_pool.cpp',
   'family_q_matmul.cpp',
   'family_rope.cpp',
@@ -57,7 +58,11 @@ bench_sources = files(
 )
 
 # Optimized in every build type: an unoptimized probe would report a limit that any kernel meets.
-bench_probes = static_library('bench_probes', 'x86/probes.cpp', override_options: ['optimization=2'])
+bench_probes = static_library(
+  'bench_probes',
+  host_machine.cpu_family() == 'aarch64' ? 'arm/probes.cpp' : 'x86/probes.cpp',
+  override_options: ['optimization=2'],
+)
 
 # The rest only makes data and calls, and compiles faster so.
 nk_bench = executable(

@@ -82,10 +82,10 @@ Multiplier::Multiplier(Session &session, const Shape &shape, size_t threads)
       shape_(shape), threads_(threads), options_(session.options(threads)) {}
 
 Contender Multiplier::contender(const std::string &name, const Weights &weights, const nk_matmul_t &matmul,
-                                const Expected &expected, const nk_matrix_t *left) {
-    Contender contender{[this, weights, matmul, rows = left != nullptr ? *left : x.view(), output = y.output()] {
+                                const Expected &expected, const nk_matrix_t *left, decltype(nk_matmul) *call) {
+    Contender contender{[this, weights, matmul, call, rows = left != nullptr ? *left : x.view(), output = y.output()] {
         const nk_matrix_t w = weights();
-        check(nk_matmul(&rows, &w, &matmul, &output, &options_));
+        check(call(&rows, &w, &matmul, &output, &options_));
     }};
     // An earlier contender's result must not pass for this one's.
     std::memset(y.bytes().data(), 0, y.bytes().size());

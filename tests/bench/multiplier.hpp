@@ -43,7 +43,8 @@ class Multiplier {
 
     /// A call that has been made once, and whose result was near `expected`. It multiplies `left`, or else `x`.
     Contender contender(const std::string &name, const Weights &weights, const nk_matmul_t &matmul,
-                        const Expected &expected, const nk_matrix_t *left = nullptr);
+                        const Expected &expected, const nk_matrix_t *left = nullptr,
+                        decltype(nk_matmul) *call = nk_matmul);
 
     /// The case that times such a call against the limits, on weights of that many bytes.
     [[nodiscard]] Case as_case(const std::string &name, const Contender &ours, nk_precision_t precision,

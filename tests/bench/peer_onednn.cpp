@@ -1,6 +1,8 @@
 // oneDNN 2 or 3 at its best: a primitive made once, with the weights reordered once to the layout that it picks.
 #include "peer.hpp"
 
+#include "probes.hpp"
+
 #include <array>
 #include <cstdlib>
 #include <dlfcn.h>
@@ -60,9 +62,9 @@ dnnl::matmul::primitive_desc plan(const Kernel &kernel, const Shape &shape, cons
 
 /// The engine, in the library's terms, that an implementation multiplies on.
 std::string engine_of(const Kernel &kernel, const std::string &implementation) {
-    if (implementation.find("amx") != std::string::npos) return "amx";
+    if (implementation.find("amx") != std::string::npos) return is_integer(kernel.left) ? "amxi8" : "amxbf16";
     if (is_integer(kernel.left)) return "i8";
-    const bool has_bf16 = std::string_view(nk_isa_name()) == "avx512bf16";
+    const bool has_bf16 = peak_probe(nk_isa_name(), "bf16").has_value();
     return kernel.left == NK_TYPE_BF16 && has_bf16 ? "bf16" : "f32";
 }
 
@@ -220,13 +222,18 @@ std::string start_peer() {
                        std::to_string(version.patch) + " (OpenMP)";
     const std::map<std::string, dnnl::cpu_isa> caps{{"portable", dnnl::cpu_isa::sse41},
                                                     {"avx2", dnnl::cpu_isa::avx2},
+                                                    {"avxvnni", dnnl::cpu_isa::avx2_vnni},
                                                     {"avx512", dnnl::cpu_isa::avx512_core},
                                                     {"avx512vnni", dnnl::cpu_isa::avx512_core_vnni},
-                                                    {"avx512bf16", dnnl::cpu_isa::avx512_core_bf16}};
+                                                    {"avx512bf16", dnnl::cpu_isa::avx512_core_bf16},
+                                                    {"amx", dnnl::cpu_isa::avx512_core_amx}};
     const char *asked = std::getenv("NK_ISA");
-    if (asked == nullptr || !caps.contains(asked)) return name;
-    if (dnnl::set_max_cpu_isa(caps.at(asked)) != dnnl::status::success)
-        throw std::runtime_error("oneDNN could not be capped at NK_ISA");
+    if (asked == nullptr) return name;
+    // oneDNN has caps only on x86-64.
+    const dnnl::status status =
+        caps.contains(asked) ? dnnl::set_max_cpu_isa(caps.at(asked)) : dnnl::status::unimplemented;
+    if (status == dnnl::status::unimplemented) return name + ", not capped";
+    if (status != dnnl::status::success) throw std::runtime_error("oneDNN could not be capped at NK_ISA");
     return name + ", capped at " + asked;
 }
 

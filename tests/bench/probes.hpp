@@ -15,7 +15,7 @@ struct PeakProbe {
     double operations_per_iteration;
 };
 
-inline constexpr size_t peak_operand_bytes = 1024; // 16 registers of 64 bytes
+inline constexpr size_t peak_operand_bytes = 1024; // 16 registers of 64 bytes, or one AMX tile
 
 /// Nothing if the path has no such engine.
 std::optional<PeakProbe> peak_probe(std::string_view path, std::string_view engine);

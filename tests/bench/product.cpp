@@ -30,7 +30,8 @@ bool Kernel::dense() const {
 }
 
 std::string Kernel::engine_for(Range range) const {
-    return range == Range::seven_bit && peak_probe(nk_isa_name(), "i8") ? "i8" : engine;
+    const bool widens = std::string_view(engine) == "i16";
+    return widens && range == Range::seven_bit && peak_probe(nk_isa_name(), "i8") ? "i8" : engine;
 }
 
 std::vector<Kernel> kernel_table() {
@@ -67,10 +68,10 @@ const nk_matrix_t &Product::next_right() {
     return right_;
 }
 
-Contender Product::contender(nk_options_t options) {
+Contender Product::contender(nk_options_t options, decltype(nk_dots) *call) {
     options.flags = operands_.kernel.flags;
-    Contender contender{[this, options, output = operands_.result.output()] {
-        check(nk_dots(&operands_.left.view(), &next_right(), &output, &options));
+    Contender contender{[this, options, call, output = operands_.result.output()] {
+        check(call(&operands_.left.view(), &next_right(), &output, &options));
     }};
     // An earlier contender's result must not pass for this one's.
     std::memset(operands_.result.bytes().data(), 0, operands_.result.bytes().size());

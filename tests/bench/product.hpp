@@ -63,7 +63,7 @@ class Product {
     const nk_matrix_t &next_right();
 
     /// A call with these options, whose result has been verified and is in the operands.
-    Contender contender(nk_options_t options);
+    Contender contender(nk_options_t options, decltype(nk_dots) *call = nk_dots);
 
     /// The case that times such a call against its limits.
     Case as_case(Session &session, const std::string &name, size_t threads);

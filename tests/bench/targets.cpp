@@ -33,7 +33,8 @@ struct Target {
     Over over = Over::worst_case;
 };
 
-bool on_avx2() { return std::string_view(nk_isa_name()) == "avx2"; }
+bool on_path(std::string_view path) { return nk_isa_name() == path; }
+bool on_avx2() { return on_path("avx2"); }
 
 /// `mean` and `worst` bound the speed over oneDNN's, across the shapes of one kernel.
 void add_peer_targets(std::vector<Target> &targets, const std::string &kernel, double mean, double worst) {
@@ -211,6 +212,16 @@ void add_tensor_targets(std::vector<Target> &list, size_t threads) {
     add("stable argsort / NumPy", "sort/f32-argsort-stable/.*", Figure::speed_ratio, 5);
 }
 
+void add_path_targets(std::vector<Target> &list) {
+    if (on_path("portable"))
+        list.push_back({"portable f32, % of the baseline's peak at 512 rows", "dots/f32.f32.f32/512x.*/t1",
+                        Figure::percent_of_peak, 60});
+    if (on_path("avxvnni")) {
+        list.push_back({"i8 dots / the avx2 path's", "path-dots/.*", Figure::speed_ratio, 1.7});
+        list.push_back({"GGUF at 512 rows / the avx2 path's", "path-gguf/.*", Figure::speed_ratio, 1.25});
+    }
+}
+
 std::vector<Target> targets(const std::vector<Result> &results) {
     std::vector<Target> list;
     if (on_avx2()) {
@@ -222,6 +233,7 @@ std::vector<Target> targets(const std::vector<Result> &results) {
             add_peer_targets(list, kernel, 1.15, 0.95);
     }
 
+    add_path_targets(list);
     add_type_targets(list, results);
     add_search_targets(list);
     add_attention_targets(list);

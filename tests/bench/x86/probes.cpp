@@ -1,6 +1,8 @@
 // The probes for x86-64. The peak loops are assembly, so that they hold exactly an engine's instructions whatever a
 // compiler would make of products that never change. The read loops are inlined into one entry point per width.
-#include "probes.hpp"
+#include "../probes.hpp"
+
+#include "../read_streams.hpp"
 
 #include <array>
 #include <cstdint>
@@ -52,16 +54,37 @@ namespace {
 #define NK_HALVES "vpmuludq %%ymm12, %%ymm13, %%ymm15; vpaddq %%ymm15, %%ymm\\n, %%ymm\\n"
 #define NK_SCALAR_QUADWORD "mov %1, %%rax; imul %0, %%rax; add %%rax, %%rdx"
 
-constexpr double steps_per_iteration = 8 * 12;
-constexpr double carry_save_share = 3 / 3.1; // the rest of the time goes to counting the last carries
-constexpr double dot2_instructions = 10;     // for one compensated multiply-add
+// Eight tiles of 16 rows of 64 bytes. Tiles 0 to 3 are the sums, enough for a latency of 52 cycles at one instruction
+// in 16, and 4 and 5 are the operands. The library has asked the kernel for the permission, since its path is amx.
+struct alignas(64) TileShapes {
+    std::array<uint8_t, 16> palette{1};
+    std::array<uint16_t, 16> row_bytes{64, 64, 64, 64, 64, 64, 64, 64};
+    std::array<uint8_t, 16> rows{16, 16, 16, 16, 16, 16, 16, 16};
+};
+constexpr TileShapes full_tiles;
+#define NK_TILE_LOOP(instruction)                                                                                      \
+    [](const std::byte *operands, size_t iterations) {                                                                 \
+        asm volatile("ldtilecfg %3\ntileloadd (%1,%2), %%tmm4\ntileloadd (%1,%2), %%tmm5\n"                            \
+                     "1:\n.irp n,0,1,2,3\n" instruction " %%tmm4, %%tmm5, %%tmm\\n\n.endr\n"                           \
+                     "dec %0\njnz 1b\ntilerelease"                                                                     \
+                     : "+&r"(iterations)                                                                               \
+                     : "r"(operands), "r"(size_t{64}), "m"(full_tiles)                                                 \
+                     : "cc", "memory");                                                                                \
+    }
 
-enum class Path { portable, avx2, avx512, avx512vnni, avx512bf16 };
+constexpr double steps_per_iteration = 8 * 12;
+constexpr double tile_share = 4 / steps_per_iteration; // a loop on tiles has only four steps
+constexpr double carry_save_share = 3 / 3.1;           // the rest of the time goes to counting the last carries
+
+// The AVX-512 paths lack avxvnni's instruction, so they must have an engine of their own for each of its engines.
+enum class Path { portable, avx2, avxvnni, avx512, avx512vnni, avx512bf16, amx };
 
 Path path_named(std::string_view name) {
+    if (name == "amx") return Path::amx;
     if (name == "avx512bf16") return Path::avx512bf16;
     if (name == "avx512vnni") return Path::avx512vnni;
     if (name == "avx512") return Path::avx512;
+    if (name == "avxvnni") return Path::avxvnni;
     return name == "avx2" ? Path::avx2 : Path::portable;
 }
 
@@ -75,6 +98,8 @@ struct Engine {
 
 // From the fastest down: the first that a path has is its peak.
 constexpr std::array engines{
+    Engine{Path::amx, "amxi8", 16 * 16 * 64 * tile_share, NK_TILE_LOOP("tdpbssd")},
+    Engine{Path::amx, "amxbf16", 16 * 16 * 32 * tile_share, NK_TILE_LOOP("tdpbf16ps")},
     Engine{Path::avx512bf16, "bf16", 32, NK_FUSED_LOOP("zmm", "vdpbf16ps")},
     Engine{Path::avx512vnni, "i8", 64, NK_FUSED_LOOP("zmm", "vpdpbusd")},
     Engine{Path::avx512vnni, "bits", 512, NK_AVX_LOOP("zmm", NK_COUNT_BITS), true},
@@ -85,6 +110,7 @@ constexpr std::array engines{
     Engine{Path::avx512, "i64", 8, NK_AVX_LOOP("zmm", NK_QUADWORDS)},
     Engine{Path::avx512, "i16", 32, NK_AVX_LOOP("zmm", NK_WORDS("zmm", "12", "13"))},
     Engine{Path::avx512, "i8", 64, NK_AVX_LOOP("zmm", NK_BYTES("zmm"))},
+    Engine{Path::avxvnni, "i8", 32, NK_FUSED_LOOP("ymm", "%{vex%} vpdpbusd")},
     Engine{Path::avx2, "bits", 128, NK_AVX_LOOP("ymm", NK_COUNT_NIBBLES)},
     Engine{Path::avx2, "i8short", 32, NK_AVX_LOOP("ymm", NK_SHORT_BYTES("ymm"))},
     Engine{Path::avx2, "f64", 4, NK_FUSED_LOOP("ymm", "vfmadd231pd")},
@@ -98,25 +124,6 @@ constexpr std::array engines{
     Engine{Path::portable, "i64", 1, NK_PEAK_LOOP("movdqu", "xmm", NK_SCALAR_QUADWORD, "")},
     Engine{Path::portable, "i16", 8, NK_SSE_LOOP("movdqu", "pmaddwd", "paddd")},
 };
-
-constexpr size_t line_bytes = 64;
-
-/// Reads `streams` equal parts of the bytes side by side, each prefetched `ahead` bytes early unless that is 0.
-template <typename Vector, size_t streams, size_t ahead>
-[[gnu::always_inline]] inline void read_streams(const std::byte *bytes, size_t size) {
-    const size_t length = size / streams;
-    for (size_t offset = 0; offset < length; offset += line_bytes) {
-#pragma GCC unroll 8
-        for (size_t stream = 0; stream < streams; ++stream) {
-            const std::byte *line = bytes + stream * length + offset;
-            if constexpr (ahead != 0) asm volatile("prefetcht0 %c1(%0)" : : "r"(line), "i"(ahead));
-            const auto *vectors = reinterpret_cast<const volatile Vector *>(line);
-#pragma GCC unroll 4
-            for (size_t index = 0; index < line_bytes / sizeof(Vector); ++index)
-                [[maybe_unused]] const Vector loaded = vectors[index];
-        }
-    }
-}
 
 template <size_t streams, size_t ahead>
 struct Reader {
@@ -133,25 +140,22 @@ struct Reader {
     }
     static ReadProbe on(Path path) {
         if (path >= Path::avx512) return avx512;
-        return path == Path::avx2 ? avx2 : sse2;
+        return path >= Path::avx2 ? avx2 : sse2;
     }
 };
 
 template <size_t... streams>
 std::vector<ReadProbe> readers(Path path) {
-    // Between them, the streams prefetch 4 KiB ahead: more than a core's bandwidth times the latency of memory.
-    return {Reader<streams, 0>::on(path)..., Reader<streams, 4096 / streams>::on(path)...};
+    return {Reader<streams, 0>::on(path)..., Reader<streams, prefetch_bytes / streams>::on(path)...};
 }
 
 } // namespace
 
 std::optional<PeakProbe> peak_probe(std::string_view path, std::string_view engine) {
-    const bool compensated = engine == "dot2";
-    const double share = compensated ? 1 / dot2_instructions : 1;
     for (const Engine &candidate : engines) {
         if (candidate.counts_bits && !__builtin_cpu_supports("avx512vpopcntdq")) continue;
-        if (candidate.name == (compensated ? "f64" : engine) && candidate.path <= path_named(path))
-            return PeakProbe{candidate.run, 2 * steps_per_iteration * candidate.products * share};
+        if (candidate.name == engine && candidate.path <= path_named(path))
+            return PeakProbe{candidate.run, 2 * steps_per_iteration * candidate.products};
     }
     return std::nullopt;
 }
