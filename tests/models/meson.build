@@ -29,10 +29,11 @@ foreach unit : built_units
 endforeach
 
 # Two paths repeat only the tests that reach their own kernels. To Catch2, a comma means "or".
-products = ['[dots]', '[distances]', '[symmetric]', '[search]', '[matmul]', '[q_matmul]', '[i64]']
-foreach path, tags : {'avxvnni': products, 'amx': products + '[matrix-unit]'}
+product_tags = ['[dots]', '[distances]', '[symmetric]', '[search]', '[matmul]', '[q_matmul]', '[i64]']
+products = (quick + ',').join(product_tags) + quick
+foreach path, selection : {'avxvnni': products, 'amx': products + ',[matrix-unit]'}
   if path in built_paths
-    modelled_runs += {path: (quick + ',').join(tags) + quick}
+    modelled_runs += {path: selection}
   endif
 endforeach
 if modelled_runs.keys().length() == 0

@@ -84,7 +84,7 @@ bool aborts(void (*body)()) {
 
 } // namespace
 
-TEST_CASE("The model refuses the configurations that the hardware does", "[.][matrix-unit]") {
+TEST_CASE("The model refuses the configurations that the hardware does", "[matrix-unit][once]") {
     CHECK(fault_of(unchanged) == "none");
     CHECK(fault_of([](auto &shapes) { shapes.palette = 2; }) == "no such palette");
     CHECK(fault_of([](auto &shapes) { shapes.reserved[13] = 1; }) == "a reserved byte is set");
@@ -96,7 +96,7 @@ TEST_CASE("The model refuses the configurations that the hardware does", "[.][ma
     CHECK(fault_of([](auto &shapes) { shapes.row_bytes[7] = 4; }) == "a tile is empty in only one direction");
 }
 
-TEST_CASE("The model refuses the operands that the hardware does", "[.][matrix-unit]") {
+TEST_CASE("The model refuses the operands that the hardware does", "[matrix-unit][once]") {
     CHECK(fault_of([](auto &shapes) { shapes.palette = 0; }) == "no configuration is loaded");
     CHECK(fault_of(unchanged, [](auto &unit) { unit.release(), load(unit); }) == "no configuration is loaded");
     CHECK(fault_of(unchanged, [](auto &unit) { unit.zero(3); }) == "the tile is not configured");
@@ -110,7 +110,7 @@ TEST_CASE("The model refuses the operands that the hardware does", "[.][matrix-u
           "the three tiles are not distinct");
 }
 
-TEST_CASE("The model sums bf16 in the hardware's order, without subnormals", "[.][matrix-unit]") {
+TEST_CASE("The model sums bf16 in the hardware's order, without subnormals", "[matrix-unit][once]") {
     constexpr float big = 0x1p24F; // adding 1 to it is lost
     CHECK(bf16_sum(0, {big, 1, 0, 1}) == big + 2);
     CHECK(bf16_sum(0, {big, 0, 1, 0, 1}) == big);
@@ -120,7 +120,7 @@ TEST_CASE("The model sums bf16 in the hardware's order, without subnormals", "[.
     CHECK(bf16_sum(0x1p-127F, {0x1p-126F}) == 0x1p-126F);
 }
 
-TEST_CASE("Trapped instructions follow scaled indices and displacements", "[.][matrix-unit]") {
+TEST_CASE("Trapped instructions follow scaled indices and displacements", "[matrix-unit][once]") {
     uint32_t words[] = {1, 2, 3, 4, 5, 6};
     load_small();
     __asm__ volatile("lea -1000(%0), %%r13\n\tmov $2, %%r12\n\t"
@@ -131,7 +131,7 @@ TEST_CASE("Trapped instructions follow scaled indices and displacements", "[.][m
     CHECK(std::vector(words, words + 6) == std::vector<uint32_t>{1, 2, 3, 4, 3, 1});
 }
 
-TEST_CASE("A fault or a configuration that stays loaded ends the program", "[.][matrix-unit]") {
+TEST_CASE("A fault or a configuration that stays loaded ends the program", "[matrix-unit][once]") {
     CHECK_FALSE(aborts([] {
         load_small();
         __asm__ volatile("tilezero %tmm0\n\ttilerelease");
@@ -145,7 +145,7 @@ TEST_CASE("A fault or a configuration that stays loaded ends the program", "[.][
     }));
 }
 
-TEST_CASE("Every kernel that names the matrix unit reaches the model", "[.][matrix-unit]") {
+TEST_CASE("Every kernel that names the matrix unit reaches the model", "[matrix-unit][once]") {
     support::Random random(1);
     std::size_t reached = 0;
     for (const support::Kernel &kernel : support::kernels()) {
