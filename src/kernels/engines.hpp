@@ -215,15 +215,20 @@ NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&col
     for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
 }
 
-// Two steps of one row.
-template <size_t width, class Sum, class Pair, class Operand>
-NK_INLINE void add_lanes(Sum (&sums)[width], Pair pair, const Operand (&first)[width], const Operand (&second)[width]) {
+// Two steps of `rows` rows, whose left operands are a line apart. A core that runs in order needs the sums of two rows
+// to hide a step's latency.
+template <size_t rows, size_t step_bytes, size_t width, class Sum, class Operand>
+NK_INLINE void add_lanes(Sum (*sums)[width], const Byte *left, const Operand (&columns)[2][width]) {
+    Vector<uint8_t, 2 * step_bytes> pairs[rows];
     NK_UNROLL
-    for (size_t vector = 0; vector < width; ++vector)
-        sums[vector] = multiply_add_lane<0>(pair, first[vector], sums[vector]);
+    for (size_t row = 0; row < rows; ++row) pairs[row] = load<Vector<uint8_t, 2 * step_bytes>>(left + row * line_bytes);
     NK_UNROLL
-    for (size_t vector = 0; vector < width; ++vector)
-        sums[vector] = multiply_add_lane<1>(pair, second[vector], sums[vector]);
+    for (size_t index = 0; index < 2 * rows * width; ++index) {
+        const size_t row = index / width % rows;
+        Sum &sum = sums[row][index % width];
+        sum = index < rows * width ? multiply_add_lane<0>(pairs[row], columns[0][index % width], sum)
+                                   : multiply_add_lane<1>(pairs[row], columns[1][index % width], sum);
+    }
 }
 
 // `steps` steps of a tile, whose first left row is at left(step) and whose right operands are right(step, vector).
@@ -243,9 +248,8 @@ NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Rig
         for (size_t row = 0; row < height; ++row) {
             if constexpr (together == 1)
                 add_row<Engine, height, period>(sums[row], left(step) + row * line_bytes, columns[0], row);
-            else
-                add_lanes(sums[row], load<Vector<uint8_t, 2 * Engine::step_bytes>>(left(step) + row * line_bytes),
-                          columns[0], columns[1]);
+            else if (constexpr size_t rows = 2 - height % 2; row % rows == 0)
+                add_lanes<rows, Engine::step_bytes>(sums + row, left(step) + row * line_bytes, columns);
         }
         NK_UNROLL
         for (size_t done = step; done < step + together; ++done) after(done);

@@ -79,7 +79,7 @@ struct CodeProducts {
                 NK_UNROLL
                 for (size_t index = 0; index < 2 * width; ++index)
                     columns[index / width][index % width] = as<I8>(codes[index % width][step + index / width][0]);
-                add_lanes(sums, load<Vector<uint8_t, 8>>(left + 4 * step), columns[0], columns[1]);
+                add_lanes<1, 4>(&sums, left + 4 * step, columns);
             }
         } else
             add_repeated<count>(sums, codes, left, first);

@@ -191,20 +191,22 @@ class TileLoop {
 };
 
 // One or two rows go wider: eight sums in flight hide the multiply-add's latency, and more panels more of memory's.
-template <class Engine>
+template <class Engine, class Reader>
 consteval size_t tile_width(size_t height) {
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
-    const size_t widest = smaller(8, max_strip_columns / Engine::results);
+    // Decoding narrow elements for eight short vectors at once would spill.
+    const bool is_crowded = vector_bytes == 16 && Reader::steps > 1 && Reader::steps * Engine::depth >= 4;
+    const size_t widest = smaller(is_crowded ? 4 : 8, max_strip_columns / Engine::results);
     return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, widest);
 }
 
 template <class Engine, class Reader, size_t tallest, size_t height = 1>
 constexpr TileSet make_tiles() {
     constexpr size_t taller = height < 4 ? 2 * height : height < 8 ? height + 2 : height + 4; // 1, 2, 4, 6, 8, 12
-    TileSet set{{}, height, tile_width<Engine>(height) * Engine::results};
+    TileSet set{{}, height, tile_width<Engine, Reader>(height) * Engine::results};
     if constexpr (height < tallest) set = make_tiles<Engine, Reader, tallest, taller>();
     for (size_t rows = 1; rows <= height; ++rows)
-        set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine>(height)>::multiply, height};
+        set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine, Reader>(height)>::multiply, height};
     return set;
 }
 

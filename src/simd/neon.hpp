@@ -16,6 +16,12 @@ inline constexpr size_t vector_registers = 32;
 
 namespace nk::NK_ISA {
 
+template <class AnyVector>
+NK_INLINE AnyVector in_register(AnyVector value) {
+    __asm__("" : "+w"(value));
+    return value;
+}
+
 // The first halves of the lanes, and then the second. For a right operand, that is done once for all of a tile's rows.
 template <class Pieces>
 NK_INLINE Pieces halves_apart(Pieces pieces) {
@@ -43,10 +49,12 @@ inline constexpr Features dot_feature = 0;
 
 template <int which>
 NK_INLINE U32 add_lane(uint8x8_t pair, I8 b, U32 sum) {
-    const I8 apart = halves_apart(b);
-    const I16 first = vmull_s8(vget_low_s8(apart), as<int8x8_t>(vdup_lane_s16(as<int16x4_t>(pair), 2 * which)));
-    return as<U32>(vpadalq_s16(
-        as<I32>(sum), vmlal_high_s8(first, apart, as<I8>(vdupq_lane_s16(as<int16x4_t>(pair), 2 * which + 1)))));
+    const auto halves = as<int16x4_t>(in_register(pair));
+    I16 products;
+    __asm__("smull %1.8h, %2.8b, %3.8b\n\tsmlal2 %1.8h, %2.16b, %4.16b\n\tsadalp %0.4s, %1.8h"
+            : "+w"(sum), "=&w"(products)
+            : "w"(halves_apart(b)), "w"(vdupq_lane_s16(halves, 2 * which)), "w"(vdupq_lane_s16(halves, 2 * which + 1)));
+    return sum;
 }
 #endif
 
@@ -89,12 +97,6 @@ NK_INLINE U32 add_lane(uint8x8_t pair, I16 b, U32 sum) {
             : "+&w"(sum)
             : "w"(halves_apart(b)), "x"(pair), "n"(2 * which));
     return sum;
-}
-
-template <class AnyVector>
-NK_INLINE AnyVector in_register(AnyVector value) {
-    __asm__("" : "+w"(value));
-    return value;
 }
 
 template <size_t which, class Pair, class Operand, class Sum>
