@@ -1,7 +1,10 @@
 # The Catch2 suite, which uses the library through its C ABI alone and runs once on each path.
-#   [once]  does not depend on the path, so it has one run of its own
-#   [slow]  left out under sanitizers and software models
+#   [once]    does not depend on the path, so it has one run of its own
+#   [slow]    left out under sanitizers and software models
+#   [quick]   these few reach every kernel, and run on each emulated CPU
+#   [native]  left out under qemu, which ignores memory limits and cannot start threads after a fork
 
+architecture = {'x86_64': 'x86', 'aarch64': 'arm'}[host_machine.cpu_family()]
 catch_dep = dependency('catch2', include_type: 'system')
 test_dependencies = [catch_dep, dependency('threads')]
 test_arguments = ['-ffp-contract=off'] # the reference's norms are summed unfused
@@ -31,7 +34,9 @@ test_support = static_library(
   'support/buffer.cpp',
   'support/checksum.cpp',
   'support/convolution.cpp',
+  'support/edge_values.cpp',
   'support/encoded.cpp',
+  'support/float_mode.cpp',
   'support/general.cpp',
   'support/layout.cpp',
   'support/layout_random.cpp',
@@ -43,7 +48,7 @@ test_support = static_library(
   'support/tensor.cpp',
   'support/threads.cpp',
   'support/typed.cpp',
-  'support/x86/float_mode.cpp',
+  'support' / architecture / 'float_mode.cpp',
   cpp_pch: 'pch/standard.hpp',
   kwargs: test_settings,
   override_options: ['optimization=2'],
@@ -111,6 +116,48 @@ test_suite = static_library(
 
 nk_tests = executable('nk-tests', link_whole: test_suite, dependencies: [nkernels_dep, test_dependencies])
 test('once', nk_tests, args: ['[once]'], suite: 'unit', timeout: 600)
+
+# A cross build compiles only these files of the suite.
+quick_sources = [
+  'api/info_test.cpp',
+  'ops/attention/steps_test.cpp',
+  'ops/attention/values_test.cpp',
+  'ops/blas/blas_test.cpp',
+  'ops/blas/contract.cpp',
+  'ops/blas/integer_test.cpp',
+  'ops/convert/convert_test.cpp',
+  'ops/distances/accuracy_test.cpp',
+  'ops/dots/accuracy_test.cpp',
+  'ops/layers/activations_test.cpp',
+  'ops/layers/layers_test.cpp',
+  'ops/layout/layout_test.cpp',
+  'ops/layout/refusals.cpp',
+  'ops/linalg/accuracy_test.cpp',
+  'ops/linalg/calls.cpp',
+  'ops/matmul/products_test.cpp',
+  'ops/q_matmul/q_matmul_test.cpp',
+  'ops/q_matmul/refusals.cpp',
+  'ops/search/ranking.cpp',
+  'ops/search/screen_test.cpp',
+  'ops/search/search_test.cpp',
+  'runtime/pool_test.cpp',
+]
+executable(
+  'nk-tests-quick',
+  objects: test_suite.extract_objects(quick_sources),
+  link_whole: [test_support, test_runner],
+  dependencies: [nkernels_dep, test_dependencies],
+)
+
+executable(
+  'nk-packs',
+  'packs/awkward.cpp',
+  'packs/every_pack.cpp',
+  'packs/main.cpp',
+  link_with: test_support,
+  dependencies: [nkernels_dep, test_dependencies],
+  override_options: test_settings['override_options'],
+)
 
 if onednn_dep.found()
   nk_onednn_tests = executable(

@@ -1,9 +1,10 @@
-"""Runs clang-tidy on each source of a Meson build once.
+"""Runs clang-tidy on each source of some Meson builds once.
 
-usage: run_clang_tidy.py CLANG_TIDY BUILD [PATH...]    with paths, only on the sources under them
+usage: run_clang_tidy.py CLANG_TIDY BUILD... [PATH...]    with paths, only on the sources under them
 
 A kernel source is compiled for every instruction set but linted for one. Each other set is linted through its smallest
-source that reaches src/simd/, which covers that set's header there.
+source that reaches src/simd/, which covers that set's header there. A source that several builds have is linted for the
+first, so a cross build adds only its own sources and instruction sets.
 
 Where the build precompiles a header, clang precompiles it again for clang-tidy, which saves two thirds of the time.
 """
@@ -23,6 +24,7 @@ from pathlib import Path
 Entry = dict[str, str]  # one command of compile_commands.json
 
 ROOT = Path(__file__).resolve().parent.parent
+COMMANDS = "compile_commands.json"
 MAIN_UNIT = "avx512"
 CLANG_FLAGS = [
     "-Wno-unknown-warning-option",
@@ -47,11 +49,13 @@ def unit_of(entry: Entry) -> str | None:
 
 
 def target_of(entry: Entry) -> Path:
-    return Path(entry["output"]).parent
+    return Path(entry["directory"], entry["output"]).parent
 
 
 def flags_of(entry: Entry) -> list[str]:
-    return [*shlex.split(DROPPED_WORDS.sub("", entry["command"])), *CLANG_FLAGS]
+    cross = re.match(r"[^-]*\b(\w+-linux-gnu)-g", entry["command"])
+    target = [f"--target={cross[1]}"] if cross else []
+    return [*shlex.split(DROPPED_WORDS.sub("", entry["command"])), *target, *CLANG_FLAGS]
 
 
 def reaches_simd(file: Path) -> bool:
@@ -62,8 +66,9 @@ def reaches_simd(file: Path) -> bool:
 
 def select(entries: list[Entry]) -> list[Entry]:
     """The commands to lint, the largest sources first so that the workers finish together."""
+    preferred = sorted(entries, key=lambda entry: unit_of(entry) != MAIN_UNIT)
+    by_source = {source_of(entry): entry for entry in reversed(preferred)}
     entries = sorted(entries, key=lambda entry: source_of(entry).stat().st_size)
-    by_source = {source_of(entry): entry for entry in sorted(entries, key=lambda entry: unit_of(entry) == MAIN_UNIT)}
     by_unit = {unit_of(e): e for e in reversed(entries) if unit_of(e) and reaches_simd(source_of(e))}
     chosen = [*by_source.values(), *(entry for unit, entry in by_unit.items() if unit != MAIN_UNIT)]
     return [entry for entry in reversed(entries) if entry in chosen]
@@ -72,7 +77,7 @@ def select(entries: list[Entry]) -> list[Entry]:
 def precompile(tidy: str, entry: Entry, folder: Path) -> Path:
     """Only the clang that stands beside clang-tidy writes a file that it can read."""
     compiler = Path(shutil.which(tidy) or tidy).resolve().with_name("clang++")
-    output = folder / f"{target_of(entry).name}.pch"
+    output = Path(tempfile.mkdtemp(dir=folder), "header.pch")
     command = [str(compiler), *flags_of(entry), "-fpch-instantiate-templates", entry["file"], "-o", str(output)]
     subprocess.run(command, cwd=entry["directory"], check=True)
     return output
@@ -100,10 +105,12 @@ def lint_all(tidy: str, sources: list[Entry], headers: list[Entry]) -> list[bool
 def main() -> str | None:
     if len(sys.argv) < 3:
         return __doc__
-    build, *paths = (Path(argument).resolve() for argument in sys.argv[2:])
-    entries = json.loads((build / "compile_commands.json").read_text(encoding="utf-8"))
+    arguments = dict.fromkeys(Path(argument).resolve() for argument in sys.argv[2:])
+    builds = [path for path in arguments if (path / COMMANDS).is_file()]
+    paths = [path for path in arguments if path not in builds]
+    entries = [entry for build in builds for entry in json.loads((build / COMMANDS).read_text(encoding="utf-8"))]
     headers = [entry for entry in entries if entry["output"].endswith((".gch", ".pch"))]
-    handwritten = [entry for entry in entries if entry not in headers and not source_of(entry).is_relative_to(build)]
+    handwritten = [e for e in entries if e not in headers and not source_of(e).is_relative_to(e["directory"])]
     chosen = [e for e in select(handwritten) if any(source_of(e).is_relative_to(path) for path in paths or [ROOT])]
     if not chosen:
         return "no source to lint"

@@ -40,7 +40,7 @@ TEST_CASE("Each status has a name of its own, and no other number is valid", "[i
     }
 }
 
-TEST_CASE("The table has every promised kernel, with its depth limit", "[info]") {
+TEST_CASE("The table has every promised kernel, with its depth limit", "[info][quick]") {
     CHECK(kernel_for(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64).max_depth == SIZE_MAX);
     CHECK(kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F64).max_depth == SIZE_MAX);
     CHECK(kernel_for(NK_TYPE_F64, NK_TYPE_F64, NK_TYPE_F64, NK_FLAG_COMPENSATED).max_depth == SIZE_MAX);
@@ -66,7 +66,7 @@ TEST_CASE("The table has every promised kernel, with its depth limit", "[info]")
     CHECK(kernel_for(NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I32).max_depth == 65'793);
 }
 
-TEST_CASE("The report names the CPU, the path and each kernel's engine, and is cut as by snprintf", "[info]") {
+TEST_CASE("The report names the CPU, the path and each kernel's engine, and is cut as by snprintf", "[info][quick]") {
     const std::size_t length = nk_describe(nullptr, 0);
     std::string report(length, '?');
     REQUIRE(nk_describe(report.data(), length + 1) == length);

@@ -1,5 +1,5 @@
-# A sanitized library needs flags that its pkg-config file does not give.
-if get_option('b_sanitize') == 'none'
+# A sanitized library needs flags that its pkg-config file does not give, and a cross build's programs cannot run.
+if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
   test(
     'install',
     find_program('python3'),

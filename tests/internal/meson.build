@@ -2,7 +2,8 @@
 internal_tests = static_library(
   'test-internal',
   'quota.cpp',
-  'x86/dispatch.cpp',
+  'arm/dispatch.cpp',
+  architecture == 'x86' ? 'x86/dispatch.cpp' : [],
   include_directories: [source_includes, include_directories('..')],
   dependencies: catch_dep,
   override_options: ['optimization=0'],

@@ -119,7 +119,7 @@ TEST_CASE("Pool calls refuse bad arguments and ignore a null pool", "[pool][bad-
     nk_pool_destroy(nullptr);
 }
 
-TEST_CASE("A pool works in both processes after a fork", "[pool][fork][once]") {
+TEST_CASE("A pool works in both processes after a fork", "[pool][fork][once][native]") {
     const Workload workload;
     Pool pool = make_pool(3);
     REQUIRE(workload.is_right(pool.get()));
@@ -134,7 +134,7 @@ TEST_CASE("A pool works in both processes after a fork", "[pool][fork][once]") {
     CHECK(run_in_child(destroy_unused, in_parent));
 }
 
-TEST_CASE("A pool that was busy at a fork works in the child", "[pool][fork][once]") {
+TEST_CASE("A pool that was busy at a fork works in the child", "[pool][fork][once][native]") {
     const Workload workload;
     const Pool pool = make_pool(3);
     std::atomic<int> started = 0;
@@ -163,7 +163,7 @@ TEST_CASE("Callers share a pool while its scratch is being released", "[pool][on
     CHECK(failures == 0);
 }
 
-TEST_CASE("A pool's task can call the library with the same pool", "[pool][once]") {
+TEST_CASE("A pool's task can call the library with the same pool", "[pool][once][quick]") {
     const Workload workload;
     const Pool pool = make_pool(3);
     std::atomic<int> right = 0;

@@ -20,7 +20,7 @@ Search make_search() {
 
 } // namespace
 
-TEST_CASE("A call without scratch memory fails, writes nothing, and works later", "[resources][once][slow]") {
+TEST_CASE("A call without scratch memory fails, writes nothing, and works later", "[resources][once][slow][native]") {
     const Search search = make_search();
     const nk_matrix_t *queries = search.queries.input();
     const nk_matrix_t *vectors = search.vectors.input();
@@ -54,7 +54,7 @@ TEST_CASE("A call without scratch memory fails, writes nothing, and works later"
     }
 }
 
-TEST_CASE("A search with a workspace needs no other memory", "[resources][once][slow]") {
+TEST_CASE("A search with a workspace needs no other memory", "[resources][once][slow][native]") {
     const Search search = make_search();
     const Ranking expected = search.expected(10);
     const StoredRanking output = search.make_output(10);
@@ -68,7 +68,7 @@ TEST_CASE("A search with a workspace needs no other memory", "[resources][once][
     }));
 }
 
-TEST_CASE("A pool whose threads are refused is not made, and a later one is", "[resources][once][slow]") {
+TEST_CASE("A pool whose threads are refused is not made, and a later one is", "[resources][once][slow][native]") {
     CHECK(in_child([] {
         make_pool(1).reset(); // leaves the heap room for a pool, though not for its stacks
         nk_pool_t *pool = nullptr;

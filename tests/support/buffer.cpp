@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <cstdlib>
 #include <stdexcept>
 #include <system_error>
 
@@ -19,13 +20,17 @@ std::size_t whole_pages(std::size_t size) { return (size + page_size() - 1) / pa
 } // namespace
 
 Reservation::Reservation(std::size_t size) {
-    void *base = mmap(nullptr, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    // Unlike a real CPU, qemu faults on the lanes that an AVX masked load leaves out. There the guards stop only
+    // writes.
+    static const int closed = std::getenv("NK_TEST_READABLE_GUARDS") != nullptr ? PROT_READ : PROT_NONE;
+    void *base = mmap(nullptr, size, closed, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (base == MAP_FAILED) throw std::system_error(errno, std::generic_category(), "mmap");
     base_.reset(static_cast<std::uint8_t *>(base), [size](std::uint8_t *address) { munmap(address, size); });
 }
 
 std::uint8_t *Reservation::open(std::size_t offset, std::size_t size) {
     std::uint8_t *start = base_.get() + offset;
+    if (size == 0) return start; // qemu refuses to protect an empty range
     if (mprotect(start, size, PROT_READ | PROT_WRITE) != 0)
         throw std::system_error(errno, std::generic_category(), "mprotect");
     std::fill_n(start, size, poison);

@@ -1,5 +1,5 @@
-// The choice of a path, on made-up CPUs.
-#include "dispatch/paths.hpp"
+// The choice of a path, on made-up x86 CPUs.
+#include "internal/paths.hpp"
 #include "runtime/x86/cpuid.hpp"
 #include "support/catch.hpp"
 
@@ -9,23 +9,32 @@ namespace {
 
 using nk::x86::CpuRegisters;
 
-constexpr const char *all_paths[] = {"portable", "avx2", "avx512", "avx512vnni", "avx512bf16"};
+constexpr const char *all_paths[] = {"portable", "avx2", "avxvnni", "avx512", "avx512vnni", "avx512bf16", "amx"};
 
 // Bit positions as the processor manuals give them.
 constexpr uint32_t bit(int position) { return 1U << position; }
 constexpr uint32_t nehalem_leaf1 = bit(0) | bit(9) | bit(19) | bit(20) | bit(23);
 constexpr uint32_t haswell_leaf1 = nehalem_leaf1 | bit(12) | bit(26) | bit(27) | bit(28) | bit(29);
 constexpr uint32_t skylake_leaf7 = bit(5) | bit(16) | bit(17) | bit(30) | bit(31);
+constexpr uint32_t amx_leaf7 = bit(22) | bit(24) | bit(25);
+constexpr uint32_t tile_state = bit(17) | bit(18);
 
 constexpr CpuRegisters nehalem{nehalem_leaf1, 0, 0, 0, 0};
 constexpr CpuRegisters haswell{haswell_leaf1, bit(5), 0, 0, 0x7};
 constexpr CpuRegisters skylake{haswell_leaf1, skylake_leaf7, 0, 0, 0xE7};
 constexpr CpuRegisters cascade_lake{haswell_leaf1, skylake_leaf7, bit(11), 0, 0xE7};
 constexpr CpuRegisters cooper_lake{haswell_leaf1, skylake_leaf7, bit(11), bit(5), 0xE7};
+constexpr CpuRegisters alder_lake{haswell_leaf1, bit(5), 0, bit(4), 0x7};
+constexpr CpuRegisters sapphire_rapids{haswell_leaf1,   skylake_leaf7,     bit(11) | bit(14),
+                                       bit(4) | bit(5), 0xE7 | tile_state, amx_leaf7};
 
 std::string path_of(const CpuRegisters &cpu, const char *cap = nullptr,
                     std::span<const char *const> built = all_paths) {
-    return nk::choose_path(nk::x86::features_of(cpu), cap, built).path;
+    return nk::choose_path(nk::x86::features_of(cpu), cap, built, grant).path;
+}
+
+nk::Features allowed_on(const CpuRegisters &cpu, const char *cap = nullptr) {
+    return nk::choose_path(nk::x86::features_of(cpu), cap, all_paths, grant).allowed;
 }
 
 } // namespace
@@ -34,9 +43,11 @@ TEST_CASE("Each generation of CPU gets its path") {
     CHECK(path_of({}) == "portable");
     CHECK(path_of(nehalem) == "portable");
     CHECK(path_of(haswell) == "avx2");
+    CHECK(path_of(alder_lake) == "avxvnni");
     CHECK(path_of(skylake) == "avx512");
     CHECK(path_of(cascade_lake) == "avx512vnni");
     CHECK(path_of(cooper_lake) == "avx512bf16");
+    CHECK(path_of(sapphire_rapids) == "avx512bf16");
 }
 
 TEST_CASE("Registers that the system does not save are not used") {
@@ -65,25 +76,77 @@ TEST_CASE("A path needs every one of its features") {
 }
 
 TEST_CASE("NK_ISA lowers the path and never raises it") {
-    for (const char *cap : all_paths) CHECK(path_of(cooper_lake, cap) == cap);
+    for (const char *cap : all_paths) CHECK(path_of(sapphire_rapids, cap) == cap);
+    CHECK(path_of(cooper_lake, "avxvnni") == "avx2");
+    CHECK(path_of(alder_lake, "avx512") == "avxvnni");
     CHECK(path_of(haswell, "avx512bf16") == "avx2");
     CHECK(path_of(skylake, "") == "avx512");
     CHECK(path_of(skylake, "fastest") == "avx512");
+    CHECK(path_of(skylake, "neon") == "avx512");
 }
 
 TEST_CASE("An extra feature is allowed where present and never assumed") {
-    const auto counts_bits = [](const CpuRegisters &cpu) {
-        return nk::includes(nk::choose_path(nk::x86::features_of(cpu), nullptr, all_paths).allowed,
-                            nk::feature::avx512vpopcntdq);
-    };
     CpuRegisters ice_lake = cascade_lake;
     ice_lake.leaf7_ecx |= bit(14);
-    CHECK(counts_bits(ice_lake));
-    CHECK_FALSE(counts_bits(cooper_lake));
+    CHECK(nk::includes(allowed_on(ice_lake), nk::feature::avx512vpopcntdq));
+    CHECK_FALSE(nk::includes(allowed_on(cooper_lake), nk::feature::avx512vpopcntdq));
 }
 
 TEST_CASE("Only paths that were built are chosen") {
     constexpr const char *built[] = {"portable", "avx2"};
     CHECK(path_of(cooper_lake, nullptr, built) == "avx2");
     CHECK(path_of(cooper_lake, "avx512", built) == "avx2");
+}
+
+TEST_CASE("The avxvnni path needs the AVX state and AVX2, and serves where AVX-512 is turned off") {
+    CpuRegisters cpu = alder_lake;
+    cpu.xcr0 = 0x3;
+    CHECK(path_of(cpu) == "portable");
+    cpu = alder_lake;
+    cpu.leaf7_ebx = 0;
+    CHECK(path_of(cpu) == "portable");
+    cpu = sapphire_rapids;
+    cpu.xcr0 = 0x7;
+    CHECK(path_of(cpu) == "avxvnni");
+    CHECK(path_of(cpu, "amx") == "avxvnni");
+    CHECK_FALSE(nk::includes(allowed_on(alder_lake, "avx2"), nk::feature::avxvnni));
+}
+
+TEST_CASE("The amx path is taken only by name, with each of its features and its state") {
+    for (const char *cap : {"", "fastest", "neonbf16"}) CHECK(path_of(sapphire_rapids, cap) == "avx512bf16");
+    CHECK(nk::includes(allowed_on(sapphire_rapids, "amx"), nk::feature::amx));
+    CHECK_FALSE(nk::includes(allowed_on(sapphire_rapids), nk::feature::amx));
+    CHECK(path_of(cooper_lake, "amx") == "avx512bf16");
+    for (int position = 0; position < 32; ++position) {
+        CAPTURE(position);
+        CpuRegisters cpu = sapphire_rapids;
+        cpu.leaf7_edx = ~bit(position);
+        CHECK(path_of(cpu, "amx") == ((amx_leaf7 & bit(position)) != 0 ? "avx512bf16" : "amx"));
+    }
+    for (const uint32_t partial : {0U, bit(17), bit(18)}) {
+        CpuRegisters cpu = sapphire_rapids;
+        cpu.xcr0 = 0xE7 | partial;
+        CHECK(path_of(cpu, "amx") == "avx512bf16");
+    }
+}
+
+TEST_CASE("The system is asked for tiles only when they would be used, and may refuse") {
+    static int requests;
+    requests = 0;
+    const auto choose = [](const CpuRegisters &cpu, const char *cap, std::span<const char *const> built = all_paths) {
+        return nk::choose_path(nk::x86::features_of(cpu), cap, built, [](nk::Features features) {
+            requests += nk::includes(features, nk::feature::amx) ? 1 : 0;
+            return !nk::includes(features, nk::feature::amx);
+        });
+    };
+    choose(sapphire_rapids, nullptr);
+    choose(sapphire_rapids, "avx512bf16");
+    choose(sapphire_rapids, "amx", std::span(all_paths).first(2));
+    choose(cooper_lake, "amx");
+    CHECK(requests == 0);
+
+    const nk::Choice refused = choose(sapphire_rapids, "amx");
+    CHECK(requests == 1);
+    CHECK(std::string(refused.path) == "avx512bf16");
+    CHECK_FALSE(nk::includes(refused.allowed, nk::feature::amx));
 }

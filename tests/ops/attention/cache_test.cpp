@@ -267,7 +267,7 @@ TEST_CASE("A truncated sequence forgets its tail, and pages behind a window are 
     }
 }
 
-TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more", "[attention][once][slow]") {
+TEST_CASE("A steady loop allocates nothing, and a longer sequence needs no more", "[attention][once][slow][native]") {
     Random random(528);
     const nk_options_t threaded = make_options(0, &serial_host);
     for (const std::uint32_t tokens : {1, 24}) {
@@ -314,7 +314,7 @@ TEST_CASE("Threads that cannot hold every span at once give the same bits", "[at
     expect_equal(decode.cache.attend(decode.stored, nk_pool_executor(pool.get())), decode.cache.attend(decode.stored));
 }
 
-TEST_CASE("The scratch for sharing a sequence among threads is bounded", "[attention][once][slow]") {
+TEST_CASE("The scratch for sharing a sequence among threads is bounded", "[attention][once][slow][native]") {
     LongDecode decode;
     const StoredAttended results = decode.stored.make_results();
     const nk_options_t options = make_options(0, &serial_host);

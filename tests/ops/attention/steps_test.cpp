@@ -44,7 +44,7 @@ StoredAttended results_like(const Attended &shard, nk_type_t type, const Layout 
 
 } // namespace
 
-TEST_CASE("Merging weighs shards by their log-sum-exp, and ignores empty ones", "[attention]") {
+TEST_CASE("Merging weighs shards by their log-sum-exp, and ignores empty ones", "[attention][quick]") {
     Random random(530);
     const std::vector<Threading> ways = threadings();
     for (const std::size_t depth : {0, 1, 19, 80, 1024}) {
@@ -94,7 +94,7 @@ TEST_CASE("Merged shards of the keys give the attention of them all", "[attentio
     expect_no(accuracy_error(whole, results.read()));
 }
 
-TEST_CASE("RoPE has the defined bits for each pairing and part of a head", "[attention]") {
+TEST_CASE("RoPE has the defined bits for each pairing and part of a head", "[attention][quick]") {
     Random random(532);
     const std::vector<Threading> ways = threadings();
     for (const nk_type_t type : rope_types) {
@@ -165,7 +165,7 @@ TEST_CASE("RoPE's angles are computed in f64", "[attention][once]") {
     expect_no(angles_error(random, {77}, 0, 2, {}, 1));
 }
 
-TEST_CASE("Tiles multiply and add for each pair of operand types", "[attention][tile]") {
+TEST_CASE("Tiles multiply and add for each pair of operand types", "[attention][tile][quick]") {
     Random random(535);
     for (const nk_type_t left : result_types)
         for (const nk_type_t right : result_types)
@@ -194,7 +194,7 @@ TEST_CASE("Tiles of any type are copied and zeroed", "[attention][tile]") {
     }
 }
 
-TEST_CASE("Tiles are scaled and masked by a band or by a mask", "[attention][tile]") {
+TEST_CASE("Tiles are scaled and masked by a band or by a mask", "[attention][tile][quick]") {
     Random random(537);
     for (const auto &[rows, columns] : tile_shapes) {
         const Matrix scores = awkward_scores(random, rows, columns);
@@ -208,7 +208,7 @@ TEST_CASE("Tiles are scaled and masked by a band or by a mask", "[attention][til
     }
 }
 
-TEST_CASE("The row-wise tile calls and the softmax step follow their definitions", "[attention][tile]") {
+TEST_CASE("The row-wise tile calls and the softmax step follow their definitions", "[attention][tile][quick]") {
     Random random(538);
     for (const auto &[rows, columns] : tile_shapes) {
         for (const Matrix &tile : {random.matrix(NK_TYPE_F32, rows, columns), awkward_scores(random, rows, columns)}) {
@@ -224,7 +224,7 @@ TEST_CASE("The row-wise tile calls and the softmax step follow their definitions
     }
 }
 
-TEST_CASE("The exponential of a tile keeps its bound over the whole range", "[attention][tile]") {
+TEST_CASE("The exponential of a tile keeps its bound over the whole range", "[attention][tile][quick]") {
     Random random(539);
     Matrix sweep(NK_TYPE_F32, 1, 4000);
     for (std::size_t index = 0; index < sweep.columns; ++index) sweep.set(0, index, index * 0.0501L - 110);

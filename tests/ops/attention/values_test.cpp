@@ -48,6 +48,17 @@ void expect_means(nk_type_t type, const Segment &segment, const Band &band, cons
 
 } // namespace
 
+TEST_CASE("Decode and prefill are accurate for every cache type, rounded to bf16 or not", "[attention][quick]") {
+    Random random(499);
+    for (const nk_type_t type : cache_types) {
+        Attention problem =
+            random_attention(random, {type, NK_TYPE_F32}, {6, 2, 40, 37}, {{1, 133, 2}, {14, 17}}, causal);
+        expect_right(problem);
+        problem.flags = NK_FLAG_ROUND_TO_BF16;
+        expect_right(problem);
+    }
+}
+
 TEST_CASE("Attention is accurate for every cache type, group of heads and depth", "[attention]") {
     Random random(502);
     for (const nk_type_t type : cache_types) {
@@ -108,7 +119,7 @@ TEST_CASE("A mask of any type applies by call, by token or by head", "[attention
     }
 }
 
-TEST_CASE("Scales, caps, sinks and masks may be extreme", "[attention]") {
+TEST_CASE("Scales, caps, sinks and masks may be extreme", "[attention][quick]") {
     Random random(507);
     const std::vector<void (*)(Attention &)> variants = {
         [](Attention &problem) { problem.scale = 0; },

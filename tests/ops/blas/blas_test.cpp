@@ -106,6 +106,13 @@ nk_status_t invoke_typed(nk_type_t type, std::size_t which, const TensorArgument
 
 } // namespace
 
+TEST_CASE("A float gemm is accurate at a tiny shape and across tiles", "[blas][quick]") {
+    Random random(799);
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_F64})
+        for (const Extents &extents : {Extents{3, 5, 4}, Extents{15, 37, 19}, Extents{33, 70, 40}})
+            expect_gemm(random, type, extents);
+}
+
 TEST_CASE("A float gemm is accurate at small, thin and empty shapes", "[blas]") {
     Random random(800);
     for (const nk_type_t type : float_types) {
@@ -143,7 +150,7 @@ TEST_CASE("An element of a float gemm depends on its row and its column alone", 
     }
 }
 
-TEST_CASE("Float gemv, dot, axpy and scale are accurate at every tail", "[blas]") {
+TEST_CASE("Float gemv, dot, axpy and scale are accurate at every tail", "[blas][quick]") {
     Random random(802);
     for (const nk_type_t type : float_types) {
         const Matrix one(type, 1, 1, {1});
@@ -280,7 +287,8 @@ TEST_CASE("BLAS reaches rows that are more than 2^32 bytes apart", "[blas][edges
     }
 }
 
-TEST_CASE("BLAS reports progress, can be cancelled, and survives a lack of memory", "[blas][resources][once][slow]") {
+TEST_CASE("BLAS reports progress, can be cancelled, and survives a lack of memory",
+          "[blas][resources][once][slow][native]") {
     Random random(808);
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_I64}) {
         const std::vector<TensorCall> calls = six_calls(random, type, {70, 300, 400}, 5000);

@@ -79,7 +79,7 @@ void expect_answer(Random &random, std::int64_t alpha, std::initializer_list<std
 
 } // namespace
 
-TEST_CASE("Integer products are exact or overflow, for entries of every size", "[blas][i64]") {
+TEST_CASE("Integer products are exact or overflow, for entries of every size", "[blas][i64][quick]") {
     Random random(820);
     const std::array<std::int64_t, 8> scalars = {one, one, 0, 1, -1, -one, 1537, -3 * one};
     std::size_t fitted = 0;
@@ -163,7 +163,7 @@ TEST_CASE("Integer results reach both ends of i64 and no further, and divide onc
     expect_answer(random, one, {}, {}, -512, 7, -3);
 }
 
-TEST_CASE("Integer axpy and scale are exact or overflow", "[blas][i64]") {
+TEST_CASE("Integer axpy and scale are exact or overflow", "[blas][i64][quick]") {
     Random random(824);
     const auto expect_both = [&](std::int64_t alpha, const Matrix &x, const Matrix &y) {
         expect_exact(random, axpy(alpha, x, y), reference::exact_axpy(alpha, x, y));
@@ -230,7 +230,7 @@ TEST_CASE("Each part of an integer product overflows or succeeds on its own", "[
     CHECK(failures == 1);
 }
 
-TEST_CASE("Integer products are exact in any floating-point mode", "[blas][i64]") {
+TEST_CASE("Integer products are exact in any floating-point mode", "[blas][i64][quick]") {
     Random random(827);
     const Matrix a = within(random, 20, 100, ranges[5]);
     const Matrix b = within(random, 100, 40, ranges[5]);

@@ -1,4 +1,5 @@
 // nk_convert and nk_gather_rows against the reference codecs.
+#include "support/edge_values.hpp"
 #include "support/expect.hpp"
 #include "support/float_mode.hpp"
 
@@ -12,12 +13,6 @@ using reference::format_of;
 
 namespace {
 
-std::vector<Format> element_formats() {
-    std::vector<Format> elements;
-    for (const nk_type_t type : reference::packable_types()) elements.push_back(format_of(type));
-    return elements;
-}
-
 Matrix convert(const Stored &source, nk_type_t type, const Layout &layout = {}) {
     const Stored target(unwritten(type, source.input()->rows, source.input()->columns), layout);
     succeed(nk_convert(source.input(), target.output(), nullptr));
@@ -29,28 +24,6 @@ void check_to_every_type(const Matrix &matrix) {
     for (const Format &to : element_formats()) {
         CAPTURE(describe(matrix), to.name);
         expect_same(convert(source, to.type), matrix.converted(to.type));
-    }
-}
-
-// Each value with either sign, and the codes next to those: where rounding twice differs from rounding once.
-Matrix with_neighbours(nk_type_t type, const std::vector<long double> &values) {
-    Matrix matrix(type, 6, values.size());
-    const Format &format = matrix.format();
-    for (std::size_t row = 0; row < matrix.rows; ++row)
-        for (std::size_t j = 0; j < values.size(); ++j)
-            matrix.code(row, j) = (encode(format, row < 3 ? values[j] : -values[j]) + row % 3 - 1) & format.mask();
-    return matrix;
-}
-
-// The values halfway between codes of `format`, at zero, the first normal, one and the overflow threshold.
-void add_ties(const Format &format, std::vector<long double> &ties) {
-    const Code largest = format.largest();
-    const Code first_normal = format.is_float() ? Code{1} << format.mantissa_bits() : 1;
-    for (const Code code : {Code{1}, Code{2}, first_normal, encode(format, 1), largest - 1, largest}) {
-        const long double value = decode(format, code);
-        const long double half_step = (value - decode(format, code - 1)) / 2;
-        ties.insert(ties.end(),
-                    {value - half_step, value, value + half_step, value + 2 * half_step, value + 3 * half_step});
     }
 }
 
@@ -73,13 +46,6 @@ void check_every_tie(nk_type_t narrow, std::initializer_list<nk_type_t> sources)
         CAPTURE(describe(matrix));
         expect_same(convert(Stored(matrix), narrow), matrix.converted(narrow));
     }
-}
-
-Matrix edge_values(nk_type_t type) {
-    std::vector<long double> values = {0, std::numeric_limits<long double>::infinity(), std::nanl("")};
-    for (const Format &format : element_formats())
-        if (format.bits > 1) add_ties(format, values);
-    return with_neighbours(type, values);
 }
 
 } // namespace
@@ -160,7 +126,7 @@ TEST_CASE("Every code of up to 16 bits converts to every type", "[convert][slow]
     }
 }
 
-TEST_CASE("Ties, subnormals, overflows and NaNs are rounded once", "[convert]") {
+TEST_CASE("Ties, subnormals, overflows and NaNs are rounded once", "[convert][quick]") {
     for (const Format &format : element_formats()) check_to_every_type(edge_values(format.type));
 }
 

@@ -81,6 +81,15 @@ Matrix at_every_scale(const Matrix &row) {
 
 } // namespace
 
+TEST_CASE("Each distance of each kernel is accurate on a few rows", "[distances][quick]") {
+    Random random(199);
+    for (const Kernel &kernel : kernels()) {
+        Product product = random_product(random, distances_of(kernel).front(), {3, 19, 21});
+        product.kernel = kernel;
+        check_distances(product);
+    }
+}
+
 TEST_CASE("Distances are accurate around the edges of tiles, panels and groups", "[distances]") {
     const std::vector<Shape> shapes = {
         {1, 1, 1},    {1, 150, 33}, {2, 17, 2},   {7, 65, 31},   {13, 15, 64},          {30, 33, 7},

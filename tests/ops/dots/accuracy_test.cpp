@@ -41,6 +41,10 @@ void check_random_products(std::uint64_t seed, std::size_t count, const Shape &l
 
 } // namespace
 
+TEST_CASE("Dots are accurate in a whole tile, its remainders and a single row", "[dots][quick]") {
+    check_shapes({{1, 70, 37}, {3, 19, 137}, {17, 35, 21}}, Fill::ordinary);
+}
+
 TEST_CASE("Dots are accurate for every count of rows in and around a tile", "[dots]") {
     std::vector<Shape> shapes = {{64, 70, 37}};
     for (std::size_t rows = 1; rows <= 30; ++rows) shapes.push_back({rows, rows < 4 ? 150U : 67U, 11});

@@ -81,7 +81,7 @@ TEST_CASE("Activations have names", "[layers][once]") {
     CHECK(nk_activation_name(-1) == nullptr);
 }
 
-TEST_CASE("Each activation is within its stated ulps, with the right signs, limits and NaNs", "[layers]") {
+TEST_CASE("Each activation is within its stated ulps, with the right signs, limits and NaNs", "[layers][quick]") {
     const std::vector<float> arguments = sample_arguments();
     for (nk_activation_t activation = 0; activation < activation_count; ++activation) {
         const std::vector<float> results = activated(activation, arguments);
@@ -103,7 +103,7 @@ TEST_CASE("Each activation is within its stated ulps, with the right signs, limi
     }
 }
 
-TEST_CASE("An activation's bits depend neither on the neighbours nor on the floating-point mode", "[layers]") {
+TEST_CASE("An activation's bits depend neither on the neighbours nor on the floating-point mode", "[layers][quick]") {
     std::vector<float> arguments = sample_arguments();
     arguments.resize(400);
     const std::vector<FloatMode> modes = unusual_float_modes();
@@ -153,7 +153,7 @@ TEST_CASE("Activations and gating take every type, layout and threading", "[laye
     }
 }
 
-TEST_CASE("Gating works in place on either operand", "[layers]") {
+TEST_CASE("Gating works in place on either operand", "[layers][quick]") {
     Random random(612);
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16}) {
         const Matrix gate = random.matrix(type, 3, 1100);

@@ -93,7 +93,7 @@ using Sizes = std::array<std::size_t, 3>;
 
 } // namespace
 
-TEST_CASE("The spline sums a Gaussian for each knot", "[layers]") {
+TEST_CASE("The spline sums a Gaussian for each knot", "[layers][quick]") {
     Variety variety(620);
     for (const auto &[rows, channels, knots] : {Sizes{0, 4, 3}, Sizes{4, 0, 3}, Sizes{2, 5, 0}, Sizes{3, 17, 1},
                                                 Sizes{200, 3, 2}, Sizes{18, 70, 8}, Sizes{2, 33, 75}}) {
@@ -115,7 +115,7 @@ TEST_CASE("The spline takes extreme arguments and grids", "[layers]") {
     variety.check_spline(x, coefficients.block(0, 7, 0, 1), 1, 1);
 }
 
-TEST_CASE("RMSNorm normalizes rows or heads, with any weight", "[layers]") {
+TEST_CASE("RMSNorm normalizes rows or heads, with any weight", "[layers][quick]") {
     Variety variety(622);
     for (const auto &[rows, heads, depth] : {Sizes{0, 2, 4}, Sizes{3, 2, 0}, Sizes{4, 1, 1}, Sizes{3, 9, 7},
                                              Sizes{5, 3, 64}, Sizes{2, 1, 577}, Sizes{2, 2, 1045}}) {
@@ -141,7 +141,7 @@ TEST_CASE("RMSNorm neither overflows nor underflows, and keeps a NaN to its head
     }
 }
 
-TEST_CASE("The router gives the k largest of the softmax, with ties to the lower id", "[layers]") {
+TEST_CASE("The router gives the k largest of the softmax, with ties to the lower id", "[layers][quick]") {
     Variety variety(624);
     for (const auto &[rows, experts, k] :
          {Sizes{0, 4, 2}, Sizes{3, 4, 0}, Sizes{2, 1, 1}, Sizes{30, 8, 2}, Sizes{5, 61, 61}, Sizes{4, 256, 8},

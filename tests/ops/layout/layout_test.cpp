@@ -96,7 +96,7 @@ TEST_CASE("Small layouts read the addresses that are worked out by hand", "[layo
                    {6, 7, 0, 99, 2, 3, 4, 99});
 }
 
-TEST_CASE("Random boxes of random layouts are gathered, scattered and packed", "[layout]") {
+TEST_CASE("Random boxes of random layouts are gathered, scattered and packed", "[layout][quick]") {
     Random random(700);
     for (int turn = 0; turn < 600; ++turn) {
         Box box = random_box(random, turn % 8 == 0 ? 3000 : 200);

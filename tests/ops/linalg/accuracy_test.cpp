@@ -110,6 +110,16 @@ void check_orthogonal(const Sample &sample) {
 
 } // namespace
 
+TEST_CASE("Each factorization is accurate on a tiny and a small matrix", "[linalg][quick]") {
+    Random random(839);
+    for (const nk_type_t type : types) {
+        for (const std::size_t size : {3, 35}) {
+            try_sample(check_square, random, type, Kind::random, size, size);
+            try_sample(check_orthogonal, random, type, Kind::random, size + 2, size);
+        }
+    }
+}
+
 TEST_CASE("LU, Cholesky, solving and determinants are accurate on small matrices of each kind", "[linalg]") {
     try_samples(check_square, 840, {{0, 0}, {1, 1}, {2, 2}, {3, 3}, {8, 8}, {15, 15}, {16, 16}, {17, 17}}, 2);
     try_samples(check_square, 841, {{31, 31}, {32, 32}, {33, 33}, {47, 47}}, 4);

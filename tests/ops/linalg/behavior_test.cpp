@@ -232,7 +232,7 @@ TEST_CASE("Linear algebra reports progress and can be cancelled", "[linalg][once
     for (const TensorCall &call : every_call(random, NK_TYPE_F32, {100}, 4, 1)) expect_progress(call);
 }
 
-TEST_CASE("Linear algebra needs no memory but its workspace", "[linalg][resources][once][slow]") {
+TEST_CASE("Linear algebra needs no memory but its workspace", "[linalg][resources][once][slow][native]") {
     Random random(868);
     std::vector<TensorCall> calls = every_call(random, NK_TYPE_F64, {}, 140, 150);
     for (const TensorCall &call : every_call(random, NK_TYPE_F32, {100}, 8, 2)) calls.push_back(call);

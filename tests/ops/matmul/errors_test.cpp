@@ -204,7 +204,8 @@ TEST_CASE("Products and quantizing report their progress, and can be cancelled",
     }
 }
 
-TEST_CASE("A steady loop of products allocates nothing, and a first one fails cleanly", "[matmul][once][slow]") {
+TEST_CASE("A steady loop of products allocates nothing, and a first one fails cleanly",
+          "[matmul][once][slow][native]") {
     const Workload workload;
     const std::vector<Call> calls = workload.calls();
     for (const nk_options_t &options : {make_options(), make_options(0, &serial_host)}) {

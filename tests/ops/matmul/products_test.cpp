@@ -87,7 +87,7 @@ Encoded gguf_ones(nk_gguf_t type, std::size_t first_code_byte) {
 
 } // namespace
 
-TEST_CASE("Precision exact gives the bits of the dequantized GGUF weights", "[matmul]") {
+TEST_CASE("Precision exact gives the bits of the dequantized GGUF weights", "[matmul][quick]") {
     Random random(620);
     for (const GgufType &type : gguf_types()) {
         expect_exact(random_gguf(random, type.id, 37, type.elements * (type.elements == 256 ? 2 : 11)), 19, random);
@@ -96,7 +96,7 @@ TEST_CASE("Precision exact gives the bits of the dequantized GGUF weights", "[ma
     }
 }
 
-TEST_CASE("Scaled, affine and codebook weights give the bits of their values at either precision", "[matmul]") {
+TEST_CASE("Scaled, affine and codebook weights give the bits of their values at either precision", "[matmul][quick]") {
     Random random(621);
     for (const nk_format_t &format : block_formats()) {
         const Matrix source = uneven_matrix(random, 3 * random.extent(24), 1 + random.below(150));
@@ -110,7 +110,7 @@ TEST_CASE("Scaled, affine and codebook weights give the bits of their values at 
     }
 }
 
-TEST_CASE("Precision int8 multiplies the rounded rows by the unrounded weights", "[matmul]") {
+TEST_CASE("Precision int8 multiplies the rounded rows by the unrounded weights", "[matmul][quick]") {
     Random random(622);
     for (const GgufType &type : block_types()) {
         const std::size_t depth = type.elements * (type.elements == 256 ? 2 : 9);
@@ -257,7 +257,7 @@ TEST_CASE("Bias, activation, accumulation and narrow outputs fuse over plain ope
     }
 }
 
-TEST_CASE("The flag for bf16 rows rounds them or leaves them, and null settings are the defaults", "[matmul]") {
+TEST_CASE("The flag for bf16 rows rounds them or leaves them, and null settings are the defaults", "[matmul][quick]") {
     Random random(629);
     const Matrix x = random.matrix(NK_TYPE_F32, 18, 70);
     const Matrix w = random.matrix(NK_TYPE_BF16, 21, 70);

@@ -54,7 +54,7 @@ std::vector<Convolution> sample_filters() {
 
 } // namespace
 
-TEST_CASE("Requantizing rounds an f32 product, breaks ties as asked, and clamps", "[q_matmul]") {
+TEST_CASE("Requantizing rounds an f32 product, breaks ties as asked, and clamps", "[q_matmul][quick]") {
     expect_requantized({.multipliers = {0.5F}}, {1, 3, 5, -1, -5}, {1, 2, 3, -1, -3});
     expect_requantized({.multipliers = {0.5F}, .flags = NK_FLAG_TIES_TO_EVEN}, {1, 3, 5, -1, -5}, {0, 2, 2, 0, -2});
     // The zero point comes after rounding, so it moves no tie.
@@ -73,7 +73,7 @@ TEST_CASE("Requantizing rounds an f32 product, breaks ties as asked, and clamps"
     expect_requantized({.y_zero = -7, .multipliers = {0}}, {1000, -1000}, {-7, -7});
 }
 
-TEST_CASE("No sum of extreme values saturates, for any types and zero points", "[q_matmul]") {
+TEST_CASE("No sum of extreme values saturates, for any types and zero points", "[q_matmul][quick]") {
     Random random(712);
     const auto end_of = [](nk_type_t type, unsigned high) {
         return (type == NK_TYPE_I8 ? -128 : 0) + (high ? 255 : 0);
@@ -130,7 +130,7 @@ TEST_CASE("Products of any shape, types and values are exact", "[q_matmul]") {
             expect_fine(q_matmul_error(random, random_matmul(random, shape, values)));
 }
 
-TEST_CASE("Convolutions of any geometry, types, values and orders are exact", "[q_matmul]") {
+TEST_CASE("Convolutions of any geometry, types, values and orders are exact", "[q_matmul][quick]") {
     Random random(715);
     for (std::size_t turn = 0; turn < 150; ++turn) {
         const Geometry geometry = any_geometry(random);

@@ -124,6 +124,14 @@ void expect_exact(Search &search, const std::vector<std::size_t> &ks, const nk_e
 
 } // namespace
 
+TEST_CASE("Screening loses no ordinary row", "[search][screen][quick]") {
+    Random random(319);
+    for (const std::size_t queries : {4, 64}) {
+        Search search(random_product(random, wide_f32(), {queries, 520, 9}));
+        expect_exact(search, {1});
+    }
+}
+
 TEST_CASE("Screening loses no row", "[search][screen]") {
     Random random(320);
     for (const DataSet &data : data_sets()) {

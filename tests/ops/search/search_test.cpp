@@ -48,7 +48,7 @@ struct Reports {
 
 } // namespace
 
-TEST_CASE("Search equals sorting, for every kernel, metric and k", "[search]") {
+TEST_CASE("Search equals sorting, for every kernel, metric and k", "[search][quick]") {
     Random random(300);
     for (const Kernel &kernel : kernels()) {
         for (const nk_metric_t metric : metrics_of(kernel)) {

@@ -123,7 +123,7 @@ TEST_CASE("Sorting does not depend on the floating-point mode", "[sort][same-bit
     }
 }
 
-TEST_CASE("Sorting reports progress, and needs no memory but its workspace", "[sort][resources][once][slow]") {
+TEST_CASE("Sorting reports progress, and needs no memory but its workspace", "[sort][resources][once][slow][native]") {
     Random random(886);
     const std::vector<TensorCall> calls = {both_calls(sample(random, Keys::geometric, NK_TYPE_F64, {100'000}), 0)[1],
                                            both_calls(sample(random, Keys::any_bits, NK_TYPE_F32, {500, 60}), 0)[0]};
