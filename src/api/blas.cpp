@@ -94,6 +94,13 @@ NK_INLINE bool multiply_if_small(nk_type_t type, const void *alpha, const Rows &
     return true;
 }
 
+// Whether the options are plainly right, and would change nothing in a small product.
+bool asks_for_nothing(const nk_options_t *options) {
+    return options == nullptr || (options->size == sizeof *options && options->flags == 0 && options->part == 0 &&
+                                  options->parts <= 1 && options->progress == nullptr &&
+                                  (options->executor == nullptr || options->executor->parallel_for != nullptr));
+}
+
 // Without data unless the tensor is one matrix of that type with plain rows.
 template <class Descriptor>
 Rows rows_of(const Descriptor *tensor, nk_type_t type) {
@@ -173,7 +180,7 @@ Status typed_scale(size_t n, Value alpha, Value *x) {
 
 nk_status_t nk_blas_gemm(const void *alpha, const nk_tensor_t *a, const nk_tensor_t *b, const void *beta,
                          const nk_output_tensor_t *c, const nk_options_t *options) {
-    if (options == nullptr && a != nullptr &&
+    if (asks_for_nothing(options) && a != nullptr &&
         multiply_if_small(a->type, alpha, rows_of(a, a->type), rows_of(b, a->type), beta, rows_of(c, a->type)))
         return NK_SUCCESS;
     return with_options(options, 0, [&](const Call &call) {

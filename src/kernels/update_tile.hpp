@@ -45,17 +45,25 @@ class UpdateTile {
   private:
     using Reals = Vector<Real>;
     static constexpr size_t tallest = 6;
-    static constexpr ptrdiff_t near_steps = 1024 / strip_bytes; // covers the latency of the second-level cache
+    static constexpr size_t near_bytes = 1024; // covers the latency of the second-level cache
+
+    // A whole strip, whose tiles ask for their operands ahead of time.
+    struct Fetching : AllBytes {};
 
     struct Strip {
         const Byte *right;
         size_t at = 0; // bytes into the target's rows
+        size_t block_rows = 0;
 
-        // The strips share the fetching of the next block's left rows. This one takes turns + 1 of them, from `ahead`
-        // bytes on.
-        ptrdiff_t ahead = 0;
-        size_t turns = 0;
+        // The strips share the fetching of the next block's left rows. This one starts so many bytes in, and advances
+        // so many for each step.
+        size_t fetched = 0;
+        size_t advance = 0;
     };
+
+    NK_INLINE static uintptr_t address_of(const Byte *first, size_t row, ptrdiff_t stride) {
+        return reinterpret_cast<uintptr_t>(first) + row * static_cast<uintptr_t>(stride);
+    }
 
     template <size_t height, size_t width, class Part>
     [[gnu::noinline]] static void multiply_tile(const Update &update, size_t first_row, const Strip &strip, Part last) {
@@ -73,15 +81,6 @@ class UpdateTile {
         };
         if (update.start.data != nullptr)
             for_sums(update.start, [](Reals &sum, Byte *place, auto part) { sum = part.template read<Reals>(place); });
-        if (width == widest && update.depth >= 16) {
-            if (update.start.data != nullptr)
-                for_sums(update.start, [](Reals &, Byte *place, auto) {
-                    prefetch(reinterpret_cast<uintptr_t>(place) + strip_bytes);
-                });
-            if (update.start.data != update.target.data)
-                for_sums(update.target,
-                         [](Reals &, Byte *place, auto) { prefetch(reinterpret_cast<uintptr_t>(place)); });
-        }
 
         const Byte *left[height];
         NK_UNROLL
@@ -90,11 +89,8 @@ class UpdateTile {
         const ptrdiff_t left_step = update.left.column_stride;
         const ptrdiff_t right_step = update.right.row_stride;
         const Byte *right = strip.right;
-        const uintptr_t upcoming = reinterpret_cast<uintptr_t>(left[0]) + static_cast<uintptr_t>(strip.ahead);
-        const auto left_stride = static_cast<uintptr_t>(update.left.row_stride);
-        const size_t turns = strip.turns;
         ptrdiff_t along = 0;
-        for (size_t remaining = update.depth; remaining != 0; --remaining) {
+        const auto add_step = [&]() __attribute__((always_inline)) {
             Reals columns[width];
             NK_UNROLL
             for (size_t vector = 0; vector + 1 < width; ++vector)
@@ -107,16 +103,36 @@ class UpdateTile {
                 for (size_t vector = 0; vector < width; ++vector)
                     sums[row][vector] = multiply_add(factor, columns[vector], sums[row][vector]);
             }
-            if constexpr (width == widest && height == tallest) {
-                prefetch(upcoming + static_cast<uintptr_t>(along) + (remaining & turns) * left_stride);
-                NK_UNROLL
-                for (size_t at = 0; at < strip_bytes; at += line_bytes)
-                    prefetch_near(reinterpret_cast<uintptr_t>(right) + static_cast<uintptr_t>(near_steps * right_step) +
-                                  at);
-            }
+            NK_UNROLL
+            for (size_t at = 0; at < strip_bytes && std::is_same_v<Part, Fetching>; at += line_bytes)
+                prefetch_near(reinterpret_cast<uintptr_t>(right) + near_bytes + at);
             along += left_step;
             right += right_step;
+        };
+        size_t remaining = update.depth;
+        if constexpr (std::is_same_v<Part, Fetching>) {
+            // What a later tile needs is asked for a row at a time: all at once it would take all the first-level
+            // cache's buffers, and hold up the right rows.
+            const size_t steps = remaining / height;
+            remaining -= steps * height;
+            for (size_t row = 0; row < height && steps != 0; ++row) {
+                const Update &again = *opaque(&update); // so that nothing of this takes a register during the steps
+                const Grid &old = again.start.data != nullptr ? again.start : again.target;
+                const size_t later = first_row + strip.block_rows + row;
+                NK_UNROLL
+                for (size_t at = 0; at < strip_bytes; at += line_bytes)
+                    prefetch(address_of(old.data + strip.at, later, old.row_stride) + at);
+                uintptr_t next_left = address_of(again.left.data, later, again.left.row_stride) + strip.fetched;
+                const size_t advance = strip.advance;
+                size_t count = steps;
+                do {
+                    prefetch(next_left);
+                    next_left = opaque(next_left + advance);
+                    add_step();
+                } while ((count = opaque(count - 1)) != 0);
+            }
         }
+        for (; remaining != 0; --remaining) add_step();
 
         const Blend<Reals> blend(update.alpha, update.beta);
         if (blend.reads)
@@ -133,9 +149,10 @@ class UpdateTile {
         constexpr size_t height = 2 * width <= widest ? 8 : tallest;
         for (; row + height <= end && (height == 8 || row + 8 != end); row += height)
             multiply_tile<height, width>(update, row, strip, last);
-        for (; row + 4 <= end; row += 4) multiply_tile<4, width>(update, row, strip, last);
-        for (; row + 2 <= end; row += 2) multiply_tile<2, width>(update, row, strip, last);
-        if (row < end) multiply_tile<1, width>(update, row, strip, last);
+        const std::conditional_t<std::is_same_v<Part, Fetching>, AllBytes, Part> plain = last;
+        for (; row + 4 <= end; row += 4) multiply_tile<4, width>(update, row, strip, plain);
+        for (; row + 2 <= end; row += 2) multiply_tile<2, width>(update, row, strip, plain);
+        if (row < end) multiply_tile<1, width>(update, row, strip, plain);
     }
 
     template <size_t width>
@@ -151,18 +168,21 @@ class UpdateTile {
         // A short strip stays in the first-level cache for a block of rows. Against longer ones, a tile's rows stay
         // instead.
         const size_t block_rows = update.depth * strip_bytes <= (24 << 10) ? 8 * tallest : tallest;
-        const size_t strips = bytes / strip_bytes;
-        const size_t turns = strips >= 6 ? 0 : strips >= 3 ? 1 : strips == 2 ? 3 : 7;
+        const size_t advance = (tallest * sizeof(Real) - 1) / (bytes / strip_bytes) + 1;
+        const bool is_small =
+            block_rows != tallest && update.rows * bytes <= (128 << 10); // too small to fetch ahead for
         for (size_t row = 0; row < update.rows; row += block_rows) {
-            Strip strip{update.right.data, 0, offset(block_rows, update.left.row_stride), turns};
+            Strip strip{update.right.data, 0, block_rows, 0, advance};
             for (; strip.at < bytes; strip.at += strip_bytes, strip.right += strip_stride) {
                 const size_t some = smaller(strip_bytes, bytes - strip.at);
                 const size_t end = smaller(row + block_rows, update.rows_of((strip.at + some) / sizeof(Real)));
-                if (some == strip_bytes)
+                if (some == strip_bytes && is_small)
                     multiply_strip<widest>(update, row, end, strip, AllBytes{});
+                else if (some == strip_bytes)
+                    multiply_strip<widest>(update, row, end, strip, Fetching{});
                 else
                     multiply_last_strip<widest>(update, row, end, strip, some);
-                if (strip.at < (tallest - 1) * strip_bytes) strip.ahead += offset(turns + 1, update.left.row_stride);
+                strip.fetched += update.depth / tallest * advance;
             }
         }
     }

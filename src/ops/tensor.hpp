@@ -52,8 +52,9 @@ struct Stack {
 
     [[nodiscard]] Dense item(const Batch &batch, size_t index) const {
         Dense matrix = first;
-        for (size_t axis = batch.rank; axis-- != 0 && index != 0; index /= batch.shape[axis])
+        for (size_t axis = batch.rank; axis-- > 1; index /= batch.shape[axis])
             matrix.grid.data += offset(index % batch.shape[axis], strides[axis]);
+        matrix.grid.data += offset(index, strides[0]);
         return matrix;
     }
 };
