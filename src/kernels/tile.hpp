@@ -194,8 +194,8 @@ class TileLoop {
 template <class Engine, class Reader>
 consteval size_t tile_width(size_t height) {
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
-    // Decoding narrow elements for eight short vectors at once would spill.
-    const bool is_crowded = vector_bytes == 16 && Reader::steps > 1 && Reader::steps * Engine::depth >= 4;
+    // Decoding eight vectors at once would spill: for bytes with 16-byte vectors, and for less with 32.
+    const bool is_crowded = Reader::steps > 1 && Reader::steps * Engine::depth >= vector_bytes / 4 && vector_bytes < 64;
     const size_t widest = smaller(is_crowded ? 4 : 8, max_strip_columns / Engine::results);
     return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, widest);
 }
