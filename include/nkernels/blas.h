@@ -14,7 +14,7 @@
  * NK_ERROR_OVERFLOW and the whole output is unchanged. The rows of an i64 matrix must be contiguous, or the call
  * returns NK_ERROR_NOT_CONTIGUOUS; vectors may have any stride.
  *
- * gemm, matmul and gemv can be made in parts, each of which overflows or succeeds on its own.
+ * gemm, matmul and gemv can be made in parts, each of which overflows or succeeds on its own. The others refuse parts.
  */
 #ifndef NKERNELS_BLAS_H
 #define NKERNELS_BLAS_H

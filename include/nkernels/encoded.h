@@ -55,7 +55,10 @@ typedef struct nk_gguf_info_t {
     size_t left_block; /* in which NK_PRECISION_INT8 rounds left rows: 32 or 256, or 0 for the three plain types */
 } nk_gguf_info_t;
 
+/* Describes the blocks of a GGUF type. */
 nk_status_t nk_gguf_info(nk_gguf_t type, nk_gguf_info_t *info);
+
+/* The type that has the name which nk_gguf_info gives. Any other is NK_ERROR_UNSUPPORTED_TYPE. */
 nk_status_t nk_gguf_type(const char *name, nk_gguf_t *type);
 
 typedef int32_t nk_small_float_t;
@@ -151,7 +154,7 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
 
 /* An encoded pack holds the same codes and scales in panels, which is faster. Its kind is NK_PACK_ENCODED; it can be
  * sealed, saved and viewed, but not edited. `source` has NK_STORAGE_ENCODED. GGUF's F32, F16 and BF16 make a plain
- * pack.
+ * pack. The first call gives the bytes that the second needs and writes.
  */
 nk_status_t nk_encoded_pack_size(const nk_matrix_t *source, size_t *bytes);
 nk_status_t nk_encoded_pack(const nk_matrix_t *source, void *packed, size_t bytes, const nk_options_t *options);

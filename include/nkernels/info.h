@@ -13,7 +13,10 @@
 extern "C" {
 #endif
 
-enum { NK_VERSION_MAJOR = 1, NK_VERSION_MINOR = 0, NK_VERSION_PATCH = 0 };
+/* The version of these headers. They are macros so that #if can ask for what a later version adds. */
+#define NK_VERSION_MAJOR 1
+#define NK_VERSION_MINOR 0
+#define NK_VERSION_PATCH 0
 
 /* The version of the loaded library, as "major.minor.patch". */
 const char *nk_version(void);
@@ -40,6 +43,7 @@ typedef struct nk_kernel_info_t {
     size_t max_depth; /* SIZE_MAX where no sum can overflow */
 } nk_kernel_info_t;
 
+/* The number of product kernels in the table in use. */
 size_t nk_kernel_count(void);
 
 /* Describes the kernel `index`, below nk_kernel_count(). */

@@ -105,8 +105,28 @@ nk_status_t nk_layout_set_paging(nk_layout_t *layout, size_t sequence_dimension,
  */
 nk_status_t nk_layout_set_strides(nk_layout_t *layout, const int64_t *strides, size_t start);
 
-/* NK_ERROR_MISFIT if it cannot store the dimensions. */
-nk_status_t nk_layout_set_partitioning(nk_layout_t *layout, const nk_partitioning_t *partitioning, size_t start);
+typedef int32_t nk_reason_t;
+enum {
+    NK_REASON_NOT_A_MULTIPLE = 1, /* an extent is no multiple of its pieces, or of the tile */
+    NK_REASON_CUTS_PIECE = 2,     /* the tile has only part of a stated piece */
+    NK_REASON_NOT_CONTIGUOUS = 3, /* the tile's elements are not one run */
+    NK_REASON_CROSSES_ROW = 4,    /* a load would go on past the end of a row */
+    NK_REASON_NOT_AN_AXIS = 5     /* the dimension does not follow one axis, element by element */
+};
+
+/* A call that takes this answers no with NK_ERROR_MISFIT. The message names the dimension and the reason, and so does
+ * this, unless it is null. Any other result leaves it as it was.
+ */
+typedef struct nk_misfit_t {
+    size_t size; /* sizeof(nk_misfit_t), set by the caller */
+    size_t dimension;
+    nk_reason_t reason;
+    int32_t reserved;
+} nk_misfit_t;
+
+/* Stores the dimensions densely from the element `start` on. A misfit if the partitioning cannot store them. */
+nk_status_t nk_layout_set_partitioning(nk_layout_t *layout, const nk_partitioning_t *partitioning, size_t start,
+                                       nk_misfit_t *misfit);
 
 /* The elements that a buffer needs. */
 nk_status_t nk_layout_elements(const nk_layout_t *layout, size_t *elements);
@@ -139,25 +159,6 @@ nk_status_t nk_layout_compaction(const nk_layout_t *layout, const size_t *tile, 
  * one axis moves along it one element at a time and none of its terms is bound.
  */
 nk_status_t nk_layout_alignment(const nk_layout_t *layout, size_t *alignment);
-
-typedef int32_t nk_reason_t;
-enum {
-    NK_REASON_NOT_A_MULTIPLE = 1, /* an extent is no multiple of its pieces, or of the tile */
-    NK_REASON_CUTS_PIECE = 2,     /* the tile has only part of a stated piece */
-    NK_REASON_NOT_CONTIGUOUS = 3, /* the tile's elements are not one run */
-    NK_REASON_CROSSES_ROW = 4,    /* a load would go on past the end of a row */
-    NK_REASON_NOT_AN_AXIS = 5     /* the dimension does not follow one axis, element by element */
-};
-
-/* The questions below answer no with NK_ERROR_MISFIT. The message names the dimension and the reason, and so does this,
- * unless it is null.
- */
-typedef struct nk_misfit_t {
-    size_t size; /* sizeof(nk_misfit_t), set by the caller */
-    size_t dimension;
-    nk_reason_t reason;
-    int32_t reserved;
-} nk_misfit_t;
 
 /* Writes, for each axis, the extent of the logical box that one load of `width` elements brings. A misfit if aligned
  * loads do not all bring one such box: aligned in the indices, that is; nk_layout_alignment is about addresses. The box

@@ -36,9 +36,10 @@ typedef struct nk_box_t {
     size_t pages_per_sequence;
 } nk_box_t;
 
+/* Writes the elements of the box to `target`. */
 nk_status_t nk_layout_gather(const nk_box_t *source, const nk_output_t *target, const nk_options_t *options);
 
-/* If two of the box's elements have one address, the result is NK_ERROR_OVERLAP. */
+/* Writes `source` to the elements of the box. If two of them have one address, the result is NK_ERROR_OVERLAP. */
 nk_status_t nk_layout_scatter(const nk_matrix_t *source, const nk_box_t *target, const nk_options_t *options);
 
 /* nk_pack of the matrix whose rows are the first `row_axes` axes of the box, and whose depth is the others. It gives

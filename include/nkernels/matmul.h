@@ -34,8 +34,9 @@ typedef struct nk_matmul_t {
     size_t size; /* sizeof(nk_matmul_t) */
     nk_precision_t precision;
     nk_activation_t activation;
-    const nk_matrix_t
-        *bias; /* null, or strided [1, columns] of 8 bits or more; in a grouped call, also [experts, columns] */
+
+    /* Null, or strided [1, columns] of 8 bits or more; in a grouped call, also [experts, columns]. */
+    const nk_matrix_t *bias;
 
     /* Null, or a scaled or affine format to which that operand is rounded on the fly, as by nk_quantize: with a
      * computed global scale unless one is given, and with zeros for u4 and u8 only. A tensor is all of `x`, or one
@@ -56,7 +57,7 @@ typedef struct nk_matmul_t {
     const int32_t *lora_ids;
 } nk_matmul_t;
 
-/* `matmul` may be null. */
+/* Writes `y`, [rows, columns]. Here and below, null `matmul` is one whose fields are zero. */
 nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmul_t *matmul, const nk_output_t *y,
                       const nk_options_t *options);
 

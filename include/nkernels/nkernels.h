@@ -1,4 +1,21 @@
-/* nkernels: pack a matrix or a KV cache once, then multiply, measure, search or attend. Includes every other header. */
+/* nkernels: pack a matrix or a KV cache once, then multiply, measure, search or attend. Includes every other header.
+ *
+ * These rules hold for every call, unless its own comment says otherwise.
+ *
+ * Pointers. None is kept after the call, and only `options` and those with nothing to point to may be null. A call
+ * writes through the pointers that are not const, and to the `data` of its output descriptors. It trusts an array to
+ * have the length that its comment gives, and a pack without a byte count to be whole: see nk_packed_verify.
+ *
+ * Results. An nk_status_t is NK_SUCCESS or an error of status.h. The caller frees no string that it gets.
+ *
+ * Threads. Any calls may run at once, if none writes what another reads or writes. A call with `options` takes an
+ * executor, parts and a progress callback; one that names only some of these refuses parts.
+ *
+ * Growth. The caller sets the `size` with which a struct starts, even for a call that fills it in; the library touches
+ * nothing beyond it. Fields that the caller's version lacks count as zero. Those that the library's version lacks must
+ * be zero where it reads, and become zero where it writes. A struct without `size` never changes. `reserved` is 0.
+ * Later versions may add constants, and return them.
+ */
 #ifndef NKERNELS_NKERNELS_H
 #define NKERNELS_NKERNELS_H
 

@@ -20,10 +20,9 @@ extern "C" {
 /* Each call names the flags that it takes; any other is NK_ERROR_INVALID_OPTION. */
 typedef uint64_t nk_flags_t;
 enum {
-    NK_FLAG_ACCUMULATE = 1, /* each sum starts from the value already in the output */
-    NK_FLAG_MIRROR = 2,     /* a symmetric call writes the lower triangle too */
-    NK_FLAG_COMPENSATED =
-        4, /* f64 x f64 dot products are summed as if in twice the precision, at a tenth of the speed */
+    NK_FLAG_ACCUMULATE = 1,  /* each sum starts from the value already in the output */
+    NK_FLAG_MIRROR = 2,      /* a symmetric call writes the lower triangle too */
+    NK_FLAG_COMPENSATED = 4, /* f64 x f64 dots are summed as if in twice the precision, at a tenth of the speed */
     NK_FLAG_SIGNED_BITS = 8, /* against wider rows, the bits of a u1 matrix count as -1 and +1 rather than 0 and 1 */
     NK_FLAG_STRUCTURE_ONLY = 16, /* nk_packed_verify reads the header alone */
     /* Against a bf16 or 8-bit cache, or bf16 weights, wider rows may be rounded to bf16. They are where the CPU has a

@@ -32,15 +32,15 @@ enum {
 };
 
 typedef struct nk_packed_info_t {
-    size_t size; /* sizeof(nk_packed_info_t), set by the caller */
-    int32_t format_version;
-    int32_t layout;
+    size_t size;            /* sizeof(nk_packed_info_t), set by the caller */
+    int32_t format_version; /* of the bytes: 1 */
+    int32_t layout;         /* how the contents are arranged: in format 1, the number of the kind */
     nk_pack_kind_t kind;
     nk_type_t type;
     size_t rows;
     size_t depth;
-    size_t capacity;
-    size_t bytes;
+    size_t capacity; /* in rows */
+    size_t bytes;    /* of the whole pack, which is what to save */
 } nk_packed_info_t;
 
 /* Reads the header of any kind of pack. Any kind can be sealed and verified, but only a plain matrix edited. */

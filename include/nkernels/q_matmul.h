@@ -27,7 +27,7 @@ typedef struct nk_requantization_t {
     size_t multiplier_count; /* 1, or one for each column or output channel */
 } nk_requantization_t;
 
-/* `x` is [rows, depth] and `w` [columns, depth], each strided or packed. */
+/* `x` is [rows, depth] and `w` [columns, depth], each strided or packed. Writes `y`, [rows, columns]. */
 nk_status_t nk_q_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_requantization_t *requantization,
                         const nk_output_t *y, const nk_options_t *options);
 
@@ -46,7 +46,8 @@ typedef struct nk_images_t {
 } nk_images_t;
 
 /* Packs filters once, for any images of groups x extents[1] channels. The groups must divide the outputs. The pack's
- * kind is NK_PACK_FILTERS; it can be sealed and saved. Packing takes an executor, but no parts.
+ * kind is NK_PACK_FILTERS; it can be sealed and saved. The first call gives the bytes that the second needs and writes.
+ * Packing takes an executor, but no parts.
  */
 nk_status_t nk_q_conv2d_pack_size(const nk_images_t *filters, size_t groups, size_t *bytes);
 nk_status_t nk_q_conv2d_pack(const nk_images_t *filters, size_t groups, void *packed, size_t bytes,
@@ -64,14 +65,17 @@ typedef struct nk_convolution_t {
     size_t padding[4];   /* top, left, bottom and right */
 } nk_convolution_t;
 
-/* The four extents of the output. Null `convolution` is strides and dilations of 1 without padding. Channels that do
- * not match the groups, and a window larger than the padded input, are NK_ERROR_SHAPE_MISMATCH.
+/* The extents of the output; each list has the four of an nk_images_t. Here and below, null `convolution` is strides
+ * and dilations of 1 without padding. Channels that do not match the groups, and a window larger than the padded input,
+ * are NK_ERROR_SHAPE_MISMATCH.
  */
 nk_status_t nk_q_conv2d_shape(const size_t *x_extents, const size_t *filter_extents, size_t groups,
                               const nk_convolution_t *convolution, size_t *y_extents);
 
-/* `x` and `y` may differ in their order. They must not share memory; where their strides leave gaps, only their first
- * bytes are examined. Scratch holds one tile's window and patches, whatever the image's size. */
+/* Convolves `x` with packed filters into `y`, which has the extents of nk_q_conv2d_shape. They may differ in their
+ * order. They must not share memory; where their strides leave gaps, only their first bytes are examined. Scratch holds
+ * one tile's window and patches, whatever the image's size.
+ */
 nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convolution_t *convolution,
                         const nk_requantization_t *requantization, const nk_images_t *y, const nk_options_t *options);
 

@@ -1,7 +1,7 @@
 /* Every call that can fail returns a status, and leaves a message that names the argument and the cause.
  *
  * A call that fails on its arguments or on an allocation has written nothing. A cancelled call leaves its output
- * unspecified. The library never aborts, prints or throws.
+ * unspecified. The library never aborts, prints or throws. nkernels.h has the other rules that all calls share.
  */
 #ifndef NKERNELS_STATUS_H
 #define NKERNELS_STATUS_H
@@ -49,7 +49,9 @@ int32_t nk_status_is_valid(nk_status_t status);
 /* The constant's name, such as "NK_ERROR_STRIDE", or "NK_UNKNOWN_STATUS". Never null. */
 const char *nk_status_name(nk_status_t status);
 
-/* The message of this thread's latest failure, or "" before the first. Successful calls leave it as it is. */
+/* The message of this thread's latest failure, or "" before the first. It lasts until the thread fails again or ends.
+ * It is for people: its wording may change between versions.
+ */
 const char *nk_last_error(void);
 
 #ifdef __cplusplus

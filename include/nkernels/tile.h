@@ -58,9 +58,10 @@ nk_status_t nk_tile_row_sum(const nk_matrix_t *tile, float *sums, const nk_optio
  */
 nk_status_t nk_tile_exp_difference(const nk_output_t *tile, const float *bases, const nk_options_t *options);
 
+/* Multiplies row r by factors[r]. */
 nk_status_t nk_tile_multiply_rows(const nk_output_t *tile, const float *factors, const nk_options_t *options);
 
-/* A divisor of 0 makes its row zeros. */
+/* Divides row r by divisors[r]. A divisor of 0 makes its row zeros. */
 nk_status_t nk_tile_divide_rows(const nk_output_t *tile, const float *divisors, const nk_options_t *options);
 
 /* One step of online softmax on scaled, masked scores s. With m' = max(m, max s), it writes the weights exp(s - m') in

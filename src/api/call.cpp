@@ -4,11 +4,20 @@
 #include <cstdio>
 
 namespace nk {
+namespace {
+
+constexpr size_t largest_struct_size = 4096; // anything more is an unset field, and not safe to touch
+
+Status require_struct_size(size_t size, size_t least, const char *name) {
+    if (size >= least && size <= largest_struct_size && size % sizeof size == 0) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
+}
+
+} // namespace
 
 Status read_sized(const void *given, void *known, size_t known_size, const char *name) {
     const auto size = load<size_t>(given);
-    if (size < sizeof size || size > largest_struct_size || size % sizeof size != 0)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
+    NK_TRY(require_struct_size(size, sizeof size, name));
     std::memcpy(known, given, smaller(size, known_size));
     for (size_t at = known_size; at < size; ++at)
         if (static_cast<const Byte *>(given)[at] != 0)
@@ -19,8 +28,16 @@ Status read_sized(const void *given, void *known, size_t known_size, const char 
 
 Status require_sized(const void *given, const char *name) {
     NK_TRY(require_pointer(given, name));
-    if (const auto size = load<size_t>(given); size < 2 * sizeof size)
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu: set it to the size of the struct", name, size);
+    return require_struct_size(load<size_t>(given), 2 * sizeof(size_t), name);
+}
+
+Status write_sized(void *given, const void *known, size_t known_size, const char *name) {
+    NK_TRY(require_sized(given, name));
+    const auto size = load<size_t>(given);
+    const size_t shared = smaller(size, known_size);
+    std::memcpy(given, known, shared);
+    std::memcpy(given, &size, sizeof size);
+    std::memset(static_cast<Byte *>(given) + shared, 0, size - shared);
     return NK_SUCCESS;
 }
 

@@ -17,8 +17,6 @@ struct Call {
     Workspace workspace{};
 };
 
-inline constexpr size_t largest_struct_size = 4096; // anything more is an unset field, and not safe to read
-
 // Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.
 Status read_sized(const void *given, void *known, size_t known_size, const char *name);
 
@@ -33,14 +31,12 @@ Status read_settings(const Struct *given, Struct &known, const char *name) {
 // For a struct that a call fills in.
 Status require_sized(const void *given, const char *name);
 
-// Fills in as much of such a struct as both sides know.
+// Fills in as much of such a struct as both sides know. Fields that we lack become zero, so that it can be passed back.
+Status write_sized(void *given, const void *known, size_t known_size, const char *name);
+
 template <class Struct>
-Status write_sized(Struct *given, Struct known, const char *name) {
-    NK_TRY(require_sized(given, name));
-    const auto size = load<size_t>(given);
-    known.size = size;
-    std::memcpy(given, &known, smaller(size, sizeof known));
-    return NK_SUCCESS;
+Status write_sized(Struct *given, const Struct &known, const char *name) {
+    return write_sized(given, &known, sizeof known, name);
 }
 
 Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call);

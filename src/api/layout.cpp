@@ -9,14 +9,27 @@ using namespace nk;
 
 namespace {
 
+// A layout that lost a field would describe other memory, so a struct that is too short for one is refused.
+Status require_whole(const nk_layout_t *given, const nk_layout_t &layout, const char *name) {
+    NK_TRY(require_sized(given, name));
+    const auto size = load<size_t>(given);
+    const auto *bytes = reinterpret_cast<const Byte *>(&layout);
+    for (size_t at = size; at < sizeof layout; ++at)
+        if (bytes[at] != 0)
+            return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->size is %zu, but it needs the field at byte %zu", name, size,
+                           at);
+    return NK_SUCCESS;
+}
+
 // Keeps the result of change(layout) only if it is a sound layout.
 template <class Change>
-Status edit(nk_layout_t *given, const Change &change) {
+Status edit(nk_layout_t *given, const Change &change, nk_misfit_t *misfit = nullptr) {
     nk_layout_t layout;
     size_t elements = 0;
-    NK_TRY(read_layout(given, layout, elements));
+    NK_TRY(read_layout(given, layout, elements, misfit));
     NK_TRY(change(layout));
-    NK_TRY(check_layout(layout, elements));
+    NK_TRY(check_layout(layout, elements, misfit));
+    NK_TRY(require_whole(given, layout, "layout"));
     return write_sized(given, layout, "layout");
 }
 
@@ -41,6 +54,7 @@ Status read_extents(const size_t *given, size_t count, const char *name, size_t 
 // Hands the misfit of ask(misfit), if it has one, to a struct of any version.
 template <class Ask>
 Status with_misfit(nk_misfit_t *given, const Ask &ask) {
+    if (given != nullptr) NK_TRY(require_sized(given, "misfit"));
     nk_misfit_t misfit{};
     const Status status = ask(&misfit);
     if (given != nullptr && misfit.reason != 0) NK_TRY(write_sized(given, misfit, "misfit"));
@@ -77,11 +91,7 @@ nk_status_t nk_layout_init(nk_layout_t *layout, size_t axes) {
     size_t elements = 0;
     empty.axes = axes;
     NK_TRY(check_layout(empty, elements));
-    NK_TRY(write_sized(layout, empty, "layout"));
-    // A later version's fields must be zero for this one to take the layout.
-    if (layout->size > sizeof empty && layout->size <= largest_struct_size)
-        std::memset(layout + 1, 0, layout->size - sizeof empty);
-    return NK_SUCCESS;
+    return write_sized(layout, empty, "layout");
 }
 
 nk_status_t nk_layout_add_dimension(nk_layout_t *layout, const nk_dimension_t *dimension) {
@@ -143,14 +153,16 @@ nk_status_t nk_layout_set_strides(nk_layout_t *layout, const int64_t *strides, s
     });
 }
 
-nk_status_t nk_layout_set_partitioning(nk_layout_t *layout, const nk_partitioning_t *partitioning, size_t start) {
-    return edit(layout, [&](nk_layout_t &edited) {
+nk_status_t nk_layout_set_partitioning(nk_layout_t *layout, const nk_partitioning_t *partitioning, size_t start,
+                                       nk_misfit_t *misfit) {
+    const auto change = [&](nk_layout_t &edited) {
         NK_TRY(require_pointer(partitioning, "partitioning"));
         edited.partitioning = *partitioning;
         edited.arrangement = NK_ARRANGEMENT_PARTITIONED;
         edited.start = start;
         return Status{NK_SUCCESS};
-    });
+    };
+    return with_misfit(misfit, [&](nk_misfit_t *found) { return edit(layout, change, found); });
 }
 
 nk_status_t nk_layout_elements(const nk_layout_t *layout, size_t *elements) {
@@ -173,7 +185,7 @@ nk_status_t nk_layout_compaction(const nk_layout_t *layout, const size_t *tile, 
     NK_TRY(read_layout(layout, known, elements));
     NK_TRY(read_extents(tile, known.axes, "tile", extents));
     NK_TRY(compact(known, extents, origin, {bindings, binding_count, true}, found, cells));
-    if (box != nullptr) NK_TRY(require_sized(box, "box"));
+    if (box != nullptr) NK_TRY(require_whole(box, cells, "box"));
     NK_TRY(write_sized(compaction, found, "compaction"));
     return box != nullptr ? write_sized(box, cells, "box") : NK_SUCCESS;
 }
@@ -191,10 +203,12 @@ nk_status_t nk_layout_vector_tile(const nk_layout_t *layout, size_t width, size_
     nk_layout_t known;
     size_t elements = 0;
     size_t found[NK_MAX_AXES];
-    NK_TRY(read_layout(layout, known, elements));
-    NK_TRY(require_pointer(tile, "tile"));
-    if (width == 0) return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "width is 0");
-    NK_TRY(with_misfit(misfit, [&](nk_misfit_t *reported) { return find_vector_tile(known, width, found, reported); }));
+    NK_TRY(with_misfit(misfit, [&](nk_misfit_t *reported) {
+        NK_TRY(read_layout(layout, known, elements, reported));
+        NK_TRY(require_pointer(tile, "tile"));
+        if (width == 0) return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "width is 0");
+        return find_vector_tile(known, width, found, reported);
+    }));
     std::memcpy(tile, found, known.axes * sizeof(size_t));
     return NK_SUCCESS;
 }

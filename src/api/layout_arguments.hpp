@@ -6,10 +6,11 @@
 
 namespace nk {
 
-inline Status read_layout(const nk_layout_t *given, nk_layout_t &layout, size_t &elements) {
+inline Status read_layout(const nk_layout_t *given, nk_layout_t &layout, size_t &elements,
+                          nk_misfit_t *misfit = nullptr) {
     layout = {};
     NK_TRY(read_settings(given, layout, "layout"));
-    return check_layout(layout, elements);
+    return check_layout(layout, elements, misfit);
 }
 
 } // namespace nk

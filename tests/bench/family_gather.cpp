@@ -54,7 +54,7 @@ Tensor channel_blocks(size_t side) {
     const size_t width = side / 8;
     Tensor tensor = stored_by({1, width, width, channels}, {0, 3, 1, 2});
     const nk_partitioning_t partitioning{4, 1, {{1, block}}, {3, 2, 1, 0}};
-    check(nk_layout_set_partitioning(&tensor.layout, &partitioning, 0));
+    check(nk_layout_set_partitioning(&tensor.layout, &partitioning, 0, nullptr));
     tensor.place = [width](size_t pixel, size_t channel) {
         return (channel / block * width * width + pixel) * block + channel % block;
     };
@@ -64,7 +64,7 @@ Tensor channel_blocks(size_t side) {
 Tensor tiles(size_t side) {
     Tensor tensor = stored_by({side, side}, {0, 1});
     const nk_partitioning_t partitioning{2, 2, {{1, block}, {0, block}}, {1, 0}};
-    check(nk_layout_set_partitioning(&tensor.layout, &partitioning, 0));
+    check(nk_layout_set_partitioning(&tensor.layout, &partitioning, 0, nullptr));
     tensor.place = [side](size_t row, size_t column) {
         return row / block * block * side + (column / block * block + row % block) * block + column % block;
     };

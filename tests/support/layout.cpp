@@ -61,7 +61,7 @@ nk_layout_t strided_layout(const Extents &extents, const Point &strides, std::si
 
 nk_layout_t partitioned_layout(const Extents &extents, const nk_partitioning_t &partitioning) {
     nk_layout_t layout = dense_layout(extents);
-    succeed(nk_layout_set_partitioning(&layout, &partitioning, 0));
+    succeed(nk_layout_set_partitioning(&layout, &partitioning, 0, nullptr));
     return layout;
 }
 

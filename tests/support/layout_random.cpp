@@ -116,7 +116,7 @@ class BoxMaker {
         const std::size_t arrangement = random_.below(3);
         if (arrangement == NK_ARRANGEMENT_PARTITIONED) {
             const nk_partitioning_t partitioning = random_partitioning(random_, extents);
-            succeed(nk_layout_set_partitioning(&box_.layout, &partitioning, start));
+            succeed(nk_layout_set_partitioning(&box_.layout, &partitioning, start, nullptr));
         } else if (arrangement == NK_ARRANGEMENT_STRIDED) {
             Point strides = spaced_strides(random_, extents, shuffled(random_, extents.size()), true);
             // Any stride at all may make the storage meet itself, or interleave without doing so.

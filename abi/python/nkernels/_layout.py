@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, TypeVar, final
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,20 @@ from ._types import RESULT_ONLY
 
 if TYPE_CHECKING:
     from ._core import _Array, _Out
+
+_Result = TypeVar("_Result")
+
+# Patterns for what the library's messages call an argument, and what it is called here.
+_OUR_NAMES = {
+    r"\bpage_ids\b": "page_table",
+    r"\bpages_per_sequence\b": "page_table.shape[1]",
+    r"^(source|target)(?= has \d+ bytes)": "buffer",
+    r"^source(?= has type \w+ and the box)": "values",
+    r"^target(?= has type \w+ and the box)": "the result",
+    r"(?<=and the )box\b": "buffer",
+    r"\bthe extents of source\b": "the entries of shape",
+    r" of target\b": "",
+}
 
 
 @dataclass(frozen=True)
@@ -165,7 +180,6 @@ class Layout:
         """Stores the dimensions in pieces, from the element `start` on. Raises MisfitError if they do not fit."""
         if not isinstance(partitioning, Partitioning):
             raise TypeError(f"partitioning must be a Partitioning(pieces, order), not {type(partitioning).__name__}")
-        partitioning._require(self.stored_extents)
         return self._after(_core.layout_set_partitioning(self._bytes, partitioning._fields, count(start, "start", 0)))
 
     @property
@@ -214,8 +228,23 @@ class Layout:
         """
         values = () if bindings is None else self._read_bindings(bindings)
         tile = counts(tile, "tile", self._axes)
-        steps, cells, firsts, box = _core.layout_compaction(self._bytes, tile, self._read_origin(origin), values)
+        steps, cells, firsts, box = self._run(
+            _core.layout_compaction, self._bytes, tile, self._read_origin(origin), values
+        )
         return Compaction(steps, cells, firsts, self._after(box))
+
+    def _run(self, function: Callable[..., _Result], *arguments: Any) -> _Result:
+        """Calls the function, and gives its errors the names that the caller knows."""
+        try:
+            return function(*arguments)
+        except (TypeError, ValueError) as error:
+            message = str(error)
+            for pattern, name in _OUR_NAMES.items():
+                message = re.sub(pattern, name, message)
+            message = re.sub(r"(?<=^bindings\[)\d+", lambda index: repr(self._names[int(index[0])]), message)
+            if message != str(error):
+                error.args = (message,)
+            raise
 
     def _read_origin(self, origin: Iterable[int] | None) -> Shape:
         return () if origin is None else entries(origin, "origin", self._axes)
@@ -269,7 +298,9 @@ class Layout:
         if out is not None and (found := describe_output(out, "out")[0].shape) != shape:
             raise ValueError(f"out must have shape {shape}, not {found}")
         elements, rows = _read_buffer(array, source_type), count(math.prod(shape[:-1]), "the rows of shape", 0)
-        return with_axes(shape[:-1], _core.layout_gather, out, elements, box, rows, shape[-1], dtype, threads)
+        return self._run(
+            with_axes, shape[:-1], _core.layout_gather, out, elements, box, rows, shape[-1], dtype, threads
+        )
 
     def scatter(
         self,
@@ -298,7 +329,7 @@ class Layout:
         rows = source.reshape(math.prod(source.shape[:-1]), source.shape[-1])
         rows = rows.copy() if np.may_share_memory(rows, elements) else rows
         box = self._box(dtype, source.shape, origin, 0, bindings, page_table)
-        _core.layout_scatter(elements, box, typed(rows, source_type), threads)
+        self._run(_core.layout_scatter, elements, box, typed(rows, source_type), threads)
 
     def pack(
         self,
@@ -326,7 +357,9 @@ class Layout:
         rows, depth = math.prod(shape[:row_axes]), count(math.prod(shape[row_axes:]), "the depth", 0)
         capacity = count(rows if capacity is None else capacity, "capacity", rows)
         box = self._box(source_type, shape, origin, fill, bindings, page_table)
-        return _core.layout_pack(_read_buffer(array, source_type), box, row_axes, capacity, depth, dtype, threads)
+        return self._run(
+            _core.layout_pack, _read_buffer(array, source_type), box, row_axes, capacity, depth, dtype, threads
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Layout) and self.__getstate__() == other.__getstate__()

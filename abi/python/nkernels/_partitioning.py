@@ -50,14 +50,11 @@ class Partitioning:
     def _fields(self) -> tuple[Shape, Shape, Shape]:
         return tuple(piece[0] for piece in self.pieces), tuple(piece[1] for piece in self.pieces), self.order
 
-    def _require(self, extents: Iterable[int], tile: Iterable[int] | None = None, is_vector: bool = False) -> None:
+    def _ask(self, extents: Iterable[int], tile: Iterable[int] | None, is_vector: bool) -> Fit:
         dimensions = len(self.order)
         tile = None if tile is None else counts(tile, "tile", dimensions)
-        _core.layout_require_fit(self._fields, counts(extents, "extents", dimensions), tile, is_vector)
-
-    def _ask(self, extents: Iterable[int], tile: Iterable[int] | None, is_vector: bool) -> Fit:
         try:
-            self._require(extents, tile, is_vector)
+            _core.layout_require_fit(self._fields, counts(extents, "extents", dimensions), tile, is_vector)
         except MisfitError as misfit:
             return Fit(misfit.dimension, misfit.reason, str(misfit))
         return Fit()

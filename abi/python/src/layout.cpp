@@ -82,7 +82,9 @@ nb::bytes set_strides(nb::handle given, nb::handle strides_given, size_t first) 
 nb::bytes set_partitioning(nb::handle given, nb::handle fields, size_t first) {
     nk_layout_t layout = read_layout(given);
     const nk_partitioning_t partitioning = read_partitioning(fields);
-    return bytes_after(nk_layout_set_partitioning(&layout, &partitioning, first), layout);
+    nk_misfit_t misfit{sizeof misfit, 0, 0, 0};
+    check_fit(nk_layout_set_partitioning(&layout, &partitioning, first, &misfit), misfit);
+    return nb::bytes(&layout, sizeof layout);
 }
 
 // Returns (axes, [(extent, terms as add_dimension takes them, wraps)], the arguments of set_paging or None).

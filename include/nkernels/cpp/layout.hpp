@@ -98,8 +98,8 @@ class Layout {
 
     // Throws a Misfit if it cannot store the dimensions.
     Layout &partitioned(const Partitioning &partitioning, std::size_t start = 0) {
-        partitioning.stores(stored_extents()).require(); // of the two calls, only this gives the dimension and reason
-        return edit(nk_layout_set_partitioning, &partitioning.descriptor(), start);
+        detail::ask(nk_layout_set_partitioning, &layout_, &partitioning.descriptor(), start).require();
+        return *this;
     }
 
     std::size_t axes() const noexcept { return layout_.axes; }

@@ -175,7 +175,7 @@ Status require_stored(const nk_partitioning_t &partitioning, const size_t *exten
     return NK_SUCCESS;
 }
 
-Status check_layout(const nk_layout_t &layout, size_t &elements) {
+Status check_layout(const nk_layout_t &layout, size_t &elements, nk_misfit_t *misfit) {
     if (layout.axes == 0 || layout.axes > NK_MAX_AXES || layout.dimension_count > NK_MAX_DIMENSIONS)
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
                        "the layout has %zu axes and %zu dimensions, but may have 1 to %d and at most %d", layout.axes,
@@ -192,7 +192,7 @@ Status check_layout(const nk_layout_t &layout, size_t &elements) {
         if (layout.partitioning.dimensions != layout.dimension_count)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "the partitioning has %zu dimensions, but the layout has %zu",
                            layout.partitioning.dimensions, layout.dimension_count);
-        NK_TRY(require_stored(layout.partitioning, extents, nullptr));
+        NK_TRY(require_stored(layout.partitioning, extents, misfit));
     }
     if (layout.arrangement == NK_ARRANGEMENT_STRIDED)
         NK_TRY(check_strides(layout, extents, elements));

@@ -55,7 +55,7 @@ Status report_misfit(size_t dimension, nk_reason_t reason, nk_misfit_t *misfit);
 Status require_stored(const nk_partitioning_t &partitioning, const size_t *extents, nk_misfit_t *misfit);
 
 // Checks every field, and counts the elements that a buffer needs.
-Status check_layout(const nk_layout_t &layout, size_t &elements);
+Status check_layout(const nk_layout_t &layout, size_t &elements, nk_misfit_t *misfit = nullptr);
 
 // A dimension with its terms bound.
 struct Projection {

@@ -238,7 +238,14 @@ TEST_CASE("A partitioning stores, holds and serves, or the misfit says why not",
             [&](nk_misfit_t *misfit) { return question(&partitioning, extents.data(), tile.data(), misfit); });
     };
     const auto stores = [](const nk_partitioning_t &partitioning, const Extents &extents) {
-        return misfit_of([&](nk_misfit_t *misfit) { return nk_layout_stores(&partitioning, extents.data(), misfit); });
+        nk_layout_t layout = dense_layout(extents);
+        Extents answer =
+            misfit_of([&](nk_misfit_t *misfit) { return nk_layout_stores(&partitioning, extents.data(), misfit); });
+        expect_numbers(misfit_of([&](nk_misfit_t *misfit) {
+                           return nk_layout_set_partitioning(&layout, &partitioning, 0, misfit);
+                       }),
+                       answer);
+        return answer;
     };
     const Extents image = {2, 32, 6, 4};
     expect_numbers(stores(nchw16c, image), {});

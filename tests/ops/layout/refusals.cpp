@@ -78,7 +78,9 @@ nk_status_t add_axis(A &a) { return nk_layout_add_axis(a.given(a.layout), a.inde
 nk_status_t split(A &a) { return nk_layout_split(a.given(a.layout), a.index, a.count); }
 nk_status_t page(A &a) { return nk_layout_set_paging(a.given(a.layout), 0, a.index, a.count, a.pages); }
 nk_status_t stride(A &a) { return nk_layout_set_strides(a.given(a.layout), a.given(a.strides[0]), a.start); }
-nk_status_t partition(A &a) { return nk_layout_set_partitioning(a.given(a.layout), a.given(a.partitioning), a.start); }
+nk_status_t partition(A &a) {
+    return nk_layout_set_partitioning(a.given(a.layout), a.given(a.partitioning), a.start, &a.misfit);
+}
 nk_status_t measure(A &a) { return nk_layout_elements(a.given(a.layout), a.given(a.answer)); }
 nk_status_t align(A &a) { return nk_layout_alignment(a.given(a.layout), a.given(a.answer)); }
 nk_status_t load(A &a) { return nk_layout_vector_tile(a.given(a.layout), a.count, a.given(a.tile[0]), &a.misfit); }
@@ -228,8 +230,8 @@ void list_queries(Refuser<A> &refuse) {
     refuse(range, "extents", [](A &a) { a.extents[0] = 0; });
     refuse(range, "partitioning", [](A &a) { a.partitioning.dimensions = 0; });
     refuse(range, "partitioning", [](A &a) { a.partitioning.dimensions = NK_MAX_DIMENSIONS + 1; });
-    refuse.calls({load, stores, holds, serves});
-    refuse(invalid, "misfit", [](A &a) { a.misfit.size = 0, a.count = a.extents[1] = 5; });
+    refuse.calls({partition, load, stores, holds, serves});
+    refuse(invalid, "misfit", [](A &a) { a.misfit.size = 0; });
     refuse.calls({compact});
     refuse(null, "compaction", [](A &a) { a.missing = &a.compaction; });
     refuse(invalid, "compaction", [](A &a) { a.compaction.size = 0; });

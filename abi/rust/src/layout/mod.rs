@@ -89,11 +89,10 @@ impl Layout {
     }
 
     /// Stores the dimensions densely from the element `start`, or fails with a [`Misfit`].
-    pub fn partitioned(self, partitioning: &Partitioning, start: usize) -> Result<Self> {
-        // Of the two calls, only this one gives a misfit's dimension and reason.
-        partitioning.stores(&self.stored_extents())?;
+    pub fn partitioned(mut self, partitioning: &Partitioning, start: usize) -> Result<Self> {
         // SAFETY: both are plain data.
-        self.edited(|layout| unsafe { sys::nk_layout_set_partitioning(layout, &partitioning.0, start) })
+        Misfit::ask(|misfit| unsafe { sys::nk_layout_set_partitioning(&mut self.0, &partitioning.0, start, misfit) })?;
+        Ok(self)
     }
 
     /// The number of logical axes.

@@ -124,6 +124,7 @@ extern "C" {
         layout: *mut nk_layout_t,
         partitioning: *const nk_partitioning_t,
         start: usize,
+        misfit: *mut nk_misfit_t,
     ) -> nk_status_t;
     pub fn nk_layout_elements(layout: *const nk_layout_t, elements: *mut usize) -> nk_status_t;
     pub fn nk_layout_compaction(

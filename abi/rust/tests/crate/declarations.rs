@@ -160,7 +160,7 @@ fn every_declaration_matches_its_header() {
 #[test]
 fn every_general_function_and_constant_is_declared() {
     let mut in_headers = BTreeSet::new();
-    let (headers, mut is_general) = (compile(&["-E"], ""), false);
+    let (headers, mut is_general) = (compile(&["-E", "-dD"], ""), false);
     for line in headers.lines() {
         if line.starts_with("# ") {
             is_general = line.contains("/nkernels/") && !line.contains("_typed.h");
