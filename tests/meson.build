@@ -64,6 +64,7 @@ test_suite = static_library(
   'test-suite',
   'api/bad_input_test.cpp',
   'api/bad_typed_test.cpp',
+  'api/hollow_test.cpp',
   'api/info_test.cpp',
   'api/metrics_test.cpp',
   'api/misuse_test.cpp',

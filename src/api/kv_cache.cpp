@@ -34,7 +34,7 @@ Status read_page_shape(const nk_kv_pool_t *given, Pages &pages) {
     if (pool.page_size == 0 || pool.page_size % block_tokens != 0)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "pool->page_size is %zu, but must be a positive multiple of %zu",
                        pool.page_size, block_tokens);
-    const Checked bytes = Checked(pool.page_size / block_tokens) * pool.kv_heads * block.bytes();
+    const Checked bytes = Checked(pool.page_size / block_tokens) * pool.kv_heads * room_for(block);
     if (!bytes.fits() || pool.page_size > UINT32_MAX)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "a page with a page_size of %zu and %zu kv_heads is too large",
                        pool.page_size, pool.kv_heads);

@@ -76,6 +76,9 @@ Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const
         NK_TRY(read_ids(ids, operands.values, id_output));
         NK_TRY(require_apart(id_output, "ids", operands.queries, "queries"));
         NK_TRY(require_apart(id_output, "ids", operands.vectors, "vectors"));
+        // Rows without depth take no memory, so there may be any number. They all tie, and the first k win.
+        if (operands.vectors.columns == 0 && settings.filter == nullptr)
+            operands.vectors.rows = smaller(operands.vectors.rows, operands.values.columns);
         Product product = operands.product(settings.metric);
         product.is_sparse = settings.filter != nullptr;
         return body(Search{product,

@@ -22,6 +22,10 @@ struct Segments {
     }
 };
 
+// What a pack or a page sets aside for a block. Attention walks even keys that have no depth, so those take room too:
+// otherwise a few bytes could claim billions of them.
+inline size_t room_for(const KvBlock &block) { return larger(block.bytes(), line_bytes); }
+
 struct Cache {
     KvBlock block;
     size_t block_bytes = 0;

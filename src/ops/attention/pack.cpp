@@ -15,7 +15,7 @@ bool lay_out(AttentionLayout &layout) {
     // Each segment that has a token can leave all but one slot of a block empty.
     layout.head_blocks = (layout.tokens + (block_tokens - 1) * smaller(layout.segments, layout.tokens)) / block_tokens;
     return (Checked(layout.kv_heads) * larger(layout.segments, NK_MAX_HEAD_DEPTH)).fits() &&
-           layout.enclose(Checked(layout.head_blocks) * layout.block.bytes() * layout.kv_heads + table_bytes);
+           layout.enclose(Checked(layout.head_blocks) * room_for(layout.block) * layout.kv_heads + table_bytes);
 }
 
 Cache cache_of(const AttentionLayout &layout, const Byte *packed, const Byte *table) {

@@ -49,6 +49,14 @@ class Maxima final : public Client {
     double *best_;
 };
 
+void store_score(const Output &scores, size_t query, size_t document, double score) {
+    Byte *const place = scores.grid.at(query, document).data;
+    if (scores.type == NK_TYPE_F64)
+        store(place, score);
+    else
+        store(place, static_cast<float>(score));
+}
+
 struct MaxSim {
     const Product &product;
     const Plan &plan;
@@ -71,16 +79,24 @@ struct MaxSim {
                 for (size_t index = 0; index < documents.size(); ++index)
                     totals[index] += maxima.best(documents.begin + index, token);
             }
-            for (size_t index = 0; index < documents.size(); ++index) {
-                Byte *const score = scores.grid.at(query, documents.begin + index).data;
-                if (scores.type == NK_TYPE_F64)
-                    store(score, totals[index]);
-                else
-                    store(score, static_cast<float>(totals[index]));
-            }
+            for (size_t index = 0; index < documents.size(); ++index)
+                store_score(scores, query, documents.begin + index, totals[index]);
         }
     }
 };
+
+// Tokens without depth take no memory, so there may be any number. Every dot is 0, and they need not be walked.
+Status score_without_depth(Offsets queries, Offsets documents, const Output &scores, Range share,
+                           const Execution &execution) {
+    return run_ranges(execution, share, 1, static_cast<double>(scores.columns), [&](Range some) {
+        for (size_t query = some.begin; query < some.end; ++query)
+            for (size_t document = 0; document < scores.columns; ++document) {
+                const bool is_unmatched =
+                    queries[query] != queries[query + 1] && documents[document] == documents[document + 1];
+                store_score(scores, query, document, is_unmatched ? -INFINITY : 0);
+            }
+    });
+}
 
 } // namespace
 
@@ -89,6 +105,7 @@ Status maxsim(const Product &product, Offsets queries, Offsets documents, const 
     const Range share = execution.share({0, scores.rows}, 1);
     const Range all_documents{0, scores.columns};
     if (share.empty() || all_documents.empty()) return NK_SUCCESS;
+    if (product.depth() == 0) return score_without_depth(queries, documents, scores, share, execution);
     const size_t rows = queries[share.end] - queries[share.begin];
     const size_t columns = documents[scores.columns] - documents[0];
     const size_t workers = execution.workers_for(product.cycles(rows, columns));
