@@ -65,7 +65,9 @@ Status compact(const nk_layout_t &layout, const size_t *tile, const int64_t *ori
         compaction.cells[index] = found.box.extent;
         compaction.firsts[index] = found.first;
     }
-    return NK_SUCCESS;
+    // Callers size a buffer by the product of the cells, which can overflow although each is within bounds.
+    size_t cells = 0;
+    return check_layout(box, cells);
 }
 
 size_t element_alignment(const nk_layout_t &layout) {

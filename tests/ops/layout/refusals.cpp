@@ -237,6 +237,7 @@ void list_queries(Refuser<A> &refuse) {
     refuse(invalid, "compaction", [](A &a) { a.compaction.size = 0; });
     refuse(invalid, "box", [](A &a) { a.cells.size = 0; });
     refuse(overflow, "extents", [](A &a) { a.tile[0] = SIZE_MAX; });
+    refuse(overflow, "layout", [](A &a) { a.tile[0] = a.tile[1] = std::size_t{1} << 32; }); // the cells' product wraps
 }
 
 // The box and the matrix are each the source of one call and the target of another.
