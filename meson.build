@@ -54,6 +54,7 @@ if get_option('tests')
   subdir('tests')
   subdir('tests/cpp')
   subdir('tests/internal')
+  subdir('tests/fuzz')
   # Under sanitizers the software models take too long to compile and run.
   if get_option('b_sanitize') == 'none'
     subdir('tests/models')
