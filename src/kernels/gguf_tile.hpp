@@ -75,10 +75,11 @@ struct CodeProducts {
         if constexpr (has.lane_operands) {
             NK_UNROLL
             for (size_t step = first; step < first + count; step += 2) {
-                I8 columns[2][width];
+                using Operand = std::conditional_t<code_shift<largest> != 0, FullBytes, I8>;
+                Operand columns[2][width];
                 NK_UNROLL
                 for (size_t index = 0; index < 2 * width; ++index)
-                    columns[index / width][index % width] = as<I8>(codes[index % width][step + index / width][0]);
+                    columns[index / width][index % width] = as<Operand>(codes[index % width][step + index / width][0]);
                 add_lanes<1, 4>(&sums, left + 4 * step, columns);
             }
         } else

@@ -1,9 +1,8 @@
 // Products of bytes and of bf16 on a matrix unit. Sixteen groups of a panel are one right tile as they are stored, and
 // a line of each of 16 prepared rows is a left one. Two of each give four tiles of sums, which is all eight.
 //
-// Each call configures the unit and releases it, so no state outlives it, and a host that uses the unit is not
-// disturbed. Every instruction sums one line of depth, and lines begin at fixed places, so bits do not depend on the
-// shape.
+// Each call configures the unit and releases it, so no state of ours outlives it; nor does a host's own configuration.
+// Every instruction sums one line of depth, and lines begin at fixed places, so bits do not depend on the shape.
 #include "kernels/product.hpp"
 #include "simd/amx.hpp"
 

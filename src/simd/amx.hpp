@@ -38,6 +38,7 @@ NK_INLINE void store_matrix(Byte *rows, ptrdiff_t stride) {
 // `Left` and `Right` are int8_t or uint8_t, or both uint16_t for bf16.
 template <class Left, class Right, int sums, int left, int right>
 NK_INLINE void multiply_add_matrices() {
+    // NOLINTBEGIN(bugprone-branch-clone): it does not compare the instructions
     if constexpr (sizeof(Left) == 2)
         __asm__ volatile("tdpbf16ps %%tmm%c2, %%tmm%c1, %%tmm%c0" : : "n"(sums), "n"(left), "n"(right));
     else if constexpr (std::is_signed_v<Left> && std::is_signed_v<Right>)
@@ -48,6 +49,7 @@ NK_INLINE void multiply_add_matrices() {
         __asm__ volatile("tdpbusd %%tmm%c2, %%tmm%c1, %%tmm%c0" : : "n"(sums), "n"(left), "n"(right));
     else
         __asm__ volatile("tdpbuud %%tmm%c2, %%tmm%c1, %%tmm%c0" : : "n"(sums), "n"(left), "n"(right));
+    // NOLINTEND(bugprone-branch-clone)
 }
 
 } // namespace nk::NK_ISA

@@ -44,6 +44,10 @@ NK_INLINE U32 add_lane(uint8x8_t pair, U8 b, U32 sum) {
     __asm__("udot %0.4s, %1.16b, %2.4b[%c3]" : "+w"(sum) : "w"(b), "w"(pair), "n"(which));
     return sum;
 }
+template <int which>
+NK_INLINE U32 add_lane(uint8x8_t pair, FullBytes b, U32 sum) {
+    return add_lane<which>(pair, b.bytes, sum);
+}
 #else
 inline constexpr Features dot_feature = 0;
 
@@ -54,6 +58,18 @@ NK_INLINE U32 add_lane(uint8x8_t pair, I8 b, U32 sum) {
     __asm__("smull %1.8h, %2.8b, %3.8b\n\tsmlal2 %1.8h, %2.16b, %4.16b\n\tsadalp %0.4s, %1.8h"
             : "+w"(sum), "=&w"(products)
             : "w"(halves_apart(b)), "w"(vdupq_lane_s16(halves, 2 * which)), "w"(vdupq_lane_s16(halves, 2 * which + 1)));
+    return sum;
+}
+
+// Two products of -128 and -128 would overflow an int16, so each is widened on its own.
+template <int which>
+NK_INLINE U32 add_lane(uint8x8_t pair, FullBytes b, U32 sum) {
+    const auto halves = as<int16x4_t>(in_register(pair));
+    I16 products;
+    __asm__("smull %1.8h, %2.8b, %3.8b\n\tsadalp %0.4s, %1.8h\n\tsmull2 %1.8h, %2.16b, %4.16b\n\tsadalp %0.4s, %1.8h"
+            : "+&w"(sum), "=&w"(products)
+            : "w"(halves_apart(b.bytes)), "w"(vdupq_lane_s16(halves, 2 * which)),
+              "w"(vdupq_lane_s16(halves, 2 * which + 1)));
     return sum;
 }
 #endif

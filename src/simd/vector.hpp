@@ -96,6 +96,11 @@ NK_INLINE AnyVector lane_numbers() {
     return lane_numbers<AnyVector>(std::make_index_sequence<lanes_of<AnyVector>>{});
 }
 
+// Signed bytes that may be -128, as an operand of multiply_add_lane.
+struct FullBytes {
+    I8 bytes;
+};
+
 // For look_up.
 struct ByteTable {
     uint8_t entries[16];
@@ -126,7 +131,7 @@ U32 multiply_add_quads(I8 a, I8 b, U32 sum);       // has.int8_quads and has.lik
 U32 multiply_add_quads(U8 a, U8 b, U32 sum);
 
 // has.lane_operands: the step for operands like `b`, whose other operand is the first or the second in `pair`. Without
-// has.int8_quads, bytes are signed and no pair of their products may overflow an int16.
+// has.int8_quads, bytes are signed, and an I8 for `b` must not have -128.
 template <size_t which, class Pair, class Operand, class Sum>
 Sum multiply_add_lane(Pair pair, Operand b, Sum sum);
 

@@ -160,6 +160,11 @@ def test_a_compaction_holds_what_a_tile_reads(scales, divisor, step, cells):
     assert layout.compaction((8, 3)).cells == (cells,)
 
 
+def test_a_reach_that_wraps_64_bits_is_refused():
+    with pytest.raises((ValueError, OverflowError), match="2\\^60"):
+        nk.Layout(1).with_dimension(40, (2**40,)).compaction((2**24 + 1,))
+
+
 def test_alignment_and_vector_tiles():
     assert (GRID.alignment, GRID.with_strides((9, 1)).alignment, GRID.with_strides((1, 4)).alignment) == (6, 3, 1)
     blocked = nk.Layout.row_major((1, 32, 4, 4)).with_partitioning(BLOCKED)

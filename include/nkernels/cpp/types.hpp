@@ -60,9 +60,15 @@ inline constexpr nk_type_t type_id = detail::position<std::remove_cv_t<T>>(stati
 template <nk_type_t Type>
 using TypeOf = std::tuple_element_t<static_cast<std::size_t>(Type), detail::Types>;
 
+// How many elements share one object.
+constexpr std::size_t packing_of(nk_type_t type) {
+    return type == NK_TYPE_U1 ? 8 : type == NK_TYPE_E2M1 || type == NK_TYPE_I4 || type == NK_TYPE_U4 ? 2 : 1;
+}
+
 // Whether rows of this type can be packed, converted and multiplied.
 constexpr bool is_element(nk_type_t type) {
-    return (type >= NK_TYPE_F64 && type <= NK_TYPE_U8) || (type >= NK_TYPE_E4M3 && type <= NK_TYPE_U1);
+    return type > NK_TYPE_NONE && static_cast<std::size_t>(type) < std::tuple_size_v<detail::Types> &&
+           type != NK_TYPE_I32 && type != NK_TYPE_U32 && type != NK_TYPE_I64;
 }
 
 constexpr bool is_f32(nk_type_t type) { return type == NK_TYPE_F32; }
@@ -73,7 +79,7 @@ constexpr bool is_u8(nk_type_t type) { return type == NK_TYPE_U8; }
 constexpr bool is_int8(nk_type_t type) { return type == NK_TYPE_I8 || is_u8(type); }
 
 // The types of the queries, keys and values that attention reads: those of 8 bits or more.
-constexpr bool is_token(nk_type_t type) { return is_element(type) && type < NK_TYPE_E2M1; }
+constexpr bool is_token(nk_type_t type) { return is_element(type) && packing_of(type) == 1; }
 
 // The types that matmul, the layer calls and attention write.
 constexpr bool is_activation(nk_type_t type) { return is_f32(type) || type == NK_TYPE_BF16 || type == NK_TYPE_F16; }
@@ -92,7 +98,7 @@ constexpr bool is_number(nk_type_t type) { return is_blas(type) || is_i32(type);
 
 // How many elements one object of type T holds.
 template <class T>
-inline constexpr std::size_t elements_per_object = type_id<T> == NK_TYPE_U1 ? 8 : (type_id<T> >= NK_TYPE_E2M1 ? 2 : 1);
+inline constexpr std::size_t elements_per_object = packing_of(type_id<T>);
 
 // How many objects of type T a row takes.
 template <class T>

@@ -125,8 +125,9 @@ void Repair::finish(const Strip &strip, Range rows, Grid sums) {
     }
 }
 
-// Long double has the range for the square of any f64.
-long double Repair::distance(size_t row, size_t lane) {
+// `Real` must have the range for the product of two sums of squares.
+template <class Real>
+Real Repair::distance(size_t row, size_t lane) {
     const double row_norm = row_norms_[row - first_row_];
     const double column_norm = column_norms_[lane];
     if (std::isnan(row_norm) || std::isnan(column_norm)) return NAN;
@@ -139,9 +140,9 @@ long double Repair::distance(size_t row, size_t lane) {
 
     const bool signed_bits = (product_.kernel.flags & NK_FLAG_SIGNED_BITS) != 0;
     const Range depth{0, product_.depth()};
-    long double left_square = 0;
-    long double right_square = 0;
-    long double sum = 0;
+    Real left_square = 0;
+    Real right_square = 0;
+    Real sum = 0;
     for (size_t first = 0; first < depth.end; first += piece_length) {
         double left[piece_length];
         double right[piece_length];
@@ -149,8 +150,8 @@ long double Repair::distance(size_t row, size_t lane) {
         read_piece(product_.table, product_.left, row, piece, left);
         read_piece(product_.table, product_.right, pending_.strip->column_of(lane), piece, right);
         for (size_t index = 0; index < piece.size(); ++index) {
-            const long double a = left[index];
-            const long double b = signed_bits ? 2 * right[index] - 1 : right[index];
+            const Real a = left[index];
+            const Real b = signed_bits ? 2 * right[index] - 1 : right[index];
             left_square += a * a;
             right_square += b * b;
             sum += angular ? a * b : (a - b) * (a - b);
@@ -158,7 +159,7 @@ long double Repair::distance(size_t row, size_t lane) {
     }
     if (!angular) return plan_.metric == NK_METRIC_EUCLIDEAN ? std::sqrt(sum) : sum;
     if (left_square == 0 || right_square == 0) return left_square == right_square ? 0 : 1;
-    return std::clamp(1 - sum / std::sqrt(left_square * right_square), 0.0L, 2.0L);
+    return std::clamp(1 - sum / std::sqrt(left_square * right_square), Real{0}, Real{2});
 }
 
 void Repair::mend(const Strip &strip, Range rows, Grid values, Columns *doubtful) {
@@ -169,7 +170,10 @@ void Repair::mend(const Strip &strip, Range rows, Grid values, Columns *doubtful
                         [&](Range some, Columns lanes) { driver_->run(some, strip.span_of(lanes), *this); });
     for (size_t row = 0; row < rows.size(); ++row)
         for_lanes(doubtful[row], [&](size_t lane) {
-            const long double value = distance(rows.begin + row, lane);
+            // On AArch64 long double is done in software, so only f64 rows get it.
+            const bool has_f64 = product_.left.type == NK_TYPE_F64 || product_.right.type == NK_TYPE_F64;
+            const long double value =
+                has_f64 ? distance<long double>(rows.begin + row, lane) : distance<double>(rows.begin + row, lane);
             if (plan_.in_f64)
                 store(values.at(row, lane).data, static_cast<double>(value));
             else

@@ -48,7 +48,8 @@ class Repair final : private Client {
     void finish(const Strip &strip, Range rows, Grid sums) override;
     bool is_ordinary(const Matrix &matrix, size_t row, Kind &kind) const;
     bool are_ordinary(size_t row, size_t lane);
-    long double distance(size_t row, size_t lane);
+    template <class Real>
+    Real distance(size_t row, size_t lane);
 
     const Product &product_;
     const RepairPlan &plan_;

@@ -8,7 +8,7 @@
 namespace nk {
 namespace {
 
-Wide magnitude(Wide value) { return value < 0 ? -value : value; }
+Wide wide_magnitude(Wide value) { return value < 0 ? -value : value; }
 
 Status too_large(const char *what, size_t dimension) {
     return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%s of dimension %zu of the layout reaches 2^60", what, dimension);
@@ -30,9 +30,9 @@ Status check_dimension(const nk_dimension_t &dimension, size_t index, size_t axe
         if (scale.binding != 0 && scale.value < 0)
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
                            "dimension %zu has a bound scale for axis %zu whose limit is negative", index, axis);
-        if (magnitude(scale.value) >= largest_magnitude) return too_large("a scale", index);
+        if (wide_magnitude(scale.value) >= largest_magnitude) return too_large("a scale", index);
     }
-    if (magnitude(dimension.offset.value) >= largest_magnitude) return too_large("the offset", index);
+    if (wide_magnitude(dimension.offset.value) >= largest_magnitude) return too_large("the offset", index);
     return Wide{dimension.divisor.value} * dimension.extent < largest_magnitude
                ? NK_SUCCESS
                : too_large("the extent times the divisor", index);
@@ -62,7 +62,7 @@ Status check_strides(const nk_layout_t &layout, const size_t *extents, size_t &e
         if (reach == 0 && extents[index] != 1)
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "the stride of dimension %zu is 0: a broadcast is a scale of 0",
                            index);
-        if (std::max(magnitude(reach), magnitude(layout.strides[index])) >= largest_magnitude)
+        if (std::max(wide_magnitude(reach), wide_magnitude(layout.strides[index])) >= largest_magnitude)
             return too_large("the stride", index);
         (reach < 0 ? lowest : highest) += reach;
     }
@@ -124,7 +124,7 @@ Digits::Digits(const nk_layout_t &layout) {
 
 void Digits::sort() {
     std::sort(digits_, digits_ + count_,
-              [](const Digit &a, const Digit &b) { return magnitude(a.stride) < magnitude(b.stride); });
+              [](const Digit &a, const Digit &b) { return wide_magnitude(a.stride) < wide_magnitude(b.stride); });
 }
 
 void stored_extents(const nk_layout_t &layout, size_t *extents) {
@@ -218,9 +218,9 @@ Status bind(const nk_dimension_t &dimension, const Bindings &bindings, const int
         const nk_term_t &scale = dimension.scales[axis];
         NK_TRY(read_term(scale, bindings, 0, scale.value, scale.value, bound.scales[axis]));
         first += Wide{bound.scales[axis]} * (origin != nullptr ? entry_of(origin, axis) : 0);
-        reach += magnitude(scale.value) * (extents[axis] - 1);
+        reach += wide_magnitude(scale.value) * (extents[axis] - 1);
     }
-    if (std::max({magnitude(first), reach, Wide{bound.divisor} * bound.extent}) >= largest_magnitude)
+    if (std::max({wide_magnitude(first), reach, Wide{bound.divisor} * bound.extent}) >= largest_magnitude)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW,
                        "the origin, the extents or the bindings take an index of the layout to 2^60");
     bound.first = static_cast<int64_t>(first);

@@ -136,6 +136,19 @@ TEST_CASE("Extreme codes against rows of 127 and -127 do not saturate", "[matmul
     }
 }
 
+TEST_CASE("A caller's own codes of -128 do not overflow against extreme weights", "[matmul][quick]") {
+    Random random(641);
+    Encoded rounded = rounded_rows(Matrix(NK_TYPE_F32, 2, 256, {127}), 32);
+    rounded.codes = Matrix(NK_TYPE_I8, 2, 256, {-128});
+    const Operand left(rounded);
+    for (const GgufType &type : block_types()) {
+        const Encoded w = uniform_gguf(type.id, {0x00, 0xFF, 0x80, 0x7F}, 256);
+        CAPTURE(describe(w));
+        expect_within(matmul(left.matrix, Operand(w).matrix, make_matmul(NK_PRECISION_INT8)),
+                      integer_product(rounded, w));
+    }
+}
+
 TEST_CASE("Rows that are quantized already serve in blocks of any multiple of 32", "[matmul]") {
     Random random(624);
     const Matrix x = uneven_matrix(random, 6, 512);
