@@ -59,17 +59,24 @@ test_settings += {'override_options': ['optimization=0']}
 
 test_runner = static_library('test-runner', 'support/expect.cpp', 'support/main.cpp', kwargs: test_settings)
 
+configure_file(
+  output: 'fixtures_folder.hpp',
+  configuration: {'FIXTURES_FOLDER': '"@0@"'.format(meson.current_source_dir() / 'fixtures')},
+)
+
 # Not linked to the library, so that the same objects can test other builds of it.
 test_suite = static_library(
   'test-suite',
   'api/bad_input_test.cpp',
   'api/bad_typed_test.cpp',
+  'api/growth_test.cpp',
   'api/hollow_test.cpp',
   'api/info_test.cpp',
   'api/metrics_test.cpp',
   'api/misuse_test.cpp',
   'api/options_test.cpp',
   'api/typed_test.cpp',
+  'fixtures/saved_test.cpp',
   'ops/attention/cache_test.cpp',
   'ops/attention/errors_test.cpp',
   'ops/attention/refusals.cpp',

@@ -50,9 +50,12 @@ def kernel_problems(file: Path) -> Iterator[str]:
         yield f"{file}: has a static initializer"
 
 
+def without_comments(header: Path) -> str:
+    return re.sub(r"/\*.*?\*/|//[^\n]*", "", header.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
 def declared_functions(header: Path) -> set[str]:
-    code = re.sub(r"/\*.*?\*/|//[^\n]*", "", header.read_text(encoding="utf-8"), flags=re.DOTALL)
-    return set(re.findall(r"\b(nk_\w+)\s*\((?!\s*\*)", code))
+    return set(re.findall(r"\b(nk_\w+)\s*\((?!\s*\*)", without_comments(header)))
 
 
 def library_problems(library: Path, headers: list[Path]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""Installs a build into a temporary folder, then builds and runs C and C++ programs through pkg-config alone.
+"""Installs a build into a temporary folder, then builds and runs C, C++ and Go programs through pkg-config alone.
 
 usage: test_install.py BUILD PREFIX BINDIR LIBDIR C_COMMAND CXX_COMMAND
 """
@@ -48,16 +48,26 @@ class Installed(unittest.TestCase):
         self.assertEqual(self.output(program), f"{version}: 14 -367 -367 32538\n")
         return self.output("readelf", "--dynamic", program)
 
+    def run_go_consumer(self, *build_options):
+        """The same with cgo. Go's cache does not notice a new answer from pkg-config, so each run has its own."""
+        program = self.folder / "go-consumer"
+        settings = [f"CC={C_COMMAND}", "CGO_ENABLED=1", f"GOCACHE={self.folder / 'go-cache'}"]
+        source = Path(__file__).with_name("consumer.go")
+        self.output("env", *settings, "go", "build", *build_options, "-o", program, source)
+        self.assertRegex(self.output(program), r"^\[1 3\] \[1 4\]\nNK_ERROR_SHAPE_MISMATCH: .*\bqueries\b.*\n$")
+        return self.output("readelf", "--dynamic", program)
+
     def test_shared(self):
-        self.assertIn("[libnkernels.so.1]", self.run_consumer())
+        for linked in self.run_consumer(), self.run_go_consumer():
+            self.assertIn("[libnkernels.so.1]", linked)
 
     def test_static(self):
         # The linker prefers a shared library, and -static is no way out: Debian has no static ISA-L.
         for shared in self.libraries.glob("libnkernels.so*"):
             shared.unlink()
-        linked = self.run_consumer("--static")
-        self.assertNotIn("[libnkernels", linked)
-        self.assertIn("[libisal", linked)
+        for linked in self.run_consumer("--static"), self.run_go_consumer("-tags", "static"):
+            self.assertNotIn("[libnkernels", linked)
+            self.assertIn("[libisal", linked)
 
     def test_c_example(self):
         self.assertEqual(self.output(self.build_c(EXAMPLES / "first_product.c")), "4 2\n10 5\n")
