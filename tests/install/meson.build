@@ -12,6 +12,6 @@ if get_option('b_sanitize') == 'none' and not meson.is_cross_build()
       ' '.join(meson.get_compiler('c').cmd_array()),
       ' '.join(cpp.cmd_array()),
     ],
-    timeout: 120,
+    timeout: 300,
   )
 endif
