@@ -93,7 +93,7 @@ Status score_without_depth(Offsets queries, Offsets documents, const Output &sco
             for (size_t document = 0; document < scores.columns; ++document) {
                 const bool is_unmatched =
                     queries[query] != queries[query + 1] && documents[document] == documents[document + 1];
-                store_score(scores, query, document, is_unmatched ? -INFINITY : 0);
+                store_score(scores, query, document, is_unmatched ? -HUGE_VAL : 0.0);
             }
     });
 }
