@@ -2,6 +2,7 @@
 #   [once]    does not depend on the path, so it has one run of its own
 #   [slow]    left out under sanitizers and software models
 #   [quick]   these few reach every kernel, and run on each emulated CPU
+#   [races]   these run under ThreadSanitizer too
 #   [native]  left out under qemu, which ignores memory limits and cannot start threads after a fork
 
 architecture = {'x86_64': 'x86', 'aarch64': 'arm'}[host_machine.cpu_family()]
@@ -110,11 +111,16 @@ test_suite = static_library(
   'ops/pack/seal_test.cpp',
   'ops/q_matmul/q_matmul_test.cpp',
   'ops/q_matmul/refusals.cpp',
+  'ops/routes_test.cpp',
   'ops/search/ranking.cpp',
   'ops/search/scoring_test.cpp',
   'ops/search/screen_test.cpp',
   'ops/search/search_test.cpp',
   'ops/sort/sort_test.cpp',
+  'runtime/families_test.cpp',
+  'runtime/job_list.cpp',
+  'runtime/jobs.cpp',
+  'runtime/limits_test.cpp',
   'runtime/pool_test.cpp',
   'runtime/resources_test.cpp',
   cpp_pch: 'support/catch.hpp',
@@ -124,6 +130,28 @@ test_suite = static_library(
 
 nk_tests = executable('nk-tests', link_whole: test_suite, dependencies: [nkernels_dep, test_dependencies])
 test('once', nk_tests, args: ['[once]'], suite: 'unit', timeout: 600)
+
+# Sanitizers replace the allocator, which the first of these does too and the second reads.
+if get_option('b_sanitize') == 'none'
+  rationed = executable(
+    'nk-tests-rationed',
+    'runtime/ration.cpp',
+    'runtime/ration_test.cpp',
+    objects: test_suite.extract_objects('runtime/job_list.cpp', 'runtime/jobs.cpp'),
+    link_whole: [test_support, test_runner],
+    dependencies: [nkernels_dep, test_dependencies],
+    override_options: test_settings['override_options'],
+  )
+  test('rationed', rationed, suite: 'unit', timeout: 600)
+  unload = executable(
+    'nk-tests-unload',
+    'runtime/unload.cpp',
+    link_with: test_support,
+    dependencies: [nkernels_headers_dep, dependency('threads')],
+    override_options: test_settings['override_options'],
+  )
+  test('unload', unload, args: nkernels.get_shared_lib(), suite: 'unit', timeout: 600)
+endif
 
 # A cross build compiles only these files of the suite.
 quick_sources = [

@@ -42,7 +42,7 @@ const std::vector<Shape> &shapes() {
 
 } // namespace
 
-TEST_CASE("Typed pack windows give nk_pack's bytes in any order or at once", "[typed]") {
+TEST_CASE("Typed pack windows give nk_pack's bytes in any order or at once", "[typed][races]") {
     Random random(60);
     for (const TypedCalls &calls : typed_calls()) {
         for (const Shape &shape : shapes()) {
@@ -112,7 +112,7 @@ TEST_CASE("Typed packed products have the bits of the general calls", "[typed]")
     }
 }
 
-TEST_CASE("Typed symmetric windows write their own rows of the upper triangle", "[typed]") {
+TEST_CASE("Typed symmetric windows write their own rows of the upper triangle", "[typed][races]") {
     Random random(63);
     for (const TypedCalls &calls : typed_calls_of_every_metric()) {
         for (const Shape &shape : shapes()) {

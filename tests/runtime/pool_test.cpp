@@ -58,7 +58,7 @@ struct Workload {
 
 } // namespace
 
-TEST_CASE("A pool runs each task once", "[pool][once]") {
+TEST_CASE("A pool runs each task once", "[pool][races][once]") {
     for (const std::size_t threads : {1, 2, 7}) {
         CAPTURE(threads);
         const Pool pool = make_pool(threads);
@@ -70,7 +70,7 @@ TEST_CASE("A pool runs each task once", "[pool][once]") {
     }
 }
 
-TEST_CASE("All of a pool's threads work, and wake after a pause", "[pool][once]") {
+TEST_CASE("All of a pool's threads work, and wake after a pause", "[pool][races][once]") {
     const Pool pool = make_pool(4);
     CHECK(runs_at_once(pool, 4));
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -150,7 +150,7 @@ TEST_CASE("A pool that was busy at a fork works in the child", "[pool][fork][onc
     caller.join();
 }
 
-TEST_CASE("Callers share a pool while its scratch is being released", "[pool][once]") {
+TEST_CASE("Callers share a pool while its scratch is being released", "[pool][races][once]") {
     const Workload workload;
     const Pool pool = make_pool(3);
     std::atomic<int> failures = 0;
@@ -163,7 +163,7 @@ TEST_CASE("Callers share a pool while its scratch is being released", "[pool][on
     CHECK(failures == 0);
 }
 
-TEST_CASE("A pool's task can call the library with the same pool", "[pool][once][quick]") {
+TEST_CASE("A pool's task can call the library with the same pool", "[pool][races][once][quick]") {
     const Workload workload;
     const Pool pool = make_pool(3);
     std::atomic<int> right = 0;

@@ -28,7 +28,10 @@ void expect_same(const Matrix &actual, const Matrix &expected) { expect_none(dif
 
 void expect_same(const Bytes &actual, const Bytes &expected) {
     REQUIRE(actual.size() == expected.size());
-    const auto equal_bytes = std::mismatch(actual.begin(), actual.end(), expected.begin()).first - actual.begin();
+    // This file is not optimized, so only the comparison of whole vectors is fast.
+    const auto stop =
+        actual == expected ? actual.end() : std::mismatch(actual.begin(), actual.end(), expected.begin()).first;
+    const auto equal_bytes = stop - actual.begin();
     REQUIRE(static_cast<std::size_t>(equal_bytes) == actual.size());
 }
 

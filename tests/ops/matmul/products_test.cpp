@@ -85,6 +85,16 @@ Encoded gguf_ones(nk_gguf_t type, std::size_t first_code_byte) {
     return w;
 }
 
+// The rows of `x` give the same results as a batch of one, of many, and in parts on a pool.
+void expect_on_each_route(const Matrix &x, const nk_matrix_t &w, nk_precision_t precision) {
+    const nk_matmul_t settings = make_matmul(precision);
+    const Matrix expected = matmul(*Stored(x).input(), w, settings);
+    for (const Threading &way : share(threadings(), 3, 0))
+        for (const std::size_t rows : {1, 40})
+            expect_same(matmul(*Stored(x.cycled(rows)).input(), w, settings, {.threading = &way}),
+                        expected.cycled(rows));
+}
+
 } // namespace
 
 TEST_CASE("Precision exact gives the bits of the dequantized GGUF weights", "[matmul][quick]") {
@@ -195,6 +205,7 @@ TEST_CASE("Sums are wide, tiny scales count, and NaN stays in its row", "[matmul
             const std::vector<double> y = matmul(*Stored(x).input(), right, make_matmul(NK_PRECISION_INT8)).values();
             CAPTURE(y);
             CHECK((std::fabs(y[0] - 131072) < 0.1 && y[1] == 0 && std::isnan(y[2])));
+            expect_on_each_route(x.row_range(0, 2), right, NK_PRECISION_INT8);
         }
     }
 
@@ -210,6 +221,7 @@ TEST_CASE("Sums are wide, tiny scales count, and NaN stays in its row", "[matmul
         for (const nk_matrix_t &right : forms.both) {
             CHECK(matmul(*ones.input(), right).value(0, 0) == 0.1875);
             CHECK(std::fabs(matmul(*ones.input(), right, make_matmul(NK_PRECISION_INT8)).value(0, 0) - 0.1875) < 1e-7);
+            for (const nk_precision_t precision : precisions) expect_on_each_route(ones.read(), right, precision);
         }
     }
 

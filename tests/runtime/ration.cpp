@@ -1,0 +1,60 @@
+// Each replacement asks for its ration, and then calls glibc's own function, whose parameter names it keeps.
+#include "runtime/ration.hpp"
+
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+
+namespace {
+
+std::atomic<std::size_t> requests = 0;
+std::atomic<std::size_t> limit = SIZE_MAX;
+
+bool is_granted() {
+    if (requests++ < limit) return true;
+    errno = ENOMEM; // glibc asserts this when an allocation of its own fails
+    return false;
+}
+
+} // namespace
+
+support::Rationed support::with_ration(std::size_t granted, const std::function<nk_status_t()> &call) {
+    requests = 0;
+    limit = granted;
+    const nk_status_t status = call();
+    limit = SIZE_MAX;
+    return {status, requests};
+}
+
+extern "C" {
+
+void *__libc_malloc(std::size_t size);
+void *__libc_calloc(std::size_t count, std::size_t size);
+void *__libc_realloc(void *block, std::size_t size);
+void *__libc_memalign(std::size_t alignment, std::size_t size);
+
+void *malloc(std::size_t size) noexcept { return is_granted() ? __libc_malloc(size) : nullptr; }
+
+void *calloc(std::size_t nmemb, std::size_t size) noexcept {
+    return is_granted() ? __libc_calloc(nmemb, size) : nullptr;
+}
+
+void *realloc(void *ptr, std::size_t size) noexcept { return is_granted() ? __libc_realloc(ptr, size) : nullptr; }
+
+void *aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+    return is_granted() ? __libc_memalign(alignment, size) : nullptr;
+}
+
+int posix_memalign(void **memptr, std::size_t alignment, std::size_t size) noexcept {
+    *memptr = aligned_alloc(alignment, size);
+    return *memptr != nullptr ? 0 : ENOMEM;
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attr, void *(*routine)(void *), void *arg) noexcept {
+    static const auto create = reinterpret_cast<decltype(&pthread_create)>(dlsym(RTLD_NEXT, "pthread_create"));
+    return is_granted() ? create(thread, attr, routine, arg) : EAGAIN;
+}
+}
