@@ -174,6 +174,18 @@ struct ShortEngine : IntegerEngine<I8> {
     NK_INLINE static U32 widen(U32 sums) { return multiply_pairs(as<I16>(sums), splat<I16>(1)); }
 };
 
+// For i64 that fit 32 bits. They go through the driver as the bits of f64, which it only ever copies.
+struct WordEngine : EngineShape<I64, I64, 1, 8> {
+    static constexpr char name[] = "i64";
+    static constexpr bool takes_lanes = false;
+
+    template <class>
+    NK_INLINE static I64 read(const Byte *row, size_t index) {
+        return load<I64>(row + 8 * index);
+    }
+    NK_INLINE static void step(I64 &sum, I64 left, I64 right) { sum = multiply_add_words(left, right, sum); }
+};
+
 // 32 bits to a step. Its tile is bit_tile.hpp's unless one instruction counts them.
 struct BitEngine : EngineShape<U32, U32, 32> {
     static constexpr char name[] = "bits";

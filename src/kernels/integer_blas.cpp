@@ -1,4 +1,4 @@
-// BLAS on i64: the way into the engines and back out, and the engine of 64-bit lanes. See contract/blas.hpp.
+// BLAS on i64: the way into the engines and back out, and the product on 64-bit lanes. See contract/blas.hpp.
 #include "contract/blas.hpp"
 #include "kernels/product.hpp"
 #include "kernels/reals.hpp"
@@ -81,18 +81,6 @@ int64_t dot(const Byte *row, const Byte *vector, size_t count, uint64_t &bound) 
 constexpr IntegerBlasKernels kernels = {
     largest_magnitude, to_bytes, to_reals, {accumulate<byte_form>, accumulate<real_form>, accumulate<word_form>},
     combine,           dot};
-
-// Its operands go through the driver as the bits of f64, which is only ever copied.
-struct WordEngine : EngineShape<I64, I64, 1, 8> {
-    static constexpr char name[] = "i64";
-    static constexpr bool takes_lanes = false;
-
-    template <class>
-    NK_INLINE static I64 read(const Byte *row, size_t index) {
-        return load<I64>(row + 8 * index);
-    }
-    NK_INLINE static void step(I64 &sum, I64 left, I64 right) { sum = multiply_add_words(left, right, sum); }
-};
 
 template <class Engine>
 constexpr ProductKernel word_products[] = {make_product<Engine, NK_TYPE_F64, NK_TYPE_F64>(NK_TYPE_I64, words_flag)};
