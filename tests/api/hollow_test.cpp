@@ -70,3 +70,17 @@ TEST_CASE("Keys without depth take room in a pack and in a page", "[attention][h
         expect_error(nk_packed_verify(pack.data(), bytes, &options), NK_ERROR_PACK_CORRUPT, "packed");
     }
 }
+
+TEST_CASE("A box without depth packs whatever its other extents are", "[layout][hollow][once]") {
+    nk_layout_t layout{};
+    layout.size = sizeof layout;
+    succeed(nk_layout_init(&layout, 3));
+    succeed(nk_layout_add_axis(&layout, 0, 1));
+    float element = 1;
+    const std::size_t extents[] = {1, 0, 4 * countless}; // the last one's bytes overflow
+    const nk_box_t box{sizeof box, &layout, &element, sizeof element, NK_TYPE_F32, 0, {}, extents, 0, {}, 0, {}, 0};
+    const Bytes expected = pack(Stored(Matrix(NK_TYPE_F32, 1, 0)));
+    const Buffer packed(expected.size());
+    succeed(nk_layout_pack(&box, 1, NK_TYPE_NONE, 0, packed.data(), packed.size(), nullptr));
+    expect_same(packed.read(), expected);
+}

@@ -65,6 +65,7 @@ void for_boxes(const size_t *extents, Range axes, Range range, Box &box, const V
 template <class Move>
 void for_block(const PlacedBox &placed, Range rows, Range columns, ptrdiff_t row_stride, ptrdiff_t column_stride,
                const Move &move) {
+    if (rows.empty() || columns.empty()) return; // beside an extent of 0, the others may overflow a stride
     const Range row_axes{0, placed.row_axes};
     const Range column_axes{placed.row_axes, placed.placement.axes};
     Box box;
