@@ -31,10 +31,12 @@ support::Rationed support::with_ration(std::size_t granted, const std::function<
 
 extern "C" {
 
+// NOLINTBEGIN(clang-diagnostic-reserved-identifier): these are the C library's own names
 void *__libc_malloc(std::size_t size);
 void *__libc_calloc(std::size_t count, std::size_t size);
 void *__libc_realloc(void *block, std::size_t size);
 void *__libc_memalign(std::size_t alignment, std::size_t size);
+// NOLINTEND(clang-diagnostic-reserved-identifier)
 
 void *malloc(std::size_t size) noexcept { return is_granted() ? __libc_malloc(size) : nullptr; }
 
