@@ -31,23 +31,20 @@ support::Rationed support::with_ration(std::size_t granted, const std::function<
 
 extern "C" {
 
-// NOLINTBEGIN(clang-diagnostic-reserved-identifier): these are the C library's own names
-void *__libc_malloc(std::size_t size);
-void *__libc_calloc(std::size_t count, std::size_t size);
-void *__libc_realloc(void *block, std::size_t size);
-void *__libc_memalign(std::size_t alignment, std::size_t size);
-// NOLINTEND(clang-diagnostic-reserved-identifier)
+// The C library's own allocator, under the second names that it exports.
+void *real_malloc(std::size_t size) __asm__("__libc_malloc");
+void *real_calloc(std::size_t count, std::size_t size) __asm__("__libc_calloc");
+void *real_realloc(void *block, std::size_t size) __asm__("__libc_realloc");
+void *real_memalign(std::size_t alignment, std::size_t size) __asm__("__libc_memalign");
 
-void *malloc(std::size_t size) noexcept { return is_granted() ? __libc_malloc(size) : nullptr; }
+void *malloc(std::size_t size) noexcept { return is_granted() ? real_malloc(size) : nullptr; }
 
-void *calloc(std::size_t nmemb, std::size_t size) noexcept {
-    return is_granted() ? __libc_calloc(nmemb, size) : nullptr;
-}
+void *calloc(std::size_t nmemb, std::size_t size) noexcept { return is_granted() ? real_calloc(nmemb, size) : nullptr; }
 
-void *realloc(void *ptr, std::size_t size) noexcept { return is_granted() ? __libc_realloc(ptr, size) : nullptr; }
+void *realloc(void *ptr, std::size_t size) noexcept { return is_granted() ? real_realloc(ptr, size) : nullptr; }
 
 void *aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
-    return is_granted() ? __libc_memalign(alignment, size) : nullptr;
+    return is_granted() ? real_memalign(alignment, size) : nullptr;
 }
 
 int posix_memalign(void **memptr, std::size_t alignment, std::size_t size) noexcept {
