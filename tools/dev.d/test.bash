@@ -1,0 +1,92 @@
+# Runs the tests of each language, the demo, and what tries the product with real models and installers.
+
+test_meson() { meson test -C "$build/$1" --no-rebuild --print-errorlogs "${@:2}"; }
+
+test_python() { (cd "$root/abi/python/tests" && with_package python_tool pytest -q "$@"); }
+
+test_rust() { in_crate cargo test --offline --no-fail-fast "$@"; }
+
+command_test() {
+    command -v go >/dev/null || need golang-go
+    configure_suite
+    local meson_log=$build/$suite/meson-logs/testlog.json logs=$build/$suite/logs status=0
+    install_suite
+    rm -rf "$meson_log" "$logs"
+    mkdir "$logs"
+    test_meson "$suite" "$@" || status=1
+    if (($#)); then
+        [[ ! -f $meson_log ]] || python3 "$root/tools/count_tests.py" "$meson_log"
+        return "$status"
+    fi
+    need git
+    need_rust
+    # pytest takes one core, and so does most of cargo's work.
+    test_python "--junitxml=$logs/python.xml" >"$logs/python.txt" 2>&1 &
+    local pytest=$!
+    test_rust 2>&1 | tee "$logs/rust.cargo" || status=1
+    local consumer=0
+    in_crate ./check_consumer.sh "$build/$suite/prefix" || consumer=1
+    echo "$consumer" >"$logs/consumer.status"
+    wait "$pytest" || status=1
+    cat "$logs/python.txt"
+    python3 "$root/tools/count_tests.py" "$meson_log" "$logs"/{python.xml,rust.cargo,consumer.status} || status=1
+    return "$status"
+}
+
+command_test-python() {
+    configure_suite
+    compile "$suite" python
+    test_python "$@"
+}
+
+command_test-rust() {
+    need_rust
+    configure_suite
+    install_suite
+    test_rust "$@"
+}
+
+command_demo() {
+    need "${library_packages[@]}"
+    (($#)) || need dataset-fashion-mnist
+    configure demo -Dexamples=true
+    compile demo
+    "$build/demo/docs/examples/fashion_mnist" "$@"
+}
+
+# The search is exact, so its score on the real data is the same everywhere.
+check_demo() {
+    need dataset-fashion-mnist
+    configure_suite
+    compile "$suite" docs/examples/fashion_mnist
+    "$build/$suite/docs/examples/fashion_mnist" | grep -F '8497 of 10000' || fail "the demo must label 8497 correctly"
+}
+
+command_models() {
+    configure_suite
+    compile "$suite" python
+    local prefix=$build/models version
+    if ! cmp -s "$root/tools/requirements-models.txt" "$prefix/requirements.txt"; then
+        rm -rf "$prefix"
+        if command -v micromamba >/dev/null; then
+            say "Installing PyTorch from conda-forge into build/models"
+            version=$("$build/venv/bin/python" -c 'import sysconfig; print(sysconfig.get_python_version())')
+            micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge \
+                "python=$version" 'pytorch-cpu=2.*' 'libblas=*=*openblas' pip >&2
+        else
+            say "Installing PyTorch from PyPI into build/models, which takes several GB"
+            python3 -m venv "$prefix"
+        fi
+        "$prefix/bin/python" -m pip install --quiet -r "$root/tools/requirements-models.txt" >&2
+        cp "$root/tools/requirements-models.txt" "$prefix/requirements.txt"
+    fi
+    with_package "$prefix/bin/python" -m pytest -q "$root/abi/python/tests/with_torch.py"
+    with_package "$prefix/bin/python" "$root/docs/examples/semantic_search.py"
+    with_package "$prefix/bin/python" -m pytest -q -s "$root/abi/python/tests/with_model.py"
+    with_package "$prefix/bin/python" "$root/docs/examples/generate_text.py"
+}
+
+command_packages() {
+    need "${library_packages[@]}" git python3-venv python3-dev ca-certificates
+    "$root/abi/python/check_packages.sh" "$@"
+}
