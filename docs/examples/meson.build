@@ -29,3 +29,18 @@ foreach name : ['block_sparse_attention', 'int8_convolution', 'least_squares', '
     test(name, example)
   endif
 endforeach
+
+# The script runs the compilers itself, so it has no sanitizer's flags and cannot run a cross build's programs.
+if get_option('tests') and get_option('b_sanitize') == 'none' and not meson.is_cross_build()
+  test(
+    'manual',
+    find_program('python3'),
+    args: [
+      files('test_manual.py'),
+      nkernels.get_shared_lib(),
+      ' '.join(meson.get_compiler('c').cmd_array()),
+      ' '.join(cpp.cmd_array()),
+    ],
+    timeout: 120,
+  )
+endif

@@ -1,12 +1,15 @@
 """The element types as NumPy and ml_dtypes spell them, random rows of each, and references."""
 
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import gguf
 import ml_dtypes
 import numpy as np
 
+DOCS = Path(__file__).parents[3] / "docs"
 FLOATS = {
     "f64": np.float64,
     "f32": np.float32,
@@ -93,3 +96,15 @@ def output_of(*arguments, **options):
     result = run_python(*arguments, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
+
+
+def run_manual(*, with_dask):
+    """Runs the first example of python.md, and then those that need a Dask client or all the others."""
+    page = (DOCS / "python.md").read_text(encoding="utf-8")
+    first, *later = re.finditer(r"```python\n(.*?)```", page, re.DOTALL)
+    chosen = [example for example in later if ("dask" in example[1]) == with_dask]
+    assert chosen
+    names = {}
+    for example in (first, *chosen):
+        # Blank lines give a traceback the line numbers of the page.
+        exec(compile("\n" * page.count("\n", 0, example.start(1)) + example[1], DOCS / "python.md", "exec"), names)

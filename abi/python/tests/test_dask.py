@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from distributed import Client
 from nkernels.dask import ShardedPack
-from support import assert_same, random_rows
+from support import assert_same, random_rows, run_manual
 
 CHUNKS = (13, 0, 150, 3, 134)  # an empty shard, one smaller than k, and starts inside a mask's bytes
 
@@ -23,6 +23,12 @@ def client(tmp_path_factory):
     scheduler = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
     with Client(dashboard_address=None, scheduler_kwargs=scheduler, local_directory=folder, **settings) as client:
         yield client
+
+
+@pytest.mark.usefixtures("client")
+def test_the_example_of_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_manual(with_dask=True)
 
 
 @pytest.mark.parametrize(("dtype", "metric"), [("f32", "cosine"), ("bf16", "dot"), ("u1", "hamming")])

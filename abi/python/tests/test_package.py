@@ -1,17 +1,16 @@
-"""What surrounds the functions: stubs, docstrings, the command line and the example."""
+"""What surrounds the functions: stubs, docstrings, the command line and the examples."""
 
 import ast
+import doctest
 import os
-import re
 from pathlib import Path
 
 import nkernels as nk
 import pytest
 from nkernels import _core
-from support import output_of, run_python
+from support import DOCS, output_of, run_manual, run_python
 
 PACKAGE = Path(nk.__file__).parent
-DOCS = Path(__file__).parents[3] / "docs"
 
 
 def public_names(owner):
@@ -75,11 +74,16 @@ def test_the_first_example():
     assert output_of(DOCS / "examples/first_search.py").startswith("nearest rows: [42, 7000]\n")
 
 
-def test_the_examples_of_linear_algebra():
-    page = (DOCS / "python-linalg.md").read_text(encoding="utf-8")
-    program = "".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
-    assert "assert " in program
-    exec(program, {})
+def test_the_examples_of_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run_manual(with_dask=False)
+
+
+def test_the_examples_of_the_docstrings():
+    runner = doctest.DocTestRunner()
+    for owner in (nk, nk.Layout):
+        runner.run(doctest.DocTestParser().get_doctest(owner.__doc__, vars(nk).copy(), owner.__name__, None, 0))
+    assert runner.tries and not runner.failures
 
 
 def test_the_exceptions_have_one_base():

@@ -65,6 +65,10 @@ pub use tensor::{TensorView, TensorViewMut};
 pub use threads::{default_threads, release_scratch, Executor, Pool};
 pub use view::{Rows, Strides, View, ViewMut};
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+mod manual {}
+
 mod private {
     /// No other crate can name this trait, so none can implement those that require it.
     pub trait Sealed {}
