@@ -77,7 +77,7 @@ void PagedCache::attend(const AttentionProblem &problem, const Matrix &output) {
     check(nk_attention_paged(&problem.queries.view(), &pool_, &pages, &attention, &target, nullptr, nullptr));
 }
 
-const AttentionProblem &Attender::problem() { return problem_ ? *problem_ : problem_.emplace(type, shape); }
+const AttentionProblem &Attender::problem() { return problem_ ? *problem_ : problem_.emplace(type, shape, scores); }
 
 Contender Attender::verified(const std::function<void(const Matrix &)> &attend) {
     if (!output_) output_ = problem().new_output();

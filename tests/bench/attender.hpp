@@ -44,8 +44,8 @@ class PagedCache {
 class Attender {
   public:
     /// Calls go through `rotation_bytes` of copies of the cache, so that it comes from memory unless that is 0.
-    Attender(nk_type_t type, AttentionShape shape, size_t rotation_bytes = 0)
-        : type(type), shape(std::move(shape)), rotation_bytes(rotation_bytes) {}
+    Attender(nk_type_t type, AttentionShape shape, size_t rotation_bytes = 0, Scores scores = Scores::level)
+        : type(type), shape(std::move(shape)), rotation_bytes(rotation_bytes), scores(scores) {}
 
     const AttentionProblem &problem();
     Contender packed(const nk_options_t &options);
@@ -57,6 +57,7 @@ class Attender {
     const nk_type_t type;
     const AttentionShape shape;
     const size_t rotation_bytes;
+    const Scores scores;
 
   private:
     Contender verified(const std::function<void(const Matrix &)> &attend);

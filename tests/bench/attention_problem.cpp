@@ -26,6 +26,19 @@ float unit_scale(nk_type_t type, size_t depth) {
     return 3 / (amplitude * amplitude * std::sqrt(static_cast<float>(depth)));
 }
 
+/// Sets the first channel of each head: to `value` in every row that is a multiple of `period`, and to 0 in the others.
+void set_first_channels(const Matrix &matrix, size_t depth, float value, size_t period) {
+    const nk_matrix_t &view = matrix.view();
+    const Matrix column(NK_TYPE_F32, view.rows, 1);
+    for (size_t row = 0; row < view.rows; row += period) static_cast<float *>(column.output().data)[row] = value;
+    nk_output_t target = matrix.output();
+    target.columns = 1;
+    for (size_t channel = 0; channel < view.columns; channel += depth) {
+        target.data = matrix.bytes().data() + channel * nk_type_bits(view.type) / 8;
+        check(nk_convert(&column.view(), &target, nullptr));
+    }
+}
+
 } // namespace
 
 AttentionShape AttentionShape::batch(const Heads &heads, size_t segments, size_t queries, size_t keys) {
@@ -67,12 +80,18 @@ nk_matrix_t head_of(const Matrix &matrix, size_t head, size_t depth, size_t firs
     return view;
 }
 
-AttentionProblem::AttentionProblem(nk_type_t type, const AttentionShape &shape)
+AttentionProblem::AttentionProblem(nk_type_t type, const AttentionShape &shape, Scores scores)
     : type(type), shape(shape),
       queries(Matrix::random(type, shape.query_tokens(), shape.heads.query * shape.heads.depth, 1)),
       keys(Matrix::random(type, shape.key_tokens(), shape.heads.key_value * shape.heads.depth, 2)),
       values(Matrix::random(type, shape.key_tokens(), shape.heads.key_value * shape.heads.depth, 3)),
       scale(unit_scale(type, shape.heads.depth)) {
+    if (scores == Scores::peaked) {
+        constexpr float height = 95;
+        constexpr size_t period = 64; // however the keys are split, each share has a peak for its maximum
+        set_first_channels(queries, shape.heads.depth, std::sqrt(height / scale), 1);
+        set_first_channels(keys, shape.heads.depth, std::sqrt(height / scale), period);
+    }
     constexpr size_t steps = 4;
     for (size_t step = 0; step <= steps; ++step)
         samples_.push_back(sample(step * (shape.query_tokens() - 1) / steps, step * (shape.heads.query - 1) / steps));

@@ -43,9 +43,14 @@ struct AttentionShape {
     [[nodiscard]] double operations() const;
 };
 
+enum class Scores {
+    level, // all near 0
+    peaked // a few keys' are 90 to 100 above the rest, whose weights would be subnormal in f32; for 16 bits or more
+};
+
 class AttentionProblem {
   public:
-    AttentionProblem(nk_type_t type, const AttentionShape &shape);
+    AttentionProblem(nk_type_t type, const AttentionShape &shape, Scores scores = Scores::level);
 
     /// Zeroed room for the output, in f32.
     [[nodiscard]] Matrix new_output() const;

@@ -14,6 +14,7 @@ void bench_pack(Session &session);
 void bench_cast(Session &session);
 void bench_saved(Session &session);
 void bench_pool(Session &session);
+void bench_crowded(Session &session);
 void bench_attention(Session &session);
 void bench_append(Session &session);
 void bench_rope(Session &session);

@@ -6,8 +6,10 @@
 //     paged/             shuffled pages against a pack
 //     scaling/           two threads against one
 //     window/            a sliding window at the end of many keys against the same at the end of few
+//     subnormal/         scores of which most are 90 to 100 below the maximum, against ordinary ones
 #include "attender.hpp"
 #include "families.hpp"
+#include "growth.hpp"
 #include "peer_ggml.hpp"
 
 #include <random>
@@ -99,6 +101,36 @@ class Cases {
         session_.run(timed);
     }
 
+    void subnormal(nk_type_t type, size_t queries, size_t keys) {
+        const AttentionShape shape =
+            AttentionShape::batch(heads_, 1, sized_length(settings_, queries), sized_length(settings_, keys));
+        const size_t rotation_bytes = queries == 1 ? settings_.memory_bytes : 0;
+        Attender peaked(type, shape, rotation_bytes, Scores::peaked);
+        Attender level(type, shape, rotation_bytes);
+        run(peaked, peaked.describe("subnormal"), [&] {
+            return Rival{"ordinary scores", level.packed(session_.options(1))};
+        });
+    }
+
+    /// On one KV head, which keeps ten times a long job to a second and to a few hundred MiB.
+    void growth() {
+        const Heads heads{heads_.query / heads_.key_value, 1, heads_.depth};
+        const auto grow = [&](const std::string &subject, size_t rotation_bytes, const auto &shape_at) {
+            run_growth(session_, subject, shape_at(1).name(), [&](size_t factor, const Visit &visit) {
+                visit(Attender(NK_TYPE_BF16, shape_at(factor), rotation_bytes).packed(session_.options(1)));
+            });
+        };
+        grow("prefill-tokens", 0, [&](size_t factor) {
+            const size_t tokens = grown_side(sized_length(settings_, 2048), factor, 2);
+            return AttentionShape::batch(heads, 1, tokens, tokens);
+        });
+        const size_t keys = sized_length(settings_, 8192);
+        grow("decode-keys", settings_.memory_bytes,
+             [&](size_t factor) { return AttentionShape::batch(heads, 8, 1, factor * keys); });
+        grow("decode-batch", settings_.memory_bytes,
+             [&](size_t factor) { return AttentionShape::batch(heads, factor * 8, 1, keys); });
+    }
+
   private:
     /// Times the packed call, if the case is wanted.
     void run(Attender &attender, Case timed, const std::function<std::optional<Rival>()> &make_rival = {}) {
@@ -174,6 +206,11 @@ void bench_attention(Session &session) {
     cases.decode();
     cases.long_sequence();
     for (const size_t queries : {256, 1}) cases.window(queries);
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}) {
+        cases.subnormal(type, 512, 512);
+        cases.subnormal(type, 1, 8192);
+    }
+    cases.growth();
 }
 
 } // namespace bench

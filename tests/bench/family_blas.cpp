@@ -167,6 +167,11 @@ void bench_blas(Session &session) {
     bench_floats(session, NK_TYPE_F32, typed_matmul<float, nk_blas_matmul_f32>);
     bench_floats(session, NK_TYPE_F64, typed_matmul<double, nk_blas_matmul_f64>);
     bench_integers(session);
+    const size_t usual = session.settings().quick ? 16 : 1024;
+    run_growth(session, "gemm-side", cube(usual), [=](size_t factor, const Visit &visit) {
+        const size_t n = grown_side(usual, factor, 3);
+        with_call(squares(NK_TYPE_F32, {n, n}), visit);
+    });
 }
 
 } // namespace bench

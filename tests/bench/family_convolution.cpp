@@ -5,9 +5,11 @@
 //
 // A shape is named by its input's channels, height and width, its output's channels, and its stride.
 #include "families.hpp"
+#include "growth.hpp"
 #include "peer.hpp"
 
 #include <cstdlib>
+#include <cstring>
 #include <stdexcept>
 
 namespace bench {
@@ -29,14 +31,17 @@ std::vector<ConvolutionShape> layers(const Settings &settings) {
             depthwise(28, 256, 2), depthwise(14, 512, 1),  depthwise(14, 512, 2), depthwise(7, 1024, 1)};
 }
 
+std::string square(size_t side) { return std::to_string(side) + "x" + std::to_string(side); }
+
+std::string name_of(const ConvolutionShape &shape) {
+    return std::to_string(shape.inputs) + "x" + square(shape.side) + "-" + std::to_string(shape.outputs) + "-s" +
+           std::to_string(shape.stride);
+}
+
 std::string name_of(const ConvolutionShape &shape, nk_image_order_t order, Range range) {
-    const auto square = [](size_t side) { return std::to_string(side) + "x" + std::to_string(side); };
     const std::string kind = shape.groups > 1 ? "depthwise" : square(shape.window);
     return case_name(order == NK_ORDER_NCHW ? "conv-nchw" : "conv-nhwc",
-                     kind + (range == Range::seven_bit ? "-7bit" : ""),
-                     std::to_string(shape.inputs) + "x" + square(shape.side) + "-" + std::to_string(shape.outputs) +
-                         "-s" + std::to_string(shape.stride),
-                     1);
+                     kind + (range == Range::seven_bit ? "-7bit" : ""), name_of(shape), 1);
 }
 
 size_t place_in(nk_image_order_t order, size_t channels, size_t side, size_t pixel, size_t channel) {
@@ -83,32 +88,40 @@ bool within_rounding(const nk_matrix_t &ours, const nk_matrix_t &theirs) {
     return true;
 }
 
+/// A verified call from `x`, each of whose rows is the layer's image, to the rows of `y`.
+Contender convolving(const std::string &name, const Convolution &layer, const Matrix &x, const Matrix &y) {
+    const ConvolutionShape &shape = layer.shape;
+    const size_t batch = x.view().rows;
+    const nk_images_t source = images_of(x, layer.order, batch, shape.inputs, shape.side);
+    const nk_images_t target = images_of(y, layer.order, batch, shape.outputs, shape.output_side());
+    const size_t edge = shape.padding();
+    const nk_convolution_t geometry{sizeof geometry, {shape.stride, shape.stride}, {1, 1}, {edge, edge, edge, edge}};
+    const nk_requantization_t requantization = layer.requantizer.view();
+    const auto packed = std::make_shared<Buffer>(packed_filters(layer));
+    Contender ours{[=] { check(nk_q_conv2d(&source, packed->data(), &geometry, &requantization, &target, nullptr)); }};
+    ours.run_first();
+    const size_t pixels = shape.output_pixels();
+    layer.requantizer.verify(
+        name, y.view(), [&](size_t pixel, size_t output) { return reference_sum(layer, pixel % pixels, output); },
+        [&](size_t pixel, size_t output) {
+            return pixel / pixels * y.view().columns +
+                   place_in(layer.order, shape.outputs, shape.output_side(), pixel % pixels, output);
+        });
+    return ours;
+}
+
 void against_peer(Session &session, const ConvolutionShape &shape, nk_image_order_t order, Range range) {
     const std::string name = name_of(shape, order, range);
     if (!session.wants(name)) return;
     const Convolution layer(shape, order, range);
-    const Buffer packed = packed_filters(layer);
     const size_t results = shape.outputs * shape.output_pixels();
     const Matrix y(NK_TYPE_I8, 1, results);
     const Matrix peer_y(NK_TYPE_I8, 1, results);
-
-    const nk_images_t source = images_of(layer.x, order, 1, shape.inputs, shape.side);
-    const nk_images_t target = images_of(y, order, 1, shape.outputs, shape.output_side());
-    const size_t edge = shape.padding();
-    const nk_convolution_t geometry{sizeof geometry, {shape.stride, shape.stride}, {1, 1}, {edge, edge, edge, edge}};
-    const nk_requantization_t requantization = layer.requantizer.view();
-    Case timed{
-        .name = name,
-        .operations = 2.0 * static_cast<double>(results * shape.depth()),
-        .engine = kernel_named("i8.i8.i32").engine_for(range),
-        .ours = {[&] { check(nk_q_conv2d(&source, packed.data(), &geometry, &requantization, &target, nullptr)); }},
-        .rival = peer_convolution(layer, peer_y)};
-    timed.ours.run_first();
-    layer.requantizer.verify(
-        name, y.view(), [&](size_t pixel, size_t output) { return reference_sum(layer, pixel, output); },
-        [&](size_t pixel, size_t output) {
-            return place_in(order, shape.outputs, shape.output_side(), pixel, output);
-        });
+    Case timed{.name = name,
+               .operations = 2.0 * static_cast<double>(results * shape.depth()),
+               .engine = kernel_named("i8.i8.i32").engine_for(range),
+               .ours = convolving(name, layer, layer.x, y),
+               .rival = peer_convolution(layer, peer_y)};
 
     if (timed.rival) {
         timed.rival->contender.run_first();
@@ -119,12 +132,31 @@ void against_peer(Session &session, const ConvolutionShape &shape, nk_image_orde
     session.run(timed);
 }
 
+/// There are more images, or else one with more pixels.
+void grow_images(Session &session, const ConvolutionShape &usual, bool more_images) {
+    const std::string subject = more_images ? "conv-batch" : "conv-pixels";
+    run_growth(session, subject, name_of(usual), [&](size_t factor, const Visit &visit) {
+        ConvolutionShape shape = usual;
+        if (!more_images) shape.side = grown_side(usual.side, factor, 2);
+        const size_t batch = more_images ? factor : 1;
+        const Convolution layer(shape, NK_ORDER_NCHW, Range::full);
+        const Buffer &image = layer.x.bytes();
+        const Matrix x(NK_TYPE_U8, batch, image.size());
+        for (size_t index = 0; index < batch; ++index)
+            std::memcpy(x.bytes().data() + index * image.size(), image.data(), image.size());
+        const Matrix y(NK_TYPE_I8, batch, shape.outputs * shape.output_pixels());
+        visit(convolving(subject, layer, x, y));
+    });
+}
+
 } // namespace
 
 void bench_convolution(Session &session) {
     for (const nk_image_order_t order : {NK_ORDER_NCHW, NK_ORDER_NHWC})
         for (const Range range : {Range::full, Range::seven_bit})
             for (const ConvolutionShape &shape : layers(session.settings())) against_peer(session, shape, order, range);
+    const auto usual = session.settings().quick ? ConvolutionShape{3, 7, 16, 16} : ConvolutionShape{3, 56, 64, 64};
+    for (const bool more_images : {true, false}) grow_images(session, usual, more_images);
 }
 
 } // namespace bench

@@ -5,6 +5,7 @@
 //     scaling/   two threads against one
 //     narrow/    a 16-bit float against f32
 #include "families.hpp"
+#include "growth.hpp"
 #include "peer.hpp"
 
 #include <algorithm>
@@ -80,6 +81,14 @@ void narrow_against_f32(Session &session, const Kernel &kernel, const Shape &sha
     session.run(timed);
 }
 
+void grow_dots(Session &session) {
+    const Settings &settings = session.settings();
+    run_growth(session, "dots", weights_by(64).sized_for(settings), [&](const Shape &shape, const Visit &visit) {
+        const Operands operands(kernel_named("bf16.bf16.f32"), shape, settings);
+        visit(Product(operands, Product::Right::packed).contender(session.options(1)));
+    });
+}
+
 } // namespace
 
 void bench_dots(Session &session) {
@@ -105,6 +114,7 @@ void bench_dots(Session &session) {
         if (kernel.left == NK_TYPE_BF16 || kernel.left == NK_TYPE_F16)
             for (const Shape &shape : sized(std::array{weights_by(512), cached_shape}))
                 narrow_against_f32(session, kernel, shape);
+    grow_dots(session);
 }
 
 } // namespace bench

@@ -3,6 +3,7 @@
 //
 // A "cached" source and its target fit the second-level cache together. In "memory" both rotate through many copies.
 #include "families.hpp"
+#include "growth.hpp"
 
 #include <nkernels/layout_copy.h>
 
@@ -98,8 +99,9 @@ void verify_gather(const std::string &name, const Tensor &tensor, const Buffer &
     }
 }
 
-void against_memcpy(Session &session, const std::string &name, const Tensor &tensor, nk_type_t type, size_t side,
-                    size_t rotation_bytes) {
+/// Hands over a verified gather, and a memcpy between the same buffers.
+void with_gather(const std::string &name, const Tensor &tensor, nk_type_t type, size_t side, size_t rotation_bytes,
+                 const std::function<void(const Contender &gather, const Contender &copy)> &visit) {
     const Matrix values = Matrix::random(type, side, side, 1);
     const size_t bytes = values.bytes().size();
     Rotation sources(copy_of(values.bytes()), rotation_bytes);
@@ -124,10 +126,24 @@ void against_memcpy(Session &session, const std::string &name, const Tensor &ten
     }};
     gather.run_first();
     verify_gather(name, tensor, values.bytes(), target);
-    session.run({.name = name,
-                 .bytes = static_cast<double>(bytes),
-                 .ours = gather,
-                 .rival = Rival{"memcpy", {[&] { std::memcpy(targets.next(), sources.next(), bytes); }}}});
+    visit(gather, {[&] { std::memcpy(targets.next(), sources.next(), bytes); }});
+}
+
+void against_memcpy(Session &session, const std::string &name, const Tensor &tensor, nk_type_t type, size_t side,
+                    size_t rotation_bytes) {
+    const double bytes = static_cast<double>(side * side * nk_type_bits(type)) / 8;
+    with_gather(name, tensor, type, side, rotation_bytes, [&](const Contender &gather, const Contender &copy) {
+        session.run({.name = name, .bytes = bytes, .ours = gather, .rival = Rival{"memcpy", copy}});
+    });
+}
+
+void grow_elements(Session &session, const std::string &subject, Tensor (*make)(size_t)) {
+    const size_t usual_side = session.settings().quick ? 64 : 2000;
+    run_growth(session, subject, std::to_string(usual_side * usual_side), [&](size_t factor, const Visit &visit) {
+        const size_t side = grown_side(usual_side / block, factor, 2) * block;
+        with_gather(subject, make(side), NK_TYPE_F32, side, session.settings().memory_bytes,
+                    [&](const Contender &gather, const Contender & /*copy*/) { visit(gather); });
+    });
 }
 
 void bench_tensors(Session &session, nk_type_t type, bool cached) {
@@ -153,6 +169,8 @@ void bench_tensors(Session &session, nk_type_t type, bool cached) {
 void bench_gather(Session &session) {
     for (const bool cached : {true, false})
         for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_U8}) bench_tensors(session, type, cached);
+    grow_elements(session, "gather-elements", tiles);
+    grow_elements(session, "transpose-elements", transposed);
 }
 
 } // namespace bench

@@ -5,6 +5,7 @@
 //     gguf-exact/     a pack at precision exact
 //     gguf-pack/      packing against memcpy, and the pack's size
 #include "families.hpp"
+#include "growth.hpp"
 #include "multiplier.hpp"
 #include "peer_ggml.hpp"
 
@@ -77,6 +78,12 @@ void bench_gguf(Session &session) {
         for (const nk_gguf_t type : gguf_types())
             for (const size_t rows : {1, 512}) multiply(session, use, type, rows);
     for (const nk_gguf_t type : gguf_types()) pack_against_memcpy(session, type);
+    run_growth(session, "gguf", layer_shape(64, session.settings()), [&](const Shape &shape, const Visit &visit) {
+        const Encoded w(NK_GGUF_Q4_K, shape.columns, shape.depth);
+        Multiplier multiplier(session, shape);
+        visit(multiplier.contender("Q4_K " + shape.name(), w.packed(), at_precision(NK_PRECISION_INT8),
+                                   product_of(multiplier.x.view(), w.view())));
+    });
 }
 
 } // namespace bench

@@ -151,6 +151,9 @@ void bench_type(Session &session, nk_type_t type) {
 
 void bench_linalg(Session &session) {
     for (const nk_type_t type : {NK_TYPE_F64, NK_TYPE_F32}) bench_type(session, type);
+    const size_t n = session.settings().quick ? 24 : 1024;
+    run_growth(session, "lu-side", std::to_string(n) + "x" + std::to_string(n),
+               [=](size_t factor, const Visit &visit) { with_call(lu(NK_TYPE_F64, grown_side(n, factor, 3)), visit); });
 }
 
 } // namespace bench

@@ -3,8 +3,8 @@
 //     search/  against FAISS's flat index of the same vectors, widened to f32 unless they are bits
 //     top-k/   other k against 10
 //     filter/  keeping 1% of the rows, scattered or adjacent, against keeping all
-//     linear/  1,000,000 rows against ten searches of 100,000, with the workspace of each
 #include "families.hpp"
+#include "growth.hpp"
 #include "searcher.hpp"
 
 #include <algorithm>
@@ -52,22 +52,6 @@ class Cases {
             timed.engine.clear(); // most of the operations are skipped
             against_usual(timed, values, usual_k, filter);
         }
-    }
-
-    void against_tenths(size_t queries, nk_type_t values) {
-        Case timed = describe("linear", values, "", queries);
-        if (!session_.wants(timed.name)) return;
-        Searcher searcher(collection(), queries, usual_k, values);
-        const size_t tenth = rows_ / 10;
-        timed.ours = searcher.contender();
-        timed.workspace_bytes = searcher.workspace_bytes(rows_);
-        const Contender tenths{[&] {
-            for (size_t first_row = 0; first_row < rows_; first_row += tenth) searcher.run(first_row, tenth);
-        }};
-        timed.rival = Rival{.name = "10 x " + std::to_string(tenth) + " rows",
-                            .contender = tenths,
-                            .workspace_bytes = searcher.workspace_bytes(tenth)};
-        session_.run(timed);
     }
 
   private:
@@ -139,7 +123,12 @@ void bench_search(Session &session) {
     one_type(session, "bf16.bf16.f32", 768, {NK_TYPE_F32}, false);
     one_type(session, "i8.i8.i32", 768, {NK_TYPE_F32}, true);
     one_type(session, "u1.u1.u32", 1024, {NK_TYPE_U32}, false);
-    Cases(session, "i8.i8.i32", 1000000, 256).against_tenths(32, NK_TYPE_F32);
+    // As in a product, the queries are the rows and the vectors the columns.
+    const Shape usual = session.settings().quick ? Shape{4, 200, 32} : Shape{32, 100000, 256};
+    run_growth(session, "search", usual, [&](const Shape &shape, const Visit &visit) {
+        Collection collection(NK_TYPE_I8, shape.columns, shape.depth, session.settings());
+        visit(Searcher(collection, shape.rows, usual_k, NK_TYPE_F32).contender());
+    });
 }
 
 } // namespace bench

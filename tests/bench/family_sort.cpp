@@ -39,24 +39,35 @@ nk_status_t along_vector(const nk_tensor_t *source, const nk_output_tensor_t *re
     return function(source, 0, result, options);
 }
 
+TensorProblem argsort(size_t count) {
+    TensorProblem problem{"argsort-stable", along_vector<nk_argsort>, is_stable_order};
+    problem.inputs.push_back(Tensor::random(NK_TYPE_F32, {count}, 1));
+    problem.outputs.push_back({NK_TYPE_I64, {count}});
+    return problem;
+}
+
+TensorProblem sort(const std::string &operation, size_t count) {
+    TensorProblem problem{operation, along_vector<nk_sort>, is_sorted_copy};
+    problem.inputs.push_back(Tensor::random(NK_TYPE_F32, {count}, 1));
+    problem.outputs.push_back({NK_TYPE_F32, {count}});
+    return problem;
+}
+
 } // namespace
 
 void bench_sort(Session &session) {
     const size_t count = session.settings().quick ? 2000 : 1000000;
-    const auto run = [&](TensorProblem problem, nk_type_t result_type) {
+    for (const std::string operation : {"argsort-stable", "sort-stable", "sort-default"}) {
         for (const size_t threads : Session::thread_counts()) {
-            const std::string name = case_name("sort", "f32-" + problem.operation, std::to_string(count), threads);
+            const std::string name = case_name("sort", "f32-" + operation, std::to_string(count), threads);
             if (!session.wants(name)) continue;
-            if (problem.inputs.empty()) {
-                problem.inputs.push_back(Tensor::random(NK_TYPE_F32, {count}, 1));
-                problem.outputs.push_back({result_type, {count}});
-            }
-            run_beside(session, name, threads, problem, TensorPeer::numpy);
+            run_beside(session, name, threads, operation == "argsort-stable" ? argsort(count) : sort(operation, count),
+                       TensorPeer::numpy);
         }
-    };
-    run({"argsort-stable", along_vector<nk_argsort>, is_stable_order}, NK_TYPE_I64);
-    run({"sort-stable", along_vector<nk_sort>, is_sorted_copy}, NK_TYPE_F32);
-    run({"sort-default", along_vector<nk_sort>, is_sorted_copy}, NK_TYPE_F32);
+    }
+    // The library's sort is linear in the length.
+    run_growth(session, "argsort-elements", std::to_string(count),
+               [=](size_t factor, const Visit &visit) { with_call(argsort(factor * count), visit); });
 }
 
 } // namespace bench

@@ -20,14 +20,15 @@ constexpr const char *usage =
 
   --filter REGEX  only the cases with a match in their name, such as dots/f32.f32.f32/512x4096x4096/t1;
                   the families are dots, unpacked, scaling, narrow, types, distances, offset, search, top-k,
-                  filter, linear, symmetric, pack, cast, saved and pool; for attention, after
-                  "attention-", prefill, ragged, decode, pytorch, ggml, paged, scaling, window, append and rope;
+                  filter, symmetric, pack, cast, saved, pool and crowded; for attention, after "attention-",
+                  prefill, ragged, decode, pytorch, ggml, paged, scaling, window, subnormal, append and rope;
                   for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
                   codebook, fused, moe-matrix, moe-ggml, stack, layers and quantize; for layouts and
-                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort; and,
-                  against an older instruction set, path-dots and path-gguf
+                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort;
+                  growth, for jobs of ten times the size; and, against an older instruction set, path-dots and
+                  path-gguf
   --seconds S     time each case for at least this long; longer gives steadier medians
-  --json FILE     write the results and the targets there too
+  --json FILE     write the results and the targets there too; tools/draw_chart.py draws them
   --quick         small shapes and few rounds: only shows that every case runs
   --peers PYTHON SCRIPT
                   time NumKong, FAISS, NumPy, SciPy and NumPy's OpenBLAS too: an interpreter that has them, and the
@@ -101,10 +102,11 @@ void run(const Arguments &arguments) {
                              (worker != nullptr ? ", " + worker->ask("versions") : "");
     print_heading(peer, arguments.settings.quick);
     for (const auto family :
-         {bench_dots,  bench_types,  bench_distances, bench_search, bench_symmetric, bench_pack,     bench_cast,
-          bench_saved, bench_pool,   bench_attention, bench_append, bench_rope,      bench_gguf,     bench_scaled,
-          bench_fused, bench_moe,    bench_stack,     bench_layers, bench_gather,    bench_q_matmul, bench_convolution,
-          bench_blas,  bench_linalg, bench_sort,      bench_paths})
+         {bench_dots,   bench_types,  bench_distances, bench_search,      bench_symmetric, bench_pack,
+          bench_cast,   bench_saved,  bench_pool,      bench_crowded,     bench_attention, bench_append,
+          bench_rope,   bench_gguf,   bench_scaled,    bench_fused,       bench_moe,       bench_stack,
+          bench_layers, bench_gather, bench_q_matmul,  bench_convolution, bench_blas,      bench_linalg,
+          bench_sort,   bench_paths})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

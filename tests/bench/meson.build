@@ -20,6 +20,7 @@ bench_sources = files(
   'family_blas.cpp',
   'family_cast.cpp',
   'family_convolution.cpp',
+  'family_crowded.cpp',
   'family_distances.cpp',
   'family_dots.cpp',
   'family_fused.cpp',
@@ -40,6 +41,7 @@ bench_sources = files(
   'family_stack.cpp',
   'family_symmetric.cpp',
   'family_types.cpp',
+  'growth.cpp',
   'harness.cpp',
   'limits.cpp',
   'main.cpp',
@@ -76,3 +78,4 @@ nk_bench = executable(
 
 test('bench-runs', nk_bench, args: ['--quick', '--json', meson.current_build_dir() / 'quick.json'],
      suite: 'bench', is_parallel: false, timeout: 300)
+test('bench-chart', find_program('python3'), args: files('../../tools/test_draw_chart.py'), suite: 'bench')

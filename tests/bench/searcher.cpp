@@ -19,30 +19,18 @@ Searcher::Searcher(Collection &collection, size_t queries, size_t k, nk_type_t v
 }
 
 Contender Searcher::contender() {
-    Contender contender{[this] { run(0, collection_.view.rows); }};
+    Contender contender{[this] { run(); }};
     contender.run_first();
     verify();
     return contender;
 }
 
-void Searcher::run(size_t first_row, size_t rows) {
+void Searcher::run() {
     nk_matrix_t vectors = collection_.view;
     if (queries_.view().rows == 1) vectors.data = collection_.packs.next();
-    vectors.first_row = first_row;
-    vectors.rows = rows;
     const nk_output_t values = values_.output();
     const nk_output_t ids = ids_.output();
     check(nk_search(&queries_.view(), &vectors, &search_, &values, &ids, nullptr));
-}
-
-size_t Searcher::workspace_bytes(size_t rows) const {
-    nk_matrix_t vectors = collection_.view;
-    vectors.rows = rows;
-    const nk_output_t values = values_.output();
-    const nk_output_t ids = ids_.output();
-    size_t bytes = 0;
-    check(nk_search_workspace_size(&queries_.view(), &vectors, &search_, &values, &ids, nullptr, &bytes));
-    return bytes;
 }
 
 void Searcher::verify() const {

@@ -23,14 +23,12 @@ class Searcher {
     /// A search of all the rows. Its first query's result has been checked against sorting that query's distances.
     Contender contender();
 
-    /// Searches `rows` rows from `first_row` on, in the next copy of the pack if there is a single query.
-    void run(size_t first_row, size_t rows);
-
-    [[nodiscard]] size_t workspace_bytes(size_t rows) const;
     [[nodiscard]] const Matrix &queries() const { return queries_; }
     [[nodiscard]] const Matrix &values() const { return values_; }
 
   private:
+    /// Searches the next copy of the pack, if there is a single query.
+    void run();
     void verify() const;
 
     Collection &collection_;

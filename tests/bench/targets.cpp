@@ -84,9 +84,6 @@ void add_search_targets(std::vector<Target> &list) {
     list.push_back({"search, Hamming, % of the popcount peak", "search/u1.u32/256x.*", Figure::percent_of_limit, 50});
     list.push_back({"search, Hamming / FAISS's binary index", "search/u1.u32/256x.*", Figure::speed_ratio, 25});
     list.push_back({"search, one query, % of bandwidth", "search/[^/]*/1x.*", Figure::percent_of_limit, 85});
-    // Linear, to within what the noise of one run lets a ratio show.
-    list.push_back({"search, time for 10 times the rows / 10 searches'", "linear/.*", Figure::time_ratio, 1.1});
-    list.push_back({"search, workspace for 10 times the rows / for 1", "linear/.*", Figure::workspace_ratio, 1});
 }
 
 void add_attention_targets(std::vector<Target> &list) {
@@ -112,6 +109,7 @@ void add_attention_targets(std::vector<Target> &list) {
     add("one long sequence, two threads / one", "scaling/[^/]*-long", Figure::speed_ratio, 1.5);
     // The same, to within what the noise of one run lets a ratio show.
     add("sliding window, time at 65,536 keys / at 4,096", "window/[^/]*", Figure::time_ratio, 1.1);
+    add("scores 90 to 100 below the maximum, time / ordinary ones'", "subnormal/[^/]*", Figure::time_ratio, 1.1);
     add("append, time at 65,536 keys / at 64", "append/[^/]*", Figure::time_ratio, 1.1);
 }
 
@@ -212,6 +210,17 @@ void add_tensor_targets(std::vector<Target> &list, size_t threads) {
     add("stable argsort / NumPy", "sort/f32-argsort-stable/.*", Figure::speed_ratio, 5);
 }
 
+/// Linear or constant, to within what the noise of one run lets a ratio show.
+void add_growth_targets(std::vector<Target> &list) {
+    for (const std::string operation : {"dots", "distances", "search", "pack", "prefill", "decode", "gguf", "moe",
+                                        "gather", "transpose", "conv", "gemm", "lu", "argsort"})
+        list.push_back({operation + " of 10 times the size, time / 10 jobs'", "growth/" + operation + "-.*",
+                        Figure::time_ratio, 1.1});
+    list.push_back({"memory for 10 times the job / for 1", "growth/.*", Figure::workspace_ratio, 11});
+    list.push_back({"memory for 10 times the vectors or keys / for 1", "growth/(search-columns|decode-keys)/.*",
+                    Figure::workspace_ratio, 1.1});
+}
+
 void add_path_targets(std::vector<Target> &list) {
     if (on_path("portable"))
         list.push_back({"portable f32, % of the baseline's peak at 512 rows", "dots/f32.f32.f32/512x.*/t1",
@@ -241,10 +250,12 @@ std::vector<Target> targets(const std::vector<Result> &results) {
     add_matmul_targets(list);
     add_layout_targets(list);
     add_requantized_targets(list);
+    add_growth_targets(list);
     for (const size_t threads : Session::thread_counts()) add_tensor_targets(list, threads);
     list.push_back({"symmetric, time / full product's", "symmetric/.*", Figure::time_ratio, 0.6});
     list.push_back({"two threads / one, at 512 rows", "scaling/.*/512x.*", Figure::speed_ratio, 1.85});
     list.push_back({"pool start and join, microseconds", "pool/.*", Figure::microseconds, 2});
+    list.push_back({"eight threads on one core, time / one thread's", "crowded/.*", Figure::time_ratio, 1.1});
     list.push_back({"packing / memcpy", "pack/[^-]*", Figure::speed_ratio, 1.0 / 3});
     list.push_back({"packing a transposed source / memcpy", "pack/.*-transposed/.*", Figure::speed_ratio, 1.0 / 3});
     return list;

@@ -63,38 +63,50 @@ Rival openblas_product(const std::string &path, const TensorProblem &problem, Ro
     return {std::string("OpenBLAS ") + find<const char *()>(library, "openblas_get_corename")(), contender};
 }
 
-} // namespace
+void verify(const std::string &name, const TensorProblem &problem, const std::string &author) {
+    if (!problem.is_right(problem.inputs, problem.outputs))
+        throw std::runtime_error(name + ": the result of " + author + " is wrong");
+    // Else a contender that wrote nothing would pass on the answer of the one before.
+    for (const Tensor &output : problem.outputs) std::memset(output.bytes().data(), 0, output.bytes().size());
+}
 
-void run_beside(Session &session, const std::string &name, size_t threads, const TensorProblem &problem,
-                TensorPeer peer) {
-    const auto verify = [&](const std::string &author) {
-        if (!problem.is_right(problem.inputs, problem.outputs))
-            throw std::runtime_error(name + ": the result of " + author + " is wrong");
-        // Else a contender that wrote nothing would pass on the answer of the one before.
-        for (const Tensor &output : problem.outputs) std::memset(output.bytes().data(), 0, output.bytes().size());
-    };
-
+/// The library's verified call, which reads its first input from `copies`.
+Contender our_call(const std::string &name, const TensorProblem &problem, Rotation &copies,
+                   const nk_options_t &options) {
     std::vector<nk_tensor_t> inputs;
     std::vector<nk_output_tensor_t> outputs;
     for (const Tensor &input : problem.inputs) inputs.push_back(input.view());
     for (const Tensor &output : problem.outputs) outputs.push_back(output.output());
-    const Buffer &first_input = problem.inputs[0].bytes();
-    Rotation copies(copy_of(first_input), problem.rotation_bytes);
-    const nk_options_t options = session.options(threads);
-    const bool streams = problem.rotation_bytes != 0;
+    Contender ours{[=, &copies, call = problem.call]() mutable {
+        inputs[0].data = copies.next();
+        check(call(inputs.data(), outputs.data(), &options));
+    }};
+    ours.run_first();
+    verify(name, problem, "the library");
+    return ours;
+}
 
+} // namespace
+
+void with_call(const TensorProblem &problem, const Visit &visit) {
+    Rotation copies(copy_of(problem.inputs[0].bytes()), problem.rotation_bytes);
+    nk_options_t options{};
+    options.size = sizeof options;
+    visit(our_call(problem.operation, problem, copies, options));
+}
+
+void run_beside(Session &session, const std::string &name, size_t threads, const TensorProblem &problem,
+                TensorPeer peer) {
+    const Tensor &first_input = problem.inputs[0];
+    Rotation copies(copy_of(first_input.bytes()), problem.rotation_bytes);
+    const bool streams = problem.rotation_bytes != 0;
     Case timed{.name = name,
                .threads = threads,
                .operations = problem.operations,
-               .engine = problem.operations != 0 ? nk_type_name(inputs[0].type) : "",
-               .bytes = streams ? static_cast<double>(first_input.size()) : 0,
+               .engine = problem.operations != 0 ? nk_type_name(first_input.view().type) : "",
+               .bytes = streams ? static_cast<double>(first_input.bytes().size()) : 0,
                .streams = streams,
-               .ours = {[&] {
-                   inputs[0].data = copies.next();
-                   check(problem.call(inputs.data(), outputs.data(), &options));
-               }}};
-    timed.ours.run_first();
-    verify("the library");
+               .ours = our_call(name, problem, copies, session.options(threads))};
 
     if (peer == TensorPeer::openblas) {
         if (Worker *worker = session.worker())
@@ -105,7 +117,7 @@ void run_beside(Session &session, const std::string &name, size_t threads, const
             worker->tensors(problem.operation, problem.rotation_bytes, problem.inputs, problem.outputs, rival.name);
     }
     if (timed.rival) {
-        verify(timed.rival->name);
+        verify(name, problem, timed.rival->name);
         // The other operations' counts are conventions, so a peer's rate on them says nothing about the peak.
         if (problem.operation == "matmul") timed.rival->engine = timed.engine;
     }

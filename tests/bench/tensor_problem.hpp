@@ -1,7 +1,7 @@
 // A call on tensors, which the library and a peer answer into the same outputs, so that one check serves both.
 #pragma once
 
-#include "session.hpp"
+#include "growth.hpp"
 #include "tensor.hpp"
 
 namespace bench {
@@ -25,5 +25,8 @@ enum class TensorPeer { numpy, openblas, pytorch }; // `numpy` stands for SciPy 
 /// Checks the library's answer and the peer's, then times them. In a run without that peer, the library is alone.
 void run_beside(Session &session, const std::string &name, size_t threads, const TensorProblem &problem,
                 TensorPeer peer);
+
+/// Hands over the library's call on one thread, once its answer is checked.
+void with_call(const TensorProblem &problem, const Visit &visit);
 
 } // namespace bench
