@@ -107,8 +107,12 @@ inline constexpr size_t measured_groups = 4096;
 using TransposeFunction = void (*)(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns,
                                    Byte *target, ptrdiff_t target_stride);
 struct TransposeKernels {
-    TransposeFunction by_size[4]; // for elements of 1, 2, 4 and 8 bytes
+    TransposeFunction by_size[7]; // for elements of 1, 2, 4 and so on up to 64 bytes
     TransposeFunction copy_runs;  // no transposition: copies rows of `columns` bytes, which are too short for memcpy
+
+    // For elements of 1 and 2 bytes. The rows fill whole lanes of 4 bytes, and every 16 columns become the groups of
+    // one panel. The target's stride leads from one panel to the next.
+    TransposeFunction to_panels[2];
 };
 
 struct AttentionKernel;

@@ -8,13 +8,31 @@ namespace nk::NK_ISA {
 
 inline constexpr size_t block_bytes = 16;
 
-// In each block, the low or the high halves of two vectors, taking turns.
-template <size_t count, size_t block, size_t half>
+// In each block, the low or the high halves of two vectors, taking turns of `run` lanes.
+template <size_t count, size_t block, size_t run, size_t half>
 struct Interleave {
     static constexpr size_t source(size_t lane) {
-        return round_down(lane, block) + half * block / 2 + lane % block / 2 + lane % 2 * count;
+        const size_t turn = (lane % block + half * block) / run;
+        return round_down(lane, block) + turn / 2 * run + lane % run + turn % 2 * count;
     }
 };
+
+// In each block of `block` lanes, makes the rows take turns: the results are consecutive pieces of that sequence. With
+// `run` above 1, so many lanes stay together.
+template <size_t block, size_t run = 1, class Row, size_t count>
+NK_INLINE void interleave(Row (&rows)[count]) {
+    NK_UNROLL
+    for (int pass = 0; pass < __builtin_ctzll(count); ++pass) {
+        Row mixed[count];
+        NK_UNROLL
+        for (size_t row = 0; row < count / 2; ++row) {
+            mixed[2 * row] = shuffle<Interleave<lanes_of<Row>, block, run, 0>>(rows[row], rows[row + count / 2]);
+            mixed[2 * row + 1] = shuffle<Interleave<lanes_of<Row>, block, run, 1>>(rows[row], rows[row + count / 2]);
+        }
+        NK_UNROLL
+        for (size_t row = 0; row < count; ++row) rows[row] = mixed[row];
+    }
+}
 
 // Transposes one block's worth of columns from as many rows as `bytes` holds elements.
 template <class Type, size_t bytes>
@@ -25,17 +43,7 @@ NK_INLINE void transpose_blocks(const Byte *source, ptrdiff_t source_stride, Byt
     NK_UNROLL
     for (size_t row = 0; row < block; ++row)
         rows[row] = as<Row>(load_blocks<bytes>(source + offset(row, source_stride), offset(block, source_stride)));
-    NK_UNROLL
-    for (int pass = 0; pass < __builtin_ctzll(block); ++pass) {
-        Row mixed[block];
-        NK_UNROLL
-        for (size_t row = 0; row < block / 2; ++row) {
-            mixed[2 * row] = shuffle<Interleave<lanes_of<Row>, block, 0>>(rows[row], rows[row + block / 2]);
-            mixed[2 * row + 1] = shuffle<Interleave<lanes_of<Row>, block, 1>>(rows[row], rows[row + block / 2]);
-        }
-        NK_UNROLL
-        for (size_t row = 0; row < block; ++row) rows[row] = mixed[row];
-    }
+    interleave<block>(rows);
     NK_UNROLL
     for (size_t row = 0; row < block; ++row) store(target + offset(row, target_stride), rows[row]);
 }

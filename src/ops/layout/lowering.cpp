@@ -16,6 +16,8 @@ struct Walk {
     int64_t step;
 };
 
+constexpr Walk standstill{1, 0, 0};
+
 // NOLINTBEGIN(misc-no-recursion): each level meets a rule, or takes a loop out of one
 class Lowering {
   public:
@@ -49,6 +51,12 @@ class Lowering {
     [[nodiscard]] std::span<Walk> walks() { return {walks_, count_}; }
     [[nodiscard]] int64_t step_in(const Walk &walk, size_t dimension) const {
         return walk.count == 1 ? 0 : walk.step * placement_.dimensions[dimension].scales[walk.axis];
+    }
+
+    [[nodiscard]] bool moves_only(const Walk &walk, size_t dimension) const {
+        for (size_t index = 0; index < placement_.dimension_count; ++index)
+            if (index != dimension && step_in(walk, index) != 0) return false;
+        return true;
     }
 
     void move(const Walk &walk, int64_t turns) {
@@ -127,54 +135,86 @@ class Lowering {
 
         const int64_t step = drift(*shortest);
         const int64_t period = floor_divide(modulus, std::gcd(modulus, step));
+        const bool turns_pages = rule == placement_.dimension_count + 1 && moves_only(*shortest, dimension);
+        const bool may_repeat = drifting == 1 && (turns_pages || (may_step && count_ != Nest::max_loops));
         return in_pieces(*shortest, [&](int64_t remaining, int64_t &taken) {
             const int64_t before_carry =
                 floor_divide(step > 0 ? modulus - 1 - remainder() : remainder(), std::abs(step)) + 1;
             const bool is_in_phase = before_carry == period || Wide{period} * std::abs(step) != modulus;
-            if (drifting > 1 || !may_step || remaining < 2 * period || !is_in_phase || count_ == Nest::max_loops) {
+            if (!may_repeat || remaining < 2 * period || !is_in_phase) {
                 shortest->count = taken = drifting > 1 ? 1 : std::min(remaining, before_carry);
                 return meet(drifting > 1 ? rule : rule + 1);
             }
-            taken = remaining / period * period;
+            Walk periods{floor_divide(remaining, period), shortest->axis, shortest->step * period};
+            if (turns_pages) periods.count = std::min<int64_t>(periods.count, PieceVisitor::most_starts);
+            taken = periods.count * period;
             shortest->count = period;
-            walks_[count_++] = {remaining / period, shortest->axis, shortest->step * period};
-            const Status status = meet(rule);
-            --count_;
-            return status;
+            return turns_pages ? meet_in_pages(rule, periods) : meet_with(rule, periods);
         });
     }
 
-    // Where a walk's next turn is, from the start. Terms may be huge although their sum is not, so they wrap around.
-    [[nodiscard]] uint64_t address(const Walk &walk, int64_t page) const {
+    Status meet_with(size_t rule, const Walk &walk) {
+        walks_[count_++] = walk;
+        const Status status = meet(rule);
+        --count_;
+        return status;
+    }
+
+    Status meet_in_pages(size_t rule, const Walk &pages) {
+        pages_ = pages;
+        const Status status = meet(rule);
+        pages_ = standstill;
+        return status;
+    }
+
+    // Terms may be huge although their sum is not, so they wrap around.
+    static uint64_t term(const Floor &floor, int64_t value) {
+        return static_cast<uint64_t>(floor.coefficient) * static_cast<uint64_t>(floor_divide(value, floor.modulus));
+    }
+    // Of a walk's next turn. Without paging, the whole buffer is one page.
+    [[nodiscard]] uint64_t address_in_page(const Walk &walk) const {
         uint64_t sum = 0;
-        for (const Floor &floor : std::span(placement_.floors, placement_.floor_count)) {
-            const size_t index = floor.dimension;
-            const int64_t value = index == placement_.sequence_dimension ? page : sums_[index] + step_in(walk, index);
-            sum += static_cast<uint64_t>(floor.coefficient) * static_cast<uint64_t>(floor_divide(value, floor.modulus));
-        }
+        for (const Floor &floor : std::span(placement_.floors, placement_.floor_count))
+            if (floor.dimension != placement_.sequence_dimension)
+                sum += term(floor, sums_[floor.dimension] + step_in(walk, floor.dimension));
         return sum;
     }
 
-    Status emit() {
-        int32_t page = 0;
-        if (placement_.page_ids != nullptr) {
-            const auto sequence = static_cast<size_t>(floor_divide(
-                sums_[placement_.sequence_dimension], placement_.dimensions[placement_.sequence_dimension].divisor));
-            const auto entry =
-                static_cast<size_t>(floor_divide(sums_[placement_.position_dimension], placement_.page_modulus));
-            page = entry_of(placement_.page_ids, sequence * placement_.pages_per_sequence + entry);
-            if (page < 0 || static_cast<size_t>(page) >= placement_.pages)
+    // Makes a start in each page from one that leaves the page out.
+    Status find_pages(Start first, std::span<Start> starts) const {
+        const auto sequence = static_cast<size_t>(floor_divide(
+            sums_[placement_.sequence_dimension], placement_.dimensions[placement_.sequence_dimension].divisor));
+        const int64_t first_entry = floor_divide(sums_[placement_.position_dimension], placement_.page_modulus);
+        const int64_t entries = floor_divide(step_in(pages_, placement_.position_dimension), placement_.page_modulus);
+        const ptrdiff_t target_step = pages_.step * box_.strides[pages_.axis];
+        int32_t pages[PieceVisitor::most_starts];
+        for (size_t turn = 0; turn < starts.size(); ++turn) {
+            const auto entry = static_cast<size_t>(first_entry + offset(turn, entries));
+            pages[turn] = entry_of(placement_.page_ids, sequence * placement_.pages_per_sequence + entry);
+            if (pages[turn] < 0 || static_cast<size_t>(pages[turn]) >= placement_.pages)
                 return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "page_ids[%zu][%zu] is %d, but the layout has %zu pages",
-                               sequence, entry, page, placement_.pages);
+                               sequence, entry, pages[turn], placement_.pages);
+            starts[turn] = {first.source, first.target + offset(turn, target_step)};
         }
-        const uint64_t first = address({1, 0, 0}, page);
+        for (const Floor floor : std::span(placement_.floors, placement_.floor_count))
+            for (size_t turn = 0; turn < starts.size() && floor.dimension == placement_.sequence_dimension; ++turn)
+                starts[turn].source =
+                    static_cast<ptrdiff_t>(static_cast<uint64_t>(starts[turn].source) + term(floor, pages[turn]));
+        return NK_SUCCESS;
+    }
+
+    Status emit() {
+        const uint64_t first = address_in_page(standstill);
+        const std::span starts(starts_, static_cast<size_t>(pages_.count));
+        starts[0] = {static_cast<ptrdiff_t>(static_cast<uint64_t>(placement_.start) + first), other_};
+        if (placement_.page_ids != nullptr) NK_TRY(find_pages(starts[0], starts));
         for (size_t index = 0; index < count_; ++index) {
             const Walk &walk = walks_[index];
             loops_[index] = {static_cast<size_t>(walk.count),
-                             walk.count == 1 ? 0 : static_cast<ptrdiff_t>(address(walk, page) - first),
+                             walk.count == 1 ? 0 : static_cast<ptrdiff_t>(address_in_page(walk) - first),
                              walk.step * box_.strides[walk.axis]};
         }
-        visitor_.visit(true, placement_.start + static_cast<int64_t>(first), other_, {loops_, count_});
+        visitor_.visit(true, starts, {loops_, count_});
         return NK_SUCCESS;
     }
 
@@ -182,7 +222,8 @@ class Lowering {
         for (size_t index = 0; index < count_; ++index)
             loops_[index] = {static_cast<size_t>(walks_[index].count), 0,
                              walks_[index].step * box_.strides[walks_[index].axis]};
-        visitor_.visit(false, 0, other_, {loops_, count_});
+        starts_[0] = {0, other_};
+        visitor_.visit(false, {starts_, 1}, {loops_, count_});
         return NK_SUCCESS;
     }
 
@@ -194,6 +235,8 @@ class Lowering {
     Walk walks_[Nest::max_loops];
     Loop loops_[Nest::max_loops];
     size_t count_ = 0;
+    Walk pages_ = standstill; // moves by whole pages, so each turn has the same loops
+    Start starts_[PieceVisitor::most_starts];
 };
 // NOLINTEND(misc-no-recursion)
 

@@ -2,7 +2,8 @@
 //
 // An address is a sum of terms coefficient x floor(sum / modulus), since a digit is the difference of two such floors.
 // So there are only three reasons to cut: an edge of the bounds, a carry in a floor, and a change of page. A loop whose
-// carries are periodic is not cut but made two loops, which keeps the pieces few whatever the extents.
+// carries are periodic is not cut but made two loops, which keeps the pieces few whatever the extents. Likewise a
+// piece that recurs in consecutive pages is worked out once, and given a start in each.
 #pragma once
 
 #include "base/range.hpp"
@@ -47,9 +48,11 @@ struct Box {
 
 class PieceVisitor {
   public:
-    // A loop's source stride is the buffer's, in elements, and its target stride the other side's. Out of bounds, the
-    // address and the source strides are 0.
-    virtual void visit(bool is_inside, int64_t address, ptrdiff_t other, std::span<const Loop> loops) = 0;
+    static constexpr size_t most_starts = 64;
+
+    // The source of the starts and the loops is the buffer, in elements, and their target is the other side. Out of
+    // bounds, all that belongs to the source is 0.
+    virtual void visit(bool is_inside, std::span<const Start> starts, std::span<const Loop> loops) = 0;
 
   protected:
     ~PieceVisitor() = default;

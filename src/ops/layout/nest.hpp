@@ -13,6 +13,12 @@ struct Loop {
     ptrdiff_t target_stride;
 };
 
+// Where one repetition of a nest begins, on either side.
+struct Start {
+    ptrdiff_t source;
+    ptrdiff_t target;
+};
+
 class Nest {
   public:
     static constexpr size_t max_loops = 24;
@@ -30,8 +36,9 @@ class Nest {
     // meet, and for a simplified nest only odd interleavings fail it otherwise.
     [[nodiscard]] bool keeps_apart(size_t size) const;
 
-    // Converts in runs, or in blocks that are transposed with vectors.
-    void copy(const KernelTable &table, const Byte *source, nk_type_t from, Byte *target, nk_type_t to);
+    // Converts in runs, or in blocks that are transposed with vectors, once from each start.
+    void copy(const KernelTable &table, const Byte *source, nk_type_t from, Byte *target, nk_type_t to,
+              std::span<const Start> starts = origin);
 
     // Calls visit(source offset, target offset) for every turn of the loops from `first` on.
     template <class Visit>
@@ -52,6 +59,10 @@ class Nest {
     }
 
   private:
+    static constexpr Start origin[1] = {};
+
+    ptrdiff_t widen_elements(ptrdiff_t size);
+
     Loop loops_[max_loops];
     size_t count_ = 0;
 };

@@ -51,27 +51,30 @@ class RunLister final : public PieceVisitor {
     bool pieces_keep_apart = true;
     Run *runs = nullptr;
 
-    void visit(bool is_inside, int64_t address, ptrdiff_t, std::span<const Loop> loops) override {
+    void visit(bool is_inside, std::span<const Start> starts, std::span<const Loop> loops) override {
         if (!is_inside) return;
         Nest nest;
+        ptrdiff_t lowest = 0;
         for (const Loop &loop : loops) {
             nest.add({loop.count, 0, std::abs(loop.source_stride)});
-            address += std::min<ptrdiff_t>(0, offset(loop.count - 1, loop.source_stride));
+            lowest += std::min<ptrdiff_t>(0, offset(loop.count - 1, loop.source_stride));
         }
         nest.simplify();
         const ptrdiff_t finest = nest.loops().empty() ? 2 : nest.loops().front().target_stride;
         const size_t first = finest == 1 ? 1 : 0;
         const int64_t length = finest == 1 ? static_cast<int64_t>(nest.loops().front().count) : 1;
-        ++pieces;
+        pieces += starts.size();
         repeats |= finest == 0;
         pieces_keep_apart &= nest.keeps_apart(1);
         if (runs != nullptr) {
-            nest.for_turns(first, [&](ptrdiff_t, ptrdiff_t at) {
-                runs[count++] = {address + at, address + at + length};
-            });
+            for (const Start &start : starts)
+                nest.for_turns(first, [&](ptrdiff_t, ptrdiff_t at) {
+                    const int64_t begin = start.source + lowest + at;
+                    runs[count++] = {begin, begin + length};
+                });
             return;
         }
-        size_t turns = 1;
+        size_t turns = starts.size();
         for (const Loop &loop : nest.loops().subspan(first)) turns *= loop.count;
         count += turns;
     }

@@ -16,18 +16,21 @@ class Mover final : public PieceVisitor {
     Mover(const KernelTable &table, const Byte *source, nk_type_t from, Byte *target, nk_type_t to, const Byte *fill)
         : table_(table), source_(source), from_(from), target_(target), to_(to), fill_(fill) {}
 
-    void visit(bool is_inside, int64_t address, ptrdiff_t other, std::span<const Loop> loops) override {
+    void visit(bool is_inside, std::span<const Start> starts, std::span<const Loop> loops) override {
         const bool gathers = fill_ != nullptr;
         const ptrdiff_t size = as_stride(bytes_of(gathers ? from_ : to_, 1));
         Nest nest;
         for (const Loop &loop : loops)
             nest.add(gathers ? Loop{loop.count, loop.source_stride * size, loop.target_stride}
                              : Loop{loop.count, loop.target_stride, loop.source_stride * size});
+        Start in_bytes[most_starts];
+        std::ranges::transform(starts, in_bytes, [&](const Start &start) {
+            return gathers ? Start{start.source * size, start.target} : Start{start.target, start.source * size};
+        });
         if (is_inside)
-            nest.copy(table_, source_ + (gathers ? address * size : other), from_,
-                      target_ + (gathers ? other : address * size), to_);
+            nest.copy(table_, source_, from_, target_, to_, {in_bytes, starts.size()});
         else if (gathers)
-            nest.copy(table_, fill_, to_, target_ + other, to_);
+            nest.copy(table_, fill_, to_, target_, to_, {in_bytes, starts.size()});
     }
 
   private:
@@ -40,7 +43,7 @@ class Mover final : public PieceVisitor {
 };
 
 class Bystander final : public PieceVisitor {
-    void visit(bool, int64_t, ptrdiff_t, std::span<const Loop>) override {}
+    void visit(bool, std::span<const Start>, std::span<const Loop>) override {}
 };
 
 // Calls visit(first) for the few boxes that make a range of the row-major order of some axes, with those axes set.
@@ -51,8 +54,10 @@ void for_boxes(const size_t *extents, Range axes, Range range, Box &box, const V
         size_t count = 1;
         bool is_cut = false;
         for (size_t axis = axes.end; axis-- != axes.begin; inner *= extents[axis]) {
-            box.first[axis] = at / inner % extents[axis];
-            box.extents[axis] = is_cut ? 1 : smaller(extents[axis] - box.first[axis], (range.end - at) / inner);
+            // Most calls take the whole box, which needs none of the slow divisions.
+            box.first[axis] = at == 0 ? 0 : at / inner % extents[axis];
+            const size_t rest = extents[axis] - box.first[axis];
+            box.extents[axis] = is_cut ? 1 : rest * inner <= range.end - at ? rest : (range.end - at) / inner;
             count *= box.extents[axis];
             is_cut |= box.extents[axis] != extents[axis];
         }

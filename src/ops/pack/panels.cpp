@@ -8,6 +8,20 @@
 namespace nk {
 namespace {
 
+// Whether several runs of a transposed source make each group, with nothing to convert and no lane left part empty.
+bool can_interleave(const Matrix &source, Range depth, nk_type_t type) {
+    return source.is_strided() && source.is_transposed() && source.type == type && elements[type].bits >= 8 &&
+           bytes_of(type, 1) < lane_bytes(type) && bytes_of(type, depth.size()) % sizeof(uint32_t) == 0;
+}
+
+// For whole panels.
+void interleave(const KernelTable &table, const Matrix &source, Range rows, Range depth, Byte *groups,
+                size_t panel_bytes) {
+    table.transposes->to_panels[bytes_of(source.type, 1) - 1](source.grid.at(rows.begin, depth.begin).data,
+                                                              source.grid.column_stride, depth.size(), rows.size(),
+                                                              groups, as_stride(panel_bytes));
+}
+
 void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups) {
     const size_t lane = lane_bytes(type);
     const size_t count = group_count(type, depth.size());
@@ -16,6 +30,10 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
     if (rows.size() == panel_lanes && source.is_strided() && source.type == type) {
         if (bytes_of(type, 1) == lane) {
             copy_elements(table, source.grid.at(rows.begin, depth.begin), lanes, panel_lanes, count, lane);
+            return;
+        }
+        if (can_interleave(source, depth, type)) {
+            interleave(table, source, rows, depth, groups, 0);
             return;
         }
         if (source.has_plain_rows() && fills_lanes) {
@@ -38,11 +56,43 @@ void copy_lanes(const Byte *source, size_t bytes, Range lanes, Byte *target) {
     std::memcpy(target + lanes.begin * (bytes / panel_lanes), source, lanes.size() * (bytes / panel_lanes));
 }
 
-// The runs of a transposed source are too many, and too short, for the CPU to foresee.
-void fetch_runs(const Matrix &source, Range rows, Range depth) {
-    for (size_t column = depth.begin; column < depth.end; ++column)
-        for (size_t at = 0; at < bytes_of(source.type, rows.size()); at += line_bytes)
-            __builtin_prefetch(source.grid.at(rows.begin, column).data + at, 0, 2);
+void fetch(const Byte *first, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += line_bytes) __builtin_prefetch(first + at, 0, 2);
+}
+
+using Trailer = Byte[max_trailer_bytes];
+
+// A transposed source runs across the panels, so they advance together, a few of its runs at a time. On both sides the
+// runs are too many, and too short, for the CPU to foresee, so each panel fetches its share of the next step.
+void pack_across(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Byte *panels,
+                 size_t panel_bytes, Trailer *trailers) {
+    constexpr size_t step = 64;
+    const Range depth{0, source.columns};
+    const size_t count = rows.size() / panel_lanes;
+    const size_t share = divide_up(step, count);
+    const size_t line_rows = larger(panel_lanes, line_bytes / bytes_of(type, 1));
+    for (Range piece = depth.from(0, step), next; !piece.empty(); piece = next) {
+        next = depth.from(piece.end, step);
+        const bool interleaves = can_interleave(source, piece, type);
+        Range fetched{next.begin, next.begin};
+        Range stored{rows.begin, rows.begin};
+        for (size_t panel = 0; panel < count; ++panel) {
+            const size_t row = rows.begin + panel * panel_lanes;
+            Byte *const groups = panels + panel * panel_bytes + panel_data_bytes(type, piece.begin);
+            if (interleaves && row == stored.end) {
+                stored = rows.from(row, line_rows);
+                interleave(table, source, stored, piece, groups, panel_bytes);
+            }
+            fetched = next.from(fetched.end, share);
+            for (size_t run = fetched.begin; run < fetched.end; ++run)
+                fetch(source.grid.at(rows.begin, run).data, bytes_of(source.type, rows.size()));
+            fetch(groups + panel_data_bytes(type, piece.size()), panel_data_bytes(type, next.size()));
+            if (interleaves)
+                table.elements[type]->measure(groups, group_count(type, piece.size()), trailers[panel]);
+            else
+                pack_groups(table, source, rows.from(row, panel_lanes), piece, type, groups, trailers[panel]);
+        }
+    }
 }
 
 // Writes all that follows the groups.
@@ -92,18 +142,14 @@ void pack_whole_panels(const KernelTable &table, const Matrix &source, Range row
                        size_t panel_bytes) {
     const Range depth{0, source.columns};
     const size_t count = rows.size() / panel_lanes;
-    alignas(line_bytes) Byte trailers[most_whole_panels][max_trailer_bytes];
+    alignas(line_bytes) Trailer trailers[most_whole_panels];
     std::memset(trailers, 0, count * max_trailer_bytes);
-    // A transposed source runs across the panels, so they advance together, a few of its runs at a time.
-    const size_t step = source.is_transposed() ? 64 : depth.end;
-    for (size_t first = 0; first < depth.end; first += step)
-        for (size_t panel = 0; panel < count; ++panel) {
-            if (source.is_transposed())
-                fetch_runs(source, rows, depth.from(depth.from(first, step).end, step).share(panel, count));
-            pack_groups(table, source, rows.from(rows.begin + panel * panel_lanes, panel_lanes),
-                        depth.from(first, step), type, panels + panel * panel_bytes + panel_data_bytes(type, first),
-                        trailers[panel]);
-        }
+    if (source.is_transposed())
+        pack_across(table, source, rows, type, panels, panel_bytes, trailers);
+    else
+        for (size_t panel = 0; panel < count; ++panel)
+            pack_groups(table, source, rows.from(rows.begin + panel * panel_lanes, panel_lanes), depth, type,
+                        panels + panel * panel_bytes, trailers[panel]);
     for (size_t panel = 0; panel < count; ++panel)
         end_panel(trailers[panel], type, depth.end, {0, panel_lanes}, panels + panel * panel_bytes);
 }

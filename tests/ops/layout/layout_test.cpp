@@ -3,6 +3,8 @@
 #include "support/expect.hpp"
 #include "support/layout_random.hpp"
 
+#include <algorithm>
+
 using namespace support;
 
 namespace {
@@ -38,6 +40,23 @@ nk_layout_t split(nk_layout_t layout, std::size_t dimension, std::size_t block) 
 nk_layout_t paged(nk_layout_t layout, std::size_t page_size, std::size_t pages) {
     succeed(nk_layout_set_paging(&layout, 0, 1, page_size, pages));
     return layout;
+}
+
+// Two sequences of rows of 5, whose pages lie in a random order.
+Box in_pages(Random &random, std::size_t positions, std::size_t page_size, std::int64_t step, std::int64_t offset) {
+    const std::size_t each = (positions + page_size - 1) / page_size;
+    const nk_layout_t layout =
+        make_layout(3, {make_dimension(2, {1, 0, 0}), make_dimension(positions, {0, step, 0}, offset),
+                        make_dimension(5, {0, 0, 1})});
+    Box box{paged(layout, page_size, 2 * each), {2, positions / std::abs(step), 5}};
+    for (const std::size_t page : shuffled(random, 2 * each)) box.page_ids.push_back(static_cast<std::int32_t>(page));
+    box.pages_per_sequence = each;
+    return box;
+}
+
+void expect_copies(Random &random, const Box &box, nk_type_t type, std::size_t row_axes, const Layout &layout = {}) {
+    const BoxCopies copies(random, box, type, row_axes);
+    expect_fine(copies.gather_error(type, layout) + copies.scatter_error(type, layout));
 }
 
 // The step, the cells and the first of a single dimension.
@@ -135,6 +154,72 @@ TEST_CASE("Large transposes and blocked tensors of every element size are copied
             expect_fine(copies.gather_error(type, {}) + copies.scatter_error(type, {}));
             if (type == NK_TYPE_U8) expect_fine(copies.pack_error(type, 0));
             if (type == NK_TYPE_BF16) expect_fine(copies.gather_error(NK_TYPE_F32, {Order::transposed}));
+        }
+    }
+}
+
+TEST_CASE("Blocks of every length are transposed as wholes", "[layout][quick]") {
+    Random random(705);
+    for (const nk_type_t type : {NK_TYPE_U8, NK_TYPE_F32}) {
+        for (const std::size_t run : {2, 4, 8, 12, 16, 32, 64, 128}) {
+            for (const std::size_t blocks : {2, 4, 7, 17}) {
+                if (run * nk_type_bits(type) / 8 > 128) continue;
+                const Extents extents = {17 + random.below(4), blocks * run};
+                const Box blocked{partitioned_layout(extents, make_partitioning({{1, run}}, {0, 1})), extents};
+                expect_copies(random, blocked, type, 1, {Order::compact, random.below(64)});
+                expect_copies(random, blocked, type, 1, {blocks % 2 == 0 ? Order::padded : Order::rows_reversed});
+            }
+            const auto plane = static_cast<std::int64_t>(9 * run + 1);
+            const Extents extents = {9, 5, run};
+            expect_copies(random, {strided_layout(extents, {plane / 9, -plane, 1}, 4 * plane), extents}, type, 1);
+        }
+    }
+}
+
+TEST_CASE("Blocked tensors beyond the cache are copied", "[layout][slow]") {
+    Random random(706);
+    for (const std::size_t run : {2, 4, 8}) {
+        const Extents extents = {1901 / run, 35 * run};
+        expect_copies(random, {partitioned_layout(extents, make_partitioning({{1, run}}, {0, 1})), extents},
+                      NK_TYPE_F64, 1);
+    }
+}
+
+TEST_CASE("Long paged sequences are copied from any position and in any steps", "[layout]") {
+    Random random(707);
+    for (const std::size_t page_size : {1, 3, 4}) {
+        for (const std::int64_t step : {1, 2, 5, -1, -3}) {
+            Box box = in_pages(random, 421, page_size, step, step > 0 ? -2 : 419);
+            expect_copies(random, box, NK_TYPE_U8, 2);
+            if (page_size != 4) continue;
+            const nk_partitioning_t pairs_of_pages = make_partitioning({{1, 2}, {0, 2}}, {2, 1, 0});
+            succeed(nk_layout_set_partitioning(&box.layout, &pairs_of_pages, 3, nullptr));
+            expect_fine(copies_error(random, box));
+        }
+    }
+    Box shared = in_pages(random, 300, 2, 1, 0);
+    shared.page_ids[130] = shared.page_ids[131];
+    expect_copies(random, shared, NK_TYPE_U8, 2);
+
+    shared.page_ids[150 + 77] = 300;
+    const Stored buffer(Matrix(NK_TYPE_U8, 1, 3000));
+    const Stored target(unwritten(NK_TYPE_U8, 600, 5));
+    const nk_box_t source = box_in(shared, buffer);
+    expect_error(nk_layout_gather(&source, target.output(), nullptr), NK_ERROR_OUT_OF_RANGE, "page_ids[1][77]");
+    expect_same(target.read(), unwritten(NK_TYPE_U8, 600, 5));
+}
+
+TEST_CASE("Column-major matrices of narrow types pack as the reference does", "[layout][pack][quick]") {
+    Random random(708);
+    for (const nk_type_t type : {NK_TYPE_I8, NK_TYPE_E4M3, NK_TYPE_BF16, NK_TYPE_F16}) {
+        for (const auto &[rows, depth] : {std::array<std::size_t, 2>{16, 4}, {48, 66}, {117, 300}, {608, 67}}) {
+            const Matrix source = random.matrix(type, rows, depth, Fill::any_bits);
+            const Bytes panels = reference::panels(source, rows);
+            const Stored stored(source, {Order::transposed, rows == 48 ? 1 : at_end});
+            const Bytes packed = pack(stored);
+            CAPTURE(describe(source));
+            REQUIRE(packed.size() >= reference::header_bytes + panels.size());
+            CHECK(std::equal(panels.begin(), panels.end(), packed.begin() + reference::header_bytes));
         }
     }
 }
