@@ -8,10 +8,9 @@ namespace nk {
 
 inline constexpr size_t widest_pivot_panel = 16;
 inline constexpr size_t pivot_panel_granule = 4 * line_bytes;
-inline constexpr size_t largest_triangle = 64;
 
 struct FactorKernels {
-    // Solves lower x = sides in place, for at most largest_triangle plain rows. `lower` may have any strides.
+    // Solves lower x = sides in place, for sides with plain rows. `lower` may have any strides.
     void (*substitute)(ConstGrid lower, size_t size, bool unit_diagonal, Grid sides, size_t count);
 
     // LU with partial pivoting of `width` columns, each a plain row of `columns` that ends in zeros at a multiple of

@@ -31,72 +31,126 @@ struct Divisor {
     }
 };
 
-// Solves `height` rows from `first` on. They take their products with the rows above as a tile does, and then each
-// other's.
-template <class Real, size_t height, size_t width, class Part>
-void substitute_rows(ConstGrid lower, const Divisor<Real> *diagonal, size_t first, Byte *sides, ptrdiff_t stride,
-                     Part part) {
-    using Reals = Vector<Real>;
-    Reals rows[height][width];
-    const Byte *factors[height];
-    NK_UNROLL
-    for (size_t row = 0; row < height; ++row) {
-        factors[row] = lower.data + offset(first + row, lower.row_stride);
-        NK_UNROLL
-        for (size_t vector = 0; vector < width; ++vector)
-            rows[row][vector] = part.template read<Reals>(sides + offset(first + row, stride) + vector * vector_bytes);
+// Substitution in tiles, which take their products with the rows above as in a product, and then each other's. Every
+// element meets its products in the order of the columns, whatever the tile.
+template <class Real>
+class Substitution {
+  public:
+    static void solve(ConstGrid lower, size_t size, bool unit_diagonal, Grid sides, size_t count) {
+        // One strip of a small triangle's sides stays in the first-level cache. Otherwise several stay in the second,
+        // and the triangle is read once for them all.
+        const size_t each = size * strip_bytes;
+        const size_t block_bytes = (each <= (24 << 10) ? 1 : larger(1, (512 << 10) / each)) * strip_bytes;
+        for (size_t at = 0, bytes = count * sizeof(Real); at < bytes; at += block_bytes) {
+            Substitution block(lower, unit_diagonal, sides.data + at, sides.row_stride,
+                               smaller(block_bytes, bytes - at));
+            while (block.first_ + tallest <= size && block.first_ + 8 != size) block.template solve_rows<tallest>();
+            while (block.first_ + 4 <= size) block.template solve_rows<4>();
+            while (block.first_ < size) block.template solve_rows<1>();
+        }
     }
-    const auto subtract = [&](const Reals(&solved)[width], size_t column, size_t from_row)
-        __attribute__((always_inline)) {
+
+  private:
+    using Reals = Vector<Real>;
+    static constexpr size_t tallest = 6;
+    static constexpr size_t widest = vector_registers / 8;
+    static constexpr size_t strip_bytes = widest * vector_bytes;
+    static constexpr size_t steps_ahead = 4; // cover the latency of the second-level cache
+
+    // A tile that asks for its operands ahead of time.
+    struct Fetching : AllBytes {};
+
+    NK_INLINE Substitution(ConstGrid lower, bool unit_diagonal, Byte *sides, ptrdiff_t stride, size_t bytes)
+        : lower_(lower), unit_diagonal_(unit_diagonal), sides_(sides), stride_(stride), bytes_(bytes) {}
+
+    template <size_t height>
+    NK_INLINE void solve_rows() {
+        for (size_t row = 0; row < height && !unit_diagonal_; ++row)
+            diagonal_[row] = Divisor<Real>::of(
+                load<Real>(lower_.data + offset(first_ + row, lower_.row_stride + lower_.column_stride)));
+        size_t at = 0;
+        for (; at + strip_bytes <= bytes_; at += strip_bytes)
+            solve_tile<height, widest>(at, std::conditional_t<height == tallest, Fetching, AllBytes>{});
+        if constexpr (constexpr size_t half = widest / 2; half > 1)
+            if (at + half * vector_bytes <= bytes_) {
+                solve_tile<height, half>(at, AllBytes{});
+                at += half * vector_bytes;
+            }
+        for (; at < bytes_; at += vector_bytes)
+            solve_tile<height, 1>(at, FirstBytes(smaller(vector_bytes, bytes_ - at)));
+        first_ += height;
+    }
+
+    template <size_t height, size_t width, class Part>
+    [[gnu::noinline]] void solve_tile(size_t at, Part part) const {
+        constexpr bool fetches = std::is_same_v<Part, Fetching>;
+        const ptrdiff_t stride = stride_;
+        const ptrdiff_t step = lower_.column_stride;
+        Reals rows[height][width];
+        const Byte *factors[height];
+        Byte *sides = sides_ + at;
+        ptrdiff_t along = offset(first_, stride);
         NK_UNROLL
-        for (size_t row = from_row; row < height; ++row) {
-            const auto factor = repeated<Reals>(factors[row] + offset(column, lower.column_stride));
+        for (size_t row = 0; row < height; ++row, along = opaque(along + stride)) {
+            factors[row] = opaque(lower_.data + offset(first_ + row, lower_.row_stride));
             NK_UNROLL
             for (size_t vector = 0; vector < width; ++vector)
-                rows[row][vector] = subtract_product(factor, solved[vector], rows[row][vector]);
+                rows[row][vector] = part.template read<Reals>(sides + along + vector * vector_bytes);
         }
-    };
-    for (size_t column = 0; column < first; ++column) {
-        Reals solved[width];
-        NK_UNROLL
-        for (size_t vector = 0; vector < width; ++vector)
-            solved[vector] = part.template read<Reals>(sides + offset(column, stride) + vector * vector_bytes);
-        subtract(solved, column, 0);
-    }
-    NK_UNROLL
-    for (size_t row = 0; row < height; ++row) {
-        NK_UNROLL
-        for (size_t vector = 0; vector < width; ++vector) {
-            if (diagonal != nullptr) rows[row][vector] = diagonal[first + row].divide(rows[row][vector]);
-            part.write(sides + offset(first + row, stride) + vector * vector_bytes, rows[row][vector]);
+        along = 0;
+        const auto subtract = [&](const Reals(&solved)[width], size_t from_row) __attribute__((always_inline)) {
+            NK_UNROLL
+            for (size_t row = from_row; row < height; ++row) {
+                const auto factor = repeated<Reals>(factors[row] + along);
+                NK_UNROLL
+                for (size_t vector = 0; vector < width; ++vector)
+                    rows[row][vector] = in_register(subtract_product(factor, solved[vector], rows[row][vector]));
+            }
+            along += step;
+            sides += stride;
+        };
+        const auto take_step = [&]() __attribute__((always_inline)) {
+            Reals solved[width];
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector)
+                solved[vector] = part.template read<Reals>(sides + vector * vector_bytes);
+            NK_UNROLL
+            for (size_t line = 0; line < strip_bytes && fetches; line += line_bytes)
+                prefetch_near(reinterpret_cast<uintptr_t>(sides) + steps_ahead * stride + line);
+            subtract(solved, 0);
+        };
+        // The tallest tiles come first, so their steps divide evenly. Each share of them fetches one row of the next
+        // tile: all at once it would take all the first-level cache's buffers.
+        for (size_t row = 0; fetches && row < height && first_ != 0; row = opaque(row + 1)) {
+            const Substitution &again = *opaque(this); // so that nothing of this takes a register during the steps
+            NK_UNROLL
+            for (size_t line = 0; line < strip_bytes; line += line_bytes)
+                prefetch(reinterpret_cast<uintptr_t>(again.sides_) + (again.first_ + height + row) * stride + at +
+                         line);
+            size_t count = again.first_ / height;
+            do take_step();
+            while ((count = opaque(count - 1)) != 0);
         }
-        subtract(rows[row], first + row, row + 1);
+        for (size_t count = first_; !fetches && count != 0; --count) take_step();
+        NK_UNROLL
+        for (size_t row = 0; row < height; ++row) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector) {
+                if (!unit_diagonal_) rows[row][vector] = diagonal_[row].divide(rows[row][vector]);
+                part.write(sides + vector * vector_bytes, rows[row][vector]);
+            }
+            subtract(rows[row], row + 1);
+        }
     }
-}
 
-template <class Real, size_t width, class Part>
-NK_INLINE void substitute_strip(ConstGrid lower, const Divisor<Real> *diagonal, size_t size, Byte *sides,
-                                ptrdiff_t stride, Part part) {
-    size_t row = 0;
-    for (; row + 4 <= size; row += 4) substitute_rows<Real, 4, width>(lower, diagonal, row, sides, stride, part);
-    for (; row < size; ++row) substitute_rows<Real, 1, width>(lower, diagonal, row, sides, stride, part);
-}
-
-template <class Real>
-void substitute(ConstGrid lower, size_t size, bool unit_diagonal, Grid sides, size_t count) {
-    Divisor<Real> divisors[largest_triangle];
-    for (size_t row = 0; row < size && !unit_diagonal; ++row)
-        divisors[row] = Divisor<Real>::of(load<Real>(lower.data + offset(row, lower.row_stride + lower.column_stride)));
-    const Divisor<Real> *const diagonal = unit_diagonal ? nullptr : divisors;
-    constexpr size_t width = vector_registers / 8;
-    const size_t bytes = count * sizeof(Real);
-    size_t at = 0;
-    for (; at + width * vector_bytes <= bytes; at += width * vector_bytes)
-        substitute_strip<Real, width>(lower, diagonal, size, sides.data + at, sides.row_stride, AllBytes{});
-    for (; at < bytes; at += vector_bytes)
-        substitute_strip<Real, 1>(lower, diagonal, size, sides.data + at, sides.row_stride,
-                                  FirstBytes(smaller(vector_bytes, bytes - at)));
-}
+    ConstGrid lower_;
+    bool unit_diagonal_;
+    Byte *sides_;
+    ptrdiff_t stride_;
+    size_t bytes_;
+    size_t first_ = 0; // of the rows that are being solved
+    Divisor<Real> diagonal_[tallest];
+};
 
 // Crout's order: a column takes all its products when its turn comes, in one pass. A row that has been a pivot moves to
 // `done_` and leaves zeros, so that passes need no masks.
@@ -250,7 +304,7 @@ uint32_t solve_lanes(Byte *matrices, Byte *sides, size_t size, size_t count) {
 }
 
 template <class Real>
-constexpr FactorKernels kernels_of = {substitute<Real>, Panel<Real>::eliminate, solve_lanes<Real>,
+constexpr FactorKernels kernels_of = {Substitution<Real>::solve, Panel<Real>::eliminate, solve_lanes<Real>,
                                       vector_bytes / sizeof(Real)};
 constexpr FactorKernels kernels[] = {kernels_of<double>, kernels_of<float>};
 

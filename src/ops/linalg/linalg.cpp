@@ -121,33 +121,19 @@ Status report(const Problem &problem, const Outcome &outcome, size_t item) {
 } // namespace
 
 // In bands, so that each is measured while it is in the cache.
-double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target, bool upper) {
+double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target) {
     constexpr size_t band_bytes = 128 << 10;
-    const size_t band = upper ? triangle_band : round_up(1 + band_bytes / (source.columns * algebra.size + 1), 32);
+    const size_t band = round_up(1 + band_bytes / (source.columns * algebra.size + 1), 32);
     double largest = 0;
     for (size_t row = 0; row < source.rows; row += band) {
-        const Dense from = source.part(row, upper ? row : 0, band);
-        const Dense to = target.part(row, upper ? row : 0, band);
+        const Dense from = source.part(row, 0, band);
+        const Dense to = target.part(row, 0, band);
         algebra.copy(from, to);
-        if (upper) {
-            // Products reach a little below the diagonal, where stale bytes could be slow subnormals.
-            algebra.clear(target.part(row, row - smaller(row, band), band, smaller(row, band)));
-            algebra.clear_below_diagonal(to);
-        }
         const double found = algebra.largest_magnitude(algebra.is_plain(to) ? to : from);
         if (std::isnan(found)) return found;
         largest = std::max(largest, found);
     }
     return largest;
-}
-
-void store_triangle(const Algebra &algebra, const Dense &source, const Dense &target) {
-    for (size_t row = 0; row < source.rows; row += triangle_band) {
-        const Dense band = source.part(row, row, triangle_band);
-        algebra.clear_below_diagonal(band.part(0, 0, SIZE_MAX, triangle_band));
-        algebra.copy(band, target.part(row, row, triangle_band));
-        algebra.clear(target.part(row + band.rows, row, SIZE_MAX, band.rows));
-    }
 }
 
 Status linalg_workspace_bytes(const Problem &problem, const Execution &execution, size_t &bytes) {

@@ -14,6 +14,17 @@ void scale_exactly(const Algebra &algebra, const Dense &matrix, int exponent) {
         if (step != 0) algebra.combine(std::ldexp(1, step), matrix, 0, matrix);
 }
 
+// Copies the upper triangle of `source`, whose other one it spoils, and makes the rest of `target` zero.
+void store_triangle(const Algebra &algebra, const Dense &source, const Dense &target) {
+    constexpr size_t band_rows = 64;
+    for (size_t row = 0; row < source.rows; row += band_rows) {
+        const Dense band = source.part(row, row, band_rows);
+        algebra.clear_below_diagonal(band.part(0, 0, SIZE_MAX, band_rows));
+        algebra.copy(band, target.part(row, row, band_rows));
+        algebra.clear(target.part(row + band.rows, row, SIZE_MAX, band.rows));
+    }
+}
+
 } // namespace
 
 Outcome qr(const Task &task) {

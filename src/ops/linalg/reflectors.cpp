@@ -12,9 +12,7 @@ namespace {
 constexpr size_t smallest_block = 8;
 
 // Making T costs a block's width over the number of reflectors, as a share of all the work.
-size_t block_for(size_t count) {
-    return smaller(count, count < 64 ? smallest_block : count < 512 ? 32 : largest_triangle);
-}
+size_t block_for(size_t count) { return smaller(count, count < 64 ? smallest_block : count < 512 ? 32 : 64); }
 
 // A product along the reflectors' length, summed in three levels for the same reason as Algebra::dots.
 void multiply_long(const Algebra &algebra, const Dense &left, const Dense &right, const Dense &target,

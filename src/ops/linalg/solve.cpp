@@ -69,6 +69,16 @@ Outcome solve_with(const Task &task, const Dense &factors, const size_t *pivots,
     return store_solution(task, sides, {lower, upper});
 }
 
+// The narrowest band of Cholesky's, transposed, fills half a second-level cache with this many rows.
+constexpr size_t most_band_rows = 1024;
+constexpr size_t narrowest_band_bytes = 512;
+
+// Threads share a band's width, so that grows with the matrix.
+size_t cholesky_band(size_t size, nk_type_t type) {
+    const size_t narrowest = narrowest_band_bytes / bytes_of(type, 1);
+    return smaller(size, narrowest * larger(1, size / most_band_rows));
+}
+
 } // namespace
 
 Outcome solve(const Task &task) {
@@ -113,14 +123,39 @@ Outcome solve_triangular(const Task &task) {
     return store_solution(task, sides, {triangle});
 }
 
+// A band of rows at a time is transposed, solved against the factor so far and stored, all while it is in the cache.
+// Any element that is not finite spoils a pivot, so the matrix is examined only after a failure.
 Outcome cholesky(const Task &task) {
-    const Dense upper = task.arena.matrix(task.a.rows, task.a.rows);
+    const size_t size = task.a.rows;
+    const Dense work = task.arena.matrix(size, cholesky_band(size, task.problem.type));
+    const Dense spare = task.arena.matrix(size > work.columns ? size : 0, size);
     if (task.algebra == nullptr) return {};
     const Algebra &algebra = *task.algebra;
-    if (std::isnan(copy_and_measure(algebra, task.a.transposed(), upper, true))) return {NK_ERROR_NOT_FINITE};
-    if (const size_t done = factor_cholesky(algebra, upper); done != upper.rows)
-        return {NK_ERROR_NOT_POSITIVE_DEFINITE, nullptr, done};
-    store_triangle(algebra, upper, task.results[0].transposed());
+    const Dense &result = task.results[0];
+    const bool is_direct = spare.empty() || algebra.is_plain(result); // the factor is read again along its rows
+    const Dense &lower = is_direct ? result : spare;
+    for (size_t first = 0; first < size && !algebra.is_cancelled(); first += work.columns) {
+        const size_t rows = smaller(work.columns, size - first);
+        const size_t end = first + rows;
+        const Dense above = work.part(0, 0, first, rows);
+        const Dense corner = work.part(first, 0, rows, rows);
+        const Dense left = lower.part(first, 0, rows, first);
+        algebra.copy(task.a.part(first, 0, rows, end).transposed(), work);
+        algebra.clear_below_diagonal(corner);
+        if (first != 0) {
+            substitute(algebra, {lower.part(0, 0, first, first)}, above, most_band_rows);
+            algebra.copy(above.transposed(), left);
+            algebra.multiply(-1, left, above, 1, corner, true);
+        }
+        if (const size_t done = factor_cholesky(algebra, corner); done != rows)
+            return is_finite(algebra, {{task.a}}) ? Outcome{NK_ERROR_NOT_POSITIVE_DEFINITE, nullptr, first + done}
+                                                  : Outcome{NK_ERROR_NOT_FINITE};
+        algebra.clear_below_diagonal(corner);
+        algebra.copy(corner.transposed(), lower.part(first, first));
+        if (!is_direct) algebra.copy(work.part(0, 0, end, rows).transposed(), result.part(first, 0));
+        // The zeros beside the corner or above it, whichever have the longer runs.
+        algebra.clear(is_direct ? result.part(first, end, rows) : result.part(0, first, first, rows));
+    }
     return {};
 }
 

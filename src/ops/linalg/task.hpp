@@ -23,14 +23,8 @@ struct Task : Operands<Dense> {
     [[nodiscard]] bool has(nk_flags_t flag) const { return (problem.flags & flag) != 0; }
 };
 
-// Triangles are copied in bands of this many rows, which begin at the diagonal.
-inline constexpr size_t triangle_band = 64;
-
-// Returns the largest magnitude that it copied, or NaN if any is not finite. `upper` copies that triangle alone.
-double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target, bool upper = false);
-
-// Copies the upper triangle of `source`, whose other one it spoils, and makes the rest of `target` zero.
-void store_triangle(const Algebra &algebra, const Dense &source, const Dense &target);
+// Returns the largest magnitude that it copied, or NaN if any is not finite.
+double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target);
 
 Outcome solve(const Task &task);
 Outcome factor_lu(const Task &task);

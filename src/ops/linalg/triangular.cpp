@@ -14,7 +14,7 @@ size_t factor_small_cholesky(const Dense &matrix) {
     const auto row_at = [&](size_t row) { return reinterpret_cast<Real *>(matrix.at(row, 0)); };
     for (size_t step = 0; step < matrix.rows; ++step) {
         Real *const top = row_at(step);
-        if (!(top[step] > 0)) return step;
+        if (!(top[step] > 0) || std::isinf(top[step])) return step;
         const Real root = top[step] = std::sqrt(top[step]);
         for (size_t column = step + 1; column < matrix.rows; ++column) top[column] /= root;
         for (size_t row = step + 1; row < matrix.rows; ++row) {
@@ -27,18 +27,19 @@ size_t factor_small_cholesky(const Dense &matrix) {
 
 } // namespace
 
-void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &sides) {
+void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit) {
     const Dense &matrix = triangle.matrix;
     const size_t size = matrix.rows;
     if (sides.empty()) return;
-    if (size <= largest_triangle) {
+    if (size <= most_unsplit) {
         ConstGrid lower = matrix.source();
         Grid rows = sides.grid;
         if (triangle.is_upper) { // read backwards, it is lower
             lower = {matrix.at(size - 1, size - 1), -lower.row_stride, -lower.column_stride};
             rows = {sides.at(size - 1, 0), -rows.row_stride, rows.column_stride};
         }
-        algebra.share(sides.columns, max_strip_columns, product_cycles(algebra.type, size, 1, size), [&](Range some) {
+        const size_t strip_columns = algebra.kernels.strip_bytes / algebra.size;
+        algebra.share(sides.columns, strip_columns, product_cycles(algebra.type, size, 1, size), [&](Range some) {
             algebra.factors.substitute(lower, size, triangle.has_unit_diagonal, rows.at(0, some.begin), some.size());
         });
         return;
@@ -50,9 +51,13 @@ void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &s
         return matrix.part(rows.begin, columns.begin, rows.size(), columns.size());
     };
     const auto sides_of = [&](Range rows) { return sides.part(rows.begin, 0, rows.size()); };
-    substitute(algebra, {block(first, first), triangle.is_upper, triangle.has_unit_diagonal}, sides_of(first));
+    const auto solve = [&](Range rows) {
+        substitute(algebra, {block(rows, rows), triangle.is_upper, triangle.has_unit_diagonal}, sides_of(rows),
+                   most_unsplit);
+    };
+    solve(first);
     algebra.multiply(-1, block(second, first), sides_of(first), 1, sides_of(second));
-    substitute(algebra, {block(second, second), triangle.is_upper, triangle.has_unit_diagonal}, sides_of(second));
+    solve(second);
 }
 
 size_t factor_cholesky(const Algebra &algebra, const Dense &matrix) {

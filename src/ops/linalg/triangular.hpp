@@ -15,11 +15,13 @@ struct Triangle {
     [[nodiscard]] Triangle transposed() const { return {matrix.transposed(), !is_upper, has_unit_diagonal}; }
 };
 
-// Solves triangle x = sides in place.
-void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &sides);
+// Solves triangle x = sides in place. The kernel takes triangles of up to `most_unsplit` rows, which therefore has a
+// say in the bits. The default suits any strides: with more rows, one that is read along its columns would thrash the
+// cache.
+void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit = 128);
 
 // Turns the upper triangle of a symmetric matrix into U, where U^T U is the matrix, and spoils the lower one. Returns
-// the first pivot that is not above zero, or the size.
+// the first pivot that is not finite and above zero, or the size.
 size_t factor_cholesky(const Algebra &algebra, const Dense &matrix);
 
 struct Lu {

@@ -149,6 +149,25 @@ TEST_CASE("Factorizations of more than 256 columns are accurate", "[linalg][once
     try_sample(check_orthogonal, random, NK_TYPE_F64, Kind::random, 270, 258);
 }
 
+// Below a diagonal of twos, the factor is a sign for each row times one for each column. Every step is then exact.
+TEST_CASE("Cholesky of more than 2048 rows finds a known factor", "[linalg][once][slow]") {
+    constexpr std::size_t size = 2070;
+    Random random(850);
+    std::vector<double> signs(2 * size);
+    for (double &sign : signs) sign = random.below(2) == 0 ? 1 : -1;
+    Matrix a(NK_TYPE_F32, size, size);
+    Matrix factor = a;
+    for (std::size_t row = 0; row < size; ++row) {
+        for (std::size_t column = 0; column < row; ++column) {
+            factor.set(row, column, signs[row] * signs[size + column]);
+            a.set(row, column, signs[row] * (signs[column] * static_cast<double>(column) + 2 * signs[size + column]));
+        }
+        factor.set(row, row, 2);
+        a.set(row, row, row + 4);
+    }
+    expect_outputs(StoredCall(cholesky(a)).run().outputs, {factor});
+}
+
 TEST_CASE("Matrices at the ends of the type's range are factored", "[linalg][edges]") {
     Random random(848);
     for (const nk_type_t type : types) {

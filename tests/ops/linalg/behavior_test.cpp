@@ -16,6 +16,17 @@ Tensor matrices(Random &random, nk_type_t type, const Axes &batch, std::size_t s
     return all;
 }
 
+// Positive definite because its diagonal outweighs the rest, which is quick to make at any size. Only the lower
+// triangle is meant.
+Matrix dominant(Random &random, nk_type_t type, std::size_t size) {
+    Matrix matrix = random.matrix(type, size, size);
+    double largest = 0;
+    for (std::size_t at = 0; at < size * size; ++at)
+        largest = std::max(largest, std::fabs(matrix.value(at / size, at % size)));
+    for (std::size_t row = 0; row < size; ++row) matrix.set(row, row, static_cast<double>(size) * largest);
+    return matrix;
+}
+
 // The first three have right-hand sides.
 std::vector<TensorCall> every_call(Random &random, nk_type_t type, const Axes &batch, std::size_t size,
                                    std::size_t count) {
@@ -202,6 +213,36 @@ TEST_CASE("An item that fails has its own status, is named with its pivot, and h
             for (std::size_t row = 0; row < size; ++row) set(singular.inputs[0], first_bad, row, pivot, 0);
             expect_item_failure(good, singular, which == 4 ? NK_ERROR_NOT_POSITIVE_DEFINITE : NK_ERROR_SINGULAR,
                                 named.c_str());
+        }
+    }
+}
+
+TEST_CASE("Cholesky in several bands has the same bits in any layout and on any threads", "[linalg][same-bits][slow]") {
+    Random random(870);
+    for (const nk_type_t type : types) {
+        const TensorCall call = cholesky(reference::lower_triangle(dominant(random, type, 403), NAN));
+        expect_same_in_any_layout(call);
+        if (type == NK_TYPE_F64) expect_same_on_any_threads(call);
+    }
+}
+
+TEST_CASE("Cholesky finds a bad element in any band", "[linalg][edges]") {
+    Random random(871);
+    for (const nk_type_t type : types) {
+        const Matrix good = dominant(random, type, 270);
+        for (const auto &[row, column] : {std::array<std::size_t, 2>{0, 0}, {140, 3}, {269, 268}, {269, 269}}) {
+            CAPTURE(type, row, column);
+            Matrix a = good;
+            a.set(row, row, -1);
+            expect_error(StoredCall(cholesky(a)).invoke(), NK_ERROR_NOT_POSITIVE_DEFINITE,
+                         "pivot " + std::to_string(row));
+            a.set(269, 200, NAN); // which counts for more, although it may come later
+            CHECK(StoredCall(cholesky(a)).invoke() == NK_ERROR_NOT_FINITE);
+            for (const long double bad : {HUGE_VALL, -HUGE_VALL, std::nanl("")}) {
+                a = good;
+                a.set(row, column, bad);
+                CHECK(StoredCall(cholesky(a)).invoke() == NK_ERROR_NOT_FINITE);
+            }
         }
     }
 }
