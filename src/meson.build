@@ -123,6 +123,8 @@ core_sources = architecture_sources + built_source + files(
   'ops/search/candidates.cpp',
   'ops/search/maxsim.cpp',
   'ops/search/merge.cpp',
+  'ops/search/rescorer.cpp',
+  'ops/search/scan.cpp',
   'ops/search/screen.cpp',
   'ops/search/search.cpp',
   'ops/search/selector.cpp',

@@ -52,8 +52,8 @@ struct TileSet {
 // Flags of kernels that the library uses for itself, above any of the ABI's.
 inline constexpr nk_flags_t words_flag = nk_flags_t{1} << 61;       // its operands are i64 that fit i32
 inline constexpr nk_flags_t differences_flag = nk_flags_t{1} << 62; // sums (a - b)^2 rather than a b
-inline constexpr nk_flags_t screening_flag = nk_flags_t{1} << 63;   // rounds its operands to bf16
-inline constexpr nk_flags_t internal_flags = words_flag | differences_flag | screening_flag;
+inline constexpr nk_flags_t bounds_flag = nk_flags_t{1} << 63;      // gives upper bounds on the dot products
+inline constexpr nk_flags_t internal_flags = words_flag | differences_flag | bounds_flag;
 
 // A codec joined to an engine.
 struct ProductKernel {
@@ -73,13 +73,18 @@ struct ProductKernel {
     int left_offset;   // added to each left element for an engine that needs one unsigned and one signed operand
 
     // Few rows decode the panels in registers. From `staged_from` rows on it is cheaper to decode each strip once,
-    // into up to `stage_steps` groups of the engine's own format for each stored group. Both give the same bits.
+    // into groups of the engine's own format. Both give the same bits.
     TileSet direct;
     TileSet staged;
     size_t (*stage)(const Byte *panel, size_t groups, Byte *decoded); // returns the groups that it wrote
     size_t staged_from;
-    size_t stage_steps;
-    size_t stage_step_bytes;
+    size_t stage_group_bytes; // that one stored group becomes
+    size_t stage_extra_bytes; // after a panel's groups, in whole lines
+
+    // Panels in scratch are a line apart, so that they do not compete for the same cache sets.
+    [[nodiscard]] NK_INLINE size_t staged_stride(size_t groups) const {
+        return round_up(groups * stage_group_bytes, line_bytes) + stage_extra_bytes + line_bytes;
+    }
 
     // Turns a row of finished sums into results, in place; or null where they are the same.
     void (*settle)(Byte *sums, size_t columns);

@@ -1,4 +1,5 @@
-// Products of bytes with bytes.
+// Products of bytes with bytes, and the bounds that share their tiles.
+#include "kernels/bound_product.hpp"
 #include "kernels/integer_product.hpp"
 
 namespace nk::NK_ISA {
@@ -39,15 +40,27 @@ struct ByteProduct {
     }
 };
 
-constexpr ProductKernel products[] = {
+template <nk_type_t... bounded>
+constexpr ProductKernel products[4 + sizeof...(bounded)] = {
     ByteProduct<NK_TYPE_I8, NK_TYPE_I8, NK_TYPE_I32>::make(),
     ByteProduct<NK_TYPE_U8, NK_TYPE_I8, NK_TYPE_I32>::make(),
     ByteProduct<NK_TYPE_U8, NK_TYPE_U8, NK_TYPE_U32>::make(),
     ByteProduct<NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I32>::make(),
+    make_bound_product<bounded>()...,
 };
+
+// Bounds pay only where bytes multiply faster than floats.
+template <bool bytes_are_fast>
+constexpr KernelSet make_set() {
+    if constexpr (bytes_are_fast)
+        return set_of(
+            products<NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_E4M3, NK_TYPE_E5M2, NK_TYPE_I8, NK_TYPE_U8>);
+    else
+        return set_of(products<>);
+}
 
 } // namespace
 
-extern constinit const KernelSet byte_products = set_of(products);
+extern constinit const KernelSet byte_products = make_set < has.int8_quads || has.byte_pairs > ();
 
 } // namespace nk::NK_ISA

@@ -72,10 +72,6 @@ struct EvenLanes {
 
 template <>
 struct Codec<NK_TYPE_F32> {
-    NK_INLINE static U16 read_bf16(const Byte *row, size_t index) {
-        return shuffle<EvenLanes>(as<U16>(round_to_bf16(read(row, index))),
-                                  as<U16>(round_to_bf16(read(row, index + lanes))));
-    }
     NK_INLINE static F32 read(const Byte *row, size_t index) { return load<F32>(row + 4 * index); }
     NK_INLINE static void write(Byte *row, size_t index, F32 values) { store(row + 4 * index, with_one_nan(values)); }
     NK_INLINE static F32 value(const Byte *lanes, size_t) { return load<F32>(lanes); }

@@ -36,8 +36,7 @@ constexpr void add_staging(ProductKernel &kernel, decltype(ProductKernel::stage)
     kernel.staged = make_tiles<Engine, Decoded<Engine>, Engine::tallest>();
     kernel.stage = function;
     kernel.staged_from = from_rows;
-    kernel.stage_steps = steps;
-    kernel.stage_step_bytes = panel_lanes * Engine::step_bytes;
+    kernel.stage_group_bytes = steps * panel_lanes * Engine::step_bytes;
 }
 
 // When to decode in registers, and when to stage.

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "contract/finish.hpp"
-#include "simd/simd.hpp"
+#include "kernels/lanes.hpp"
 
 namespace nk::NK_ISA {
 
@@ -50,19 +50,6 @@ inline Columns screen(const TileValues &dots, const Demand *demands, float curve
         const F32 reach = multiply_add(multiply_add(length, bend, repeated(demands[row].slope)), length, values);
         return bits_unless_at_least(repeated(demands[row].least), reach);
     });
-}
-
-template <size_t distance>
-struct SwapLanes {
-    static constexpr size_t source(size_t lane) { return lane ^ distance; }
-};
-
-template <class Values, size_t distance = lanes_of<Values> / 2>
-NK_INLINE LaneOf<Values> largest_lane(Values values) {
-    if constexpr (distance == 0)
-        return values[0];
-    else
-        return largest_lane<Values, distance / 2>(maximum(values, shuffle<SwapLanes<distance>>(values, values)));
 }
 
 template <class Values>

@@ -64,25 +64,4 @@ class Repair final : private Client {
     Pending pending_ = {};
 };
 
-// Calls visit(rows, lanes) to cover the marked lanes of a tile's rows: all at once where many rows have some, since a
-// tile is then cheaper than its rows one by one.
-template <class Visit>
-void for_marked_rows(Range rows, const Columns *marked, const Visit &visit) {
-    Range span{rows.end, rows.begin};
-    size_t count = 0;
-    Columns all = 0;
-    for (size_t row = rows.begin; row < rows.end; ++row) {
-        if (marked[row - rows.begin] == 0) continue;
-        span = {smaller(span.begin, row), row + 1};
-        all |= marked[row - rows.begin];
-        ++count;
-    }
-    if (count == 0) return;
-    if (span.size() <= 3 * count)
-        visit(span, all);
-    else
-        for (size_t row = span.begin; row < span.end; ++row)
-            if (marked[row - rows.begin] != 0) visit(Range{row, row + 1}, marked[row - rows.begin]);
-}
-
 } // namespace nk

@@ -77,8 +77,8 @@ Strip Driver::strip_of(const Block &block, Range columns) const {
     return strip;
 }
 
-// Points the tile at the strip's panels, after packing and decoding them if the plan says so. Panels in scratch are a
-// line apart, so that they do not compete for the same cache sets.
+// Points the tile at the strip's panels, after packing and decoding them if the plan says so. Packed ones are a
+// line apart, as staged ones are.
 void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
     const ProductKernel &kernel = product_.kernel;
     const Matrix &right = product_.right;
@@ -109,7 +109,7 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
     }
     if (plan_.tiles != &kernel.staged) return;
     Byte *const decoded = scratch_ + plan_.staged_strip;
-    const size_t stride = tile.groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes;
+    const size_t stride = kernel.staged_stride(tile.groups);
     const size_t groups = tile.groups;
     for (size_t panel = 0; panel < strip.panels; ++panel)
         tile.groups = kernel.stage(tile.right + panel * tile.panel_stride, groups, decoded + panel * stride);

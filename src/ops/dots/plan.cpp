@@ -85,8 +85,7 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     plain_left = scratch.add(smaller(block_rows, tiles->rows) * bytes_of(kernel.left, block_depth));
     packed_strip = scratch.add(packs ? strip_panels * (groups * group_bytes(kernel.right) + line_bytes) : 0);
     trailers = scratch.add(packs ? block_columns / panel_lanes * max_trailer_bytes : 0);
-    staged_strip =
-        scratch.add(staged ? strip_panels * (groups * kernel.stage_steps * kernel.stage_step_bytes + line_bytes) : 0);
+    staged_strip = scratch.add(staged ? strip_panels * kernel.staged_stride(groups) : 0);
     sums = scratch.add((has_whole_depth(product) ? larger(max_tile_rows, tiles->rows) : block_rows) * block_columns *
                        kernel.sum_bytes);
     scratch_bytes = scratch.bytes();

@@ -46,17 +46,22 @@ Schedule::Schedule(const Product &product, const Region &region, const Execution
     column_blocks_ = smaller(column_blocks_, divide_up(columns, plan_.strip_columns));
 }
 
-void Schedule::drive(Worker &worker, Client &client, Range all_rows) const {
-    Driver driver(product_, plan_, worker.scratch());
+bool Schedule::next(Worker &worker, Range all_rows, Area &area) const {
     for (size_t item = 0; worker.next(item);) {
         const size_t row_block = column_blocks_ == 1 ? item : item / column_blocks_;
         if (row_block * plan_.block_rows >= all_rows.size()) continue;
         const Range rows = all_rows.from(all_rows.begin + row_block * plan_.block_rows, plan_.block_rows);
         const Range all =
             region_.upper ? Range{round_down(rows.begin, panel_lanes), region_.columns.end} : region_.columns;
-        const Range columns = all.share(item - row_block * column_blocks_, column_blocks_, plan_.strip_columns);
-        if (!columns.empty()) driver.run(rows, columns, client);
+        area = {rows, all.share(item - row_block * column_blocks_, column_blocks_, plan_.strip_columns)};
+        if (!area.columns.empty()) return true;
     }
+    return false;
+}
+
+void Schedule::drive(Worker &worker, Client &client, Range rows) const {
+    Driver driver(product_, plan_, worker.scratch());
+    for (Area area; next(worker, rows, area);) driver.run(area.rows, area.columns, client);
 }
 
 } // namespace nk

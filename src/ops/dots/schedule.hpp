@@ -37,6 +37,9 @@ class Schedule {
     // Runs items until the worker gets no more. `rows` are the region's, or at most as many others.
     void drive(Worker &worker, Client &client, Range rows) const;
 
+    // Takes the worker's next item among such rows, for a caller with drivers of its own.
+    bool next(Worker &worker, Range rows, Area &area) const;
+
   private:
     const Product &product_;
     Region region_;

@@ -4,46 +4,47 @@
 #include "ops/pack/panels.hpp"
 
 #include <cmath>
+#include <utility>
 
 namespace nk {
 namespace {
 
-// Covers the exact values' own error, 1e-9 at most, and the few f32 roundings of the screening test.
-constexpr double slack = 2e-6;
 // Beyond this depth the bound on an f32 sum, depth x 2^-24, drops too few pairs.
 constexpr size_t deepest_screen = 1 << 16;
+// Rounding a panel to bytes takes as long as bounds save on about half as many queries.
+constexpr size_t fewest_bounded_queries = 32;
 
-double error_of(const Product &approximate) {
-    // The second-order terms add under 1%. Rounding an operand to bf16 moves it by up to 2^-8.
-    // Arm's bf16 engine rounds its sums to odd, which errs by a whole last place rather than half.
-    const bool rounds = (approximate.kernel.flags & screening_flag) != 0;
-    return 1.01 *
-               (static_cast<double>(approximate.depth() + 2) * (rounds ? 0x1p-23 : 0x1p-24) + (rounds ? 0x1p-7 : 0)) +
-           slack;
+// Covers the few f32 roundings of the screening test, and the exact values' own error. In f64 that is 1e-9 at most.
+// Otherwise each step of a sum can err by a whole last place, since Arm's bf16 engine rounds to odd.
+double slack_of(const Product &exact) {
+    return 2e-6 + (exact.kernel.result == NK_TYPE_F64 ? 0 : static_cast<double>(exact.depth() + 16) * 0x1p-23);
 }
 
 } // namespace
 
-const ProductKernel *screening_kernel(const Product &exact, size_t queries, size_t columns, size_t k) {
+ScreeningKernels::ScreeningKernels(const Product &exact, size_t queries, size_t columns, size_t k) {
+    // A few queries wait for memory on any engine. Each query rescores at least k ln(columns / k) panels.
+    if (queries < 4 || columns / 512 < k || exact.depth() > deepest_screen) return;
     const ProductKernel &kernel = exact.kernel;
-    if (kernel.left != NK_TYPE_F32 || kernel.right != NK_TYPE_F32 || kernel.result != NK_TYPE_F64) return nullptr;
-    // A few queries wait for memory on any engine. Each query rescores about k ln(columns / k) panels, at some ten
-    // times the cost of screening one.
-    if (queries < 4 || columns / 512 < k || exact.depth() > deepest_screen) return nullptr;
-    const ProductKernel *rounded = exact.table.product(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32, screening_flag);
-    // Rounding the panels has to be shared among several tiles.
-    if (rounded != nullptr && queries >= 4 * max_tile_rows) return rounded;
-    return exact.table.product(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32, 0);
+    if (kernel.left == NK_TYPE_F32 && kernel.right == NK_TYPE_F32 && kernel.result == NK_TYPE_F64)
+        floats = exact.table.product(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32, 0);
+    const bool takes_bytes = kernel.unit_bytes >> kernel.unit_shift < 2;
+    const bool is_matrix_unit = kernel.direct.rows > max_tile_rows;
+    if (!takes_bytes && !is_matrix_unit && queries >= fewest_bounded_queries && exact.depth() >= line_bytes)
+        bounds = exact.table.product(NK_TYPE_F32, kernel.right, NK_TYPE_F32, bounds_flag);
 }
 
 size_t Screen::scratch_bytes(size_t block_rows) {
-    return round_up(block_rows, panel_lanes) * (sizeof(double) + sizeof(Demand));
+    return round_up(block_rows, panel_lanes) * (sizeof(Mark) + sizeof(double) + sizeof(Demand));
 }
 
-Screen::Screen(const Product &approximate, nk_metric_t metric, size_t block_rows, Byte *scratch, Driver &exact,
-               Client &rescored, const Selector &selector)
-    : product_(approximate), metric_(metric), error_(error_of(approximate)), exact_(exact), rescored_(rescored),
-      selector_(selector), norms_(reinterpret_cast<double *>(scratch)),
+// The error is that of an f32 sum, to which the second-order terms add under 1%. Bounds have fewer roundings.
+Screen::Screen(const Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
+               const Selector &selector)
+    : exact_(exact), metric_(metric), slack_(slack_of(exact)),
+      error_(1.01 * static_cast<double>(exact.depth() + 2) * 0x1p-24 + slack_), rescorer_(rescorer),
+      selector_(selector), marks_(reinterpret_cast<Mark *>(scratch)),
+      norms_(reinterpret_cast<double *>(marks_ + round_up(block_rows, panel_lanes))),
       demands_(reinterpret_cast<Demand *>(norms_ + round_up(block_rows, panel_lanes))) {}
 
 // With threshold t, a row b is worth rescoring for the query a if its dot product can exceed:
@@ -53,51 +54,58 @@ Screen::Screen(const Product &approximate, nk_metric_t metric, size_t block_rows
 //     Euclidean  (|a|^2 - t^2 + |b|^2) / 2
 //
 // A demand of NaN passes every row: while the list has room, and for a query whose f32 sums are not safe.
-void Screen::update_demands(Range rows) {
-    for (size_t row = rows.begin; row < rows.end; ++row) {
-        const double norm = norms_[row - rows_.begin];
-        const double threshold = selector_.threshold(row);
-        double slope = error_;
-        double least = threshold - slack * std::abs(threshold);
-        if (metric_ == NK_METRIC_ANGULAR) {
-            slope -= 1 - threshold;
-            least = 0;
-        } else if (metric_ != NK_METRIC_DOT) {
-            const double square = metric_ == NK_METRIC_EUCLIDEAN ? threshold * threshold : threshold;
-            least = (norm - square) / 2 - slack * (norm + square);
-        }
-        const bool is_safe = norm >= least_safe_square<float> && norm <= greatest_safe_square<float>;
-        demands_[row - rows_.begin] = {static_cast<float>(slope * std::sqrt(norm)),
-                                       is_safe ? static_cast<float>(least) : NAN};
+void Screen::update_demand(size_t query) {
+    const double norm = norms_[query - measured_.begin];
+    const double threshold = selector_.threshold(query);
+    double slope = error_;
+    double least = threshold - slack_ * std::abs(threshold);
+    if (metric_ == NK_METRIC_ANGULAR) {
+        slope -= 1 - threshold;
+        least = 0;
+    } else if (metric_ != NK_METRIC_DOT) {
+        const double square = metric_ == NK_METRIC_EUCLIDEAN ? threshold * threshold : threshold;
+        least = (norm - square) / 2 - slack_ * (norm + square);
     }
+    const bool is_safe = norm >= least_safe_square<float> && norm <= greatest_safe_square<float>;
+    demands_[query - measured_.begin] = {static_cast<float>(slope * std::sqrt(norm)),
+                                         is_safe ? static_cast<float>(least) : NAN};
 }
 
 void Screen::open_rows(Range rows) {
-    if (rows == rows_) return;
+    rescorer_.open_queries(rows);
     rows_ = rows;
-    rescored_.open_rows(rows);
-    measure_rows(product_.table, product_.left, rows, norms_);
-    update_demands(rows);
+    if (rows.within(measured_) != rows) {
+        measured_ = rows;
+        measure_rows(exact_.table, exact_.left, rows, norms_);
+    }
+    for (size_t query = rows.begin; query < rows.end; ++query) update_demand(query);
 }
 
 void Screen::open_strip(const Strip &strip) {
     alignas(line_bytes) double norms[max_strip_columns];
-    strip_norms(product_, strip, norms);
-    product_.table.finishes->lengths(norms, strip.lanes(), lengths_);
+    strip_norms(exact_, strip, norms);
+    exact_.table.finishes->lengths(norms, strip.lanes(), lengths_);
+    pairs_ += rows_.size() * strip.lanes();
 }
 
 void Screen::finish(const Strip &strip, Range rows, Grid dots) {
     const bool euclidean = metric_ == NK_METRIC_EUCLIDEAN || metric_ == NK_METRIC_SQUARED_EUCLIDEAN;
-    const float curve = euclidean ? static_cast<float>(0.5 - slack) : 0;
+    const float curve = euclidean ? static_cast<float>(0.5 - slack_) : 0;
     Columns passed[max_tile_rows];
-    if (product_.table.finishes->screen(strip.values(rows, dots), demands_ + (rows.begin - rows_.begin), curve,
-                                        lengths_, passed) == 0)
-        return;
-    for (size_t row = rows.begin; row < rows.end; ++row) passed[row - rows.begin] &= selector_.allowed(strip, row);
-    for_marked_rows(rows, passed, [&](Range some, Columns lanes) {
-        exact_.run(some, strip.span_of(lanes), rescored_);
-        update_demands(some);
-    });
+    const Columns any = exact_.table.finishes->screen(
+        strip.values(rows, dots), demands_ + (rows.begin - measured_.begin), curve, lengths_, passed);
+    for (size_t query = rows.begin; query < rows.end && any != 0; ++query) {
+        Columns lanes = passed[query - rows.begin];
+        if (lanes != 0) lanes &= selector_.allowed(strip, query);
+        if (lanes != 0) marks_[mark_count_++] = {query, lanes};
+    }
+    if (rows.end != rows_.end) return;
+    const std::span<const Mark> marks(marks_, std::exchange(mark_count_, 0));
+    rescorer_.run(strip, marks);
+    for (const Mark &mark : marks) update_demand(mark.query);
 }
+
+// Bounds save about half the time of the f32 engine, and gathering adds a half to that of rescoring.
+bool Screen::has_paid() { return 3 * rescorer_.take_cost() <= std::exchange(pairs_, 0); }
 
 } // namespace nk

@@ -1,9 +1,7 @@
 #include "ops/search/search.hpp"
 
 #include "base/checked.hpp"
-#include "ops/distances/finisher.hpp"
-#include "ops/dots/schedule.hpp"
-#include "ops/search/screen.hpp"
+#include "ops/search/scan.hpp"
 #include "runtime/scratch.hpp"
 
 #include <cstring>
@@ -19,23 +17,16 @@ class Searcher {
   public:
     Searcher(const Search &request, const ProductKernel &kernel, const Execution &execution)
         : request_(request), execution_(execution), ranking_(request.metric, request.values.type),
-          queries_(execution.share({0, request.values.rows}, 1)), columns_{0, request.product.right.rows},
-          capacity_(smaller(request.values.columns, columns_.end)), batch_(batch_size()),
-          exact_(request.product.with(kernel)), first_pass_(first_pass()),
-          schedule_(first_pass_, {{{0, batch_}, columns_}}, execution),
-          finisher_(exact_, request.metric, schedule_.plan().block_rows),
-          rescoring_(exact_, max_tile_rows, max_strip_columns) {
+          queries_(execution.share({0, request.values.rows}, 1)),
+          capacity_(smaller(request.values.columns, request.product.right.rows)), batch_(batch_size()),
+          scan_(request.product.with(kernel), request.metric, batch_, capacity_, execution), work_(scan_.work()) {
         ScratchLayout scratch;
-        scratch.add(schedule_.plan().scratch_bytes);
-        finisher_scratch_ = scratch.add(finisher_.scratch_bytes);
-        rescoring_scratch_ = scratch.add(screens() ? rescoring_.scratch_bytes : 0);
-        screen_scratch_ = scratch.add(screens() ? Screen::scratch_bytes(schedule_.plan().block_rows) : 0);
+        scratch.add(work_.scratch_bytes);
         lists_scratch_ = scratch.add(batch_ * sizeof(Best));
         thresholds_scratch_ = scratch.add(batch_ * sizeof(double));
         neighbors_scratch_ = scratch.bytes();
         const Checked each =
             Checked(batch_) * round_up(capacity_, 8) * sizeof(Neighbor) + scratch.bytes(); // whole lines
-        work_ = schedule_.work();
         work_.scratch_bytes = each.value();
         bytes_ = each * work_.workers;
     }
@@ -67,16 +58,6 @@ class Searcher {
         return divide_up(queries_.size(), divide_up(queries_.size(), most));
     }
 
-    [[nodiscard]] Product first_pass() const {
-        const size_t workers = execution_.workers_for(exact_.cycles(batch_, columns_.end));
-        const ProductKernel *kernel = screening_kernel(exact_, batch_, columns_.end / workers, capacity_);
-        if (kernel == nullptr) return exact_;
-        Product product = exact_.with(*kernel);
-        product.needs_norms = true;
-        return product;
-    }
-
-    [[nodiscard]] bool screens() const { return &first_pass_.kernel != &exact_.kernel; }
     [[nodiscard]] Byte *scratch_of(size_t worker) const { return work_.scratch + worker * work_.scratch_bytes; }
 
     [[nodiscard]] Shortlists lists_in(Byte *scratch, Range batch) const {
@@ -92,17 +73,9 @@ class Searcher {
     }
 
     void select(Worker &worker, Range batch) const {
-        Byte *const scratch = worker.scratch();
-        Selector selector(exact_.table, ranking_, request_.filter, request_.id_base, lists_in(scratch, batch));
-        Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, selector);
-        if (!screens()) {
-            schedule_.drive(worker, finisher.front(), batch);
-            return;
-        }
-        Driver exact(exact_, rescoring_, scratch + rescoring_scratch_);
-        Screen screen(first_pass_, request_.metric, schedule_.plan().block_rows, scratch + screen_scratch_, exact,
-                      finisher.front(), selector);
-        schedule_.drive(worker, screen, batch);
+        Selector selector(request_.product.table, ranking_, request_.filter, request_.id_base,
+                          lists_in(worker.scratch(), batch));
+        scan_.run(worker, batch, selector);
     }
 
     void write(Range batch, Range some) const {
@@ -120,22 +93,14 @@ class Searcher {
     const Execution &execution_;
     Ranking ranking_;
     Range queries_;
-    Range columns_;
     size_t capacity_;
     size_t batch_;
-    Product exact_;
-    Product first_pass_;
-    Schedule schedule_;
-    FinisherPlan finisher_;
-    Plan rescoring_;
+    Scan scan_;
+    Work work_;
 
-    size_t finisher_scratch_;
-    size_t rescoring_scratch_;
-    size_t screen_scratch_;
     size_t lists_scratch_;
     size_t thresholds_scratch_;
     size_t neighbors_scratch_;
-    Work work_;
     Checked bytes_ = 0;
 };
 

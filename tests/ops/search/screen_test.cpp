@@ -1,8 +1,9 @@
-// Several f32 queries against thousands of rows are screened in a narrower type and rescored. Each data set here is
-// made so that the narrower type misjudges it, and the result must still be that of sorting the f64 matrix.
+// Several queries against thousands of rows are screened in f32 or in bytes, and rescored. Each data set here is made
+// so that the narrower type misjudges it, and the result must still be that of sorting the full matrix.
 #include "ops/search/ranking.hpp"
 #include "support/expect.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -50,7 +51,7 @@ double some_special(double own, double /*shared*/, std::size_t row) {
     case 1: return 0;
     case 2: return own > 4 ? NAN : own;
     case 3: return own > 6 ? HUGE_VAL : own;
-    case 4: return std::copysign(0x1.fffffep127, own); // the largest f32, which is infinite as a bf16
+    case 4: return std::copysign(0x1.fffffep127, own); // the largest f32
     case 5: return own * 1e-42;
     case 6: return own > 6 ? -HUGE_VAL : own;
     default: return own;
@@ -65,9 +66,13 @@ double improving(double own, double shared, std::size_t row) {
     return shared * (1 - distance) + (shared > 0 ? -distance : 0) + own * 1e-7;
 }
 
-// Just under the midpoint of two bf16 values, so that all rounding errors have one sign and nearly their full size.
-double rounded_down(double own, double /*shared*/, std::size_t row) {
-    return row % 2 == 0 ? 1 + 0x1p-8 - std::abs(own) * 0x1p-16 : (own > 1 ? 1 + 0x1p-7 : 1);
+// Beside one large element, these round to bytes of 0. Against a flat row, the error is then as large as its bound.
+double rounded_away(double own, double shared, std::size_t /*row*/) { return shared == 8 ? 130 : 0.45 + own / 200; }
+double flat(double own, double shared, std::size_t /*row*/) { return shared == 8 ? 0 : 1 + own / 200; }
+
+// Bounds pay in some stretches of rows and not in others.
+double some_clusters(double own, double shared, std::size_t row) {
+    return row / 700 % 3 == 1 ? shared + own / 500 : own;
 }
 
 // Large terms of opposite signs, beside which the small ones that decide the order are lost.
@@ -79,7 +84,7 @@ const std::vector<DataSet> &data_sets() {
     static const std::vector<DataSet> all = {
         {"ordinary", plain, plain},
         {"ties below f32's resolution", plain, near_shared<-25>},
-        {"ties below bf16's resolution", plain, near_shared<-13>},
+        {"ties below a byte's resolution", plain, near_shared<-13>},
         {"near-duplicates of the queries", near_shared<-23>, near_shared<-23>},
         {"duplicates", some_copies, some_copies},
         {"multiples", near_shared<-20>, some_multiples},
@@ -94,7 +99,9 @@ const std::vector<DataSet> &data_sets() {
         {"zero, NaN, infinite and extreme rows", some_special, some_special},
         {"fewer numbers than k", plain, mostly_nan},
         {"from worst to best", near_shared<-10>, improving},
-        {"one-sided rounding", rounded_down, rounded_down},
+        {"one-sided rounding of the rows", flat, rounded_away},
+        {"one-sided rounding of the queries", rounded_away, flat},
+        {"clusters", near_shared<-2>, some_clusters},
         {"cancellation", plain, cancelling},
     };
     return all;
@@ -102,7 +109,8 @@ const std::vector<DataSet> &data_sets() {
 
 Product make_product(Random &random, const DataSet &data, const Shape &shape) {
     Product product = random_product(random, wide_f32(), shape);
-    const std::vector<double> shared = random.matrix(NK_TYPE_F32, 1, shape.depth).values();
+    std::vector<double> shared = random.matrix(NK_TYPE_F32, 1, shape.depth).values();
+    shared.at(random.below(shape.depth)) = 8; // above any other
     for (const auto &[matrix, element] : {std::pair{&product.a, data.query}, std::pair{&product.b, data.vector}}) {
         reference::Code *code = matrix->codes.data();
         for (std::size_t row = 0; row < matrix->rows; ++row) {
@@ -113,6 +121,27 @@ Product make_product(Random &random, const DataSet &data, const Shape &shape) {
         }
     }
     return product;
+}
+
+// The same values, rounded to the types of another kernel.
+Product retyped(const Product &product, const Kernel &kernel) {
+    const auto convert = [](const Matrix &source, nk_type_t type) {
+        Matrix target(type, source.rows, source.columns);
+        std::ranges::transform(source.values(), target.codes.begin(),
+                               [&](double value) { return reference::encode(reference::format_of(type), value); });
+        return target;
+    };
+    return {kernel, convert(product.a, kernel.left), convert(product.b, kernel.right)};
+}
+
+// Those whose right operand has bounds.
+std::vector<Kernel> bounded_kernels() {
+    std::vector<Kernel> found = kernels();
+    std::erase_if(found, [](const Kernel &kernel) {
+        const reference::Format &format = reference::format_of(kernel.right);
+        return format.bits - format.ignored_bits < 8 || format.bits > 32;
+    });
+    return found;
 }
 
 void expect_exact(Search &search, const std::vector<std::size_t> &ks, const nk_executor_t *executor = nullptr) {
@@ -126,8 +155,9 @@ void expect_exact(Search &search, const std::vector<std::size_t> &ks, const nk_e
 
 TEST_CASE("Screening loses no ordinary row", "[search][screen][quick]") {
     Random random(319);
-    for (const std::size_t queries : {4, 64}) {
-        Search search(random_product(random, wide_f32(), {queries, 520, 9}));
+    // Screening needs 512 rows for each of the k, on each thread. Bytes also need 32 queries and a depth of 64.
+    for (const Shape &shape : {Shape{4, 520, 9}, Shape{33, 520, 67}}) {
+        Search search(random_product(random, wide_f32(), shape));
         expect_exact(search, {1});
     }
 }
@@ -137,11 +167,43 @@ TEST_CASE("Screening loses no row", "[search][screen]") {
     for (const DataSet &data : data_sets()) {
         const std::size_t depth = 9 + random.below(16);
         CAPTURE(data.name, depth);
-        // Screening needs 512 rows for each of the k, on each thread, and uses bf16 only for many queries.
         Search few(make_product(random, data, {4, 2600, depth}));
         expect_exact(few, {1, 5});
-        Search many(make_product(random, data, {64, 520, depth}));
-        expect_exact(many, {1});
+    }
+}
+
+TEST_CASE("Bounds from bytes lose no row of any type", "[search][screen]") {
+    Random random(323);
+    for (const Kernel &kernel : bounded_kernels()) {
+        const Shape shape{32 + random.below(12), 512, 64 + random.below(8)};
+        const nk_metric_t metric = metrics_of(kernel).at(random.below(metrics_of(kernel).size()));
+        CAPTURE(describe(kernel), metric, shape.depth);
+        CHECK(Search(random_product(random, kernel, shape), metric).error({1}) == "");
+    }
+}
+
+TEST_CASE("Bounds from bytes lose no row of any data", "[search][screen][slow]") {
+    Random random(324);
+    std::size_t turn = 0;
+    for (const DataSet &data : data_sets()) {
+        const Product product = make_product(random, data, {32 + random.below(12), 530, 64 + random.below(70)});
+        std::vector<Kernel> some = share(bounded_kernels(), 6, turn++);
+        some.push_back(wide_f32());
+        some.push_back(kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32));
+        for (const Kernel &kernel : some) {
+            CAPTURE(data.name, describe(kernel), product.a.columns);
+            Search search(retyped(product, kernel));
+            expect_exact(search, {1});
+        }
+    }
+}
+
+TEST_CASE("Bounds from bytes lose no row among many queries or at any depth", "[search][screen][slow]") {
+    Random random(325);
+    for (const Shape &shape : {Shape{700, 600, 800}, Shape{40, 800, 9001}}) {
+        const Product product = random_product(random, kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32), shape);
+        for (const Order order : {Order::pack, Order::compact})
+            CHECK(Search(product, NK_METRIC_EUCLIDEAN, {{}, {order}}).error({1}) == "");
     }
 }
 
@@ -149,7 +211,9 @@ TEST_CASE("Screening loses no row with filters, ranges, unpacked rows and thread
     Random random(321);
     const Pool pool = make_pool(3);
     for (const DataSet &data : data_sets()) {
-        const Shape shape{4 + random.below(3), 5000 + random.below(16), 1 + random.below(40)};
+        const bool in_bytes = random.below(2) == 0;
+        const Shape shape{(in_bytes ? 32 : 4) + random.below(3), 5000 + random.below(16),
+                          (in_bytes ? 64 : 1) + random.below(40)};
         const Layouts layouts{random.input_layout(), {random.below(3) == 0 ? Order::compact : Order::pack_range}};
         CAPTURE(data.name, shape.depth, describe(layouts));
         Search search(make_product(random, data, shape), NK_METRIC_DOT, layouts);

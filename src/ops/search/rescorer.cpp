@@ -1,0 +1,44 @@
+#include "ops/search/rescorer.hpp"
+
+#include <utility>
+
+namespace nk {
+
+Rescorer::Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Client &next)
+    : queries_(exact.left.gather(ids_, max_tile_rows)), product_{exact.table, exact.kernel, queries_, exact.right,
+                                                                 exact.needs_norms},
+      plan_(plan), scratch_(scratch), next_(next) {}
+
+// Each query meets the lanes in increasing order, as the selector needs.
+void Rescorer::run(const Strip &strip, std::span<const Mark> marks) {
+    const size_t width = round_up(plan_.tiles->columns, panel_lanes);
+    for (size_t first = 0; first < strip.lanes(); first += width) {
+        const Columns some = ~Columns{0} >> (max_strip_columns - width) << first;
+        size_t count = 0;
+        Columns lanes = 0;
+        for (const Mark &mark : marks) {
+            if ((mark.lanes & some) == 0) continue;
+            ids_[count++] = static_cast<int64_t>(mark.query);
+            lanes |= mark.lanes & some;
+            if (count == max_tile_rows) run_tile(strip, std::exchange(count, 0), std::exchange(lanes, 0));
+        }
+        if (count != 0) run_tile(strip, count, lanes);
+    }
+}
+
+void Rescorer::run_tile(const Strip &strip, size_t count, Columns lanes) {
+    Driver(product_, plan_, scratch_).run({0, count}, strip.span_of(lanes), *this);
+    // Reading the panels costs about as much as two more rows.
+    cost_ += (count + 2) * round_up(plan_.tiles->columns, panel_lanes) * product_.kernel.sum_bytes / sizeof(float);
+}
+
+void Rescorer::finish(const Strip &strip, Range rows, Grid sums) {
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+        const auto query = static_cast<size_t>(ids_[row]);
+        next_.finish(strip, {query, query + 1}, sums.at(row - rows.begin, 0));
+    }
+}
+
+size_t Rescorer::take_cost() { return std::exchange(cost_, 0); }
+
+} // namespace nk

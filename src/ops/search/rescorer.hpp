@@ -1,0 +1,44 @@
+// Computes exactly the pairs that a screen could not drop, while their strip is still in cache.
+//
+// They are a few scattered queries for each strip. One alone would wait for each multiply-add in turn, so they are
+// gathered into tiles.
+#pragma once
+
+#include "ops/dots/driver.hpp"
+
+namespace nk {
+
+// The lanes of a strip that one query needs.
+struct Mark {
+    size_t query;
+    Columns lanes;
+};
+
+class Rescorer final : private Client {
+  public:
+    // `plan` is for a tile's rows of `exact`, and `next` takes the results.
+    Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Client &next);
+
+    // Hears of the queries that the following marks come from.
+    void open_queries(Range queries) { next_.open_rows(queries); }
+
+    void run(const Strip &strip, std::span<const Mark> marks);
+
+    // The work since the last call, as a number of pairs on the f32 engine.
+    size_t take_cost();
+
+  private:
+    void run_tile(const Strip &strip, size_t count, Columns lanes);
+    void open_strip(const Strip &strip) override { next_.open_strip(strip); }
+    void finish(const Strip &strip, Range rows, Grid sums) override;
+
+    int64_t ids_[max_tile_rows] = {};
+    Matrix queries_;
+    Product product_;
+    const Plan &plan_;
+    Byte *scratch_;
+    Client &next_;
+    size_t cost_ = 0;
+};
+
+} // namespace nk
