@@ -10,7 +10,8 @@ constexpr ProductKernel make_bit_product() {
     if constexpr (has.word_popcount || has.byte_popcount)
         return make_product<Engine, NK_TYPE_U1, NK_TYPE_U1>(NK_TYPE_U32);
     else {
-        ProductKernel kernel = describe_product<Engine, NK_TYPE_U1, NK_TYPE_U1, 1>(NK_TYPE_U32, 0);
+        ProductKernel kernel =
+            describe_product<Engine, NK_TYPE_U1, NK_TYPE_U1, LeftRows<Engine, NK_TYPE_U1>>(NK_TYPE_U32, 0);
         kernel.direct = {{}, BitTile::height, max_strip_columns};
         for (TileSet::Entry &entry : kernel.direct.by_rows) entry = {BitTile::multiply, BitTile::height};
         return kernel;

@@ -57,30 +57,37 @@ struct RoundedPanel {
     float errors[panel_lanes];
 };
 
-// See ProductKernel::prepare.
 template <int right_shift>
-void prepare_rounded(const Byte *source, ptrdiff_t stride, size_t rows, size_t height, size_t depth, Byte *lines) {
-    constexpr float limit = has.int8_quads ? 127 : 64; // two products with 255 must fit an int16
-    Byte *const records = lines + divide_up(depth, line_bytes) * height * line_bytes;
-    for (size_t row = 0; row < rows; ++row) {
-        const Byte *values = source + offset(row, stride);
-        F32 largest{};
-        for_vectors(depth, [&](auto place) { largest = maximum(largest, magnitude_of(place.read(values))); });
-        Rounding rounding{Rounding::inverse_step(splat<F32>(largest_lane(largest)), limit)};
-        U32 sums{};
-        for_vectors(depth, [&](auto place) {
-            const U32 integers = rounding.add<0>(place.read(values)) - as<uint32_t>(Rounding::lift);
-            sums += integers;
-            store_narrowed<uint8_t>(
-                lines + (place.index / line_bytes * height + row) * line_bytes + place.index % line_bytes, integers);
-        });
-        rounding.errors = splat<F32>(sum_of_lanes(rounding.errors));
-        store(records + row * sizeof(RoundedRow),
-              RoundedRow{1 / rounding.inverse[0], square_root(splat<F32>(sum_of_lanes(rounding.squares)))[0],
-                         rounding.error()[0],
-                         static_cast<int32_t>(sum_of_lanes(sums) * static_cast<uint32_t>(-right_shift))});
+struct RoundedLeft {
+    // A unit is a line of bytes, with room for a record in case it is the only one.
+    static constexpr size_t unit = line_bytes;
+    static constexpr size_t unit_bytes = line_bytes + sizeof(RoundedRow);
+
+    // See ProductKernel::prepare.
+    static void prepare(const Byte *source, ptrdiff_t stride, size_t rows, size_t height, size_t depth, Byte *lines) {
+        constexpr float limit = has.int8_quads ? 127 : 64; // two products with 255 must fit an int16
+        Byte *const records = lines + divide_up(depth, line_bytes) * height * line_bytes;
+        for (size_t row = 0; row < rows; ++row) {
+            const Byte *values = source + offset(row, stride);
+            F32 largest{};
+            for_vectors(depth, [&](auto place) { largest = maximum(largest, magnitude_of(place.read(values))); });
+            Rounding rounding{Rounding::inverse_step(splat<F32>(largest_lane(largest)), limit)};
+            U32 sums{};
+            for_vectors(depth, [&](auto place) {
+                const U32 integers = rounding.add<0>(place.read(values)) - as<uint32_t>(Rounding::lift);
+                sums += integers;
+                store_narrowed<uint8_t>(lines + (place.index / line_bytes * height + row) * line_bytes +
+                                            place.index % line_bytes,
+                                        integers);
+            });
+            rounding.errors = splat<F32>(sum_of_lanes(rounding.errors));
+            store(records + row * sizeof(RoundedRow),
+                  RoundedRow{1 / rounding.inverse[0], square_root(splat<F32>(sum_of_lanes(rounding.squares)))[0],
+                             rounding.error()[0],
+                             static_cast<int32_t>(sum_of_lanes(sums) * static_cast<uint32_t>(-right_shift))});
+        }
     }
-}
+};
 
 template <nk_type_t type>
 struct RoundedRight {
@@ -172,12 +179,9 @@ inline void multiply_bounds(const Tile &given) {
 template <nk_type_t right>
 constexpr ProductKernel make_bound_product() {
     using Right = RoundedRight<right>;
-    ProductKernel kernel = describe_product<F32Engine, NK_TYPE_F32, right, 1>(NK_TYPE_F32, bounds_flag);
+    ProductKernel kernel =
+        describe_product<F32Engine, NK_TYPE_F32, right, RoundedLeft<Right::shift>>(NK_TYPE_F32, bounds_flag);
     kernel.engine = BoundEngine::name;
-    kernel.prepare = prepare_rounded<Right::shift>;
-    // A unit is a line of bytes, with room for a record in case it is the only one.
-    kernel.unit_shift = __builtin_ctzll(line_bytes);
-    kernel.unit_bytes = line_bytes + sizeof(RoundedRow);
     add_staging<BoundEngine>(kernel, Right::stage, 1, 0);
     for (TileSet::Entry &entry : kernel.staged.by_rows) entry.multiply = multiply_bounds;
     kernel.stage_group_bytes = line_bytes / Right::quad_groups;

@@ -94,7 +94,9 @@ struct NarrowCodec : IntegerForm<Codes, elements[type].bits> {
     NK_INLINE static void write(Byte *row, size_t index, F32 values) {
         write_codes<bits>(row, index, bits == 1 ? as<U32>(values > 0) & 1 : round_to_integer<type>(values));
     }
+    static constexpr float value_of(int code) { return static_cast<float>(Codes::integer_of(code)); }
     NK_INLINE static F32 value(const Byte *lanes, size_t step) {
+        if constexpr (bits == 4 && has.word_lookups) return look_up_nibbles<NarrowCodec>(lanes, step);
         return convert<F32>(Codes::to_integers(field<I32, bits, false>(load<I32>(lanes), step)));
     }
 };

@@ -62,7 +62,9 @@ struct SmallFloatCodec {
     NK_INLINE static F32 read(const Byte *row, size_t index) {
         return bf16_of_pair(as<U32>(to_bf16(as<U8>(read_codes<bits>(row, index)), 0)), 0);
     }
+    static constexpr float value_of(int code) { return format.decode(code); }
     NK_INLINE static F32 value(const Byte *lanes, size_t step) {
+        if constexpr (bits == 4 && has.word_lookups) return look_up_nibbles<SmallFloatCodec>(lanes, step);
         constexpr size_t per_byte = 8 / bits;
         const auto codes = as<U8>(load<U16>(lanes) >> static_cast<int>(step % per_byte * bits));
         return bf16_of_pair(as<U32>(to_bf16(codes, step / per_byte % 2)), step / per_byte / 2);

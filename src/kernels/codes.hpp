@@ -20,6 +20,17 @@ NK_INLINE Signed field(Signed packed, size_t index) {
         return as<Signed>(as<Shifted>(packed) >> shift) & ((1 << bits) - 1);
 }
 
+// Nibble `step` of each lane, as what `Values::value_of` makes of it. For has.word_lookups.
+template <class Values>
+NK_INLINE F32 look_up_nibbles(const Byte *lanes, size_t step) {
+    const F32 table = []<size_t... code>(std::index_sequence<code...>) {
+        constexpr F32 values{Values::value_of(code)...};
+        return values;
+    }
+    (std::make_index_sequence<lanes_of<F32>>{});
+    return as<F32>(look_up_words(as<U32>(table), shift_down(load<U32>(lanes), 4 * step)));
+}
+
 // `lanes` codes from code `index` on, which is a multiple of `lanes`.
 template <size_t bits>
 NK_INLINE U32 read_codes(const Byte *row, size_t index) {

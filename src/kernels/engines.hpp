@@ -222,9 +222,13 @@ NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&col
             return;
         }
     }
-    const auto repeated = as<Operand>(load_repeated<Engine::step_bytes>(left));
+    Operand operand;
+    if constexpr (Engine::step_bytes == line_bytes)
+        operand = in_register(load<Operand>(left));
+    else
+        operand = as<Operand>(load_repeated<Engine::step_bytes>(left));
     NK_UNROLL
-    for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], repeated, columns[vector]);
+    for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], operand, columns[vector]);
 }
 
 // Two steps of `rows` rows, whose left operands are a line apart. A core that runs in order needs the sums of two rows

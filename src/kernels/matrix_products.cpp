@@ -109,7 +109,7 @@ using Scalar =
 template <nk_type_t left, nk_type_t right>
 constexpr ProductKernel make_matrix_product(nk_type_t result) {
     using Engine = std::conditional_t<left == NK_TYPE_BF16, Bf16Engine, Int8Engine<true>>;
-    ProductKernel kernel = describe_product<Engine, left, right, 1>(result, 0);
+    ProductKernel kernel = describe_product<Engine, left, right, LeftRows<Engine, left>>(result, 0);
     kernel.engine = left == NK_TYPE_BF16 ? "amxbf16" : "amxi8";
     kernel.direct = {{}, tallest, 2 * panel_lanes};
     for (size_t rows = 1; rows <= max_tile_rows; ++rows)

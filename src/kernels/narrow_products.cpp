@@ -1,5 +1,5 @@
-// Products with a right operand of 8 bits or fewer, on the f32 engine.
-#include "kernels/product.hpp"
+// Products with a right operand of 8 bits or fewer, summed in f32.
+#include "kernels/lookup_product.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -7,6 +7,14 @@ namespace {
 template <nk_type_t right, nk_type_t left = NK_TYPE_F32>
 constexpr ProductKernel on_f32() {
     return make_product<F32Engine, left, right>(NK_TYPE_F32);
+}
+
+template <nk_flags_t flags, class Bits>
+constexpr ProductKernel with_bits() {
+    if constexpr (has.word_lookups)
+        return make_lookup_product<NK_TYPE_F32, flags>();
+    else
+        return make_product<F32Engine, NK_TYPE_F32, NK_TYPE_U1, 0, Bits>(NK_TYPE_F32, flags);
 }
 
 constexpr ProductKernel products[] = {
@@ -22,8 +30,8 @@ constexpr ProductKernel products[] = {
     on_f32<NK_TYPE_E2M1>(),
     on_f32<NK_TYPE_I4>(),
     on_f32<NK_TYPE_U4>(),
-    on_f32<NK_TYPE_U1>(),
-    make_product<F32Engine, NK_TYPE_F32, NK_TYPE_U1, 0, SignedBits>(NK_TYPE_F32, NK_FLAG_SIGNED_BITS),
+    with_bits<0, Codec<NK_TYPE_U1>>(),
+    with_bits<NK_FLAG_SIGNED_BITS, SignedBits>(),
 };
 
 } // namespace

@@ -16,7 +16,7 @@ struct StepOrder {
 };
 
 // Left rows for a right operand that gives `steps` from each lane. See ProductKernel::prepare.
-template <class Engine, nk_type_t type, size_t steps, int shift>
+template <class Engine, nk_type_t type, size_t steps = 1, int shift = 0>
 struct LeftRows {
     using Operand = typename Engine::Operand;
 
@@ -25,6 +25,7 @@ struct LeftRows {
     static constexpr size_t group = steps * Engine::depth;
     static constexpr size_t unit = larger(line_elements, group);
     static constexpr size_t unit_lines = unit / line_elements;
+    static constexpr size_t unit_bytes = unit_lines * line_bytes;
     static constexpr size_t source_bytes = bytes_of(type, unit);
 
     NK_INLINE static void prepare_unit(const Byte *source, Byte *lines, size_t height) {
@@ -50,7 +51,7 @@ struct LeftRows {
 
     static void prepare(const Byte *source, ptrdiff_t stride, size_t rows, size_t height, size_t depth, Byte *lines) {
         const size_t units = depth / unit;
-        const size_t unit_stride = unit_lines * height * line_bytes;
+        const size_t unit_stride = height * unit_bytes;
         // Rows advance together, so that memory serves several streams at once.
         for (size_t at = 0; at < units; ++at)
             for (size_t row = 0; row < rows; ++row)

@@ -6,10 +6,9 @@
 
 namespace nk::NK_ISA {
 
-// A record without tiles, for a right operand that gives `steps` from each lane.
-template <class Engine, nk_type_t left, nk_type_t right, size_t steps, int left_offset = 0>
+// A record without tiles. `Left` lays the left rows out.
+template <class Engine, nk_type_t left, nk_type_t right, class Left>
 constexpr ProductKernel describe_product(nk_type_t result, nk_flags_t flags) {
-    using Left = LeftRows<Engine, left, steps, left_offset>;
     ProductKernel kernel{};
     kernel.left = left;
     kernel.right = right;
@@ -24,8 +23,7 @@ constexpr ProductKernel describe_product(nk_type_t result, nk_flags_t flags) {
     kernel.sum_bytes = sizeof(typename Engine::Sum) / Engine::results;
     kernel.prepare = Left::prepare;
     kernel.unit_shift = __builtin_ctzll(Left::unit);
-    kernel.unit_bytes = Left::unit_lines * line_bytes;
-    kernel.left_offset = left_offset;
+    kernel.unit_bytes = Left::unit_bytes;
     kernel.staged_from = SIZE_MAX;
     return kernel;
 }
@@ -58,7 +56,9 @@ template <class Engine, nk_type_t left, nk_type_t right, int left_offset = 0, cl
 constexpr ProductKernel make_product(nk_type_t result, nk_flags_t flags = 0,
                                      decltype(ProductKernel::settle) settle = nullptr) {
     using Reader = Decoder<Engine, right, RightCodec>;
-    ProductKernel kernel = describe_product<Engine, left, right, Reader::steps, left_offset>(result, flags);
+    ProductKernel kernel =
+        describe_product<Engine, left, right, LeftRows<Engine, left, Reader::steps, left_offset>>(result, flags);
+    kernel.left_offset = left_offset;
     kernel.settle = settle;
     constexpr bool is_native =
         Reader::steps == 1 && Reader::lane_size == Engine::step_bytes && elements[right].scale == 1;

@@ -1,6 +1,7 @@
 // Products with a right operand of small integers: 4-bit and 1-bit types, and the floats that are integers once scaled.
 // No pair of such products can saturate an int16.
 #include "kernels/integer_product.hpp"
+#include "kernels/lookup_product.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -14,6 +15,23 @@ constexpr ProductKernel make_small_product(nk_type_t result, nk_flags_t flags = 
     else
         return make_product<Int16Engine, left, right, 0, RightCodec>(result, flags, settle);
 }
+
+template <nk_flags_t flags, class Bits>
+struct BitsProduct {
+    // Without a quad instruction, looking sums up is as fast as multiplying. It is faster where too few rows share the
+    // decoding of the bits.
+    template <class>
+    static constexpr ProductKernel few_rows = make_lookup_product<NK_TYPE_I8, flags>();
+
+    static constexpr ProductKernel make() {
+        ProductKernel kernel = make_small_product<NK_TYPE_I8, NK_TYPE_U1, Bits>(NK_TYPE_I32, flags);
+        if constexpr (has.word_lookups && !has.int8_quads) {
+            kernel.shortcut = &few_rows<void>;
+            kernel.suits_shortcut = [](const Byte *, ptrdiff_t, size_t rows, size_t) { return rows <= max_tile_rows; };
+        }
+        return kernel;
+    }
+};
 
 template <nk_type_t type>
 void settle_scaled(Byte *sums, size_t columns) {
@@ -29,8 +47,8 @@ constexpr ProductKernel products[] = {
     make_small_product<NK_TYPE_U4, NK_TYPE_U4>(NK_TYPE_U32),
     make_small_product<NK_TYPE_I8, NK_TYPE_I4>(NK_TYPE_I32),
     make_small_product<NK_TYPE_I8, NK_TYPE_U4>(NK_TYPE_I32),
-    make_small_product<NK_TYPE_I8, NK_TYPE_U1>(NK_TYPE_I32),
-    make_small_product<NK_TYPE_I8, NK_TYPE_U1, SignedBits>(NK_TYPE_I32, NK_FLAG_SIGNED_BITS),
+    BitsProduct<0, Codec<NK_TYPE_U1>>::make(),
+    BitsProduct<NK_FLAG_SIGNED_BITS, SignedBits>::make(),
 };
 
 } // namespace

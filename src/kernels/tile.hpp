@@ -193,6 +193,7 @@ class TileLoop {
 // One or two rows go wider: eight sums in flight hide the multiply-add's latency, and more panels more of memory's.
 template <class Engine, class Reader>
 consteval size_t tile_width(size_t height) {
+    if (Engine::step_bytes == line_bytes) return max_strip_panels; // so that each line of the left serves them all
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
     // Decoding eight vectors at once would spill: for bytes with 16-byte vectors, and for less with 32.
     const bool is_crowded = Reader::steps > 1 && Reader::steps * Engine::depth >= vector_bytes / 4 && vector_bytes < 64;

@@ -54,6 +54,7 @@ inline constexpr Instructions has{.fusion = true,
                                   .byte_pairs = true,
                                   .int8_quads = vnni_feature != 0,
                                   .bf16_pairs = bf16_feature != 0,
+                                  .word_lookups = true,
                                   .word_products = true,
                                   .word_popcount = popcount_feature != 0,
                                   .ternary_logic = true};
@@ -136,6 +137,10 @@ NK_INLINE F64 square_root(F64 values) {
 
 NK_INLINE U8 look_up(const ByteTable &table, U8 indices) {
     return as<U8>(_mm512_shuffle_epi8(_mm512_broadcast_i32x4(load<__m128i>(&table)), as<__m512i>(indices)));
+}
+
+NK_INLINE U32 look_up_words(U32 table, U32 indices) {
+    return as<U32>(_mm512_permutexvar_epi32(as<__m512i>(indices), as<__m512i>(table)));
 }
 
 template <int table>

@@ -12,6 +12,7 @@ struct Instructions {
     bool int8_quads = false; // bytes, summed in fours
     bool like_signs = false; // byte operands are both signed or both unsigned, rather than one of each
     bool bf16_pairs = false;
+    bool word_lookups = false;  // 32-bit words are looked up in a register of 16
     bool word_products = false; // 32 x 32 bits into 64
     bool byte_popcount = false;
     bool word_popcount = false;

@@ -119,6 +119,7 @@ F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
 U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has.byte_pairs: into two int16 sums for each lane
 U32 multiply_byte_pairs(U8 a, I8 b);                // has.byte_pairs: the same without the sums
 I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has.word_products: of the low halves, as int32
+U32 look_up_words(U32 table, U32 indices);          // has.word_lookups: by the low four bits
 U8 count_bits(U8 bytes);                            // has.byte_popcount
 U32 add_byte_pairs(U8 bytes, U32 sums);             // likewise: into two 16-bit sums for each lane
 U32 count_bits(U32 words);                          // has.word_popcount

@@ -17,6 +17,16 @@ constexpr size_t short_panel_bytes = 16 << 10;
 constexpr size_t depth_granule = 32;
 // Four decoded panels of this depth take 32 KiB.
 constexpr size_t decoded_piece_depth = 128;
+// A strip of bits is so small that this many rows hide its fetching.
+constexpr size_t rows_for_tables = 12;
+
+// Whether left rows become tables to look bits up in, which are far longer than the rows that they stand for.
+bool makes_tables(const ProductKernel &kernel) { return kernel.unit_bytes >> kernel.unit_shift > sizeof(double); }
+
+// What a unit of a right row comes to, as the engine takes it.
+size_t engine_bytes(const ProductKernel &kernel) {
+    return makes_tables(kernel) ? size_t{1} << kernel.unit_shift : kernel.unit_bytes;
+}
 
 } // namespace
 
@@ -31,7 +41,7 @@ const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &lef
 double Product::cycles(size_t rows, size_t columns) const {
     // Two vectors a cycle; reading a right operand from memory costs as much as several rows of arithmetic.
     const auto row_bytes =
-        static_cast<double>((depth() >> kernel.unit_shift) + 1) * static_cast<double>(kernel.unit_bytes);
+        static_cast<double>((depth() >> kernel.unit_shift) + 1) * static_cast<double>(engine_bytes(kernel));
     return static_cast<double>(rows + 4) * static_cast<double>(columns) * row_bytes / 128;
 }
 
@@ -45,7 +55,7 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     tiles = staged ? &kernel.staged : &kernel.direct;
     const bool one_tile = rows <= tiles->rows;
     // Short panels make short tiles, whose overheads a wider strip spreads further.
-    const bool wide = one_tile || units * kernel.unit_bytes <= 4 * line_bytes;
+    const bool wide = one_tile || makes_tables(kernel) || units * kernel.unit_bytes <= 4 * line_bytes;
     strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;
     streams = one_tile && !staged && product.right.packed &&
               panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
@@ -55,14 +65,14 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     // Decoding a strip costs several times what fetching it does, so it should serve more rows.
     const bool decodes = product.right.encoded != nullptr;
     const size_t factor = decodes ? 3 : 2;
-    const bool whole_depth = row_bytes <= strip_budget / strip_columns &&
-                             row_bytes * smaller(rows, sufficient_rows * factor / 2) <= left_budget;
-    if (whole_depth) {
+    const auto wanted = [&](size_t usual) { return makes_tables(kernel) ? rows_for_tables : usual * factor / 2; };
+    const size_t strip_units = makes_tables(kernel) ? SIZE_MAX : strip_budget / strip_columns / kernel.unit_bytes;
+    if (units <= strip_units && row_bytes * smaller(rows, wanted(sufficient_rows)) <= left_budget) {
         block_rows = rows * row_bytes <= left_budget ? rows : even_size(rows, left_budget / row_bytes, tiles->rows);
         block_depth = units << kernel.unit_shift;
     } else {
-        block_rows = even_size(rows, ample_rows * factor / 2, tiles->rows);
-        const size_t most = smaller(left_budget / block_rows, strip_budget / strip_columns) / kernel.unit_bytes;
+        block_rows = even_size(rows, wanted(ample_rows), tiles->rows);
+        const size_t most = smaller(left_budget / block_rows / kernel.unit_bytes, strip_units);
         block_depth = even_size(units << kernel.unit_shift, most << kernel.unit_shift, larger(unit, depth_granule));
     }
     // For one tile's rows, it should stay in the first-level cache instead, and its panels be read from end to end.

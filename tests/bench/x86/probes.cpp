@@ -34,6 +34,7 @@ namespace {
 #define NK_BYTES(prefix) NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_WORDS(prefix, "14", "15")
 #define NK_SHORT_BYTES(prefix)                                                                                         \
     NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_APPLY("vpaddw", prefix, "15", "\\n", "\\n")
+#define NK_LOOK_UP NK_APPLY("vpermd", "zmm", "12", "13", "15") NK_APPLY("vpaddd", "zmm", "15", "\\n", "\\n")
 
 // The ways to count the bits of an AND. With three-input logic, a carry-save adder takes 2 instructions for a vector
 // and beats looking nibbles up, which takes 5 even if they were split beforehand. Without, it takes 5 and then loses.
@@ -105,6 +106,7 @@ constexpr std::array engines{
     Engine{Path::avx512vnni, "bits", 512, NK_AVX_LOOP("zmm", NK_COUNT_BITS), true},
     Engine{Path::avx512, "bits", 512 * carry_save_share, NK_AVX_LOOP("zmm", NK_CARRY_SAVE_TERNARY)},
     Engine{Path::avx512, "i8short", 64, NK_AVX_LOOP("zmm", NK_SHORT_BYTES("zmm"))},
+    Engine{Path::avx512, "lookup", 64, NK_AVX_LOOP("zmm", NK_LOOK_UP)},
     Engine{Path::avx512, "f64", 8, NK_FUSED_LOOP("zmm", "vfmadd231pd")},
     Engine{Path::avx512, "f32", 16, NK_FUSED_LOOP("zmm", "vfmadd231ps")},
     Engine{Path::avx512, "i64", 8, NK_AVX_LOOP("zmm", NK_QUADWORDS)},
