@@ -1,155 +1,113 @@
 // Upper bounds on dot products at the speed of the int8 engine, for search to screen with.
 //
-// In each block of depth, a row x is rounded to step X + e, where X is bytes. By the inequality of Cauchy and Schwarz,
+// With rows rounded to step X + e, where X is bytes, the inequality of Cauchy and Schwarz gives
 //
 //     a . b  <=  step_a step_b A . B  +  |step_a A| |e_b|  +  |e_a| |b|
 //
-// The errors are measured rather than assumed, so the bound holds for any finite rows and is as tight as they allow.
+// The errors are measured rather than assumed, so the bound is as tight as the rows allow. It holds for rows whose
+// squared norms are safe in f32.
 #pragma once
 
-#include "kernels/lanes.hpp"
+#include "kernels/byte_rounding.hpp"
 #include "kernels/product.hpp"
 
 namespace nk::NK_ISA {
 
 using BoundEngine = std::conditional_t<has.like_signs, LikeBytesEngine<I8>, Int8Engine<false>>;
 
-// Rounds the values of each lane to multiples of one step. Lengths and errors count in steps.
-struct Rounding {
-    F32 inverse;
-    F32 squares = {};
-    F32 errors = splat<F32>(0x1p-60F); // more than what underflows, and enough for square_root
-
-    // For magnitudes of up to `largest` to become at most `limit`. The product of two steps is never subnormal.
-    NK_INLINE static F32 inverse_step(F32 largest, float limit) {
-        return (limit - 0.01F) / maximum(largest, splat<F32>(0x1p-56F));
+// A tile of two vectors' width that sums each line in halves. See byte_rounding.hpp.
+template <size_t height>
+class HalvesTile {
+  public:
+    static void multiply(const Tile &given) {
+        const Tile tile = given; // a copy that no store can change
+        for (size_t first = 0; first < tile.panels * panel_vectors; first += 2) multiply_from(tile, first);
     }
 
-    // Returns the rounded values plus `shift`, which must not be negative, in the low bits of a constant.
-    template <int shift>
-    NK_INLINE U32 add(F32 values) {
-        const F32 lifted = fused_multiply_add(values, inverse, splat<F32>(lift + shift));
-        const F32 rounded = lifted - (lift + shift);
-        const F32 error = subtract_product(values, inverse, rounded);
-        squares = fused_multiply_add(rounded, rounded, squares);
-        errors = fused_multiply_add(error, error, errors);
-        return as<U32>(lifted);
-    }
+  private:
+    static constexpr size_t panel_vectors = panel_lanes / lanes;
 
-    // The margin covers the roundings of two sums of 2^16 squares.
-    NK_INLINE F32 error() const { return square_root(errors) * (1 + 0x1p-7F); }
+    struct Engine : IntegerEngine<I8> {
+        NK_INLINE static void step(U32 &sums, I8 left, I8 right) {
+            sums = multiply_add_short_pairs(as<U8>(right), left, sums);
+        }
+    };
 
-    static constexpr float lift = 0x1.8p23F; // its last place is 1
-};
-
-// These follow the lines of a tile's rows, one for each.
-struct RoundedRow {
-    float step;
-    float length;
-    float error;
-    int32_t correction; // takes the shift of the right bytes back out
-};
-
-// These follow the groups of a staged panel.
-struct RoundedPanel {
-    float steps[panel_lanes];
-    float lengths[panel_lanes]; // before rounding
-    float errors[panel_lanes];
-};
-
-template <int right_shift>
-struct RoundedLeft {
-    // A unit is a line of bytes, with room for a record in case it is the only one.
-    static constexpr size_t unit = line_bytes;
-    static constexpr size_t unit_bytes = line_bytes + sizeof(RoundedRow);
-
-    // See ProductKernel::prepare.
-    static void prepare(const Byte *source, ptrdiff_t stride, size_t rows, size_t height, size_t depth, Byte *lines) {
-        constexpr float limit = has.int8_quads ? 127 : 64; // two products with 255 must fit an int16
-        Byte *const records = lines + divide_up(depth, line_bytes) * height * line_bytes;
-        for (size_t row = 0; row < rows; ++row) {
-            const Byte *values = source + offset(row, stride);
-            F32 largest{};
-            for_vectors(depth, [&](auto place) { largest = maximum(largest, magnitude_of(place.read(values))); });
-            Rounding rounding{Rounding::inverse_step(splat<F32>(largest_lane(largest)), limit)};
-            U32 sums{};
-            for_vectors(depth, [&](auto place) {
-                const U32 integers = rounding.add<0>(place.read(values)) - as<uint32_t>(Rounding::lift);
-                sums += integers;
-                store_narrowed<uint8_t>(lines + (place.index / line_bytes * height + row) * line_bytes +
-                                            place.index % line_bytes,
-                                        integers);
-            });
-            rounding.errors = splat<F32>(sum_of_lanes(rounding.errors));
-            store(records + row * sizeof(RoundedRow),
-                  RoundedRow{1 / rounding.inverse[0], square_root(splat<F32>(sum_of_lanes(rounding.squares)))[0],
-                             rounding.error()[0],
-                             static_cast<int32_t>(sum_of_lanes(sums) * static_cast<uint32_t>(-right_shift))});
+    NK_INLINE static void fetch(uintptr_t upcoming, size_t stride, size_t first_line, size_t end_line) {
+        NK_UNROLL
+        for (size_t line = first_line; line < end_line; ++line) {
+            prefetch(upcoming + line * line_bytes);
+            if (panel_vectors == 1) prefetch(upcoming + stride + line * line_bytes);
         }
     }
-};
 
-template <nk_type_t type>
-struct RoundedRight {
-    static constexpr size_t steps = lane_elements<type>;
-    static constexpr size_t quad_groups = 4 / steps;
-    static constexpr int to_unsigned = type == NK_TYPE_U8 ? 0 : 128;
-    static constexpr int shift = has.like_signs ? to_unsigned - 128 : to_unsigned;
-
-    // Calls visit(quad, values) for each four elements of the rows in one vector of lanes.
-    template <class Visit>
-    NK_INLINE static void for_quads(const Byte *first_lanes, size_t groups, const Visit &visit) {
-        const auto read = [&](size_t quad, size_t present) __attribute__((always_inline)) {
-            F32 values[4] = {};
-            NK_UNROLL
-            for (size_t index = 0; index < 4; ++index)
-                if (index / steps < present)
-                    values[index] = Codec<type>::value(
-                        first_lanes + (quad * quad_groups + index / steps) * group_bytes(type), index % steps);
-            visit(quad, values);
+    NK_INLINE static void multiply_from(const Tile &tile, size_t first) {
+        const Byte *right[2];
+        NK_UNROLL
+        for (size_t vector = 0; vector < 2; ++vector)
+            right[vector] = tile.right +
+                            smaller((first + vector) / panel_vectors, tile.panels - 1) * tile.panel_stride +
+                            (first + vector) % panel_vectors * vector_bytes;
+        const auto total_at = [](Byte *totals, size_t index) {
+            return totals + index / 2 * 4 * max_strip_columns + index % 2 * vector_bytes;
         };
-        for (size_t quad = 0; quad < groups / quad_groups; ++quad) read(quad, quad_groups);
-        if (groups % quad_groups != 0) read(groups / quad_groups, groups % quad_groups);
-    }
-
-    NK_INLINE static F32 inverse_step(const Byte *first_lanes, size_t groups) {
-        if (type == NK_TYPE_I8 || type == NK_TYPE_U8) return splat<F32>(1);
-        F32 largest{};
-        for_quads(
-            first_lanes, groups, [&](size_t, const F32(&values)[4]) __attribute__((always_inline)) {
-                const auto pair = [&](size_t at) {
-                    return maximum(magnitude_of(values[at]), magnitude_of(values[at + 1]));
-                };
-                largest = maximum(largest, maximum(pair(0), pair(2)));
-            });
-        return Rounding::inverse_step(largest, 127);
-    }
-
-    // See ProductKernel::stage.
-    static size_t stage(const Byte *panel, size_t groups, Byte *decoded) {
-        const size_t quads = divide_up(groups, quad_groups);
-        for (size_t lane = 0; lane < panel_lanes; lane += lanes) {
-            const Byte *first_lanes = panel + lane * lane_bytes(type);
-            Rounding rounding{inverse_step(first_lanes, groups)};
-            for_quads(
-                first_lanes, groups, [&](size_t quad, const F32(&values)[4]) __attribute__((always_inline)) {
-                    U32 bytes = splat<U32>(0U - as<uint32_t>(Rounding::lift) * 0x01010101);
-                    NK_UNROLL
-                    for (int index = 0; index < 4; ++index)
-                        bytes += rounding.add<to_unsigned>(values[index]) << 8 * index;
-                    store(decoded + quad * line_bytes + 4 * lane, has.like_signs ? bytes ^ 0x80808080 : bytes);
-                });
-            Byte *const record = decoded + quads * line_bytes + 4 * lane;
-            store(record + offsetof(RoundedPanel, steps), 1 / rounding.inverse);
-            store(record + offsetof(RoundedPanel, lengths), square_root(rounding.squares) + rounding.error());
-            store(record + offsetof(RoundedPanel, errors), rounding.error());
+        NK_UNROLL
+        for (size_t index = 0; index < 2 * height; ++index)
+            store(total_at(tile.sums + first * vector_bytes, index), U32{});
+        const size_t advance = divide_up(tile.upcoming_step * round_quads, 16);
+        uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + first / panel_vectors * tile.upcoming_stride;
+        const Byte *corrections =
+            tile.left + (divide_up(tile.groups, line_quads) * line_bytes + sizeof(RoundedRow)) * height;
+        for (size_t quad = 0; quad < tile.groups; quad += line_quads, corrections += 4 * height) {
+            U32 sums[height][2];
+            NK_UNROLL
+            for (size_t index = 0; index < 2 * height; ++index)
+                sums[index / 2][index % 2] = load_repeated<4>(corrections + index / 2 * 4);
+            const Byte *left = tile.left + 4 * quad * height;
+            const Byte *ahead = left + height * line_bytes;
+            const Byte *const end = opaque(left + 4 * smaller(line_quads, tile.groups - quad));
+#pragma GCC unroll 1
+            for (; left != end; left += 4 * round_quads, ahead += 4 * round_quads * height, upcoming += advance) {
+                fetch(upcoming, tile.upcoming_stride, 0, 1);
+                if (advance > line_bytes) fetch(upcoming, tile.upcoming_stride, 1, round_quads);
+                add_steps<Engine, round_quads, 2>(
+                    sums, [&](size_t step) __attribute__((always_inline)) { return left + 4 * step; },
+                    [&](size_t step, size_t vector)
+                        __attribute__((always_inline)) { return load<I8>(right[vector] + step * line_bytes); },
+                    [&](size_t step) __attribute__((always_inline)) {
+                        if (step < height / round_quads) __builtin_prefetch(ahead + step * line_bytes);
+                    });
+                NK_UNROLL
+                for (const Byte *&panel : right) panel += round_quads * line_bytes;
+            }
+            Byte *const totals = opaque(tile.sums + first * vector_bytes);
+            NK_UNROLL
+            for (size_t index = 0; index < 2 * height; ++index)
+                store(total_at(totals, index),
+                      load<U32>(total_at(totals, index)) + ShortEngine::widen(sums[index / 2][index % 2]));
         }
-        return quads;
     }
 };
 
-inline void multiply_bounds(const Tile &given) {
-    static constexpr TileSet tiles = make_tiles<BoundEngine, Decoded<BoundEngine>, BoundEngine::tallest>();
+// Tiles in halves come in just three heights, since bounds serve only many rows.
+template <bool in_halves>
+constexpr TileSet make_bound_tiles() {
+    constexpr size_t tallest = BoundEngine::tallest;
+    if constexpr (in_halves) {
+        constexpr size_t third = tallest / 3;
+        constexpr TileSet::Entry entries[] = {{HalvesTile<third>::multiply, third},
+                                              {HalvesTile<2 * third>::multiply, 2 * third},
+                                              {HalvesTile<tallest>::multiply, tallest}};
+        TileSet set{{}, tallest, 2 * lanes};
+        for (size_t rows = 1; rows <= tallest; ++rows) set.by_rows[rows] = entries[(rows - 1) / third];
+        return set;
+    } else
+        return make_tiles<BoundEngine, Decoded<BoundEngine>, tallest>();
+}
+
+template <bool in_halves>
+void multiply_bounds(const Tile &given) {
+    static constexpr TileSet tiles = make_bound_tiles<in_halves>();
     const Tile tile = given; // a copy that no store can change
     alignas(line_bytes) Byte sums[BoundEngine::tallest][4 * max_strip_columns];
     Tile integers = tile;
@@ -158,7 +116,7 @@ inline void multiply_bounds(const Tile &given) {
     integers.sums_stride = sizeof sums[0];
     tiles.entry(tile.rows).multiply(integers);
 
-    const Byte *rows = tile.left + divide_up(4 * tile.groups, line_bytes) * tiles.entry(tile.rows).height * line_bytes;
+    const Byte *rows = tile.left + divide_up(tile.groups, line_quads) * tiles.entry(tile.rows).height * line_bytes;
     for (size_t at = 0; at < tile.panels * line_bytes; at += vector_bytes) {
         const Byte *record =
             tile.right + at / line_bytes * tile.panel_stride + tile.groups * line_bytes + at % line_bytes;
@@ -167,7 +125,7 @@ inline void multiply_bounds(const Tile &given) {
         const F32 errors = load<F32>(record + offsetof(RoundedPanel, errors));
         for (size_t row = 0; row < tile.rows; ++row) {
             const auto left = load<RoundedRow>(rows + row * sizeof(RoundedRow));
-            F32 bound = convert<F32>(as<I32>(load<U32>(sums[row] + at) + static_cast<uint32_t>(left.correction)));
+            F32 bound = convert<F32>(as<I32>(load<U32>(sums[row] + at) + (in_halves ? 0 : left.correction)));
             bound = fused_multiply_add(errors, splat<F32>(left.length), bound);
             bound = fused_multiply_add(lengths, splat<F32>(left.error), bound) * (steps * left.step);
             if (tile.start != nullptr) bound += load<F32>(tile.start + offset(row, tile.start_stride) + at);
@@ -176,16 +134,18 @@ inline void multiply_bounds(const Tile &given) {
     }
 }
 
-template <nk_type_t right>
+template <nk_type_t right, bool in_halves = sums_in_halves>
 constexpr ProductKernel make_bound_product() {
     using Right = RoundedRight<right>;
     ProductKernel kernel =
         describe_product<F32Engine, NK_TYPE_F32, right, RoundedLeft<Right::shift>>(NK_TYPE_F32, bounds_flag);
     kernel.engine = BoundEngine::name;
-    add_staging<BoundEngine>(kernel, Right::stage, 1, 0);
-    for (TileSet::Entry &entry : kernel.staged.by_rows) entry.multiply = multiply_bounds;
+    kernel.staged = make_bound_tiles<in_halves>();
+    for (TileSet::Entry &entry : kernel.staged.by_rows) entry.multiply = multiply_bounds<in_halves>;
+    kernel.stage = Right::stage;
+    kernel.staged_from = 0;
     kernel.stage_group_bytes = line_bytes / Right::quad_groups;
-    kernel.stage_extra_bytes = sizeof(RoundedPanel);
+    kernel.stage_extra_bytes = (round_quads - 1) * line_bytes + sizeof(RoundedPanel);
     return kernel;
 }
 

@@ -1,4 +1,4 @@
-// Products of bytes with bytes, and the bounds that share their tiles.
+// Products of bytes with bytes, and the bounds on other products that bytes give.
 #include "kernels/bound_product.hpp"
 #include "kernels/integer_product.hpp"
 

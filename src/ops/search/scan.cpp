@@ -6,7 +6,7 @@ namespace nk {
 namespace {
 
 // In columns. A trial that fails wastes about its own time, and each one prepares deep queries again.
-constexpr size_t shortest_stretch = 4 * max_strip_columns;
+constexpr size_t shortest_stretch = 2 * max_strip_columns;
 constexpr size_t longest_stretch = 64 * max_strip_columns;
 
 Product screening(const Product &product, const ProductKernel *kernel) {
@@ -61,7 +61,7 @@ void Scan::alternate(Worker &worker, Range batch, Screen &screen, Client &steady
         if (area.rows != queries) { // their lists are empty
             queries = area.rows;
             stretch = shortest_stretch;
-            resting = rest = k_ * shortest_stretch; // until then, most queries gain a neighbour in most strips
+            resting = rest = 2 * k_ * shortest_stretch; // until then, most queries gain a neighbour in most strips
             screen.open_rows(queries);
         }
         for (Range columns{0, area.columns.begin}; columns.end < area.columns.end;) {

@@ -11,8 +11,8 @@ namespace {
 
 // Beyond this depth the bound on an f32 sum, depth x 2^-24, drops too few pairs.
 constexpr size_t deepest_screen = 1 << 16;
-// Rounding a panel to bytes takes as long as bounds save on about half as many queries.
-constexpr size_t fewest_bounded_queries = 32;
+// With fewer, rounding the panels and rescoring in half-empty tiles take as long as bounds save.
+constexpr size_t fewest_bounded_queries = 64;
 
 // Covers the few f32 roundings of the screening test, and the exact values' own error. In f64 that is 1e-9 at most.
 // Otherwise each step of a sum can err by a whole last place, since Arm's bf16 engine rounds to odd.

@@ -16,7 +16,7 @@ namespace {
 
 struct Promise {
     const char *name;
-    double ulps; // as docs/layers.md states
+    double ulps; // as docs/accuracy.md states
 };
 
 // In the order of their numbers.

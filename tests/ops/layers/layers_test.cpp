@@ -13,7 +13,7 @@ using reference::inaccuracy;
 
 namespace {
 
-// The bounds of docs/layers.md, in units of 2^-24. At most 17 knots are within reach, and each addition rounds.
+// The bounds of docs/accuracy.md, in units of 2^-24. At most 17 knots are within reach, and each addition rounds.
 constexpr double norm_units = 3.01;
 double spline_units(std::size_t knots) { return 8 + static_cast<double>(std::min<std::size_t>(knots, 17)); }
 constexpr double router_units = 16;

@@ -155,8 +155,8 @@ void expect_exact(Search &search, const std::vector<std::size_t> &ks, const nk_e
 
 TEST_CASE("Screening loses no ordinary row", "[search][screen][quick]") {
     Random random(319);
-    // Screening needs 512 rows for each of the k, on each thread. Bytes also need 32 queries and a depth of 64.
-    for (const Shape &shape : {Shape{4, 520, 9}, Shape{33, 520, 67}}) {
+    // Screening needs 512 rows for each of the k, on each thread. Bytes also need 64 queries and a depth of 64.
+    for (const Shape &shape : {Shape{4, 520, 9}, Shape{65, 520, 67}}) {
         Search search(random_product(random, wide_f32(), shape));
         expect_exact(search, {1});
     }
@@ -175,7 +175,7 @@ TEST_CASE("Screening loses no row", "[search][screen]") {
 TEST_CASE("Bounds from bytes lose no row of any type", "[search][screen]") {
     Random random(323);
     for (const Kernel &kernel : bounded_kernels()) {
-        const Shape shape{32 + random.below(12), 512, 64 + random.below(8)};
+        const Shape shape{64 + random.below(12), 512, 64 + random.below(8)};
         const nk_metric_t metric = metrics_of(kernel).at(random.below(metrics_of(kernel).size()));
         CAPTURE(describe(kernel), metric, shape.depth);
         CHECK(Search(random_product(random, kernel, shape), metric).error({1}) == "");
@@ -186,8 +186,8 @@ TEST_CASE("Bounds from bytes lose no row of any data", "[search][screen][slow]")
     Random random(324);
     std::size_t turn = 0;
     for (const DataSet &data : data_sets()) {
-        const Product product = make_product(random, data, {32 + random.below(12), 530, 64 + random.below(70)});
-        std::vector<Kernel> some = share(bounded_kernels(), 6, turn++);
+        const Product product = make_product(random, data, {64 + random.below(12), 530, 64 + random.below(70)});
+        std::vector<Kernel> some = share(bounded_kernels(), 10, turn++);
         some.push_back(wide_f32());
         some.push_back(kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32));
         for (const Kernel &kernel : some) {
@@ -200,10 +200,20 @@ TEST_CASE("Bounds from bytes lose no row of any data", "[search][screen][slow]")
 
 TEST_CASE("Bounds from bytes lose no row among many queries or at any depth", "[search][screen][slow]") {
     Random random(325);
-    for (const Shape &shape : {Shape{700, 600, 800}, Shape{40, 800, 9001}}) {
+    for (const Shape &shape : {Shape{700, 600, 800}, Shape{64, 520, 9001}}) {
         const Product product = random_product(random, kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32), shape);
         for (const Order order : {Order::pack, Order::compact})
             CHECK(Search(product, NK_METRIC_EUCLIDEAN, {{}, {order}}).error({1}) == "");
+    }
+}
+
+TEST_CASE("Bounds from bytes hold where they are tight", "[search][screen][slow]") {
+    Random random(326);
+    for (const DataSet &data : {DataSet{"rows", flat, rounded_away}, DataSet{"queries", rounded_away, flat}}) {
+        CAPTURE(data.name);
+        Search search(make_product(random, data, {64, 512, 2000}));
+        search.set_filter(random_filter(random, 64, 512, 4)); // so that the queries differ in their best rows
+        CHECK(search.error({1}) == "");
     }
 }
 
@@ -212,7 +222,7 @@ TEST_CASE("Screening loses no row with filters, ranges, unpacked rows and thread
     const Pool pool = make_pool(3);
     for (const DataSet &data : data_sets()) {
         const bool in_bytes = random.below(2) == 0;
-        const Shape shape{(in_bytes ? 32 : 4) + random.below(3), 5000 + random.below(16),
+        const Shape shape{(in_bytes ? 64 : 4) + random.below(3), (in_bytes ? 2000 : 5000) + random.below(16),
                           (in_bytes ? 64 : 1) + random.below(40)};
         const Layouts layouts{random.input_layout(), {random.below(3) == 0 ? Order::compact : Order::pack_range}};
         CAPTURE(data.name, shape.depth, describe(layouts));
