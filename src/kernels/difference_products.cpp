@@ -14,8 +14,9 @@ constexpr ProductKernel wide() {
 template <nk_type_t right>
 constexpr ProductKernel narrow() {
     using Reader = Decoder<F32Engine, right, Codec<right>>;
-    ProductKernel kernel = describe_product<F32Engine, NK_TYPE_F32, right, LeftRows<F32Engine, NK_TYPE_F32>>(
-        NK_TYPE_F32, differences_flag);
+    ProductKernel kernel =
+        describe_product<F32Engine, NK_TYPE_F32, right, LeftRows<F32Engine, NK_TYPE_F32, Reader::steps>>(
+            NK_TYPE_F32, differences_flag);
     add_staging<DifferenceEngine<F32Engine>>(kernel, stage<F32Engine, Reader>, Reader::steps, 0);
     return kernel;
 }
