@@ -12,12 +12,12 @@ void combine(ConstGrid source, Grid target, size_t rows, size_t columns, double 
     for (size_t row = 0; row < rows; ++row) {
         const Byte *const from = source.data + offset(row, source.row_stride);
         Byte *const to = target.data + offset(row, target.row_stride);
-        for_parts(0, columns * sizeof(Real), [&](size_t at, auto part) {
-            const auto values = part.template read<Reals>(from + at);
+        for_vectors<Reals>(columns, [&](auto place) {
+            const Reals values = place.read(from);
             if (blend.reads)
-                blend.template write<true>(values, to + at, part);
+                blend.template write<true>(values, to + place.byte_offset(), place.part);
             else
-                blend.template write<false>(values, to + at, part);
+                blend.template write<false>(values, to + place.byte_offset(), place.part);
         });
     }
 }
@@ -40,8 +40,9 @@ void dot_rows(const Byte *first, ptrdiff_t stride, size_t bytes, const Byte *vec
         NK_UNROLL
         for (size_t stripe = 0; stripe < stripes; ++stripe) add(stripe, at + stripe * vector_bytes, AllBytes{});
     }
-    for_parts(
-        at, bytes, [&](size_t place, auto part) __attribute__((always_inline)) { add(0, place, part); });
+    for_vectors<Reals>((bytes - at) / sizeof(Real), [&](auto place) __attribute__((always_inline)) {
+        add(0, at + place.byte_offset(), place.part);
+    });
     NK_UNROLL
     for (size_t row = 0; row < height; ++row)
         results[row] = sum_of_lanes((sums[row][0] + sums[row][1]) + (sums[row][2] + sums[row][3]));
@@ -72,7 +73,7 @@ double largest_magnitude(ConstGrid matrix, size_t rows, size_t columns) {
             even.see(load<Reals>(values + at));
             odd.see(load<Reals>(values + at + vector_bytes));
         }
-        for_parts(at, bytes, [&](size_t place, auto part) { even.see(part.template read<Reals>(values + place)); });
+        for_vectors<Reals>((bytes - at) / sizeof(Real), [&](auto place) { even.see(place.read(values + at)); });
     }
     even.see(odd);
     return even.value();
@@ -80,10 +81,10 @@ double largest_magnitude(ConstGrid matrix, size_t rows, size_t columns) {
 
 template <class Real>
 void exchange(Byte *a, Byte *b, size_t count) {
-    for_parts(0, count * sizeof(Real), [&](size_t at, auto part) {
-        const auto kept = part.template read<U32>(a + at);
-        part.write(a + at, part.template read<U32>(b + at));
-        part.write(b + at, kept);
+    for_vectors<Vector<Real>>(count, [&](auto place) {
+        const auto kept = place.read(a);
+        place.write(a, place.read(b));
+        place.write(b, kept);
     });
 }
 

@@ -1,7 +1,7 @@
 // BLAS on i64: the way into the engines and back out, and the product on 64-bit lanes. See contract/blas.hpp.
 #include "contract/blas.hpp"
+#include "kernels/lanes.hpp"
 #include "kernels/product.hpp"
-#include "kernels/reals.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -14,8 +14,8 @@ NK_INLINE U64 negated_where(U64 signs, U64 values) { return (values ^ signs) - s
 
 uint64_t largest_magnitude(const Byte *row, size_t count) {
     U64 largest{};
-    for_parts(0, 8 * count, [&](size_t at, auto part) {
-        const auto values = part.template read<U64>(row + at);
+    for_vectors<U64>(count, [&](auto place) {
+        const U64 values = place.read(row);
         largest = maximum(largest, negated_where(signs_of(values), values));
     });
     return largest_lane(largest);
@@ -31,11 +31,11 @@ void to_bytes(const Byte *row, size_t count, Byte *target) {
 
 // The low bits of 2^52 + m are m, which converts without an instruction for it. So a limb has at most 52 bits.
 void to_reals(const Byte *row, size_t count, Limb limb, Byte *target) {
-    for_parts(0, 8 * count, [&](size_t at, auto part) {
-        const auto values = part.template read<U64>(row + at);
+    for_vectors<U64>(count, [&](auto place) {
+        const U64 values = place.read(row);
         const U64 bits = negated_where(signs_of(values), values) >> limb.shift & ((uint64_t{1} << limb.bits) - 1);
         const F64 magnitudes = as<F64>(bits | as<uint64_t>(0x1p52)) - 0x1p52;
-        part.write(target + at, as<U64>(magnitudes) | values >> 63 << 63);
+        place.write(target, as<U64>(magnitudes) | values >> 63 << 63);
     });
 }
 
@@ -56,23 +56,23 @@ void accumulate(const Byte *terms, size_t count, int shift, Byte *sums) {
 
 void combine(const Byte *source, size_t count, const IntegerFactors &given, Byte *target) {
     const IntegerFactors factors = given;
-    for_parts(0, 8 * count, [&](size_t at, auto part) {
-        const U64 old = factors.beta != 0 || factors.adds ? part.template read<U64>(target + at) : U64{};
-        const U64 sums = part.template read<U64>(source + at) * static_cast<uint64_t>(factors.alpha) +
-                         old * static_cast<uint64_t>(factors.beta);
+    for_vectors<U64>(count, [&](auto place) {
+        const U64 old = factors.beta != 0 || factors.adds ? place.read(target) : U64{};
+        const U64 sums =
+            place.read(source) * static_cast<uint64_t>(factors.alpha) + old * static_cast<uint64_t>(factors.beta);
         const U64 signs = signs_of(sums);
         const U64 quotients = negated_where(signs, negated_where(signs, sums) >> factors.shift);
-        part.write(target + at, factors.adds ? quotients + old : quotients);
+        place.write(target, factors.adds ? quotients + old : quotients);
     });
 }
 
 int64_t dot(const Byte *row, const Byte *vector, size_t count, uint64_t &bound) {
     U64 sums{};
     U64 seen{};
-    for_parts(0, 8 * count, [&](size_t at, auto part) {
-        const auto values = part.template read<U64>(row + at);
+    for_vectors<U64>(count, [&](auto place) {
+        const U64 values = place.read(row);
         seen |= negated_where(signs_of(values), values);
-        sums += values * part.template read<U64>(vector + at);
+        sums += values * place.read(vector);
     });
     bound = across_lanes(seen, [](U64 a, U64 b) { return a | b; })[0];
     return static_cast<int64_t>(sum_of_lanes(sums));

@@ -32,37 +32,56 @@ NK_INLINE auto largest_lane(AnyVector values) {
     return across_lanes(values, [](AnyVector a, AnyVector b) { return maximum(a, b); })[0];
 }
 
-NK_INLINE F32 magnitude_of(F32 values) { return as<F32>(as<U32>(values) & 0x7FFFFFFF); }
+template <class Reals>
+NK_INLINE Reals magnitude_of(Reals values) {
+    return as<Reals>(as<U32>(values) & ~as<U32>(-Reals{}));
+}
+
 NK_INLINE F32 with_sign_of(F32 magnitudes, F32 signs) {
     return as<F32>(as<U32>(magnitudes) | (as<U32>(signs) & 0x80000000));
 }
 
-// One vector's place in rows of f32.
-struct WholeVector {
-    size_t index;
-
-    NK_INLINE F32 read(const Byte *row, float = 0) const { return load<F32>(row + 4 * index); }
-    NK_INLINE void write(Byte *row, F32 values) const { store(row + 4 * index, values); }
+// The counterpart of FirstBytes for a vector that is all there.
+struct AllBytes {
+    template <class AnyVector>
+    NK_INLINE AnyVector read(const Byte *address) const {
+        return load<AnyVector>(address);
+    }
+    template <class AnyVector>
+    NK_INLINE void write(Byte *address, AnyVector values) const {
+        store(address, values);
+    }
 };
 
-struct LastVector {
+// One vector's place in rows of its elements. Lanes past the end read as zero, or as a filler.
+template <class Values, class Part>
+struct PlaceInRow {
     size_t index;
     size_t count;
+    Part part;
 
-    NK_INLINE F32 read(const Byte *row, float filler = 0) const {
-        F32 values = splat<F32>(filler);
-        __builtin_memcpy(&values, row + 4 * index, 4 * count);
-        return values;
+    [[nodiscard]] NK_INLINE size_t byte_offset() const { return index * sizeof(LaneOf<Values>); }
+
+    NK_INLINE Values read(const Byte *row) const { return part.template read<Values>(row + byte_offset()); }
+    NK_INLINE F32 read(const Byte *row, float filler) const {
+        if constexpr (std::is_same_v<Part, AllBytes>)
+            return read(row);
+        else
+            return lane_numbers<I32>() < static_cast<int32_t>(count) ? read(row) : splat<F32>(filler);
     }
-    NK_INLINE void write(Byte *row, F32 values) const { __builtin_memcpy(row + 4 * index, &values, 4 * count); }
+    NK_INLINE void write(Byte *row, Values values) const { part.write(row + byte_offset(), values); }
 };
 
+using WholeVector = PlaceInRow<F32, AllBytes>;
+
 // Calls visit(place) for the vectors that cover `count` elements.
-template <class Visit>
+template <class Values = F32, class Visit>
 NK_INLINE void for_vectors(size_t count, const Visit &visit) {
+    constexpr size_t width = lanes_of<Values>;
     size_t index = 0;
-    for (; index + lanes <= count; index += lanes) visit(WholeVector{index});
-    if (index != count) visit(LastVector{index, count - index});
+    for (; index + width <= count; index += width) visit(PlaceInRow<Values, AllBytes>{index, width, {}});
+    if (const size_t rest = count - index; rest != 0)
+        visit(PlaceInRow<Values, FirstBytes>{index, rest, FirstBytes(rest * sizeof(LaneOf<Values>))});
 }
 
 } // namespace nk::NK_ISA

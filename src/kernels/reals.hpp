@@ -15,25 +15,6 @@ NK_INLINE Reals absolute(Reals values) {
     return as<Reals>(as<U32>(values) & ~as<U32>(-Reals{}));
 }
 
-// The counterpart of FirstBytes for a vector that is all there.
-struct AllBytes {
-    template <class AnyVector>
-    NK_INLINE AnyVector read(const Byte *address) const {
-        return load<AnyVector>(address);
-    }
-    template <class AnyVector>
-    NK_INLINE void write(Byte *address, AnyVector values) const {
-        store(address, values);
-    }
-};
-
-// Calls visit(at, part) for the vectors that cover the bytes from `at` to `end`.
-template <class Visit>
-NK_INLINE void for_parts(size_t at, size_t end, const Visit &visit) {
-    for (; at + vector_bytes <= end; at += vector_bytes) visit(at, AllBytes{});
-    if (at != end) visit(at, FirstBytes(end - at));
-}
-
 // Follows the largest magnitude that it is shown, and whether any was not finite.
 template <class Reals>
 struct Largest {
