@@ -213,7 +213,7 @@ class Panel {
         constexpr uint32_t all = (1U << lanes_of<Reals>)-1;
         for (size_t row = 0;; row += lanes_of<Reals>)
             if (const uint32_t below =
-                    bits_unless_at_least(absolute(load<Reals>(at(row, column))), splat<Reals>(largest));
+                    bits_unless_at_least(magnitude_of(load<Reals>(at(row, column))), splat<Reals>(largest));
                 below != all)
                 return row + static_cast<size_t>(__builtin_ctz(~below));
     }
@@ -258,13 +258,13 @@ uint32_t solve_lanes(Byte *matrices, Byte *sides, size_t size, size_t count) {
         auto chosen = splat<Reals>(static_cast<Real>(step));
         for (size_t row = step + 1; row < size; ++row) {
             const auto candidate = load<Reals>(a(row, step));
-            const auto is_larger = absolute(candidate) > absolute(pivot);
+            const auto is_larger = magnitude_of(candidate) > magnitude_of(pivot);
             chosen = is_larger ? splat<Reals>(static_cast<Real>(row)) : chosen;
             pivot = is_larger ? candidate : pivot;
         }
         reciprocals[step] = 1 / pivot;
-        unusual |= bits_unless_at_least(absolute(pivot), splat<Reals>(2 / Divisor<Real>::range)) |
-                   bits_unless_at_least(splat<Reals>(Divisor<Real>::range / 2), absolute(pivot));
+        unusual |= bits_unless_at_least(magnitude_of(pivot), splat<Reals>(2 / Divisor<Real>::range)) |
+                   bits_unless_at_least(splat<Reals>(Divisor<Real>::range / 2), magnitude_of(pivot));
 
         // The pivot's row is gathered first. The row that it came from then takes the one that it displaces.
         Reals top[2 * widest_pivot_panel];
