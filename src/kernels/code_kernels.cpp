@@ -100,14 +100,13 @@ void measure(const Byte *row, size_t count, size_t block, Side side, bool keeps_
 }
 
 void divide(const Byte *row, size_t count, size_t block, const float *divisors, const float *zeros, Byte *target) {
-    constexpr float rounder = 0x1.8p23F; // its last place is 1, on both sides of it
     for (size_t first = 0, index = 0; first < count; first += block, ++index) {
         const float divisor = divisors[index];
         for_vectors(smaller(block, count - first), [&](auto place) {
             const F32 values = place.read(row + 4 * first);
             const F32 quotients = divisor != 0 ? values / divisor : is_nan(values) ? values : F32{};
             place.write(target + 4 * first,
-                        zeros != nullptr ? quotients + rounder - rounder + zeros[index] : quotients);
+                        zeros != nullptr ? quotients + integer_rounder - integer_rounder + zeros[index] : quotients);
         });
     }
 }

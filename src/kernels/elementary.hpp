@@ -11,9 +11,6 @@ namespace nk::NK_ISA {
 inline constexpr float enlarge = 0x1p64F;
 inline constexpr float shrink = 0x1p-64F;
 
-// Adding this to a small number leaves the nearest integer in the low bits.
-inline constexpr float integer_rounder = 0x1.8p23F;
-
 // With a constant in sight, gcc makes each of these a comparison and a blend.
 NK_INLINE F32 at_least(float lowest, F32 x) { return maximum(in_register(splat<F32>(lowest)), x); }
 NK_INLINE F32 at_most(float highest, F32 x) { return minimum(in_register(splat<F32>(highest)), x); }

@@ -19,8 +19,8 @@ NK_INLINE F32 polynomial([[maybe_unused]] F32 x, float constant, Higher... highe
 template <int cut = 126>
 NK_INLINE F32 quick_exponential(F32 x) {
     constexpr float log2_e = 1.44269504F;
-    constexpr float rounder = 0x1.8p23F + cut; // leaves round(x log2 e) + cut in the low bits
-    x = maximum(splat<F32>(-cut / log2_e), x); // keeps NaN
+    constexpr float rounder = integer_rounder + cut; // leaves round(x log2 e) + cut in the low bits
+    x = maximum(splat<F32>(-cut / log2_e), x);       // keeps NaN
     const F32 rounded = fused_multiply_add(x, splat<F32>(log2_e), splat<F32>(rounder));
     const F32 fraction = fused_multiply_add(x, splat<F32>(log2_e), rounder - rounded);
     // A minimax fit of 2^(1 + f) on [-1/2, 1/2], within 9.2e-8. Being above 1, it keeps the product normal.

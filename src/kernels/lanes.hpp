@@ -7,6 +7,9 @@ namespace nk::NK_ISA {
 
 inline constexpr float infinity = __builtin_inff();
 
+// Its last place is 1, on both sides of it. So adding it to a small number leaves the nearest integer in the low bits.
+inline constexpr float integer_rounder = 0x1.8p23F;
+
 template <size_t distance>
 struct SwapAt {
     static constexpr size_t source(size_t lane) { return lane ^ distance; }

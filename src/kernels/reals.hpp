@@ -10,11 +10,6 @@ NK_INLINE Reals repeated(const Byte *address) {
     return splat<Reals>(load<LaneOf<Reals>>(address));
 }
 
-template <class Reals>
-NK_INLINE Reals absolute(Reals values) {
-    return as<Reals>(as<U32>(values) & ~as<U32>(-Reals{}));
-}
-
 // Follows the largest magnitude that it is shown, and whether any was not finite.
 template <class Reals>
 struct Largest {
@@ -22,7 +17,7 @@ struct Largest {
     U32 poison{};
 
     NK_INLINE void see(Reals values) {
-        magnitudes = maximum(magnitudes, absolute(values));
+        magnitudes = maximum(magnitudes, magnitude_of(values));
         poison |= as<U32>(values - values); // NOLINT(misc-redundant-expression): NaN unless finite
     }
     NK_INLINE void see(const Largest &other) {
