@@ -3,6 +3,7 @@
 
 #include "kernels/codec.hpp"
 #include "kernels/codes.hpp"
+#include "kernels/lanes.hpp"
 
 namespace nk::NK_ISA {
 
@@ -12,8 +13,7 @@ NK_INLINE U32 round_to_integer(F32 values) {
     constexpr auto lowest = static_cast<float>(elements[type].lowest);
     constexpr auto highest = static_cast<float>(elements[type].highest);
     const F32 clamped = minimum(maximum(is_nan(values) ? F32{} : values, splat<F32>(lowest)), splat<F32>(highest));
-    constexpr float rounder = 0x1.8p23F; // its last place is 1, on both sides of it
-    return as<U32>(clamped + rounder) - as<uint32_t>(rounder);
+    return as<U32>(clamped + integer_rounder) - as<uint32_t>(integer_rounder);
 }
 
 template <nk_type_t type, class Scalar>

@@ -10,7 +10,7 @@
 namespace nk::NK_ISA {
 
 // An integer sum below 2^22 that starts from this float's bits is that float plus the sum, with no conversion.
-inline constexpr float sum_origin = 0x1.8p23F;
+inline constexpr float sum_origin = integer_rounder;
 
 // Where bytes multiply only with their own kind, full ones are moved down by this much to be signed.
 template <int largest>

@@ -17,10 +17,9 @@ class Rounder {
     }
 
     NK_INLINE void write(Byte *target, U32 sums) const {
-        constexpr float rounder = 0x1.8p23F;         // its last place is 1, on both sides of it
         constexpr float below_half = 0x1.FFFFFEp-2F; // carries a tie to the next integer, and nothing below one
         const F32 scaled = minimum(maximum(convert<F32>(as<I32>(sums + addends_)) * multipliers_, lowest_), highest_);
-        const I32 rounded = ties_to_even ? as<I32>(scaled + rounder) - as<int32_t>(rounder)
+        const I32 rounded = ties_to_even ? as<I32>(scaled + integer_rounder) - as<int32_t>(integer_rounder)
                                          : convert<I32>(scaled + with_sign_of(splat<F32>(below_half), scaled));
         store_narrowed<uint8_t>(target, as<U32>(rounded + zero_));
     }
