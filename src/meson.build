@@ -31,6 +31,7 @@ core_sources = architecture_sources + built_source + files(
   'api/attention_arguments.cpp',
   'api/attention_pack.cpp',
   'api/blas.cpp',
+  'api/blas_typed.cpp',
   'api/call.cpp',
   'api/edit.cpp',
   'api/encoded.cpp',
