@@ -1,27 +1,12 @@
 #include "ops/blas/algebra.hpp"
 
 #include "ops/convert/blocks.hpp"
+#include "ops/convert/staging.hpp"
 
 #include <cmath>
 #include <cstring>
 
 namespace nk {
-namespace {
-
-// Calls visit(part, buffer) for pieces of a matrix, each with a plain buffer of its shape.
-template <class Visit>
-void in_buffers(const Algebra &algebra, size_t rows, size_t columns, const Visit &visit) {
-    constexpr size_t row_bytes = 512;
-    alignas(line_bytes) Byte buffer[panel_lanes * row_bytes];
-    const size_t length = row_bytes / algebra.size;
-    for (size_t row = 0; row < rows; row += panel_lanes)
-        for (size_t column = 0; column < columns; column += length)
-            visit(
-                row, column,
-                algebra.plain(buffer, smaller(panel_lanes, rows - row), smaller(length, columns - column), row_bytes));
-}
-
-} // namespace
 
 void Algebra::copy(const Dense &source, const Dense &target) const {
     if (!source.empty()) copy_elements(table, source.source(), target.grid, source.rows, source.columns, size);
@@ -32,10 +17,11 @@ void Algebra::combine(double alpha, const Dense &source, double beta, const Dens
         kernels.combine(source.source(), target.grid, target.rows, target.columns, alpha, beta);
         return;
     }
-    in_buffers(*this, target.rows, target.columns, [&](size_t row, size_t column, const Dense &buffer) {
-        const Dense some = target.part(row, column, buffer.rows, buffer.columns);
+    through_plain_rows({0, target.rows}, {0, target.columns}, type, [&](Range rows, Range columns, Grid staged) {
+        const Dense some = target.part(rows.begin, columns.begin, rows.size(), columns.size());
+        const Dense buffer{staged, some.rows, some.columns};
         if (beta != 0) copy(some, buffer);
-        kernels.combine(source.source().at(row, column), buffer.grid, buffer.rows, buffer.columns, alpha, beta);
+        kernels.combine(source.source().at(rows.begin, columns.begin), staged, some.rows, some.columns, alpha, beta);
         copy(buffer, some);
     });
 }
@@ -55,8 +41,9 @@ void Algebra::dots(const Dense &matrix, const Dense &vector, double *results) co
 double Algebra::largest_magnitude(const Dense &matrix) const {
     if (is_plain(matrix)) return kernels.largest_magnitude(matrix.source(), matrix.rows, matrix.columns);
     double largest = 0;
-    in_buffers(*this, matrix.rows, matrix.columns, [&](size_t row, size_t column, const Dense &buffer) {
-        copy(matrix.part(row, column, buffer.rows, buffer.columns), buffer);
+    through_plain_rows({0, matrix.rows}, {0, matrix.columns}, type, [&](Range rows, Range columns, Grid staged) {
+        const Dense buffer{staged, rows.size(), columns.size()};
+        copy(matrix.part(rows.begin, columns.begin, buffer.rows, buffer.columns), buffer);
         const double found = largest_magnitude(buffer);
         if (found > largest || std::isnan(found)) largest = found;
     });

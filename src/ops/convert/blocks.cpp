@@ -1,5 +1,6 @@
 #include "ops/convert/blocks.hpp"
 
+#include "ops/convert/staging.hpp"
 #include "ops/encoded/encoded.hpp"
 
 #include <algorithm>
@@ -8,9 +9,6 @@
 
 namespace nk {
 namespace {
-
-// Blocks that pass through the stack are 16 rows of at most this many bytes.
-constexpr size_t staged_row_bytes = 512;
 
 template <class Type>
 void copy_one_by_one(ConstGrid source, Grid target, size_t rows, size_t columns) {
@@ -98,16 +96,6 @@ void cast_row(const KernelTable &table, const Byte *source, nk_type_t from, Byte
         decode(source + bytes_of(from, first), smaller(length, count - first), floats);
         encode(floats, smaller(length, count - first), target + bytes_of(to, first));
     }
-}
-
-// Calls move(rows, columns, plain) for pieces of a block, each of which fits `plain` as `type`.
-template <class Move>
-void through_plain_rows(Range rows, Range columns, nk_type_t type, const Move &move) {
-    alignas(line_bytes) Byte staged[panel_lanes * staged_row_bytes];
-    const size_t length = 8 * staged_row_bytes / elements[type].bits;
-    for (size_t row = rows.begin; row < rows.end; row += panel_lanes)
-        for (size_t column = columns.begin; column < columns.end; column += length)
-            move(rows.from(row, panel_lanes), columns.from(column, length), plain_rows(staged, staged_row_bytes, type));
 }
 
 // The block of `grid` that starts at a row and a column.

@@ -1,0 +1,20 @@
+// Passes a block through plain rows on the stack, for a kernel that cannot take it as it lies.
+#pragma once
+
+#include "base/range.hpp"
+#include "ops/matrix.hpp"
+
+namespace nk {
+
+// Calls move(rows, columns, plain) for pieces of a block, each of which fits `plain` as `type`.
+template <class Move>
+void through_plain_rows(Range rows, Range columns, nk_type_t type, const Move &move) {
+    constexpr size_t row_bytes = 512;
+    alignas(line_bytes) Byte staged[panel_lanes * row_bytes];
+    const size_t length = 8 * row_bytes / elements[type].bits;
+    for (size_t row = rows.begin; row < rows.end; row += panel_lanes)
+        for (size_t column = columns.begin; column < columns.end; column += length)
+            move(rows.from(row, panel_lanes), columns.from(column, length), plain_rows(staged, row_bytes, type));
+}
+
+} // namespace nk
