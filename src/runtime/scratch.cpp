@@ -66,9 +66,9 @@ Status Scratch::borrow(size_t bytes) {
 
 Status Scratch::borrow(size_t bytes, Workspace workspace) {
     if (workspace.data == nullptr || bytes == 0) return borrow(bytes);
-    if (workspace.bytes < bytes + line_bytes)
+    if (workspace.bytes < workspace_bytes(bytes))
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "options->workspace_size is %zu, but this call needs %zu",
-                       workspace.bytes, bytes + line_bytes);
+                       workspace.bytes, workspace_bytes(bytes));
     data_ = static_cast<Byte *>(std::align(line_bytes, bytes, workspace.data, workspace.bytes));
     is_callers_ = true;
     return NK_SUCCESS;

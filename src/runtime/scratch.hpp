@@ -24,9 +24,12 @@ class Scratch {
 
     // Borrows `bytes` at a multiple of 64. Call it once.
     Status borrow(size_t bytes);
-    // Takes the caller's workspace instead, if there is one. That needs line_bytes more, as room to align.
+    // Takes the caller's workspace instead, if there is one. It must have workspace_bytes(bytes).
     Status borrow(size_t bytes, Workspace workspace);
     [[nodiscard]] Byte *data() const { return data_; }
+
+    // What a size query reports for that much scratch: a workspace also needs room to be aligned.
+    static size_t workspace_bytes(size_t bytes) { return bytes + line_bytes; }
 
     // Frees every block that is not borrowed.
     static void release_idle();

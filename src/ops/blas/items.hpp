@@ -17,11 +17,10 @@ class Items {
                         cycles < longest_item_cycles / (count >= items_per_worker * workers_ ? 1 : 16)),
           scratch_each_(Algebra::scratch_bytes(extent)) {}
 
-    // With room to align them.
+    // For a size query.
     Status bytes(size_t &bytes) const {
-        const Checked all = memory_ * (side_by_side_ ? workers_ : 1) + workers_ * scratch_each_ + line_bytes;
-        if (!all.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the workspace for these shapes overflows size_t");
-        bytes = all.value();
+        NK_TRY(count_scratch(bytes));
+        bytes = Scratch::workspace_bytes(bytes);
         return NK_SUCCESS;
     }
 
@@ -29,9 +28,9 @@ class Items {
     template <class Body>
     Status run(const KernelTable &table, nk_type_t type, Workspace workspace, size_t unit, const Body &body) const {
         size_t needed = 0;
-        NK_TRY(bytes(needed));
+        NK_TRY(count_scratch(needed));
         Scratch scratch;
-        NK_TRY(scratch.borrow(needed - line_bytes, workspace));
+        NK_TRY(scratch.borrow(needed, workspace));
         const Range all{0, count_};
         const size_t length = round_up(1 + static_cast<size_t>(longest_item_cycles / 256 / (cycles_ + 1)), unit);
         if (side_by_side_)
@@ -52,6 +51,13 @@ class Items {
     }
 
   private:
+    Status count_scratch(size_t &bytes) const {
+        const Checked all = memory_ * (side_by_side_ ? workers_ : 1) + workers_ * scratch_each_;
+        if (!all.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the workspace for these shapes overflows size_t");
+        bytes = all.value();
+        return NK_SUCCESS;
+    }
+
     const Execution &execution_;
     size_t count_;
     double cycles_;

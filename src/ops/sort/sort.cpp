@@ -149,12 +149,9 @@ Status sort_as(const Sort &sort, const Execution &execution, Byte *memory) {
     return Sorter<Element, uint64_t>(sort, execution).run(execution, memory);
 }
 
-} // namespace
-
-Status sort_workspace_bytes(const Sort &sort, const Execution &execution, size_t &bytes) {
-    const Checked all = (has_short_entries(sort) ? Sharing<uint32_t>(sort, execution).bytes()
-                                                 : Sharing<uint64_t>(sort, execution).bytes()) +
-                        line_bytes;
+Status count_scratch(const Sort &sort, const Execution &execution, size_t &bytes) {
+    const Checked all = has_short_entries(sort) ? Sharing<uint32_t>(sort, execution).bytes()
+                                                : Sharing<uint64_t>(sort, execution).bytes();
     if (!all.fits())
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the workspace for rows of %zu overflows size_t",
                        sort.source.first.columns);
@@ -162,12 +159,20 @@ Status sort_workspace_bytes(const Sort &sort, const Execution &execution, size_t
     return NK_SUCCESS;
 }
 
+} // namespace
+
+Status sort_workspace_bytes(const Sort &sort, const Execution &execution, size_t &bytes) {
+    NK_TRY(count_scratch(sort, execution, bytes));
+    bytes = Scratch::workspace_bytes(bytes);
+    return NK_SUCCESS;
+}
+
 Status run_sort(const Sort &sort, const Execution &execution, Workspace workspace) {
     if (sort.batch.items == 0 || sort.source.first.empty()) return NK_SUCCESS;
     size_t bytes = 0;
-    NK_TRY(sort_workspace_bytes(sort, execution, bytes));
+    NK_TRY(count_scratch(sort, execution, bytes));
     Scratch scratch;
-    NK_TRY(scratch.borrow(bytes - line_bytes, workspace));
+    NK_TRY(scratch.borrow(bytes, workspace));
     const auto run = sort.type == NK_TYPE_F32   ? sort_as<float>
                      : sort.type == NK_TYPE_F64 ? sort_as<double>
                      : sort.type == NK_TYPE_I32 ? sort_as<int32_t>
