@@ -110,6 +110,14 @@ Status Operand::read_codes_and_scales(const nk_encoded_t &parts, size_t depth) {
     return NK_SUCCESS;
 }
 
+Status Operand::read_pack(const void *packed, const char *name) {
+    EncodedLayout layout;
+    NK_TRY(EncodedLayout::read(packed, name, layout));
+    encoded_ = layout.open(packed);
+    matrix = encoded_.matrix(layout.depth);
+    return NK_SUCCESS;
+}
+
 // NOLINTBEGIN(misc-no-recursion): a codebook is an operand, but cannot have one of its own
 Status Operand::read_codebook(const nk_encoded_t &parts, size_t depth) {
     if (is_codebook_) return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "codebook has a codebook of its own");
@@ -163,21 +171,15 @@ Status Operand::read_parts(const nk_encoded_t *given, size_t depth, const char *
 
 Status Operand::read(const nk_matrix_t *given, const char *name) {
     NK_TRY(require_pointer(given, name));
-    PackHeader header{};
-    if (given->storage == NK_STORAGE_PACKED) NK_TRY(read_header(given->data, name, header));
-    if (given->storage != NK_STORAGE_ENCODED && header.kind != NK_PACK_ENCODED) return read_matrix(given, name, matrix);
+    const bool is_packed = given->storage == NK_STORAGE_PACKED && claimed_kind(given->data) == NK_PACK_ENCODED;
+    if (!is_packed && given->storage != NK_STORAGE_ENCODED) return read_matrix(given, name, matrix);
+    if (is_packed) NK_TRY(read_pack(given->data, name));
     if (given->type != NK_TYPE_F32)
         return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is encoded, so its type must be f32, not %s", name,
                        type_label(given->type));
-    if (given->storage == NK_STORAGE_ENCODED) {
-        if (const Status status = read_parts(static_cast<const nk_encoded_t *>(given->data), given->columns, name);
-            status != NK_SUCCESS)
-            return blame(status, "%s", name);
-    } else {
-        EncodedLayout layout;
-        NK_TRY(EncodedLayout::read(given->data, name, layout));
-        encoded_ = layout.open(given->data);
-        matrix = encoded_.matrix(layout.depth);
+    if (!is_packed) {
+        const Status status = read_parts(static_cast<const nk_encoded_t *>(given->data), given->columns, name);
+        if (status != NK_SUCCESS) return blame(status, "%s", name);
     }
     return select_rows(*given, name, matrix);
 }

@@ -34,6 +34,7 @@ class Operand {
     }
 
   private:
+    Status read_pack(const void *packed, const char *name);
     Status read_parts(const nk_encoded_t *given, size_t depth, const char *name);
     Status read_gguf(const nk_encoded_t &parts, size_t depth, const char *name);
     Status read_codes_and_scales(const nk_encoded_t &parts, size_t depth);

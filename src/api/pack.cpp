@@ -45,7 +45,7 @@ nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {
     PackHeader header;
     Frame frame;
     NK_TRY(read_any_pack(packed, "packed", header, frame));
-    if (header.kind != NK_PACK_ENCODED) NK_TRY(read_header_of(NK_PACK_MATRIX, packed, "packed", header));
+    if (header.kind != NK_PACK_ENCODED) NK_TRY(require_kind(NK_PACK_MATRIX, header, "packed"));
     NK_TRY(require_pointer(view, "view"));
     *view = {packed, header.type, NK_STORAGE_PACKED, header.rows, header.depth, 0, 0, 0};
     return NK_SUCCESS;

@@ -28,7 +28,18 @@ bool Frame::enclose(Checked contents) {
 
 bool counts_atomically(const void *packed) { return reinterpret_cast<uintptr_t>(packed) % alignof(PackHeader) == 0; }
 
-Status read_header(const void *packed, const char *name, PackHeader &header) {
+nk_pack_kind_t claimed_kind(const void *packed) {
+    if (packed == nullptr || load<uint64_t>(packed) != pack_magic) return 0;
+    return load<nk_pack_kind_t>(static_cast<const Byte *>(packed) + offsetof(PackHeader, kind));
+}
+
+Status require_kind(nk_pack_kind_t kind, const PackHeader &header, const char *name) {
+    if (header.kind == kind) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is a pack of %s, not of %s", name, kinds[header.kind].name,
+                   kinds[kind].name);
+}
+
+Status read_header_of(nk_pack_kind_t kind, const void *packed, const char *name, PackHeader &header) {
     NK_TRY(require_pointer(packed, name));
     if (load<uint64_t>(packed) != pack_magic)
         return NK_FAIL(NK_ERROR_NOT_A_PACK, "%s is not a pack: it does not start with the magic number", name);
@@ -50,14 +61,7 @@ Status read_header(const void *packed, const char *name, PackHeader &header) {
         header.layout != kinds[header.kind].layout)
         return NK_FAIL(NK_ERROR_PACK_CORRUPT, "%s has an unknown version (%u), layout (%u) or kind (%d)", name,
                        header.version, header.layout, header.kind);
-    return NK_SUCCESS;
-}
-
-Status read_header_of(nk_pack_kind_t kind, const void *packed, const char *name, PackHeader &header) {
-    NK_TRY(read_header(packed, name, header));
-    if (header.kind == kind) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is a pack of %s, not of %s", name, kinds[header.kind].name,
-                   kinds[kind].name);
+    return require_kind(kind, header, name);
 }
 
 Status require_same_header(const PackHeader &stored, const PackHeader &implied, const char *name) {

@@ -28,8 +28,13 @@ struct Frame {
 // Whether the header's count of rows can be stored and read atomically.
 bool counts_atomically(const void *packed);
 
+// The kind that a header claims, unchecked: it only chooses the layout that reads the header. 0 for what is no pack.
+nk_pack_kind_t claimed_kind(const void *packed);
+
+// Refuses a header of a known kind that is not this one.
+Status require_kind(nk_pack_kind_t kind, const PackHeader &header, const char *name);
+
 // Reads the header, without its seal, that the argument `name` points to, and checks its version and kind.
-Status read_header(const void *packed, const char *name, PackHeader &header);
 Status read_header_of(nk_pack_kind_t kind, const void *packed, const char *name, PackHeader &header);
 
 // The failure for a header that differs from the one that its shape implies.

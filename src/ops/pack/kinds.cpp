@@ -9,9 +9,10 @@ namespace nk {
 namespace {
 
 template <class Layout>
-Status read_frame(const void *packed, const char *name, Frame &frame) {
+Status read_frame(const void *packed, const char *name, PackHeader &header, Frame &frame) {
     Layout layout;
     NK_TRY(Layout::read(packed, name, layout));
+    header = layout.header();
     frame = static_cast<const Frame &>(layout);
     return NK_SUCCESS;
 }
@@ -19,12 +20,11 @@ Status read_frame(const void *packed, const char *name, Frame &frame) {
 } // namespace
 
 Status read_any_pack(const void *packed, const char *name, PackHeader &header, Frame &frame) {
-    NK_TRY(read_header(packed, name, header));
-    switch (header.kind) {
-    case NK_PACK_ATTENTION: return read_frame<AttentionLayout>(packed, name, frame);
-    case NK_PACK_ENCODED: return read_frame<EncodedLayout>(packed, name, frame);
-    case NK_PACK_FILTERS: return read_frame<FilterLayout>(packed, name, frame);
-    default: return read_frame<PackLayout>(packed, name, frame);
+    switch (claimed_kind(packed)) {
+    case NK_PACK_ATTENTION: return read_frame<AttentionLayout>(packed, name, header, frame);
+    case NK_PACK_ENCODED: return read_frame<EncodedLayout>(packed, name, header, frame);
+    case NK_PACK_FILTERS: return read_frame<FilterLayout>(packed, name, header, frame);
+    default: return read_frame<PackLayout>(packed, name, header, frame);
     }
 }
 
