@@ -29,13 +29,13 @@ Status read_values(const nk_matrix_t *given, const char *name, size_t rows, size
     return require_part_shape(part, name, rows, columns);
 }
 
-} // namespace
-
 Status read_format(const nk_format_t *given, const char *name, Format &format) {
     format = {};
     NK_TRY(read_settings<nk_format_t>(given, format, name));
     return format.check(name);
 }
+
+} // namespace
 
 Status read_quantized_format(const nk_format_t *given, const char *name, Format &format) {
     NK_TRY(read_format(given, name, format));

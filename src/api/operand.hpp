@@ -7,9 +7,7 @@
 
 namespace nk {
 
-Status read_format(const nk_format_t *given, const char *name, Format &format);
-
-// The same for a format that can be quantized to.
+// Reads a format that can be quantized to.
 Status read_quantized_format(const nk_format_t *given, const char *name, Format &format);
 
 // Checks a part of an encoded matrix: its shape, and that its type has the bits of `type`.

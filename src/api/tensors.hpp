@@ -16,9 +16,6 @@ struct Argument : Tensor {
     // Checks that the elements are apart and addressable. `type` is the one that it must have, or none for any.
     Status read(const nk_tensor_t *given, nk_type_t wanted = NK_TYPE_NONE);
     Status read(const nk_output_tensor_t *given, nk_type_t wanted = NK_TYPE_NONE);
-    Status read_if_given(const nk_output_tensor_t *given, nk_type_t wanted) {
-        return given != nullptr ? read(given, wanted) : NK_SUCCESS;
-    }
     // For size queries, which look at no data.
     Status read_shape(const nk_tensor_t *given);
 

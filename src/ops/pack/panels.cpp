@@ -108,6 +108,7 @@ void end_panel(const Byte *trailer, nk_type_t type, size_t depth, Range lanes, B
 
 void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
                  Byte *trailer) {
+    static_assert(piece_row_bytes <= measured_groups, "a piece is measured in one call");
     for (size_t first = depth.begin; first < depth.end; first += piece_depth(type)) {
         const Range piece = depth.from(first, piece_depth(type));
         pack_piece(table, source, rows, piece, type, groups);
