@@ -86,6 +86,9 @@ enum {
     NK_SCALING_NVFP4 = 5 /* e4m3(amax / max / g), under an f32 global scale g: amax / (448 max), or 1 if amax is 0 */
 };
 
+/* The usual blocks, in elements. */
+enum { NK_MX_BLOCK = 32, NK_NVFP4_BLOCK = 16 };
+
 /* Fields that do not apply to the encoding are 0. */
 typedef struct nk_format_t {
     size_t size; /* sizeof(nk_format_t) */
@@ -100,8 +103,8 @@ typedef struct nk_format_t {
     int32_t mantissa_bits;
     int32_t bias_offset;
 
-    /* The elements that share a scale, of any number; 0 means 32 for MX, 16 for NVFP4 and a whole row for affine
-     * integers. Blocks restart on each row, and the last may be short.
+    /* The elements that share a scale, of any number; 0 means NK_MX_BLOCK, NK_NVFP4_BLOCK or, for affine integers, a
+     * whole row. Blocks restart on each row, and the last may be short.
      */
     size_t block;
 

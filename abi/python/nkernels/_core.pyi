@@ -27,6 +27,9 @@ _Best: TypeAlias = tuple[NDArray[Any], NDArray[np.int64]]
 version: str
 isa: str
 cpu: str
+max_rank: int
+mx_block: int
+nvfp4_block: int
 blas: ModuleType
 tile: ModuleType
 

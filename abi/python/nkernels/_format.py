@@ -20,7 +20,7 @@ _CUSTOM = 8
 _INTEGERS = {"i8": 5, "u8": 6, "i4": 15, "u4": 16}
 _SCALINGS = ("none", "tensor", "row", "mx", "mx_ceiling", "nvfp4")
 
-_USUAL_BLOCKS = {"mx": 32, "mx_ceiling": 32, "nvfp4": 16}
+_USUAL_BLOCKS = {"mx": _core.mx_block, "mx_ceiling": _core.mx_block, "nvfp4": _core.nvfp4_block}
 _PRESETS = {"mxfp8": ("e4m3", "mx"), "mxfp6": ("e2m3", "mx"), "mxfp4": ("e2m1", "mx"), "nvfp4": ("e2m1", "nvfp4")}
 
 # The members of nk_format_t after its size.

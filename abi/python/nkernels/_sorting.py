@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from ._core import _Array, _Flag, _Out
 
 _LIBRARY_TYPES = frozenset(map(np.dtype, (np.float32, np.float64, np.int32, np.int64)))
-_MAX_RANK = 8  # NK_MAX_RANK
 
 
 def _keys(array: NDArray[Any], dtype: str) -> NDArray[Any]:
@@ -43,7 +42,7 @@ def _arrange(
         raise TypeError(f"axis must be an integer or None, not {type(axis).__name__}") from None
     if not -array.ndim <= axis < array.ndim:
         raise RangeError(f"a has the shape {array.shape}, and so no axis {axis}")
-    if array.dtype in _LIBRARY_TYPES and array.ndim <= _MAX_RANK:
+    if array.dtype in _LIBRARY_TYPES and array.ndim <= _core.max_rank:
         return _core.sort_along(array, axis, descending, gives_indices, out, threads)
 
     shape, axis = array.shape, axis % array.ndim

@@ -49,6 +49,9 @@ NB_MODULE(_core, module) {
     module.attr("version") = nk_version();
     module.attr("isa") = nk_isa_name();
     module.attr("cpu") = nk_cpu_name();
+    module.attr("max_rank") = int{NK_MAX_RANK};
+    module.attr("mx_block") = int{NK_MX_BLOCK};
+    module.attr("nvfp4_block") = int{NK_NVFP4_BLOCK};
     module.def("describe", describe, "A report of the version, the CPU, the path chosen for it and the kernels.");
     module.def("kernels", kernels,
                "A dict for each product kernel in use: its types, engine, tile and greatest depth.");

@@ -56,8 +56,8 @@ class Quantize {
     }
 
     std::size_t blocks(std::size_t depth) const noexcept {
-        const std::size_t usual =
-            is_affine() ? std::max<std::size_t>(depth, 1) : (format_.scaling == NK_SCALING_NVFP4 ? 16 : 32);
+        const std::size_t scaled = format_.scaling == NK_SCALING_NVFP4 ? NK_NVFP4_BLOCK : NK_MX_BLOCK;
+        const std::size_t usual = is_affine() ? std::max<std::size_t>(depth, 1) : scaled;
         const std::size_t block = format_.block != 0 ? format_.block : usual;
         return depth / block + (depth % block != 0 ? 1 : 0);
     }

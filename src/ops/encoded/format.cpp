@@ -64,7 +64,7 @@ Status Format::check(const char *name) {
     if (!std::isfinite(global_scale) || global_scale < 0)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has a global_scale of %g, which must be finite and positive", name,
                        double{global_scale});
-    if (block == 0) block = is_mx() ? 32 : scaling == NK_SCALING_NVFP4 ? 16 : 0;
+    if (block == 0) block = is_mx() ? NK_MX_BLOCK : scaling == NK_SCALING_NVFP4 ? NK_NVFP4_BLOCK : 0;
     return NK_SUCCESS;
 }
 

@@ -48,6 +48,9 @@ pub const NK_SCALING_MX: nk_scaling_t = 3;
 pub const NK_SCALING_MX_CEILING: nk_scaling_t = 4;
 pub const NK_SCALING_NVFP4: nk_scaling_t = 5;
 
+pub const NK_MX_BLOCK: usize = 32;
+pub const NK_NVFP4_BLOCK: usize = 16;
+
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct nk_gguf_info_t {
