@@ -2,6 +2,7 @@
 #include "stack.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 namespace nk::python {
@@ -10,8 +11,11 @@ namespace {
 // One call on a batch of matrices. Items that fail raise LinAlgError only once the others have been delivered.
 class Problem {
   public:
-    Problem(Stacks inputs, Threads threads, nk_flags_t flags = 0)
-        : call_(threads, flags), batch_(inputs), statuses_(NK_TYPE_I32, batch_.with_items({})) {}
+    Problem(Stacks inputs, Threads threads, nk_flags_t flags = 0) : call_(threads, flags), batch_(inputs) {
+        // An item without elements cannot fail, and a batch of them may be longer than any memory.
+        const auto is_empty = [](const Stack *input) { return PyArray_SIZE(as_array(input->array)) == 0; };
+        if (std::none_of(inputs.begin(), inputs.end(), is_empty)) statuses_.emplace(NK_TYPE_I32, batch_.with_items({}));
+    }
 
     [[nodiscard]] Output output(nk_type_t type, std::initializer_list<npy_intp> item_shape,
                                 nb::handle out = nb::none()) const {
@@ -23,7 +27,7 @@ class Problem {
     // Calls function(arguments..., statuses, options).
     template <class Function, class... Arguments>
     void run(Function function, Arguments... arguments) {
-        auto *statuses = static_cast<nk_status_t *>(describe(statuses_).data);
+        auto *statuses = statuses_ ? static_cast<nk_status_t *>(describe(*statuses_).data) : nullptr;
         call_.run([&](const nk_options_t *options) {
             const nk_status_t status = function(arguments..., statuses, options);
             has_failed_ = status == NK_ERROR_SINGULAR || status == NK_ERROR_NOT_POSITIVE_DEFINITE ||
@@ -39,7 +43,7 @@ class Problem {
   private:
     Call call_;
     Batch batch_;
-    Output statuses_;
+    std::optional<Output> statuses_;
     bool has_failed_ = false;
     nb::object message_;
 };
@@ -49,7 +53,7 @@ nb::object Problem::finish(std::initializer_list<Output *> outputs) {
     for (Output *output : outputs) results.append(output->finish());
     nb::object result = outputs.size() == 1 ? nb::object(results[0]) : nb::tuple(results);
     if (!has_failed_) return result;
-    const nb::object error = imported("nkernels.linalg", "LinAlgError")(message_, statuses_.finish(), result);
+    const nb::object error = imported("nkernels.linalg", "LinAlgError")(message_, statuses_.value().finish(), result);
     PyErr_SetObject(error.type().ptr(), error.ptr());
     throw nb::python_error();
 }

@@ -222,6 +222,13 @@ def test_each_failure_has_its_status(call, statuses):
     assert caught.value.statuses.tolist() == statuses
 
 
+def test_a_huge_batch_of_empty_items_takes_no_memory():
+    items = 2**50
+    assert linalg.cholesky(np.empty((items, 0, 0))).shape == (items, 0, 0)
+    assert linalg.svdvals(np.empty((items, 3, 0))).shape == (items, 0)
+    assert linalg.solve(np.zeros((2, 2)), np.empty((items, 2, 0))).shape == (items, 2, 0)
+
+
 EYE, TALL = np.eye(2), np.ones((3, 2))
 
 
