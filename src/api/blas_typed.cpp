@@ -28,17 +28,10 @@ Status typed_rows(Value *data, size_t rows, size_t columns, size_t stride, const
     return NK_SUCCESS;
 }
 
-// The stride of a single row may be anything.
-template <class Value>
-UncheckedRows rows_at(const Value *data, size_t rows, size_t columns, size_t stride) {
-    return {data, rows, columns, rows == 1 ? columns * sizeof(Value) : stride};
-}
-
 template <class Value>
 Status typed_gemm(size_t m, size_t n, size_t k, const Value *alpha, const Value *a, size_t a_stride, const Value *b,
                   size_t b_stride, const Value *beta, Value *c, size_t c_stride) {
-    if (multiply_if_small(type_of<Value>, alpha, rows_at(a, m, k, a_stride), rows_at(b, k, n, b_stride), beta,
-                          rows_at(c, m, n, c_stride)))
+    if (multiply_if_small(type_of<Value>, alpha, {a, m, k, a_stride}, {b, k, n, b_stride}, beta, {c, m, n, c_stride}))
         return NK_SUCCESS;
     nk_tensor_t left;
     nk_tensor_t right;

@@ -22,8 +22,8 @@ struct UncheckedRows {
     size_t stride;
 
     [[nodiscard]] bool is_small(size_t size) const {
-        return data != nullptr && rows - 1 < short_extent && columns - 1 < short_extent && stride >= columns * size &&
-               stride <= UINT32_MAX;
+        return data != nullptr && rows - 1 < short_extent && columns - 1 < short_extent &&
+               (stride >= columns * size || rows == 1) && stride <= UINT32_MAX;
     }
     [[nodiscard]] bool is_before(const UncheckedRows &other, size_t size) const {
         return reinterpret_cast<uintptr_t>(data) + (rows - 1) * stride + columns * size <=
