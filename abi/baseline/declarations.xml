@@ -125,6 +125,8 @@
     <elf-symbol name='the_NK_METRIC_HAMMING' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_METRIC_JACCARD' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_METRIC_SQUARED_EUCLIDEAN' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_MX_BLOCK' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_NVFP4_BLOCK' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_ORDER_NCHW' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_ORDER_NHWC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PACK_ATTENTION' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1010,6 +1012,14 @@
     <enum-decl name='of_NK_METRIC_SQUARED_EUCLIDEAN' id='5863279b'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_METRIC_SQUARED_EUCLIDEAN' value='3'/>
+    </enum-decl>
+    <enum-decl name='of_NK_MX_BLOCK' id='6664eeed'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_MX_BLOCK' value='32'/>
+    </enum-decl>
+    <enum-decl name='of_NK_NVFP4_BLOCK' id='82d2a5fa'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_NVFP4_BLOCK' value='16'/>
     </enum-decl>
     <enum-decl name='of_NK_ORDER_NCHW' id='1ba54539'>
       <underlying-type type-id='9cac1fee'/>
@@ -2796,6 +2806,8 @@
     <var-decl name='the_NK_METRIC_HAMMING' type-id='bd769596' mangled-name='the_NK_METRIC_HAMMING' visibility='default' elf-symbol-id='the_NK_METRIC_HAMMING'/>
     <var-decl name='the_NK_METRIC_JACCARD' type-id='b47ddc1d' mangled-name='the_NK_METRIC_JACCARD' visibility='default' elf-symbol-id='the_NK_METRIC_JACCARD'/>
     <var-decl name='the_NK_METRIC_SQUARED_EUCLIDEAN' type-id='5863279b' mangled-name='the_NK_METRIC_SQUARED_EUCLIDEAN' visibility='default' elf-symbol-id='the_NK_METRIC_SQUARED_EUCLIDEAN'/>
+    <var-decl name='the_NK_MX_BLOCK' type-id='6664eeed' mangled-name='the_NK_MX_BLOCK' visibility='default' elf-symbol-id='the_NK_MX_BLOCK'/>
+    <var-decl name='the_NK_NVFP4_BLOCK' type-id='82d2a5fa' mangled-name='the_NK_NVFP4_BLOCK' visibility='default' elf-symbol-id='the_NK_NVFP4_BLOCK'/>
     <var-decl name='the_NK_ORDER_NCHW' type-id='1ba54539' mangled-name='the_NK_ORDER_NCHW' visibility='default' elf-symbol-id='the_NK_ORDER_NCHW'/>
     <var-decl name='the_NK_ORDER_NHWC' type-id='eee0f4df' mangled-name='the_NK_ORDER_NHWC' visibility='default' elf-symbol-id='the_NK_ORDER_NHWC'/>
     <var-decl name='the_NK_PACK_ATTENTION' type-id='9176ff3e' mangled-name='the_NK_PACK_ATTENTION' visibility='default' elf-symbol-id='the_NK_PACK_ATTENTION'/>
