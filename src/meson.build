@@ -1,7 +1,12 @@
 source_includes = [public_includes, include_directories('.')]
 
 # Contraction would let the compiler fuse some multiply-adds and not others, and results would depend on the tile.
-library_arguments = ['-fno-exceptions', '-fno-rtti', '-fno-math-errno', '-ffp-contract=off']
+# Fast math, from CXXFLAGS or a parent project, would also drop the tests for NaN and the roundings by addition.
+library_arguments = ['-fno-exceptions', '-fno-rtti', '-fno-fast-math', '-fno-math-errno', '-ffp-contract=off']
+
+# A parent project's options replace our defaults, and its debug build would leave the kernels tens of times slower.
+optimization = meson.is_subproject() ? '3' : get_option('optimization')
+library_options = ['cpp_std=c++20', 'unity=off']
 
 subdir('kernels')
 
@@ -156,6 +161,7 @@ nkernels = both_libraries(
   dependencies: library_dependencies,
   link_args: ['-Wl,--version-script=' + version_script, '-Wl,-Bsymbolic'],
   link_depends: version_script,
+  override_options: library_options + ['optimization=' + optimization],
   version: meson.project_version(),
   install: true,
 )

@@ -48,7 +48,7 @@ endif
 
 # Link-time optimization could move one instruction set's code into a function that every CPU runs. Kernels are
 # unrolled and vectorized by hand, so -O3 would only take longer.
-kernel_options = ['b_lto=false'] + (get_option('optimization') == '3' ? ['optimization=2'] : [])
+kernel_options = library_options + ['b_lto=false', 'optimization=' + (optimization == '3' ? '2' : optimization)]
 # gcc's early code motion hoists a whole round's loads above its arithmetic, and then spills the sums.
 kernel_arguments = library_arguments + cpp.get_supported_arguments('-fno-tree-ter', '-fno-tree-pre', '-fno-schedule-insns')
 if host_machine.cpu_family() == 'x86_64'

@@ -1,8 +1,10 @@
 """Installs a build into a temporary folder, then builds and runs C, C++ and Go programs through pkg-config alone.
+Also configures the project as a Meson subproject.
 
 usage: test_install.py BUILD PREFIX BINDIR LIBDIR C_COMMAND CXX_COMMAND
 """
 
+import json
 import os
 import shlex
 import subprocess
@@ -82,6 +84,25 @@ class Installed(unittest.TestCase):
     def test_nk_info(self):
         version = self.output("pkg-config", "--modversion", "nkernels").strip()
         self.assertIn(version, self.output(self.prefix / BINDIR / "nk-info"))
+
+
+class Subproject(unittest.TestCase):
+    def test_keeps_its_standard_and_its_speed_in_an_older_debug_build(self):
+        with tempfile.TemporaryDirectory() as name:
+            parent = Path(name)
+            (parent / "subprojects").mkdir()
+            (parent / "subprojects" / "nkernels").symlink_to(EXAMPLES.parents[1])
+            (parent / "main.c").write_text((EXAMPLES / "first_product.c").read_text())
+            (parent / "meson.build").write_text(
+                "project('parent', ['c', 'cpp'], default_options: ['cpp_std=c++14', 'buildtype=debug'])\n"
+                "executable('main', 'main.c', dependencies: dependency('nkernels', fallback: 'nkernels'))\n"
+            )
+            subprocess.run(["meson", "setup", parent / "build", parent], check=True)
+            entries = json.loads((parent / "build" / "compile_commands.json").read_text())
+        commands = [entry["command"] for entry in entries if entry["file"].endswith(".cpp")]
+        self.assertTrue(commands)
+        for command in commands:
+            self.assertRegex(command, r" -std=c\+\+20 -O[23] ")
 
 
 if __name__ == "__main__":
