@@ -11,7 +11,7 @@ namespace nk {
 // Beyond this many bytes, a call of memcpy for each row beats the kernel copy_runs.
 inline constexpr size_t longest_short_run = 1024;
 
-// Copies rows x columns elements of `bytes` each, which is 1, 2, 4 or 8.
+// Copies rows x columns elements of `bytes` each, which is 1, 2, 4 or 8; or up to 64 in a transposition.
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes);
 
 // Writes `rows` x `columns` of `source` to `target`, as `type`. In a pack, an encoded matrix, or where elements share
