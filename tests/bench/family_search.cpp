@@ -19,7 +19,7 @@ constexpr size_t few_queries = 16;
 /// The cases on one collection, which is made when the first of them is wanted.
 class Cases {
   public:
-    /// `kernel` is the fastest that could do the products: f32 vectors are screened with f32 sums.
+    /// `kernel` is the fastest for a few queries: f32 vectors are screened with f32 sums.
     Cases(Session &session, const std::string &kernel, size_t rows, size_t depth)
         : session_(session), kernel_(kernel_named(kernel)), rows_(session.settings().quick ? rows / 100 : rows),
           depth_(session.settings().quick ? depth / 8 : depth) {}
@@ -30,6 +30,9 @@ class Cases {
         Searcher searcher(collection(), queries, usual_k, values);
         timed.ours = searcher.contender();
         timed.streams = queries == 1;
+        // Many queries are screened on the engine that small integers take.
+        if (queries > few_queries && kernel_.right != NK_TYPE_U1 && !timed.engine.starts_with("amx"))
+            timed.engine = kernel_named("i8.i4.i32").engine;
         if (timed.streams) timed.bytes = static_cast<double>(collection().vectors.bytes().size());
         // One query is held against the bandwidth, and only in f32 does FAISS read the same bytes from memory.
         if (session_.worker() != nullptr && (queries > 1 || kernel_.left == NK_TYPE_F32)) timed.rival = faiss(searcher);
