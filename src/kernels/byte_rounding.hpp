@@ -38,11 +38,11 @@ struct ByteRounder {
         return minimum(inverse, room.half / square_root(maximum(most_squares, splat<F32>(0x1p-96F))));
     }
 
-    // Returns the bits of `rounder`, plus the rounded values and `shift`.
+    // Returns the bits of integer_rounder, plus the rounded values and `shift`.
     template <int shift>
     NK_INLINE U32 add(F32 values) {
-        const F32 lifted = fused_multiply_add(values, inverse, splat<F32>(rounder + shift));
-        const F32 rounded = lifted - (rounder + shift);
+        const F32 lifted = fused_multiply_add(values, inverse, splat<F32>(integer_rounder + shift));
+        const F32 rounded = lifted - (integer_rounder + shift);
         const F32 error = subtract_product(values, inverse, rounded);
         squares = fused_multiply_add(rounded, rounded, squares);
         errors = fused_multiply_add(error, error, errors);
@@ -51,8 +51,6 @@ struct ByteRounder {
 
     // The margin covers the roundings of two sums of 2^16 squares.
     NK_INLINE F32 error() const { return square_root(errors) * (1 + 0x1p-7F); }
-
-    static constexpr float rounder = 0x1.8p23F; // its last place is 1
 };
 
 // A tile's left rows are their lines, then one of these for each row, then a word for each line of each row. A
@@ -92,8 +90,7 @@ class RoundedLeft {
                 __builtin_memset(line, 0, line_bytes);
                 U32 sums{};
                 for_vectors(smaller(unit, depth - first), [&](auto place) {
-                    const U32 bytes =
-                        rounding.add<0>(place.read(values + 4 * first)) - as<uint32_t>(ByteRounder::rounder);
+                    const U32 bytes = rounding.add<0>(place.read(values + 4 * first)) - as<uint32_t>(integer_rounder);
                     store_narrowed<uint8_t>(line + place.index, bytes);
                     sums += bytes;
                 });
@@ -153,7 +150,7 @@ class RoundedRight {
             const Byte *first_lanes = panel + lane * lane_bytes(type);
             ByteRounder rounding{inverse_step(first_lanes, groups)};
             const auto round = [&](size_t quad, const F32(&values)[4]) __attribute__((always_inline)) {
-                U32 bytes = splat<U32>(0U - as<uint32_t>(ByteRounder::rounder) * 0x01010101);
+                U32 bytes = splat<U32>(0U - as<uint32_t>(integer_rounder) * 0x01010101);
                 NK_UNROLL
                 for (int index = 0; index < 4; ++index) bytes += rounding.add<to_unsigned>(values[index]) << 8 * index;
                 store(decoded + quad * line_bytes + 4 * lane, has.like_signs ? bytes ^ 0x80808080 : bytes);

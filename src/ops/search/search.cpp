@@ -109,17 +109,23 @@ bool has_pairs(const Search &request, const Execution &execution) {
            request.product.right.rows != 0;
 }
 
+// For whichever kernel the data allows.
+Status most_scratch(const Search &request, const Execution &execution, size_t &most) {
+    most = 0;
+    for (const ProductKernel *kernel = &request.product.kernel; kernel != nullptr; kernel = kernel->shortcut) {
+        size_t needed = 0;
+        NK_TRY(Searcher(request, *kernel, execution).bytes(needed));
+        most = larger(most, needed);
+    }
+    return NK_SUCCESS;
+}
+
 } // namespace
 
 Status search_workspace_bytes(const Search &request, const Execution &execution, size_t &bytes) {
     size_t most = 0;
-    for (const ProductKernel *kernel = &request.product.kernel; kernel != nullptr && has_pairs(request, execution);
-         kernel = kernel->shortcut) {
-        size_t needed = 0;
-        NK_TRY(Searcher(request, *kernel, execution).bytes(needed));
-        most = larger(most, needed + line_bytes);
-    }
-    bytes = most;
+    if (has_pairs(request, execution)) NK_TRY(most_scratch(request, execution, most));
+    bytes = most != 0 ? Scratch::workspace_bytes(most) : 0;
     return NK_SUCCESS;
 }
 
@@ -132,10 +138,10 @@ Status search(const Search &request, const Execution &execution, Workspace works
     }
     Searcher searcher(request, fastest_form(request.product.kernel, request.product.left), execution);
     size_t needed = 0;
-    // A workspace must be as large as the query says, whichever kernel the data allows.
-    NK_TRY(workspace.data != nullptr ? search_workspace_bytes(request, execution, needed) : searcher.bytes(needed));
+    // A workspace must be as large as the query says.
+    NK_TRY(workspace.data != nullptr ? most_scratch(request, execution, needed) : searcher.bytes(needed));
     Scratch scratch;
-    NK_TRY(scratch.borrow(workspace.data != nullptr ? needed - line_bytes : needed, workspace));
+    NK_TRY(scratch.borrow(needed, workspace));
     return searcher.run(scratch.data());
 }
 
