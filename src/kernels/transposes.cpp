@@ -211,7 +211,7 @@ void to_panels(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
                 store(group + offset(way * bytes / line_bytes, panel_stride) + way * bytes % line_bytes, words[way]);
         }
     }
-    if constexpr (lanes_of < Row >> panel_lanes)
+    if constexpr (panel_lanes < lanes_of<Row>)
         if (column != columns)
             to_panels<Type, bytes / 2>(source + column * sizeof(Type), source_stride, rows, columns - column,
                                        target + offset(column / panel_lanes, panel_stride), panel_stride);
