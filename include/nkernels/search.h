@@ -33,7 +33,7 @@ nk_status_t nk_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, co
                       const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options);
 
 /* The options->workspace_size with which that call of nk_search allocates nothing. It is a few MiB for each thread,
- * plus a term in count x k.
+ * plus a term in count x k. A smaller call can need more, so ask for each shape.
  */
 nk_status_t nk_search_workspace_size(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                                      const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options,
