@@ -88,10 +88,13 @@ template <class Body>
 Status run_ranges(const Execution &execution, Range whole, size_t unit, double cycles_each, const Body &body) {
     if (whole.empty()) return NK_SUCCESS;
     constexpr double cycles_per_item = 1 << 18; // a tenth of a millisecond
-    const size_t length = round_up(1 + static_cast<size_t>(cycles_per_item / (cycles_each + 1)), unit);
+    const size_t longest = round_up(1 + static_cast<size_t>(cycles_per_item / (cycles_each + 1)), unit);
     const Range aligned{round_down(whole.begin, unit), whole.end};
-    const Work work{divide_up(aligned.size(), length),
-                    execution.workers_for(cycles_each * static_cast<double>(whole.size()))};
+    const size_t workers = execution.workers_for(cycles_each * static_cast<double>(whole.size()));
+    // Equal pieces, as many for each worker, or a job of a few would leave some workers idle.
+    const size_t pieces = round_up(divide_up(aligned.size(), longest), workers);
+    const size_t length = round_up(divide_up(aligned.size(), pieces), unit);
+    const Work work{divide_up(aligned.size(), length), workers};
     return run_workers(execution, work, [&](Worker &worker) {
         for (size_t item = 0; worker.next(item);)
             body(aligned.from(aligned.begin + item * length, length).within(whole));
