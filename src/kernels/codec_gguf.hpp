@@ -29,15 +29,18 @@ struct GgufBlock {
     NK_INLINE I32 bits(size_t index, size_t first, int count) const {
         return as<I32>(shift_down(word(index), first)) & ((1 << count) - 1);
     }
-    // The same of each of its bytes.
-    NK_INLINE U32 byte_bits(size_t index, size_t first, int count) const {
-        return shift_down(word(index), first) & (((1U << count) - 1) * 0x01010101U);
+    // The same of each of its bytes, moved up to bit `place`.
+    NK_INLINE U32 byte_bits(size_t index, size_t first, int count, int place = 0) const {
+        const uint32_t mask = ((1U << count) - 1) * 0x01010101U;
+        if (!__builtin_constant_p(first)) return (shift_down(word(index), first) & mask) << place;
+        const int rise = place - static_cast<int>(first);
+        return (rise > 0 ? word(index) << rise : word(index) >> -rise) & mask << place;
     }
     // The nibbles of 16 bytes from a word on: all the low ones, then all the high ones.
     NK_INLINE U32 nibbles(size_t index, size_t step) const { return from(index).byte_bits(step % 4, step / 4 * 4, 4); }
     // Two bits from each of 32 bytes, of which every four runs have their own.
-    NK_INLINE U32 twos(size_t index, size_t run, size_t step) const {
-        return from(index + run / 4 * 8).byte_bits(step, run % 4 * 2, 2);
+    NK_INLINE U32 twos(size_t index, size_t run, size_t step, int place = 0) const {
+        return from(index + run / 4 * 8).byte_bits(step, run % 4 * 2, 2, place);
     }
 };
 
@@ -101,7 +104,7 @@ struct GgufCodec<NK_GGUF_Q2_K> : GgufShape<3, 0, 2, true> {
 template <>
 struct GgufCodec<NK_GGUF_Q3_K> : GgufShape<7, 4, 2> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.twos(8, run, step) | block.byte_bits(step, run, 1) << 2;
+        return block.twos(8, run, step) | block.byte_bits(step, run, 1, 2);
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         const I32 low = block.bits(24 + part % 8 / 4, part % 4 * 8 + part / 8 * 4, 4);
@@ -131,15 +134,15 @@ struct GgufCodec<NK_GGUF_Q4_K> : SixBitScales<15> {
 template <>
 struct GgufCodec<NK_GGUF_Q5_K> : SixBitScales<31> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.from(11 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4) | block.byte_bits(3 + step, run, 1) << 4;
+        return block.from(11 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4) | block.byte_bits(3 + step, run, 1, 4);
     }
 };
 
 template <>
 struct GgufCodec<NK_GGUF_Q6_K> : GgufShape<63, 32, 2> {
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.from(run / 4 * 16 + run % 2 * 8).byte_bits(step, run / 2 % 2 * 4, 4) | block.twos(32, run, step)
-                                                                                                << 4;
+        return block.from(run / 4 * 16 + run % 2 * 8).byte_bits(step, run / 2 % 2 * 4, 4) |
+               block.twos(32, run, step, 4);
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         return block.head(0) * convert<F32>(as<I32>(shift_down(block.word(48 + part / 4), part % 4 * 8) << 24) >> 24);

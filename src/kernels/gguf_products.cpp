@@ -11,6 +11,7 @@ struct GgufKernels {
     static constexpr GgufType type = gguf_types[index];
     static constexpr size_t words = type.words();
     static constexpr size_t runs = type.elements / run_elements;
+    static constexpr size_t row_bytes = block_strip_columns * sizeof(float);
     using Codes = GgufCodec<type.id>;
     using Run = DecodedRun<Codes>;
 
@@ -89,45 +90,84 @@ struct GgufKernels {
         }
     }
 
-    NK_INLINE static void fetch(uintptr_t upcoming, size_t stream_bytes) {
+    // One run's share of a later strip.
+    NK_INLINE static void fetch(GgufTile &tile) {
+        if (tile.advance == 0) return;
         NK_UNROLL
         for (size_t at = 0; at < block_strip_columns * type.bytes / runs / fetch_streams; at += line_bytes) {
             NK_UNROLL
-            for (size_t stream = 0; stream < fetch_streams; ++stream) prefetch(upcoming + stream * stream_bytes + at);
+            for (size_t stream = 0; stream < fetch_streams; ++stream)
+                prefetch(tile.upcoming + stream * tile.stream_bytes + at);
+        }
+        tile.upcoming += tile.advance;
+    }
+
+    NK_INLINE static Run decode_columns(const GgufBlock (&blocks)[2], size_t first, size_t run) {
+        Run decoded;
+        NK_UNROLL
+        for (size_t column = 0; column < Run::width * lanes; column += lanes)
+            decoded.decode(column / lanes,
+                           from_row(blocks[(first + column) / panel_lanes], (first + column) % panel_lanes), run);
+        return decoded;
+    }
+
+    NK_INLINE static void add_to_rows(GgufTile &tile, const GgufBlock (&blocks)[2]) {
+#pragma GCC unroll 1
+        for (size_t run = 0; run < runs; ++run) {
+            fetch(tile);
+            const Byte *const end = tile.left + tile.rows * sizeof(typename Run::Record);
+#pragma GCC unroll 1
+            for (size_t first = 0; first < block_strip_columns; first += Run::width * lanes) {
+                const Run decoded = decode_columns(blocks, first, run);
+                Byte *sums = tile.sums + first * sizeof(float);
+                const Byte *record = tile.left;
+                do {
+                    decoded.add_to(record, sums);
+                    sums += row_bytes;
+                } while ((record += sizeof(typename Run::Record)) != end);
+            }
+            tile.left = end;
         }
     }
 
-    static void multiply(const GgufTile &given) {
-        constexpr size_t row_bytes = block_strip_columns * sizeof(float);
+    // The same steps for one row, whose time is mostly decoding. With the runs spelled out, every shift is a constant
+    // and they share the block's scales.
+    NK_INLINE static void add_to_row(GgufTile &tile, const GgufBlock (&blocks)[2]) {
+        constexpr size_t columns = Run::width * lanes;
+#pragma GCC unroll 1
+        for (size_t first = 0; first < block_strip_columns; first += columns) {
+            tile.left = opaque(tile.left); // or all the left operands would be loaded ahead of this loop, and spilled
+            Byte sums[columns * sizeof(float)];
+            __builtin_memcpy(sums, tile.sums + first * sizeof(float), sizeof sums);
+            NK_UNROLL
+            for (size_t run = 0; run < runs; ++run) {
+                if (run % (block_strip_columns / columns) == 0) fetch(tile);
+                decode_columns(blocks, first, run).add_to(tile.left + run * sizeof(typename Run::Record), sums);
+            }
+            __builtin_memcpy(tile.sums + first * sizeof(float), sums, sizeof sums);
+        }
+        tile.left += runs * sizeof(typename Run::Record);
+    }
+
+    template <bool is_one_row>
+    [[gnu::noinline]] static void multiply_blocks(const GgufTile &given) {
         GgufTile tile = given; // a copy that the stores cannot alias
         __builtin_memset(tile.sums, 0, tile.rows * row_bytes);
         Transposed buffers[2];
         for (size_t number = 0; number < tile.blocks; ++number) {
             const GgufBlock blocks[2] = {open(given.panels[0], number, buffers[0]),
                                          open(given.panels[1], number, buffers[1])};
-#pragma GCC unroll 1
-            for (size_t run = 0; run < runs; ++run) {
-                if (tile.advance != 0) fetch(tile.upcoming, tile.stream_bytes);
-                tile.upcoming += tile.advance;
-                const Byte *const end = tile.left + tile.rows * sizeof(typename Run::Record);
-#pragma GCC unroll 1
-                for (size_t first = 0; first < block_strip_columns; first += Run::width * lanes) {
-                    Run decoded;
-                    NK_UNROLL
-                    for (size_t column = 0; column < Run::width * lanes; column += lanes)
-                        decoded.decode(column / lanes,
-                                       from_row(blocks[(first + column) / panel_lanes], (first + column) % panel_lanes),
-                                       run);
-                    Byte *sums = tile.sums + first * sizeof(float);
-                    const Byte *record = tile.left;
-                    do {
-                        decoded.add_to(record, sums);
-                        sums += row_bytes;
-                    } while ((record += sizeof(typename Run::Record)) != end);
-                }
-                tile.left = end;
-            }
+            if constexpr (is_one_row)
+                add_to_row(tile, blocks);
+            else
+                add_to_rows(tile, blocks);
         }
+    }
+
+    static void multiply(const GgufTile &tile) {
+        // The second loop gains 10% to 20% with 32-byte vectors. Elsewhere its worth has not been measured.
+        constexpr bool has_row_loop = runs == 8 && vector_bytes == 32;
+        (tile.rows == 1 ? multiply_blocks<has_row_loop> : multiply_blocks<false>)(tile);
     }
 
     static constexpr GgufKernel record{gather, decode, lay_records<Codes>, sizeof(typename Run::Record), multiply};
