@@ -124,7 +124,8 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
     size_t depth = block.depth.begin;
     const auto stride = static_cast<size_t>(right.grid.row_stride);
     if (plan_.streams) {
-        constexpr size_t distance = 2048; // of four panels: what memory delivers in several times its latency
+        // Of four panels, more than memory delivers within its latency. Twice as far is 5% slower on Zen 3.
+        constexpr size_t distance = 1024;
         return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth) + distance, stride,
                 panel_data_bytes(right.type, block.depth.size())};
     }
