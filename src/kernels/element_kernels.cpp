@@ -67,20 +67,32 @@ void measure_floats(const Byte *panel, size_t groups, Byte *trailer) {
 }
 
 template <nk_type_t type>
+NK_INLINE void add_integers(const Byte *lanes, U32 &sums, U32 &norms) {
+    // Nibbles are looked up as bytes, twice as many at a time.
+    constexpr bool as_bytes = has.byte_pairs && elements[type].bits == 4;
+    NK_UNROLL
+    for (size_t step = 0; step < lane_elements<type> / (as_bytes ? 4 : 2); ++step) {
+        if constexpr (as_bytes) {
+            const auto quads = Codec<type>::template integers<I8>(lanes, step);
+            const I8 magnitudes = quads < 0 ? -quads : quads;
+            sums = multiply_add_small_quads(splat<U8>(1), quads, sums);
+            norms = multiply_add_small_quads(as<U8>(magnitudes), magnitudes, norms);
+        } else {
+            const auto pairs = Codec<type>::template integers<I16>(lanes, step);
+            sums += multiply_pairs(pairs, splat<I16>(1));
+            norms += multiply_pairs(pairs, pairs);
+        }
+    }
+}
+
+template <nk_type_t type>
 void measure_integers(const Byte *panel, size_t groups, Byte *trailer) {
     for (size_t first = 0; first < panel_lanes; first += lanes) {
         Byte *const stored_sums = trailer + norms_bytes(type) + 4 * first;
         U32 sums = load<U32>(stored_sums);
         U32 norms{};
-        for (size_t group = 0; group < groups; ++group) {
-            NK_UNROLL
-            for (size_t step = 0; step < lane_elements<type> / 2; ++step) {
-                const auto pairs =
-                    Codec<type>::template integers<I16>(panel + group * group_bytes(type) + 4 * first, step);
-                sums += multiply_pairs(pairs, splat<I16>(1));
-                norms += multiply_pairs(pairs, pairs);
-            }
-        }
+        for (size_t group = 0; group < groups; ++group)
+            add_integers<type>(panel + group * group_bytes(type) + 4 * first, sums, norms);
         store(stored_sums, sums);
         for (size_t lane = 0; lane < lanes; ++lane) {
             Byte *const norm = trailer + 8 * (first + lane);
