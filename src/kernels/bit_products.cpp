@@ -1,9 +1,17 @@
 // Products of bits with bits.
+#include "kernels/bit_table_tile.hpp"
 #include "kernels/bit_tile.hpp"
 #include "kernels/product.hpp"
 
 namespace nk::NK_ISA {
 namespace {
+
+template <class AnyTile>
+constexpr TileSet for_any_rows() {
+    TileSet set{{}, AnyTile::height, max_strip_columns};
+    for (TileSet::Entry &entry : set.by_rows) entry = {AnyTile::multiply, AnyTile::height};
+    return set;
+}
 
 template <class Engine>
 constexpr ProductKernel make_bit_product() {
@@ -12,8 +20,13 @@ constexpr ProductKernel make_bit_product() {
     else {
         ProductKernel kernel =
             describe_product<Engine, NK_TYPE_U1, NK_TYPE_U1, LeftRows<Engine, NK_TYPE_U1>>(NK_TYPE_U32, 0);
-        kernel.direct = {{}, BitTile::height, max_strip_columns};
-        for (TileSet::Entry &entry : kernel.direct.by_rows) entry = {BitTile::multiply, BitTile::height};
+        kernel.direct = for_any_rows<BitTile>();
+        if constexpr (has.table_pairs) {
+            kernel.staged = for_any_rows<BitTableTile>();
+            kernel.stage = BitTableTile::stage;
+            kernel.staged_from = 8; // staging costs about what the tables save on four rows, and hides no fetching
+            kernel.stage_group_bytes = BitTableTile::group_size;
+        }
         return kernel;
     }
 }

@@ -1,4 +1,5 @@
-// The tile of bit products on CPUs that cannot count the bits of a vector in one instruction.
+// The tile of bit products on CPUs that cannot count the bits of a vector in one instruction. See also
+// bit_table_tile.hpp.
 //
 // Carry-save adders (Harley and Seal) reduce eight words to one of carries, and only that one is counted: about 3
 // instructions for a word rather than 8. Their state takes four registers for each result, so rows go two at a time.

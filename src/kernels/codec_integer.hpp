@@ -96,7 +96,8 @@ struct NarrowCodec : IntegerForm<Codes, elements[type].bits> {
     }
     static constexpr float value_of(int code) { return static_cast<float>(Codes::integer_of(code)); }
     NK_INLINE static F32 value(const Byte *lanes, size_t step) {
-        if constexpr (bits == 4 && has.word_lookups) return look_up_nibbles<NarrowCodec>(lanes, step);
+        if constexpr (bits == 4 && has.lookup_bits == 4) return look_up_nibbles<NarrowCodec>(lanes, step);
+        if constexpr (type == NK_TYPE_I4) return convert<F32>(field<I32, bits, true>(load<I32>(lanes), step));
         return convert<F32>(Codes::to_integers(field<I32, bits, false>(load<I32>(lanes), step)));
     }
 };

@@ -5,6 +5,7 @@
 #include "formats/small_float.hpp"
 #include "kernels/codec_ieee.hpp"
 #include "kernels/codec_integer.hpp"
+#include "kernels/transpose_blocks.hpp"
 
 namespace nk::NK_ISA {
 
@@ -22,6 +23,14 @@ NK_INLINE U32 encode_small_floats(const FloatArithmetic &format, F32 values) {
     if (format.nan == sign) code = code == sign ? U32{} : code;
     return is_nan(values) ? splat<U32>(format.nan) : code;
 }
+
+// In each block: two bytes of every lane, from byte `first` on; and then two of every lane from byte `second` on.
+template <size_t first, size_t second>
+struct PairsOfLanes {
+    static constexpr size_t source(size_t byte) {
+        return round_down(byte, block_bytes) + byte % 8 / 2 * 4 + (byte % block_bytes < 8 ? first : second) + byte % 2;
+    }
+};
 
 template <nk_type_t type>
 struct SmallFloatCodec {
@@ -46,8 +55,13 @@ struct SmallFloatCodec {
     static constexpr ByteTable low_corrections = make_corrections(0);
     static constexpr ByteTable high_corrections = make_corrections(8);
 
-    // The bf16 of the low or the high byte of each 16 bits. Bytes are shifted in pairs, as x86 has no other way.
-    NK_INLINE static U16 to_bf16(U8 codes, size_t which) {
+    // The low and the high bytes of each code's bf16.
+    struct Halves {
+        U8 bytes[2];
+    };
+
+    // Bytes are shifted in pairs, as x86 has no other way.
+    NK_INLINE static Halves to_halves(U8 codes) {
         const U8 index = minimum<U8>((codes + specials) & magnitude_mask, splat<U8>(15));
         const auto pairs = as<U16>(codes);
         const U8 low =
@@ -56,7 +70,42 @@ struct SmallFloatCodec {
         const U8 high = ((as<U8>(pairs >> (mantissa_bits + 1)) & uint8_t{magnitude_mask >> (mantissa_bits + 1)}) +
                          look_up(high_corrections, index)) |
                         (as<U8>(pairs << (7 - sign_position)) & 0x80);
+        return {low, high};
+    }
+
+    // The bf16 of the low or the high byte of each 16 bits.
+    NK_INLINE static U16 to_bf16(U8 codes, size_t which) {
+        const auto [low, high] = to_halves(codes).bytes;
         return which == 0 ? (as<U16>(low) & 0x00FF) | as<U16>(high) << 8 : as<U16>(low) >> 8 | (as<U16>(high) & 0xFF00);
+    }
+
+    // Sixteen codes need no arithmetic.
+    static constexpr ByteTable make_whole(int shift) {
+        ByteTable table{};
+        for (int code = 0; code < 16; ++code)
+            table.entries[code] =
+                static_cast<uint8_t>(__builtin_bit_cast(uint32_t, format.decode(code)) >> (16 + shift));
+        return table;
+    }
+    static constexpr ByteTable low_bytes = make_whole(0);
+    static constexpr ByteTable high_bytes = make_whole(8);
+
+    // Shuffles the codes of four steps so that interleaving their halves brings each back to its lane. That takes half
+    // the instructions of masking and shifting the halves together.
+    NK_INLINE static F32 interleaved_value(U8 codes, size_t step) {
+        Halves halves;
+        if constexpr (bits == 8)
+            halves = to_halves(shuffle<PairsOfLanes<0, 2>>(codes, codes));
+        else {
+            const U8 twice =
+                step < 4 ? shuffle<PairsOfLanes<0, 0>>(codes, codes) : shuffle<PairsOfLanes<2, 2>>(codes, codes);
+            const U8 nibbles = as<U8>(as<U64>(twice) >> lane_numbers<U64>() % 2 * 4) & 15;
+            halves = {look_up(low_bytes, nibbles), look_up(high_bytes, nibbles)};
+        }
+        interleave<block_bytes>(halves.bytes);
+        const size_t pair = step / 2 % 2;
+        return bits == 8 ? bf16_of_pair(as<U32>(halves.bytes[pair]), step % 2)
+                         : bf16_of_pair(as<U32>(halves.bytes[step % 2]), pair);
     }
 
     NK_INLINE static F32 read(const Byte *row, size_t index) {
@@ -64,7 +113,8 @@ struct SmallFloatCodec {
     }
     static constexpr float value_of(int code) { return format.decode(code); }
     NK_INLINE static F32 value(const Byte *lanes, size_t step) {
-        if constexpr (bits == 4 && has.word_lookups) return look_up_nibbles<SmallFloatCodec>(lanes, step);
+        if constexpr (bits == 4 && has.lookup_bits == 4) return look_up_nibbles<SmallFloatCodec>(lanes, step);
+        if constexpr (has.table_pairs) return interleaved_value(load<U8>(lanes), step);
         constexpr size_t per_byte = 8 / bits;
         const auto codes = as<U8>(load<U16>(lanes) >> static_cast<int>(step % per_byte * bits));
         return bf16_of_pair(as<U32>(to_bf16(codes, step / per_byte % 2)), step / per_byte / 2);

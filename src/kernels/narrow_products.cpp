@@ -11,7 +11,7 @@ constexpr ProductKernel on_f32() {
 
 template <nk_flags_t flags, class Bits>
 constexpr ProductKernel with_bits() {
-    if constexpr (has.word_lookups)
+    if constexpr (has.lookup_bits != 0)
         return make_lookup_product<NK_TYPE_F32, flags>();
     else
         return make_product<F32Engine, NK_TYPE_F32, NK_TYPE_U1, 0, Bits>(NK_TYPE_F32, flags);

@@ -25,7 +25,7 @@ struct BitsProduct {
 
     static constexpr ProductKernel make() {
         ProductKernel kernel = make_small_product<NK_TYPE_I8, NK_TYPE_U1, Bits>(NK_TYPE_I32, flags);
-        if constexpr (has.word_lookups && !has.int8_quads) {
+        if constexpr (has.lookup_bits == 4 && !has.int8_quads) {
             kernel.shortcut = &few_rows<void>;
             kernel.suits_shortcut = [](const Byte *, ptrdiff_t, size_t rows, size_t) { return rows <= max_tile_rows; };
         }

@@ -195,8 +195,11 @@ template <class Engine, class Reader>
 consteval size_t tile_width(size_t height) {
     if (Engine::step_bytes == line_bytes) return max_strip_panels; // so that each line of the left serves them all
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
-    // Decoding eight vectors at once would spill: for bytes with 16-byte vectors, and for less with 32.
-    const bool is_crowded = Reader::steps > 1 && Reader::steps * Engine::depth >= vector_bytes / 4 && vector_bytes < 64;
+    // Decoding eight vectors at once would spill: for bytes with 16-byte vectors, and with 32 for less than bytes or
+    // for bytes that become floats.
+    const bool is_narrow =
+        Reader::steps >= 4 || (Reader::steps > 1 && Reader::steps * Engine::depth >= vector_bytes / 4);
+    const bool is_crowded = is_narrow && vector_bytes < 64;
     const size_t widest = smaller(is_crowded ? 4 : 8, max_strip_columns / Engine::results);
     return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, widest);
 }

@@ -25,8 +25,12 @@ NK_INLINE U32 multiply_add_quads(U8 a, I8 b, U32 sum) {
 inline constexpr Features needed_features = feature::avx2_family;
 #endif
 
-inline constexpr Instructions has{
-    .fusion = true, .byte_pairs = true, .int8_quads = (needed_features & feature::avxvnni) != 0, .word_products = true};
+inline constexpr Instructions has{.fusion = true,
+                                  .byte_pairs = true,
+                                  .int8_quads = (needed_features & feature::avxvnni) != 0,
+                                  .table_pairs = true,
+                                  .lookup_bits = 2,
+                                  .word_products = true};
 
 NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     static constexpr I16 ones = I16{} + 1; // in memory, since a tile leaves no register for it
@@ -85,6 +89,13 @@ NK_INLINE F64 square_root(F64 values) { return _mm256_sqrt_pd(values); }
 
 NK_INLINE U8 look_up(const ByteTable &table, U8 indices) {
     return as<U8>(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(load<__m128i>(&table)), as<__m256i>(indices)));
+}
+NK_INLINE U8 look_up(const ByteTable &low, const ByteTable &high, U8 indices) {
+    const __m256i tables = _mm256_set_m128i(load<__m128i>(&high), load<__m128i>(&low));
+    return as<U8>(_mm256_shuffle_epi8(tables, as<__m256i>(indices)));
+}
+NK_INLINE U32 look_up_words(U32 table, U32 indices) {
+    return as<U32>(_mm256_permutevar_ps(as<F32>(table), as<__m256i>(indices)));
 }
 
 NK_INLINE F32 load_f16(const Byte *address) { return _mm256_cvtph_ps(load<__m128i>(address)); }

@@ -54,7 +54,7 @@ inline constexpr Instructions has{.fusion = true,
                                   .byte_pairs = true,
                                   .int8_quads = vnni_feature != 0,
                                   .bf16_pairs = bf16_feature != 0,
-                                  .word_lookups = true,
+                                  .lookup_bits = 4,
                                   .word_products = true,
                                   .word_popcount = popcount_feature != 0,
                                   .ternary_logic = true};

@@ -12,7 +12,8 @@ struct Instructions {
     bool int8_quads = false; // bytes, summed in fours
     bool like_signs = false; // byte operands are both signed or both unsigned, rather than one of each
     bool bf16_pairs = false;
-    bool word_lookups = false;  // 32-bit words are looked up in a register of 16
+    bool table_pairs = false;   // a vector is two blocks, and bytes are looked up in a table for each
+    unsigned lookup_bits = 0;   // of the index with which 32-bit words are looked up in a register; 0 for no such step
     bool word_products = false; // 32 x 32 bits into 64
     bool byte_popcount = false;
     bool word_popcount = false;

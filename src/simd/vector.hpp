@@ -119,7 +119,7 @@ F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
 U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has.byte_pairs: into two int16 sums for each lane
 U32 multiply_byte_pairs(U8 a, I8 b);                // has.byte_pairs: the same without the sums
 I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has.word_products: of the low halves, as int32
-U32 look_up_words(U32 table, U32 indices);          // has.word_lookups: by the low four bits
+U32 look_up_words(U32 table, U32 indices);          // has.lookup_bits: by so many low bits. A short table is repeated
 U8 count_bits(U8 bytes);                            // has.byte_popcount
 U32 add_byte_pairs(U8 bytes, U32 sums);             // likewise: into two 16-bit sums for each lane
 U32 count_bits(U32 words);                          // has.word_popcount
@@ -130,6 +130,8 @@ U32 multiply_add_quads(U8 a, I8 b, U32 sum);       // has.int8_quads
 F32 multiply_add_bf16(U16 a, U16 b, F32 sum);      // has.bf16_pairs
 U32 multiply_add_quads(I8 a, I8 b, U32 sum);       // has.int8_quads and has.like_signs
 U32 multiply_add_quads(U8 a, U8 b, U32 sum);
+
+U8 look_up(const ByteTable &low, const ByteTable &high, U8 indices); // has.table_pairs
 
 // has.lane_operands: the step for operands like `b`, whose other operand is the first or the second in `pair`. Without
 // has.int8_quads, bytes are signed, and an I8 for `b` must not have -128.

@@ -57,8 +57,10 @@ NK_INLINE U32 load_repeated(const Byte *address) {
     U32 repeated;
     if constexpr (bytes == 4)
         __asm__("vbroadcastss %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const float *>(address)));
-    else
+    else if constexpr (bytes == 8)
         __asm__("vbroadcastsd %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const double *>(address)));
+    else
+        __asm__("vbroadcastf128 %1, %0" : "=x"(repeated) : "m"(*reinterpret_cast<const Byte(*)[bytes]>(address)));
     return repeated;
 }
 

@@ -35,15 +35,19 @@ namespace {
 #define NK_SHORT_BYTES(prefix)                                                                                         \
     NK_APPLY("vpmaddubsw", prefix, "12", "13", "15") NK_APPLY("vpaddw", prefix, "15", "\\n", "\\n")
 #define NK_LOOK_UP NK_APPLY("vpermd", "zmm", "12", "13", "15") NK_APPLY("vpaddd", "zmm", "15", "\\n", "\\n")
+#define NK_LOOK_UP_PAIRS NK_APPLY("vpermilps", "ymm", "12", "13", "15") NK_APPLY("vaddps", "ymm", "15", "\\n", "\\n")
 
 // The ways to count the bits of an AND. With three-input logic, a carry-save adder takes 2 instructions for a vector
-// and beats looking nibbles up, which takes 5 even if they were split beforehand. Without, it takes 5 and then loses.
+// and is about as fast as looking nibbles up. Without, it takes 5 and loses to that: three lookups serve two rows each,
+// and five more instructions sum them.
 #define NK_COUNT_BITS "vpandq %%zmm12, %%zmm13, %%zmm15; vpopcntq %%zmm15, %%zmm15; vpaddq %%zmm15, %%zmm\\n, %%zmm\\n"
 #define NK_CARRY_SAVE_TERNARY                                                                                          \
     "vpandq %%zmm12, %%zmm13, %%zmm15; vpternlogq $0x96, %%zmm14, %%zmm15, %%zmm\\n;"                                  \
     "vpternlogq $0xe8, %%zmm14, %%zmm\\n, %%zmm15"
 #define NK_COUNT_NIBBLES                                                                                               \
-    "vpand %%ymm12, %%ymm13, %%ymm15; vpshufb %%ymm15, %%ymm14, %%ymm15; vpaddb %%ymm15, %%ymm\\n, %%ymm\\n"
+    "vpshufb %%ymm12, %%ymm13, %%ymm15; vpshufb %%ymm13, %%ymm12, %%ymm14; vpaddb %%ymm14, %%ymm15, %%ymm15;"          \
+    "vpshufb %%ymm12, %%ymm12, %%ymm14; vpaddb %%ymm14, %%ymm15, %%ymm15; vpaddb %%ymm15, %%ymm\\n, %%ymm\\n;"         \
+    "vpsrlw $4, %%ymm15, %%ymm15; vpaddb %%ymm15, %%ymm\\n, %%ymm\\n"
 #define NK_CARRY_SAVE_SSE                                                                                              \
     "movdqa %%xmm12, %%xmm15; pand %%xmm13, %%xmm15; pxor %%xmm14, %%xmm15; pxor %%xmm15, %%xmm\\n;"                   \
     "pand %%xmm\\n, %%xmm15; pand %%xmm14, %%xmm15; por %%xmm13, %%xmm15"
@@ -113,7 +117,8 @@ constexpr std::array engines{
     Engine{Path::avx512, "i16", 32, NK_AVX_LOOP("zmm", NK_WORDS("zmm", "12", "13"))},
     Engine{Path::avx512, "i8", 64, NK_AVX_LOOP("zmm", NK_BYTES("zmm"))},
     Engine{Path::avxvnni, "i8", 32, NK_FUSED_LOOP("ymm", "%{vex%} vpdpbusd")},
-    Engine{Path::avx2, "bits", 128, NK_AVX_LOOP("ymm", NK_COUNT_NIBBLES)},
+    Engine{Path::avx2, "bits", 3 * 2 * 128, NK_AVX_LOOP("ymm", NK_COUNT_NIBBLES)},
+    Engine{Path::avx2, "lookup", 16, NK_AVX_LOOP("ymm", NK_LOOK_UP_PAIRS)},
     Engine{Path::avx2, "i8short", 32, NK_AVX_LOOP("ymm", NK_SHORT_BYTES("ymm"))},
     Engine{Path::avx2, "f64", 4, NK_FUSED_LOOP("ymm", "vfmadd231pd")},
     Engine{Path::avx2, "f32", 8, NK_FUSED_LOOP("ymm", "vfmadd231ps")},

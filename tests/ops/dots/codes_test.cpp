@@ -2,6 +2,7 @@
 #include "support/expect.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -166,6 +167,25 @@ TEST_CASE("Extreme values do not overflow a narrow running sum", "[dots][edges]"
         };
         check(2501, many_rows);
         if (format_of(kernel.right).bits < 8) check(70'001, 4); // even a count of bits passes 2^16
+    }
+}
+
+TEST_CASE("Bits are counted exactly where only their low or high nibbles are full", "[dots][edges]") {
+    Random random(34);
+    const Kernel kernel = kernel_for(NK_TYPE_U1, NK_TYPE_U1, NK_TYPE_U32);
+    for (std::size_t trial = 0; trial < 60; ++trial) {
+        const Shape shape{1 + random.below(27), 1 + random.below(70), 1 + random.below(1700)};
+        Product product = random_product(random, kernel, shape);
+        for (Matrix *matrix : {&product.a, &product.b})
+            for (std::size_t row = 0; row < matrix->rows; ++row) {
+                const std::size_t full = std::array{0x00, 0x0F, 0xF0, 0xFF}[random.below(4)];
+                for (std::size_t k = random.below(2) * 512; k < shape.depth; ++k)
+                    matrix->code(row, k) |= full >> k % 8 & 1;
+            }
+        const Matrix start = random.matrix(kernel.result, shape.rows, shape.columns);
+        const Matrix *accumulated = trial % 3 == 0 ? &start : nullptr;
+        CAPTURE(trial, shape.rows, shape.columns, shape.depth);
+        expect_accurate(product, product.multiply({}, nullptr, accumulated), accumulated);
     }
 }
 
