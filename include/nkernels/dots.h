@@ -17,7 +17,8 @@
  * one of each. nk_kernel_info gives every limit.
  *
  * On one CPU path the bits of a result depend on its two rows alone: not on the other rows, the threads, the strides,
- * the caller's floating-point mode or whether B was packed. Integer results are the same on every path.
+ * the caller's floating-point mode or whether B was packed. Only a NaN's sign and payload may vary. Integer results
+ * are the same on every path.
  */
 #ifndef NKERNELS_DOTS_H
 #define NKERNELS_DOTS_H

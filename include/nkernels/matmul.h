@@ -20,7 +20,7 @@ extern "C" {
 
 typedef int32_t nk_precision_t;
 enum {
-    NK_PRECISION_EXACT = 0, /* the bits of f32 rows against the dequantized weights */
+    NK_PRECISION_EXACT = 0, /* the bits of nk_dots on f32 rows; encoded weights count as dequantized to f32 */
 
     /* Against GGUF blocks, first rounds `x` as nk_quantize does to affine i8 without zeros, in the type's left_block.
      * An `x` that is encoded so already, in blocks of any multiple of 32, is used as it is: quantize it once for
