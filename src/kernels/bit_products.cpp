@@ -24,8 +24,10 @@ constexpr ProductKernel make_bit_product() {
         if constexpr (has.table_pairs) {
             kernel.staged = for_any_rows<BitTableTile>();
             kernel.stage = BitTableTile::stage;
-            kernel.staged_from = 8; // staging costs about what the tables save on four rows, and hides no fetching
+            // Staging costs what the tables save on four rows, and about as much again when it waits for memory.
+            kernel.staged_from = 8;
             kernel.stage_group_bytes = BitTableTile::group_size;
+            kernel.stage_extra_bytes = BitTableTile::padding_bytes;
         }
         return kernel;
     }

@@ -14,6 +14,7 @@ class BitTableTile {
   public:
     static constexpr size_t height = max_tile_rows;
     static constexpr size_t group_size = 4 * vector_bytes;
+    static constexpr size_t padding_bytes = 2 * vector_bytes; // after a staged panel, for its last round
 
     // See ProductKernel::stage.
     static size_t stage(const Byte *panel, size_t groups, Byte *staged) {
@@ -29,6 +30,7 @@ class BitTableTile {
             for (size_t index = 0; index < 4; ++index)
                 store(staged + index * vector_bytes, as<U8>(as<U64>(bytes[index]) >> lane_numbers<U64>() / 2 * 4) & 15);
         }
+        __builtin_memset(staged, 0, padding_bytes); // or memory checkers would take the results for undefined
         return groups;
     }
 
@@ -42,8 +44,8 @@ class BitTableTile {
     }
 
   private:
-    // Three counts of at most 4 fit a nibble. A last round reads past its steps, into the line that follows each staged
-    // panel, and looks that up in the table of zeros.
+    // Three counts of at most 4 fit a nibble. A last round reads past its steps, and looks that up in the table of
+    // zeros.
     static constexpr size_t round_steps = 3;
     static constexpr size_t padded_steps = round_up(line_bytes, round_steps);
 
@@ -62,18 +64,19 @@ class BitTableTile {
     // The table for each nibble of a line of two rows.
     struct Choices {
         uint8_t of_step[padded_steps][2];
-        size_t most_steps; // that a byte can sum
+        size_t most_steps; // that a byte can sum: the whole line, or else any multiple of a round below 64
 
-        NK_INLINE void make(const Byte *first, const Byte *second) {
+        NK_INLINE void make(const Byte *first, const Byte *second, bool is_empty) {
             NK_UNROLL
             for (size_t nibble = 0; nibble < 2 * line_bytes; nibble += vector_bytes)
                 store(of_step[nibble / 2], as<U16>(read_code_pieces<I8, 4>(first, nibble)) |
                                                as<U16>(read_code_pieces<I8, 4>(second, nibble)) << 4);
             __builtin_memset(of_step[line_bytes], 0, sizeof of_step - 2 * line_bytes);
-            most_steps = might_be_full(first) || might_be_full(second) ? 16 * round_steps : padded_steps;
+            most_steps = is_empty || might_be_full(first) || might_be_full(second) ? 48 : padded_steps;
         }
 
-        // A whole line's sum overflows only if all its low or all its high nibbles are ones.
+        // A whole line's sum overflows only if all its low or all its high nibbles are ones. Its first bytes
+        // nearly always rule that out.
         NK_INLINE static bool might_be_full(const Byte *line) {
             constexpr uint64_t low = 0x0F0F0F0F0F0F0F0F;
             const uint64_t clear = ~load<uint64_t>(line);
@@ -160,9 +163,9 @@ class BitTableTile {
         Choices choices[height / 2];
         for (size_t row = 0; row < tile.rows; row += 2)
             choices[row / 2].make(tile.left + row * line_bytes,
-                                  tile.left + smaller(row + 1, tile.rows - 1) * line_bytes);
+                                  tile.left + smaller(row + 1, tile.rows - 1) * line_bytes, tile.groups == 0);
 
-        const size_t share = divide_up(tile.upcoming_step * tile.groups, 16 * height / 2);
+        const size_t share = divide_up(tile.upcoming_step * tile.groups / 16, height / 2); // of each pair of rows
         uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming);
         for (size_t row = 0; row < tile.rows; row += 2, upcoming += share) {
             for (size_t at = 0; at < share; at += line_bytes) {

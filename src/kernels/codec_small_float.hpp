@@ -91,7 +91,7 @@ struct SmallFloatCodec {
     static constexpr ByteTable high_bytes = make_whole(8);
 
     // Shuffles the codes of four steps so that interleaving their halves brings each back to its lane. That takes half
-    // the instructions of masking and shifting the halves together.
+    // the instructions of masking and shifting the halves together. Its worth is measured only with 32-byte vectors.
     NK_INLINE static F32 interleaved_value(U8 codes, size_t step) {
         Halves halves;
         if constexpr (bits == 8)
@@ -114,7 +114,7 @@ struct SmallFloatCodec {
     static constexpr float value_of(int code) { return format.decode(code); }
     NK_INLINE static F32 value(const Byte *lanes, size_t step) {
         if constexpr (bits == 4 && has.lookup_bits == 4) return look_up_nibbles<SmallFloatCodec>(lanes, step);
-        if constexpr (has.table_pairs) return interleaved_value(load<U8>(lanes), step);
+        if constexpr (vector_bytes == 32) return interleaved_value(load<U8>(lanes), step);
         constexpr size_t per_byte = 8 / bits;
         const auto codes = as<U8>(load<U16>(lanes) >> static_cast<int>(step % per_byte * bits));
         return bf16_of_pair(as<U32>(to_bf16(codes, step / per_byte % 2)), step / per_byte / 2);

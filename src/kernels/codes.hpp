@@ -20,7 +20,7 @@ NK_INLINE Signed field(Signed packed, size_t index) {
         return as<Signed>(as<Shifted>(packed) >> shift) & ((1 << bits) - 1);
 }
 
-// Nibble `step` of each lane, as what `Values::value_of` makes of it. For four has.lookup_bits.
+// Nibble `step` of each lane, as what `Values::value_of` makes of it. Where has.lookup_bits is 4.
 template <class Values>
 NK_INLINE F32 look_up_nibbles(const Byte *lanes, size_t step) {
     const F32 table = []<size_t... code>(std::index_sequence<code...>) {

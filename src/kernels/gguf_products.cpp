@@ -165,7 +165,7 @@ struct GgufKernels {
     }
 
     static void multiply(const GgufTile &tile) {
-        // The second loop gains 10% to 20% with 32-byte vectors. Elsewhere its worth has not been measured.
+        // add_to_row gains 10% to 20% with 32-byte vectors. Elsewhere its worth has not been measured.
         constexpr bool has_row_loop = runs == 8 && vector_bytes == 32;
         (tile.rows == 1 ? multiply_blocks<has_row_loop> : multiply_blocks<false>)(tile);
     }

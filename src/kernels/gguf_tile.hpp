@@ -1,6 +1,6 @@
 // Rounded rows against GGUF blocks. Here it is the weights that stay in registers: a run of 32 is decoded once and
-// meets every row, whose sums wait in the first-level cache. So one loop serves any number of rows, and nothing is
-// staged.
+// meets every row, whose sums wait in the first-level cache. So the same steps serve any number of rows, and
+// nothing is staged.
 #pragma once
 
 #include "kernels/codec_gguf.hpp"

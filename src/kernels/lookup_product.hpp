@@ -1,7 +1,7 @@
 // Products with bits, two or four at a time, on instruction sets that look words up in a register.
 //
-// So many elements of a left row become a table: their dot products with every pattern of bits. A step looks a panel's
-// bits up in that table and adds, so it decodes nothing and does the work of a multiply-add for each bit.
+// Each two or four elements of a left row become a table: their dot products with every pattern of bits. A step looks a
+// panel's bits up in that table and adds, so it decodes nothing and does the work of a multiply-add for each bit.
 #pragma once
 
 #include "kernels/product.hpp"
@@ -15,7 +15,7 @@ template <class Sums>
 struct LookupEngine : EngineShape<U32, Sums, lookup_bits> {
     static constexpr char name[] = "lookup";
     static constexpr size_t step_bytes = lookup_bytes;
-    // Tables that are whole lines each serve four panels, so that they stream no faster than the cache gives them.
+    // With 32 registers that leaves room for four panels, so that tables stream no faster than the cache gives them.
     static constexpr size_t tallest = 6;
 
     NK_INLINE static void step(Sums &sum, U32 table, U32 patterns) {

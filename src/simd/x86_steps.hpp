@@ -54,6 +54,7 @@ NK_INLINE U32 shift_down(U32 words, size_t bits) {
 
 template <size_t bytes>
 NK_INLINE U32 load_repeated(const Byte *address) {
+    static_assert(bytes == 4 || bytes == 8 || (bytes == 16 && vector_bytes == 32));
     U32 repeated;
     if constexpr (bytes == 4)
         __asm__("vbroadcastss %1, %0" : "=v"(repeated) : "m"(*reinterpret_cast<const float *>(address)));

@@ -54,9 +54,10 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool staged = rows >= kernel.staged_from;
     tiles = staged ? &kernel.staged : &kernel.direct;
     const bool one_tile = rows <= tiles->rows;
-    // Short panels make short tiles, whose overheads a wider strip spreads further. So it does the loading of tables.
-    const bool looks_up = makes_tables(kernel) || (staged && tiles->columns == max_strip_columns);
-    const bool wide = one_tile || looks_up || units * kernel.unit_bytes <= 4 * line_bytes;
+    // Tiles that look their sums up are a whole strip wide, so that each table which they load serves many columns.
+    const bool has_wide_tiles = makes_tables(kernel) || (staged && tiles->columns == max_strip_columns);
+    // Short panels make short tiles, whose overheads a wider strip spreads further.
+    const bool wide = one_tile || has_wide_tiles || units * kernel.unit_bytes <= 4 * line_bytes;
     strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;
     streams = one_tile && !staged && product.right.packed &&
               panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
@@ -81,7 +82,8 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     if (decodes_in_pieces) block_depth = smaller(block_depth, decoded_piece_depth);
     // A first lane costs no more scratch, so that a plan for a matrix also serves any range of its rows.
     const size_t lanes = round_up(columns + panel_lanes - 1, max_strip_columns);
-    // The columns that make preparing ample rows cheap do the same for fewer, which then need less than the budget.
+    // Left rows are prepared again for each block of columns. That is cheap enough at the width which the budget allows
+    // ample rows, so fewer rows get no wider a block.
     const size_t most_columns = sums_budget / (larger(block_rows, ample_rows) * kernel.sum_bytes);
     block_columns = has_whole_depth(product) || decodes_in_pieces ? strip_columns
                                                                   : even_size(lanes, most_columns, max_strip_columns);
