@@ -1,6 +1,7 @@
 // The codecs of GGUF's block types. Each turns a run of 32 elements of a transposed block into one common form:
 //
 //     codes(block, run, step)   elements 4 step to 4 step + 3 of the run in each lane, as bytes from 0 to `largest`
+//     code_nibbles(..., which)  optionally, their low or high nibbles, if that is quicker than splitting them
 //     scale(block, part)        for each of the run's `parts`, counted through the block
 //     minimum(block, part)      if it `has_minimum`
 //
@@ -150,22 +151,33 @@ struct GgufCodec<NK_GGUF_Q6_K> : GgufShape<63, 32, 2> {
 };
 
 // The 16 levels of IQ4, plus 128.
+template <size_t first_word>
 struct NonLinear : GgufShape<255, 128> {
     static constexpr ByteTable levels{{1, 24, 45, 63, 79, 93, 106, 118, 129, 141, 153, 166, 181, 197, 217, 241}};
 
-    NK_INLINE static U32 levels_of(U32 nibbles) { return as<U32>(look_up(levels, as<U8>(nibbles))); }
-};
-
-template <>
-struct GgufCodec<NK_GGUF_IQ4_NL> : NonLinear {
-    NK_INLINE static U32 codes(GgufBlock block, size_t, size_t step) { return levels_of(block.nibbles(0, step)); }
-};
-
-template <>
-struct GgufCodec<NK_GGUF_IQ4_XS> : NonLinear {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return levels_of(block.nibbles(1 + 4 * run, step));
+    static constexpr ByteTable nibbles_of_levels(int shift) {
+        ByteTable table{};
+        for (size_t index = 0; index < 16; ++index) table.entries[index] = levels.entries[index] >> shift & 15;
+        return table;
     }
+
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return look_up_in(levels, block, run, step);
+    }
+    NK_INLINE static U32 code_nibbles(GgufBlock block, size_t run, size_t step, size_t which) {
+        static constexpr ByteTable tables[] = {nibbles_of_levels(0), nibbles_of_levels(4)};
+        return look_up_in(tables[which], block, run, step);
+    }
+    NK_INLINE static U32 look_up_in(const ByteTable &table, GgufBlock block, size_t run, size_t step) {
+        return as<U32>(look_up(table, as<U8>(block.nibbles(first_word + 4 * run, step))));
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_IQ4_NL> : NonLinear<0> {};
+
+template <>
+struct GgufCodec<NK_GGUF_IQ4_XS> : NonLinear<1> {
     NK_INLINE static F32 scale(GgufBlock block, size_t run) {
         const I32 high = as<I32>(shift_down(block.raw_head(1), 2 * run)) & 3;
         return block.head(0) * convert<F32>((block.bits(0, 4 * run, 4) | high << 4) - 32);
@@ -185,8 +197,15 @@ struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
         const bool is_last = half == 1 && run == 7;
         const uint16_t power = is_last ? last_powers[step % 4] : powers[half] >> 8 * run & 0xFF;
         const auto pairs = as<U16>(block.from(words[half] >> 8 * run & 0xFF).word(is_last ? 0 : step % 4));
-        const auto fractions = as<U8>((pairs * power & 0x00FF) | (pairs & 0xFF00) * power);
-        return as<U32>(fractions > 170 ? splat<U8>(2) : fractions > 85 ? splat<U8>(1) : U8{});
+        if (!__builtin_constant_p(power)) {
+            const auto fractions = as<U8>((pairs * power & 0x00FF) | (pairs & 0xFF00) * power);
+            return as<U32>(fractions > 170 ? splat<U8>(2) : fractions > 85 ? splat<U8>(1) : U8{});
+        }
+        // Unrolled runs share these steps, each going on from the last. Tripling keeps a flipped sign flipped.
+        U8 flipped = as<U8>(pairs) ^ 0x80;
+        NK_UNROLL
+        for (uint16_t reached = 1; reached < power; reached *= 3) flipped += in_register(flipped + flipped);
+        return as<U32>(1 + (as<I8>(flipped) < 86 - 128) - (as<I8>(flipped) > 170 - 128));
     }
 };
 

@@ -127,8 +127,12 @@ class DecodedRun {
         for (size_t step = 0; step < 8; ++step) {
             const U32 codes = Codes::codes(block, run, step);
             NK_UNROLL
-            for (size_t which = 0; which < Products::planes; ++which)
-                codes_[vector][step][which] = Products::plane(codes, which);
+            for (size_t which = 0; which < Products::planes; ++which) {
+                if constexpr (Products::planes == 2 && has.byte_pairs && requires { Codes::code_nibbles; })
+                    codes_[vector][step][which] = Codes::code_nibbles(block, run, step, which);
+                else
+                    codes_[vector][step][which] = Products::plane(codes, which);
+            }
         }
         NK_UNROLL
         for (size_t part = 0; part < Codes::parts; ++part) {
