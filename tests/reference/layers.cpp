@@ -108,9 +108,11 @@ Routes route(const Matrix &logits, std::size_t k, bool renormalizes) {
         const std::vector<double> values = as_f32(logits.row_range(row, 1));
         std::vector<std::size_t> order(values.size());
         std::iota(order.begin(), order.end(), 0);
-        std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
+        const auto beats = [&](std::size_t a, std::size_t b) {
             return values[a] > values[b] || (std::isnan(values[b]) && !std::isnan(values[a]));
-        });
+        };
+        std::sort(order.begin(), order.end(),
+                  [&](std::size_t a, std::size_t b) { return beats(a, b) || (!beats(b, a) && a < b); });
         const auto power = [&](std::size_t rank) {
             const double logit = values[order[rank]];
             return logit == -HUGE_VAL ? 0 : std::exp(logit - values[order[0]]);

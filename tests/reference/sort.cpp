@@ -54,8 +54,9 @@ Sorted sort_along(nk_type_t type, const std::vector<Code> &codes, std::size_t le
             line[position] = type == NK_TYPE_I64 ? Element{0, static_cast<std::int64_t>(code), position}
                                                  : Element{static_cast<double>(number_of(type, code)), 0, position};
         }
-        std::stable_sort(line.begin(), line.end(), [&](const Element &left, const Element &right) {
-            return descending ? precedes(right, left) : precedes(left, right);
+        std::sort(line.begin(), line.end(), [&](const Element &left, const Element &right) {
+            if (precedes(left, right)) return !descending;
+            return precedes(right, left) ? descending : left.position < right.position;
         });
         for (std::size_t position = 0; position < length; ++position) {
             sorted.values[first + position * step] = codes[first + line[position].position * step];

@@ -1,4 +1,4 @@
-// Sorting by std::stable_sort, and keys whose distributions defeat one shortcut or another.
+// Stable sorting by comparisons, and keys whose distributions defeat one shortcut or another.
 #pragma once
 
 #include "reference/matrix.hpp"

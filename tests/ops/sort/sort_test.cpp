@@ -1,4 +1,4 @@
-// sort and argsort give exactly what std::stable_sort does, bits of zeros and NaNs included.
+// sort and argsort give exactly what a stable comparison sort does, bits of zeros and NaNs included.
 #include "ops/blas/contract.hpp"
 #include "reference/sort.hpp"
 #include "support/float_mode.hpp"
