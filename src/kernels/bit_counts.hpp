@@ -6,12 +6,9 @@
 namespace nk::NK_ISA {
 
 template <int weight>
-inline constexpr ByteTable nibble_counts = [] {
-    ByteTable table{};
-    for (unsigned nibble = 0; nibble < 16; ++nibble)
-        table.entries[nibble] = static_cast<uint8_t>(weight * __builtin_popcount(nibble));
-    return table;
-}();
+inline constexpr ByteTable nibble_counts = make_byte_table([](int nibble) {
+    return weight * __builtin_popcount(nibble);
+});
 
 // The set bits of each byte, times `weight`.
 template <int weight>

@@ -54,10 +54,10 @@ class BitTableTile {
     };
     static constexpr Tables tables = [] {
         Tables made{};
-        for (unsigned left = 0; left < 256; ++left)
-            for (unsigned right = 0; right < 16; ++right)
-                made.of_nibbles[left].entries[right] =
-                    static_cast<uint8_t>(__builtin_popcount(left & right) + 16 * __builtin_popcount(left >> 4 & right));
+        for (int left = 0; left < 256; ++left)
+            made.of_nibbles[left] = make_byte_table([left](int right) {
+                return __builtin_popcount(left & right) + 16 * __builtin_popcount(left >> 4 & right);
+            });
         return made;
     }();
 

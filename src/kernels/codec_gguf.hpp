@@ -156,9 +156,7 @@ struct NonLinear : GgufShape<255, 128> {
     static constexpr ByteTable levels{{1, 24, 45, 63, 79, 93, 106, 118, 129, 141, 153, 166, 181, 197, 217, 241}};
 
     static constexpr ByteTable nibbles_of_levels(int shift) {
-        ByteTable table{};
-        for (size_t index = 0; index < 16; ++index) table.entries[index] = levels.entries[index] >> shift & 15;
-        return table;
+        return make_byte_table([shift](int index) { return levels.entries[index] >> shift & 15; });
     }
 
     NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {

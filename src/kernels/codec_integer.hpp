@@ -51,11 +51,7 @@ struct Codec<NK_TYPE_U8> : ByteCodec<NK_TYPE_U8, uint8_t> {};
 // The integer side of a codec whose `Codes` turn codes into integers: to_integers in vectors, integer_of for a table.
 template <class Codes, size_t bits>
 struct IntegerForm {
-    static constexpr ByteTable table = [] {
-        ByteTable made{};
-        for (int code = 0; code < 16; ++code) made.entries[code] = static_cast<uint8_t>(Codes::integer_of(code));
-        return made;
-    }();
+    static constexpr ByteTable table = make_byte_table(Codes::integer_of);
 
     template <class Pieces>
     NK_INLINE static Pieces from_codes(Pieces codes) {

@@ -44,13 +44,11 @@ struct SmallFloatCodec {
     // A normal number's bf16 is its shifted magnitude plus a constant. The other magnitudes, specials first, fall on
     // the first entries of a table of what to add instead: one table for each byte of the bf16.
     static constexpr ByteTable make_corrections(int shift) {
-        ByteTable table{};
-        for (int index = 0; index < 16; ++index) {
+        return make_byte_table([shift](int index) {
             const int magnitude = (index - specials) & magnitude_mask;
             const auto exact = __builtin_bit_cast(uint32_t, format.decode(magnitude)) >> 16;
-            table.entries[index] = static_cast<uint8_t>((exact >> shift) - (magnitude << (7 - mantissa_bits) >> shift));
-        }
-        return table;
+            return (exact >> shift) - (magnitude << (7 - mantissa_bits) >> shift);
+        });
     }
     static constexpr ByteTable low_corrections = make_corrections(0);
     static constexpr ByteTable high_corrections = make_corrections(8);
@@ -81,11 +79,8 @@ struct SmallFloatCodec {
 
     // Sixteen codes need no arithmetic.
     static constexpr ByteTable make_whole(int shift) {
-        ByteTable table{};
-        for (int code = 0; code < 16; ++code)
-            table.entries[code] =
-                static_cast<uint8_t>(__builtin_bit_cast(uint32_t, format.decode(code)) >> (16 + shift));
-        return table;
+        return make_byte_table(
+            [shift](int code) { return __builtin_bit_cast(uint32_t, format.decode(code)) >> (16 + shift); });
     }
     static constexpr ByteTable low_bytes = make_whole(0);
     static constexpr ByteTable high_bytes = make_whole(8);

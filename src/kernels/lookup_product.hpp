@@ -8,7 +8,7 @@
 
 namespace nk::NK_ISA {
 
-inline constexpr size_t lookup_bits = larger(1, has.lookup_bits);
+inline constexpr size_t lookup_bits = larger(1, has.lookup_bits); // sets that have none compile this file too
 inline constexpr size_t lookup_bytes = sizeof(float) << lookup_bits;
 
 template <class Sums>

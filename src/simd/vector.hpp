@@ -106,6 +106,14 @@ struct ByteTable {
     uint8_t entries[16];
 };
 
+// The low byte of entry(index) for each index.
+template <class Entry>
+constexpr ByteTable make_byte_table(const Entry &entry) {
+    ByteTable table{};
+    for (int index = 0; index < 16; ++index) table.entries[index] = static_cast<uint8_t>(entry(index));
+    return table;
+}
+
 // Hides a value from the optimizer, which could otherwise unroll a loop that is meant to stay short.
 template <class Pointer>
 NK_INLINE Pointer opaque(Pointer pointer) {

@@ -20,7 +20,8 @@ constexpr size_t decoded_piece_depth = 128;
 // A strip of bits is so small that this many rows hide its fetching.
 constexpr size_t rows_for_tables = 12;
 
-// Whether left rows become tables to look bits up in, which are far longer than the rows that they stand for.
+// Whether left rows become tables to look bits up in, which are far longer than the rows that they stand for. Tables
+// for two bits are no longer than f64, and are planned as that is.
 bool makes_tables(const ProductKernel &kernel) { return kernel.unit_bytes >> kernel.unit_shift > sizeof(double); }
 
 // What a unit of a right row comes to, as the engine takes it.
@@ -54,7 +55,7 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool staged = rows >= kernel.staged_from;
     tiles = staged ? &kernel.staged : &kernel.direct;
     const bool one_tile = rows <= tiles->rows;
-    // Tiles that look their sums up are a whole strip wide, so that each table which they load serves many columns.
+    // Tiles that load long tables are a whole strip wide, so that each table serves many columns.
     const bool has_wide_tiles = makes_tables(kernel) || (staged && tiles->columns == max_strip_columns);
     // Short panels make short tiles, whose overheads a wider strip spreads further.
     const bool wide = one_tile || has_wide_tiles || units * kernel.unit_bytes <= 4 * line_bytes;
