@@ -6,7 +6,7 @@
 
 namespace nk {
 
-void Epilogue::move_to(const Batch &batch, size_t first_row, size_t first_column) {
+void Epilogue::move_to(const ExpertRows &batch, size_t first_row, size_t first_column) {
     batch_ = batch;
     first_row_ = first_row;
     first_column_ = first_column;

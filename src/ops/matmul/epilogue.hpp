@@ -11,7 +11,7 @@ class Epilogue final : public Client {
         : table_(table), layer_(layer), destination_(destination), adapters_(adapters) {}
 
     // The following tiles count their rows from `first_row` of a batch, and their columns from `first_column`.
-    void move_to(const Batch &batch, size_t first_row, size_t first_column);
+    void move_to(const ExpertRows &batch, size_t first_row, size_t first_column);
 
     void open_strip(const Strip &strip) override;
     [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override;
@@ -27,7 +27,7 @@ class Epilogue final : public Client {
     const Layer &layer_;
     const Destination &destination_;
     Adapters &adapters_;
-    Batch batch_;
+    ExpertRows batch_;
     size_t first_row_ = 0;
     size_t first_column_ = 0;
     alignas(line_bytes) Byte bias_[max_strip_columns * sizeof(float)] = {};

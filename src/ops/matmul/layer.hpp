@@ -31,7 +31,7 @@ struct Layer {
 };
 
 // The rows that meet one expert. Null lists stand for 0, 1, 2 and so on.
-struct Batch {
+struct ExpertRows {
     size_t expert = 0;
     size_t rows = 0;
     const int64_t *x_rows = nullptr;

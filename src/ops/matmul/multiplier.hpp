@@ -9,7 +9,7 @@ namespace nk {
 
 // A batch, and how it is cut into items.
 struct Job {
-    Batch batch;
+    ExpertRows batch;
     size_t block_rows = 0;
     size_t column_blocks = 1;
     size_t first_item = 0;
