@@ -41,7 +41,9 @@ module_sources = files(
   'src/layers.cpp',
   'src/layout.cpp',
   'src/linalg.cpp',
+  'src/mapping.cpp',
   'src/matmul.cpp',
+  'src/messages.cpp',
   'src/module.cpp',
   'src/names.cpp',
   'src/operand.cpp',
@@ -56,6 +58,7 @@ module_sources = files(
   'src/store.cpp',
   'src/tensor.cpp',
   'src/tile.cpp',
+  'src/traps.cpp',
 )
 
 subdir('nkernels')

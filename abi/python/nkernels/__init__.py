@@ -7,6 +7,8 @@
 [1, 2]
 """
 
+import sys as _sys
+
 from . import blas, linalg, tile
 from ._attention import attention, merge_attention
 from ._attention_pack import AttentionPackedMatrix
@@ -43,6 +45,10 @@ from ._q_conv2d import FilterPack, q_conv2d, q_conv2d_shape
 from ._q_matmul import q_matmul
 from ._rope import rope, rope_angles
 from ._sorting import argsort, sort
+
+# Importing the extension turns the GIL on in a free-threaded Python, unless the user has forbidden that.
+if not getattr(_sys, "_is_gil_enabled", lambda: True)():
+    raise ImportError("nkernels needs the GIL, so Python must run without PYTHON_GIL=0 and -X gil=0")
 
 __all__ = [
     "AttentionPackedMatrix",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -10,8 +11,9 @@ import numpy as np
 from . import _core
 from ._attention_pack import AttentionPackedMatrix
 from ._codes import Codes
+from ._errors import RangeError
 from ._heads import Shape, Target, count, depth_of, heads_of, read_heads
-from ._inputs import read_array, typed
+from ._inputs import integer_list, read_array, typed
 from ._types import RESULT_ONLY
 
 if TYPE_CHECKING:
@@ -71,6 +73,19 @@ def _pack_plain(k: Any, v: Any, query_shape: Shape, kv_heads: int | None, **sett
     return AttentionPackedMatrix(k, v, kv_heads=kv_heads, **settings)._store
 
 
+def _read_offsets(given: Any, tokens: int) -> list[int]:
+    """Checked here, since the extension would blame query_offsets or key_offsets."""
+    offsets = integer_list(given, "offsets")
+    if offsets[:1] != [0] or offsets[-1] != tokens or offsets != sorted(offsets):
+        raise RangeError(f"offsets must go from 0 to the {tokens} tokens and never decrease, not {given!r}")
+    return offsets
+
+
+def _has_unequal_slots(key_offsets: Any) -> bool:
+    bounds = [key_offsets] if isinstance(key_offsets, int) else integer_list(key_offsets, "key_offsets")
+    return len({end - begin for begin, end in itertools.pairwise(bounds)}) > 1
+
+
 def _shaped(result: Any, shape: Shape, target: Target | None, out: Any) -> Any:
     if target is None:
         return result if len(shape) == 2 else result.reshape(shape)
@@ -83,6 +98,7 @@ def attention(
     kv: AttentionPackedMatrix | _core.Pages | _Array | tuple[_Array, _Array],
     v: _Array | None = None,
     *,
+    offsets: _Array | None = None,
     query_offsets: _Array | None = None,
     causal: bool = False,
     window: Window = None,
@@ -108,7 +124,10 @@ def attention(
     uses KV head h // (heads // kv_heads). A segment's queries are its last tokens: of n queries against m keys, query r
     is at position r + m - n. A query that sees no key gives zeros.
 
-    query_offsets: segment s has the queries query_offsets[s]:query_offsets[s + 1]. By default all have equally many.
+    offsets: for self-attention over a ragged batch, both the query_offsets and the key_offsets. A pack or a cache knows
+        its keys, so there it cuts only the queries.
+    query_offsets: segment s has the queries query_offsets[s]:query_offsets[s + 1]. By default all have equally many,
+        with a warning where unequal keys suggest that they should not.
     causal: a query sees no key after its own position.
     window: a query sees only its last `window` keys, its own included. Or a pair: how many keys it sees before and
         after its own, where None is all.
@@ -129,12 +148,17 @@ def attention(
     is_paged = isinstance(kv, _core.Pages)
     if not is_paged and (sequences is not None or layer is not None):
         raise TypeError(f"sequences and layer are for a PagedCache, not for {type(kv).__name__}")
+    if offsets is not None:
+        if query_offsets is not None or key_offsets is not None:
+            raise TypeError("offsets stands for both query_offsets and key_offsets, so pass either it or them")
+        query_offsets = _read_offsets(offsets, query_shape[0] if len(query_shape) > 1 else 1)
     source: _core.KeyStore | _core.Pages
     if isinstance(kv, (_core.Pages, AttentionPackedMatrix)):
         if v is not None or kv_heads is not None or key_offsets is not None or key_lengths is not None:
             raise TypeError(f"v, kv_heads, key_offsets and key_lengths are for plain keys, not {type(kv).__name__}")
         source = kv if isinstance(kv, _core.Pages) else kv._store
     else:
+        key_offsets = key_offsets if offsets is None else query_offsets
         source = _pack_plain(
             kv, v, query_shape, kv_heads, key_offsets=key_offsets, key_lengths=key_lengths, threads=threads
         )
@@ -154,6 +178,7 @@ def attention(
         queries,
         heads,
         query_offsets,
+        query_offsets is None and key_offsets is not None and _has_unequal_slots(key_offsets),
         scoring,
         written,
         dtype,

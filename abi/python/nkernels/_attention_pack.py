@@ -100,6 +100,12 @@ class AttentionPackedMatrix:
         dtype = self.dtype if dtype is None else dtype
         _core.pack_keys(self._store, keys, values, kv_heads, key_offsets, key_lengths, dtype, None, threads)
 
+    def clear(self) -> None:
+        """Removes every segment, and keeps the type, the heads, the depths and the memory."""
+        kv_heads, *depths = self._store._head_shape
+        keys, values = (np.empty((0, kv_heads, depth), np.float32) for depth in depths)
+        self.pack_into(keys, values, key_offsets=[0])
+
     @property
     def shape(self) -> tuple[int, int, int]:
         """(kv_heads, depth, segments), where depth is that of the keys."""
@@ -167,6 +173,9 @@ class AttentionPackedMatrix:
 
     def __len__(self) -> int:
         return self._store.counts()[0]
+
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + self._store.room
 
     def __reduce__(self) -> tuple[Any, ...]:
         return AttentionPackedMatrix.from_bytes, (self.to_bytes(),)

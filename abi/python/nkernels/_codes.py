@@ -24,7 +24,7 @@ class Codes:
     bitorder="little". depth is the number of elements in a row, by default all that its bytes hold.
     """
 
-    __slots__ = ("_depth", "_description", "_dtype", "_raw")
+    __slots__ = ("_depth", "_description", "_dtype", "_lender", "_raw")
 
     def __init__(self, raw: Any, dtype: Any, depth: int | None = None) -> None:
         self._dtype = type_name(dtype)
@@ -33,6 +33,7 @@ class Codes:
         refuse_mask(raw, "raw")
         # A view of its own keeps its shape whatever is done to the caller's array.
         self._raw: NDArray[np.uint8] = np.asarray(raw).view()
+        self._lender = None if isinstance(raw, np.ndarray) else raw  # a tensor must hear of writes to its bytes
         if self._raw.dtype != np.uint8:
             raise TypeError(f"raw must be an array of uint8, not of {self._raw.dtype}")
         if self._raw.ndim not in (1, 2):
@@ -73,7 +74,13 @@ class Codes:
         """Selects rows as NumPy does."""
         if self._raw.ndim == 1 or isinstance(rows, tuple):
             raise TypeError("Codes can be indexed by row only: convert them to read elements")
-        return Codes(self._raw[rows], self._dtype, self._depth)
+        selected = Codes(self._raw[rows], self._dtype, self._depth)
+        if self._lender is not None and np.may_share_memory(selected._raw, self._raw):
+            selected._lender = self._lender
+        return selected
+
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + self._raw.nbytes
 
     def __array__(self, *_arguments: object, **_keywords: object) -> NoReturn:
         raise TypeError(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import mmap
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -16,18 +17,19 @@ from ._codes import PER_BYTE, Codes
 from ._format import AFFINE, CODEBOOK, GGUF, SCALED, Format, read_format
 from ._heads import Shape, count
 from ._inputs import describe_input, read_array, read_ids, typed
-from ._types import NAMES, type_name
+from ._types import ENCODED_ONLY, NAMES, type_name
 
 if TYPE_CHECKING:
     from ._core import _Array, _Out, _Rows
 
-_BLOCK_SCALINGS = ("mx", "mx_ceiling", "nvfp4")
+# The types that the scales of blocks may have: plain bytes, or what the format reads those bytes as.
+_BLOCK_SCALE_TYPES = {"mx": ("u8", "i8", "e8m0"), "mx_ceiling": ("u8", "i8", "e8m0"), "nvfp4": ("u8", "i8", "e4m3")}
 
 
 def _read_bytes(given: Any, name: str) -> tuple[NDArray[Any], str]:
     """As read_array, but also for the types of one byte that only ml_dtypes has, such as that of MX scales."""
     if isinstance(given, np.ndarray) and given.dtype.name.startswith("float8_") and given.dtype.name not in NAMES:
-        return _read_bytes(given.view(np.uint8), name)[0], given.dtype.name.removeprefix("float8_")
+        return _read_bytes(given.view(np.uint8), name)[0], ENCODED_ONLY.get(given.dtype.name, given.dtype.name)
     array, dtype = read_array(given, name)
     if array.itemsize != 1 or array.ndim == 0:
         raise TypeError(f"{name} must be an array of bytes, not of {array.dtype} with the shape {array.shape}")
@@ -58,19 +60,26 @@ def _read_codes(given: Any, format: Format, depth: int | None) -> tuple[NDArray[
             raw = shared.reshape(*raw.shape[:-1], shared.shape[-1])
         elif format._has_nibbles:
             found = 2 * found if depth is None else depth
-    # Bytes and nibbles say nothing of their meaning, but any other type must be the format's own.
-    if dtype not in ("u8", "i8", format.code, "u4" if format._has_nibbles else "u8"):
+    # Bytes and nibbles say nothing of their meaning, but any other type must be the format's own. Against u8, signed
+    # bytes are no mere container: they say that the codes are negative.
+    containers = ("u8", "i8", "u4") if format._has_nibbles else () if format.code == "u8" else ("u8", "i8")
+    if dtype not in (format.code, *containers):
         raise TypeError(f"codes of {dtype} do not fit {format}")
     if depth not in (None, found):
         raise ValueError(f"depth is {depth}, but the codes have depth {found}")
     return raw.view(np.uint8), found
 
 
-def _read_part(given: Any, name: str, rows: Shape, as_bytes: bool = False) -> Any:
+def _read_part(given: Any, name: str, rows: Shape, scaling: str | None = None) -> Any:
     """Scales or zeros, with the leading axes `rows` and optionally one for the blocks, as a matrix."""
     if given is None or isinstance(given, Codes):
         return given
-    array, dtype = _read_bytes(given, name) if as_bytes else read_array(given, name)
+    if scaling in _BLOCK_SCALE_TYPES:
+        array, dtype = _read_bytes(given, name)
+        if dtype not in (fitting := _BLOCK_SCALE_TYPES[scaling]):
+            raise TypeError(f"{name} of {dtype} do not fit the scaling {scaling!r}, which takes {fitting[-1]} or bytes")
+    else:
+        array, dtype = read_array(given, name)
     if rows not in (array.shape, array.shape[:-1]):
         raise ValueError(f"{name} must have a shape that begins with {rows}, as the codes do, not {array.shape}")
     return typed(_matrix(array[..., None] if array.shape == rows else array), dtype)
@@ -91,8 +100,8 @@ class Encoded(_core.Parts):
 
     codes: an array of bytes, or of the format's own type. Codes of 4 bits or fewer share a byte, the first in its
         low half, unless the array is of ml_dtypes' int4, uint4 or float4_e2m1fn. Give depth if it is odd.
-    scales: [..., blocks] for each row: bytes for MX and NVFP4, and any type for integers. With the scaling "row" one
-        number for each row, and with "tensor" one number, or one for each expert.
+    scales: [..., blocks] for each row: bytes or float8_e8m0fnu for MX, bytes or float8_e4m3fn for NVFP4, and any type
+        for integers. With the scaling "row" one number for each row, and with "tensor" one, or one for each expert.
     zeros: for integers, shaped as the scales.
     global_scale: for NVFP4, one number, or one for each expert.
     """
@@ -121,7 +130,7 @@ class Encoded(_core.Parts):
         if scales is not None and chosen.scaling in ("tensor", "row"):
             scales_read = _read_floats(scales, "scales")
         else:
-            scales_read = _read_part(scales, "scales", rows, as_bytes=chosen.scaling in _BLOCK_SCALINGS)
+            scales_read = _read_part(scales, "scales", rows, chosen.scaling)
         parts = (
             _as_codes(raw, chosen, depth),
             scales_read,
@@ -174,6 +183,10 @@ class Encoded(_core.Parts):
         """The codebook, or None."""
         return self._stored[4]
 
+    def __sizeof__(self) -> int:
+        parts = (part for part in self._stored if part is not None)
+        return super().__sizeof__() + sum(getattr(part, "nbytes", None) or sys.getsizeof(part) for part in parts)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return _rebuild, (self._format, self._shape, *self._stored)
 
@@ -186,6 +199,10 @@ def _rebuild(format: Format, shape: Shape, codes: Any, scales: Any, zeros: Any, 
         return view_gguf(codes, format, shape)
     if format._fields[0] == CODEBOOK:
         return from_codebook(codes, codebook)
+    if format.scaling in _BLOCK_SCALE_TYPES:
+        # A pickle from version 1.0 may hold these bytes under any type.
+        raw, dtype = _read_bytes(scales, "scales")
+        scales = scales if dtype in _BLOCK_SCALE_TYPES[format.scaling] else raw.view(np.uint8)
     return Encoded(format, codes, scales, zeros=zeros, global_scale=scale, depth=shape[-1])
 
 
@@ -225,6 +242,8 @@ def pack_gguf(raw: Any, type: Any, shape: Sequence[int] | None = None, *, thread
     type: a name such as "Q4_K", or the number in the file. F32, F16 and BF16 make a plain pack.
     shape: (n, k), or (experts, n, k) for grouped_matmul. By default it follows from that of raw, whose last axis is
         then the bytes of a row, as the gguf package gives them.
+
+    The Q and K weights of a Llama in a GGUF file are ordered for rope(..., interleaved=True).
     """
     return _core.pack(view_gguf(raw, type, shape), threads=threads)
 

@@ -1,6 +1,5 @@
 """Packs from files and from bytes. The results are Any, since the bytes decide which kind of pack they are."""
 
-import mmap
 import os
 from pathlib import Path
 from typing import Any
@@ -24,15 +23,16 @@ def load(path: AnyPath, verify: bool = True, *, threads: int | None = None) -> A
     """Maps a saved Pack, AttentionPackedMatrix or FilterPack. Raises PackError if the file is no sound one.
 
     verify=False checks the structure but not the checksums, and so reads only the header. The first edit copies the
-    pack into memory; the file never changes.
+    pack into memory; the file never changes. The pack holds no file descriptor.
     """
     name = os.fsdecode(path)
     with Path(name).open("rb") as file:
-        if os.fstat(file.fileno()).st_size == 0:
+        size = os.fstat(file.fileno()).st_size
+        if size == 0:
             raise PackError(f"{name}: the file is empty, so it is not a pack")
-        mapping = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        mapping = _core.map_file(file.fileno(), size)
     try:
-        return _public(_core.adopt(np.frombuffer(mapping, np.uint8), False, bool(verify), threads))
+        return _public(_core.adopt(mapping, False, bool(verify), threads))
     except PackError as error:
         raise PackError(f"{name}: {error}") from None
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from . import _core
 from ._heads import count
-from ._types import NAMES
+from ._types import ENCODED_ONLY, NAMES
 
 # The numbers of <nkernels/encoded.h> and <nkernels/matrix.h>.
 GGUF, SCALED, AFFINE, CODEBOOK = 1, 2, 3, 4
@@ -41,7 +41,9 @@ def _read_code(given: Any) -> tuple[str | tuple[int, int], int, int]:
         number, name, *_ = _core.gguf_info(given)
         return name, GGUF, number
     name = np.dtype(given).name if isinstance(given, type | np.dtype) else str(given).removeprefix("torch.")
-    name = NAMES.get(name, name.removeprefix("float8_"))
+    if name == "float8_e4m3":
+        raise TypeError("no format is float8_e4m3, which has infinities and ends at 240: e4m3 is float8_e4m3fn")
+    name = NAMES.get(name) or ENCODED_ONLY.get(name, name)
     if name in _FLOATS:
         return name, SCALED, _FLOATS[name]
     if name in _INTEGERS:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._codes import PER_BYTE, Codes, refuse_mask
 from ._errors import RangeError
+from ._tensors import announce_write, view_to_read, view_to_write
 from ._types import NAMES, RESULT_ONLY, extension_dtype
 
 # An array, the name of the type that its bytes hold, and the elements in a row.
@@ -41,20 +42,9 @@ def _name_of(array: NDArray[Any]) -> str:
 
 
 def _view_tensor(tensor: Any, name: str, writable: bool) -> tuple[NDArray[Any], str]:
-    if getattr(tensor, "requires_grad", False):
-        tensor = tensor.detach()
-    # PyTorch negates some views lazily, and DLPack would hand over the values from before.
-    if hasattr(tensor, "is_neg") and tensor.is_neg():
-        if writable:
-            raise ValueError(f"{name} must be a plain tensor, not a negated view")
-        tensor = tensor.resolve_neg()
-    view = _core.view_tensor(tensor, writable)
-    if view is None:
-        raise TypeError(
-            f"{name} must be a dense{', writable' if writable else ''} tensor in main memory, "
-            f"which this {type(tensor).__name__} is not"
-        )
-    array, code, bits, lanes = view
+    array, code, bits, lanes = view_to_write(tensor, name) if writable else view_to_read(tensor, name)
+    if writable:
+        announce_write(tensor, name)
     if lanes == 1 and (code, bits) in _TENSOR_TYPES:
         return array, _TENSOR_TYPES[code, bits]
     if lanes == 1 and code in _TENSOR_KINDS and bits in (8, 16, 32, 64):
@@ -162,6 +152,7 @@ def describe_output(out: Any, name: str) -> Description:
     if isinstance(out, TensorBits):
         return out.array, out.dtype, 0
     if isinstance(out, Codes):
+        announce_write(out._lender, name)
         return out.raw, out.dtype, out.depth
     if not hasattr(out, "__dlpack__"):
         raise TypeError(f"{name} must be an array, a tensor or Codes, not {type(out).__name__}")
@@ -192,9 +183,9 @@ def integers(given: Any, name: str) -> NDArray[np.int64]:
 def read_ids(given: Any, name: str, dtype: type[np.integer[Any]]) -> NDArray[Any]:
     """A contiguous copy of ids of any shape, so that no other thread can change one that has been checked."""
     array, found = (given, "") if type(given) is np.ndarray else read_array(given, name)
+    if array.size and (array.dtype.kind not in "iu" or found in _TENSOR_TYPES.values()):
+        raise TypeError(f"{name} must hold integers, not {getattr(given, 'dtype', array.dtype)}")
     if array.dtype != dtype and array.size:
-        if array.dtype.kind not in "iu" or found in _TENSOR_TYPES.values():
-            raise TypeError(f"{name} must hold integers, not {getattr(given, 'dtype', array.dtype)}")
         for extreme in (int(array.min()), int(array.max())):
             if not np.iinfo(dtype).min <= extreme <= np.iinfo(dtype).max:
                 raise RangeError(f"{name} holds {extreme}, which is out of range")

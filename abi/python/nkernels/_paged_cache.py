@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 class _Settings(TypedDict, total=False):
+    offsets: _Array | None
     query_offsets: _Array | None
     causal: bool
     window: Window
@@ -106,9 +107,12 @@ class PagedCache(_core.Pages):
         """nkernels.attention of q against one sequence or several, with its keywords.
 
         The queries are the last tokens of their sequences, so append their keys first. Pass causal=True if a sequence
-        has more than one.
+        has more than one, and the offsets= of append if the sequences have unequal numbers of them.
         """
         return attention(q, self, sequences=sequences, **settings)
+
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + self.nbytes
 
     def __repr__(self) -> str:
         return (

@@ -139,6 +139,9 @@ class FilterPack:
         """Writes what to_bytes gives, for nkernels.load. The file is replaced whole or not at all."""
         write_atomically(path, self._bytes)
 
+    def __sizeof__(self) -> int:
+        return super().__sizeof__() + self.nbytes
+
     def __reduce__(self) -> tuple[Any, ...]:
         return FilterPack.from_bytes, (self.to_bytes(),)
 

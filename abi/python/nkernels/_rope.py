@@ -31,7 +31,8 @@ def rope(
     x is [tokens, heads, depth], or [tokens, heads x depth] with heads=, in f32, bf16, f16 or e4m3. It may be a section
     of a fused QKV buffer. cos and sin are [tokens, pairs], as rope_angles gives them.
 
-    interleaved: pair i is the elements 2i and 2i + 1. By default it is i and pairs + i, as in NeoX and Llama.
+    interleaved: pair i is the elements 2i and 2i + 1. By default it is i and pairs + i, as in NeoX and in Hugging
+        Face's Llama weights. A Llama in a GGUF file needs interleaved=True: its converter reorders the rows of Q and K.
     first: the 2 x pairs elements from this one on rotate, and the rest of each head stays as it is.
     """
     target = Target(x, "x")

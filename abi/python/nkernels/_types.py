@@ -27,6 +27,9 @@ NAMES = {
 }
 RESULT_ONLY = ("i32", "u32", "i64")
 
+# Likewise for the types that can be only the codes or the scales of an Encoded.
+ENCODED_ONLY = {"float8_e4m3fnuz": "e4m3fnuz", "float8_e5m2fnuz": "e5m2fnuz", "float8_e8m0fnu": "e8m0"}
+
 
 def type_name(dtype: Any) -> str:
     """Our name for a type. Strings never go to NumPy, for which "i8" and "u1" count bytes."""

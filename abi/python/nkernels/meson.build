@@ -38,6 +38,8 @@ package_files = [
   '_saving.py',
   '_sorting.py',
   '_stacks.py',
+  '_tensors.py',
+  '_traps.py',
   '_types.py',
   'blas.py',
   'blas.pyi',

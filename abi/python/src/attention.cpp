@@ -2,6 +2,7 @@
 #include "key_store.hpp"
 #include "operand.hpp"
 #include "pages.hpp"
+#include "traps.hpp"
 
 #include <optional>
 
@@ -52,8 +53,8 @@ class Scoring {
 
 // Returns (output, log-sum-exp or None).
 nb::tuple attend(nb::handle source, nb::handle sequences, nb::handle layer_given, nb::handle q, size_t heads,
-                 nb::handle query_offsets, const nb::tuple &scoring_given, nb::handle out, nb::handle dtype,
-                 nb::handle log_sum_exp, nb::handle round_to_bf16, Threads threads) {
+                 nb::handle query_offsets, bool has_unequal_slots, const nb::tuple &scoring_given, nb::handle out,
+                 nb::handle dtype, nb::handle log_sum_exp, nb::handle round_to_bf16, Threads threads) {
     Call call(threads, read_flag(round_to_bf16, "round_to_bf16") ? NK_FLAG_ROUND_TO_BF16 : 0);
     Operand queries(q, "q");
     Scoring scoring(scoring_given, heads);
@@ -74,6 +75,7 @@ nb::tuple attend(nb::handle source, nb::handle sequences, nb::handle layer_given
         const KeyStore held = nb::cast<const KeyStore &>(source);
         const nk_attention_info_t info = held.info();
         const nk_attention_t *settings = prepare(info.segments, info.value_depth);
+        if (query_offsets.is_none()) check_equal_shares(tokens, held.lengths(), has_unequal_slots);
         call.run([&](const nk_options_t *options) {
             return nk_attention(&queries.matrix, held.buffer->data, settings, output.output(), sums_output, options);
         });
@@ -85,6 +87,7 @@ nb::tuple attend(nb::handle source, nb::handle sequences, nb::handle layer_given
         const nk_attention_t *settings = prepare(ids.size(), pool.value_depth);
         const Pages::Snapshot held(pages, ids, layer);
         const nk_kv_table_t table = held.view();
+        if (query_offsets.is_none()) check_equal_shares(tokens, {table.lengths, ids.size()}, false);
         call.run([&](const nk_options_t *options) {
             return nk_attention_paged(&queries.matrix, &pool, &table, settings, output.output(), sums_output, options);
         });

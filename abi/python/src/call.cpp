@@ -1,6 +1,7 @@
 #include "call.hpp"
 
-#include <string_view>
+#include "messages.hpp"
+
 #include <unistd.h>
 
 namespace nk::python {
@@ -57,14 +58,7 @@ void retake_gil(PyThreadState *thread) {
 
 void check(nk_status_t status) {
     if (status == NK_SUCCESS) return;
-    std::string message = nk_last_error(); // before any Python runs, which could fail in another call
-    constexpr std::string_view flags = "options->flags";
-    if (message.starts_with(flags)) message.replace(0, flags.size(), "the keywords");
-    if (message.starts_with("y ")) message.replace(0, 1, "the result");
-    for (const std::string_view settings :
-         {"search->", "attention->", "pool->", "rope->", "matmul->", "requantization->", "convolution->"})
-        for (size_t at = 0; (at = message.find(settings, at)) != std::string::npos;) message.erase(at, settings.size());
-    if (message.starts_with("y_zero")) message.replace(0, 1, "out");
+    const std::string message = in_python_terms(nk_last_error()); // before any Python, which could fail in another call
     fail(exception_for(status), "%s", message.c_str());
 }
 

@@ -59,7 +59,7 @@ void pack_keys(KeyStore &store, nb::handle k, nb::handle v, size_t kv_heads, nb:
     std::shared_ptr<Buffer> other = Buffer::allocate(room);
     Call(threads).run([&](const nk_options_t *options) { return pack(*other, options); });
     store.room = room;
-    store.buffer.swap(other); // the old one goes last, since unmapping a file releases the GIL
+    store.buffer = std::move(other);
 }
 
 void reallocate(KeyStore &store, size_t room) {
@@ -69,7 +69,7 @@ void reallocate(KeyStore &store, size_t room) {
     std::memcpy(other->data, store.buffer->data, bytes);
     other->is_sealed = store.buffer->is_sealed;
     store.room = room;
-    store.buffer.swap(other);
+    store.buffer = std::move(other);
 }
 
 nb::object sealed_bytes(KeyStore &store) {
@@ -86,12 +86,11 @@ nb::object sealed_bytes(KeyStore &store) {
 }
 
 nb::object lengths_of(const KeyStore &store) {
-    const size_t segments = store.info().segments;
-    const auto length = static_cast<npy_intp>(segments);
-    nb::object lengths = new_array(NK_TYPE_U32, 1, &length);
-    check(nk_attention_packed_lengths(store.buffer->data, static_cast<uint32_t *>(PyArray_DATA(as_array(lengths))),
-                                      segments));
-    return lengths;
+    const std::vector<uint32_t> lengths = store.lengths();
+    const auto segments = static_cast<npy_intp>(lengths.size());
+    nb::object array = new_array(NK_TYPE_U32, 1, &segments);
+    std::ranges::copy(lengths, static_cast<uint32_t *>(PyArray_DATA(as_array(array))));
+    return array;
 }
 
 } // namespace
@@ -101,6 +100,12 @@ nk_attention_info_t KeyStore::info() const {
     info.size = sizeof info;
     check(nk_attention_packed_info(buffer ? buffer->data : nullptr, &info));
     return info;
+}
+
+std::vector<uint32_t> KeyStore::lengths() const {
+    std::vector<uint32_t> lengths(info().segments);
+    if (!lengths.empty()) check(nk_attention_packed_lengths(buffer->data, lengths.data(), lengths.size()));
+    return lengths;
 }
 
 void bind_key_store(nb::module_ &module) {

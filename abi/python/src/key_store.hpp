@@ -7,6 +7,8 @@
 #include "call.hpp"
 #include "store.hpp"
 
+#include <vector>
+
 namespace nk::python {
 
 struct KeyStore {
@@ -17,6 +19,7 @@ struct KeyStore {
     explicit KeyStore(std::shared_ptr<Buffer> adopted) : buffer(std::move(adopted)), room(buffer->info().bytes) {}
 
     [[nodiscard]] nk_attention_info_t info() const;
+    [[nodiscard]] std::vector<uint32_t> lengths() const; // the keys in each segment
 };
 
 } // namespace nk::python

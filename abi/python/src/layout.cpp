@@ -2,6 +2,7 @@
 // dimension, and gives buffers as contiguous arrays of one axis.
 #include "names.hpp"
 #include "operand.hpp"
+#include "traps.hpp"
 
 #include <cstring>
 
@@ -215,6 +216,7 @@ Pack pack(nb::handle buffer, const nb::tuple &given, size_t row_axes, size_t cap
     const nk_box_t *source = box.over(buffer);
     const nk_type_t type = read_type(dtype, box.type());
     const size_t bytes = pack_bytes(type, capacity, depth);
+    check_for_lost_fractions(Operand(nb::borrow(buffer), box.type(), 0).matrix, type);
     std::shared_ptr<Buffer> packed = Buffer::allocate(bytes);
     Call(threads).run([&](const nk_options_t *options) {
         return nk_layout_pack(source, row_axes, type, capacity, packed->data, bytes, options);

@@ -42,6 +42,8 @@ const char *result_type(nb::handle left, nb::handle right, nb::handle metric) {
 
 } // namespace
 
+// The GIL guards the pools, the stores and the pages. Since NB_FREE_THREADED is not defined, the module does not
+// declare that it can do without, and a free-threaded Python turns the GIL on when it imports it.
 NB_MODULE(_core, module) {
     if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
     // A daemon thread that holds a pack at exit is no leak to warn a user about.
@@ -66,6 +68,7 @@ NB_MODULE(_core, module) {
     bind_layers(module);
     bind_layout(module);
     bind_linalg(module);
+    bind_mapping(module);
     bind_matmul(module);
     bind_pack(module);
     bind_pages(module);

@@ -3,7 +3,9 @@
 #include "key_store.hpp"
 #include "names.hpp"
 #include "products.hpp"
+#include "traps.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace nk::python {
@@ -24,11 +26,17 @@ Pack pack_encoded(nb::handle b, const Operand &source, nb::handle capacity, Thre
             .experts = nb::len(shape) == 3 ? nb::cast<size_t>(shape[0]) : 0};
 }
 
-Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) {
+// The type that `dtype` asks a pack to have, or NK_TYPE_NONE.
+nk_type_t read_pack_type(nb::handle dtype) {
     const nk_type_t named = read_type(dtype, NK_TYPE_NONE);
     if (is_result_only(named))
         fail(PyExc_TypeError, "dtype is %s, which only results have: the widest integers in a pack are i8 and u8",
              nk_type_name(named));
+    return named;
+}
+
+Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) {
+    const nk_type_t named = read_pack_type(dtype);
     const Operand source(b, "b");
     const bool is_encoded = source.buffer ? source.buffer->info().kind == NK_PACK_ENCODED : source.encoded.is_valid();
     if (is_encoded && named == NK_TYPE_NONE) return pack_encoded(b, source, capacity, threads);
@@ -36,11 +44,8 @@ Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) 
     const size_t room = capacity.is_none() ? source.matrix.rows : read_count(capacity, "capacity");
     if (room < source.matrix.rows)
         fail(PyExc_ValueError, "capacity is %zu, but b has %zu rows", room, source.matrix.rows);
-    const size_t bytes = pack_bytes(type, room, source.matrix.columns);
-    std::shared_ptr<Buffer> buffer = Buffer::allocate(bytes);
-    Call(threads).run(
-        [&](const nk_options_t *options) { return nk_pack(&source.matrix, type, room, buffer->data, bytes, options); });
-    return {std::make_shared<Store>(std::move(buffer))};
+    check_for_lost_fractions(source.matrix, type);
+    return {std::make_shared<Store>(Buffer::pack(source.matrix, type, room, threads))};
 }
 
 // `bytes` is a contiguous array of uint8. A copy is checked after it is made, when nobody else can change it.
@@ -110,6 +115,7 @@ Operand read_new_rows(const Store &store, nb::handle rows) {
     if (source.matrix.columns != store.info().depth)
         fail(PyExc_ValueError, "rows has depth %zu, but the pack has depth %zu", source.matrix.columns,
              store.info().depth);
+    check_for_lost_fractions(source.matrix, store.info().type);
     return source;
 }
 
@@ -136,6 +142,19 @@ void replace(const Pack &self, nb::handle first_row, nb::handle rows, Threads th
     check(nk_packed_replace(store.for_editing(), first, &source.matrix, &options));
 }
 
+void pack_into(const Pack &self, nb::handle rows, nb::handle dtype, Threads threads) {
+    Store &store = editable(self);
+    const nk_type_t named = read_pack_type(dtype);
+    const Operand source(rows, "rows");
+    const nk_packed_info_t old = store.info();
+    const nk_type_t type = named == NK_TYPE_NONE ? old.type : named;
+    const size_t kept_capacity = source.matrix.columns == old.depth ? old.capacity : 0;
+    check_for_lost_fractions(source.matrix, type);
+    store.overwrite(source.matrix, type, std::max(source.matrix.rows, kept_capacity), threads);
+}
+
+void clear(const Pack &self) { check(nk_packed_truncate(editable(self).for_editing(), 0)); }
+
 void swap_remove(const Pack &self, nb::handle row) {
     Store &store = editable(self);
     const size_t removed = read_row(store, row, "row");
@@ -155,6 +174,11 @@ void reserve(const Pack &self, nb::handle capacity) {
 }
 
 size_t capacity_of(const Pack &self) { return self.is_view ? self.view_rows : self.store->info().capacity; }
+
+size_t bytes_of(const Pack &self) {
+    const nk_packed_info_t info = self.store->info();
+    return self.is_encoded() ? info.bytes : pack_bytes(info.type, capacity_of(self), info.depth);
+}
 
 nb::object format_of(const Pack &self) {
     if (!self.is_encoded()) return nb::none();
@@ -203,13 +227,8 @@ void bind_reading(nb::class_<Pack> &type) {
         .def_prop_rw("experts", experts_of, set_experts, nb::for_setter("experts"_a.none()),
                      "How many experts share the rows of a bank, or None. Pickle keeps it, but a file does not.")
         .def_prop_ro("capacity", capacity_of, "The rows that fit before append has to reallocate.")
-        .def_prop_ro(
-            "nbytes",
-            [](const Pack &self) {
-                const nk_packed_info_t info = self.store->info();
-                return self.is_encoded() ? info.bytes : pack_bytes(info.type, capacity_of(self), info.depth);
-            },
-            "The size in memory, and of what save and to_bytes give.")
+        .def_prop_ro("nbytes", bytes_of, "The size in memory, and of what save and to_bytes give.")
+        .def("__sizeof__", [](const Pack &self) { return sizeof self + bytes_of(self); })
         .def("__len__", &Pack::rows)
         .def("__repr__", represent)
         .def("__array__",
@@ -233,6 +252,11 @@ void bind_editing(nb::class_<Pack> &type) {
              "Adds rows after the last, converted to the pack's type. The capacity grows as needed.")
         .def("replace", replace, "first_row"_a.none(), "rows"_a.none(), nb::kw_only(), "threads"_a = nb::none(),
              "Overwrites the rows from first_row on. They must all exist.")
+        .def("pack_into", pack_into, "rows"_a.none(), "dtype"_a = nb::none(), nb::kw_only(), "threads"_a = nb::none(),
+             R"(Replaces all the rows, in the same memory if they fit. A failure changes nothing.
+
+The type stays as it is unless dtype is given. The capacity does not shrink unless the depth changes.)")
+        .def("clear", clear, "Removes every row, and keeps the type, the depth and the capacity.")
         .def("swap_remove", swap_remove, "row"_a.none(), "Removes a row by moving the last one into its place.")
         .def("truncate", truncate, "rows"_a.none(), "Keeps only this many rows.")
         .def("reserve", reserve, "capacity"_a.none(), "Sets the capacity, which must hold the rows that there are.");
@@ -275,6 +299,7 @@ Any threads may read and edit it at once: a call sees the rows as they were when
                R"(Packs the rows of b, [rows, depth], for any number of products, distances and searches.
 
 dtype: the element type to store, converted as by convert. By default that of b, and an Encoded keeps its format.
+    Nothing is scaled, so fractions such as those of unit vectors become zeros in an integer type, with a warning.
 capacity: the rows to make room for.)");
     bind_internal(module, "take_rows", take);
     module.def("adopt", adopt, "bytes"_a, "copy"_a, "verify"_a, "threads"_a.none());

@@ -3,6 +3,7 @@
 
 #include "names.hpp"
 #include "operand.hpp"
+#include "traps.hpp"
 
 namespace nk::python {
 namespace {
@@ -54,6 +55,7 @@ nb::object convert(nb::handle x, nb::handle dtype, nb::handle out, Threads threa
     Operand source(x, "x");
     result.prepare(source.matrix.type, rows_of(source), {source.matrix.columns});
     result.keep_apart(source);
+    check_for_lost_fractions(source.matrix, result.wanted());
     Call(threads).run(
         [&](const nk_options_t *options) { return nk_convert(&source.matrix, result.output(), options); });
     return result.finish();

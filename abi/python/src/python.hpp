@@ -7,6 +7,7 @@
 #include <nanobind/nanobind.h>
 #include <nkernels/nkernels.h>
 #include <string>
+#include <utility>
 
 #define NPY_NO_DEPRECATED_API NPY_1_7_API_VERSION
 #define PY_ARRAY_UNIQUE_SYMBOL nkernels_numpy_api
@@ -27,6 +28,22 @@ inline PyArrayObject *as_array(nb::handle array) { return reinterpret_cast<PyArr
 inline nb::object own(PyObject *result) {
     if (result == nullptr) throw nb::python_error();
     return nb::steal(result);
+}
+
+// Has an array keep `owner`, which holds the array's memory, for as long as the array lives.
+template <class Owner>
+void give_owner(nb::handle array, Owner owner) {
+    nb::capsule base(new Owner(std::move(owner)), [](void *kept) noexcept { delete static_cast<Owner *>(kept); });
+    if (PyArray_SetBaseObject(as_array(array), base.release().ptr()) != 0) throw nb::python_error();
+}
+
+// A read-only array of the bytes that `owner` holds.
+template <class Owner>
+nb::object array_over(void *data, size_t bytes, Owner owner) {
+    const auto length = static_cast<npy_intp>(bytes);
+    nb::object array = own(PyArray_New(&PyArray_Type, 1, &length, NPY_UINT8, nullptr, data, 0, 0, nullptr));
+    give_owner(array, std::move(owner));
+    return array;
 }
 
 // Rare and slow jobs are written in Python. This finds one in a module of the package.
@@ -53,6 +70,7 @@ void bind_key_store(nb::module_ &module);
 void bind_layers(nb::module_ &module);
 void bind_layout(nb::module_ &module);
 void bind_linalg(nb::module_ &module);
+void bind_mapping(nb::module_ &module);
 void bind_matmul(nb::module_ &module);
 void bind_pack(nb::module_ &module);
 void bind_pages(nb::module_ &module);

@@ -66,6 +66,12 @@ nb::object score(nb::handle q, nb::handle p, nb::handle candidates, nb::handle m
     return values.finish();
 }
 
+// The default of merge's metric. It is an object of its own, so that a call which passes "cosine" can be told apart.
+nb::handle unstated_metric() {
+    static const nb::handle cosine = nb::str("cosine").release();
+    return cosine;
+}
+
 nb::tuple merge(nb::handle results, nb::handle k, nb::handle metric_name, Threads threads) {
     const nk_metric_t metric = read_metric(metric_name);
     const nb::object shards = imported("nkernels._inputs", "shard_results")(results);
@@ -80,6 +86,7 @@ nb::tuple merge(nb::handle results, nb::handle k, nb::handle metric_name, Thread
     }
     Best best{nb::none()};
     best.prepare(values.front().type, queries, k);
+    if (metric_name.is(unstated_metric())) imported("nkernels._traps", "warn_unless_distances")(shards);
     Call(threads).run([&](const nk_options_t *options) {
         return nk_search_merge(metric, values.data(), ids.data(), values.size(), best.values.output(),
                                best.ids.output(), options);
@@ -138,11 +145,12 @@ The other arguments are those of cdist.)");
 
 1-D candidates serve every query. A candidate of -1 gives the worst value. A plain array is
 faster here than a pack. The other arguments are those of cdist.)");
-    module.def("merge", merge, "results"_a.none(), "k"_a.none() = 10, "metric"_a.none() = "cosine", nb::kw_only(),
-               "threads"_a = none,
+    module.def("merge", merge, "results"_a.none(), "k"_a.none() = 10, "metric"_a.none() = unstated_metric(),
+               nb::kw_only(), "threads"_a = none,
                R"(The best k for each query among several searches' (values, ids), as (values, ids).
 
-Give each search an id_base, so that its ids are its own, and merge with the same metric.)");
+Give each search an id_base, so that its ids are its own, and merge with the same metric.
+Without a metric it keeps the smallest values, and warns if they might be dot products.)");
     module.def("maxsim", maxsim, "query_tokens"_a.none(), "query_offsets"_a.none(), "document_tokens"_a.none(),
                "document_offsets"_a.none(), nb::kw_only(), "dtype"_a = none, "out"_a = none, "compensated"_a = false,
                "signed_bits"_a = false, "threads"_a = none, "progress"_a = none,

@@ -1,6 +1,5 @@
 #include "store.hpp"
 
-#include "call.hpp"
 #include "names.hpp"
 
 #include <algorithm>
@@ -33,6 +32,14 @@ std::shared_ptr<Buffer> Buffer::allocate(size_t bytes) {
     return std::make_shared<Buffer>(Buffer{std::move(owner), data, false, false});
 }
 
+std::shared_ptr<Buffer> Buffer::pack(const nk_matrix_t &source, nk_type_t type, size_t capacity, Threads threads) {
+    const size_t bytes = pack_bytes(type, capacity, source.columns);
+    std::shared_ptr<Buffer> buffer = allocate(bytes);
+    Call(threads).run(
+        [&](const nk_options_t *options) { return nk_pack(&source, type, capacity, buffer->data, bytes, options); });
+    return buffer;
+}
+
 nk_packed_info_t Buffer::info() const {
     nk_packed_info_t info{};
     info.size = sizeof info;
@@ -41,12 +48,8 @@ nk_packed_info_t Buffer::info() const {
 }
 
 nb::object array_of(std::shared_ptr<Buffer> buffer) {
-    auto held = std::make_unique<std::shared_ptr<Buffer>>(std::move(buffer));
-    npy_intp size = static_cast<npy_intp>((*held)->info().bytes);
-    nb::object array = own(PyArray_New(&PyArray_Type, 1, &size, NPY_UINT8, nullptr, (*held)->data, 0, 0, nullptr));
-    nb::capsule owner(held.release(), [](void *kept) noexcept { delete static_cast<std::shared_ptr<Buffer> *>(kept); });
-    if (PyArray_SetBaseObject(as_array(array), owner.release().ptr()) != 0) throw nb::python_error();
-    return array;
+    const Buffer &held = *buffer;
+    return array_over(held.data, held.info().bytes, std::move(buffer));
 }
 
 size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth) {
@@ -56,7 +59,6 @@ size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth) {
 }
 
 std::shared_ptr<Buffer> Store::for_reading() {
-    retired_.reset();
     while (edit_waits_until_ != Clock::time_point{} && Clock::now() < edit_waits_until_) let_others_run();
     return buffer_;
 }
@@ -92,6 +94,17 @@ void *Store::for_appending(size_t rows, const void *source) {
     return buffer_->data;
 }
 
+void Store::overwrite(const nk_matrix_t &source, nk_type_t type, size_t capacity, Threads threads) {
+    const nk_options_t held_options = options_for(threads);
+    const size_t bytes = pack_bytes(type, capacity, source.columns);
+    if (bytes <= info().bytes && buffer_.use_count() == 1 && !buffer_->is_mapped) {
+        check(nk_pack(&source, type, capacity, buffer_->data, bytes, &held_options));
+        buffer_->is_sealed = false;
+    } else {
+        buffer_ = Buffer::pack(source, type, capacity, threads);
+    }
+}
+
 void Store::reallocate(size_t capacity) {
     const nk_packed_info_t now = info();
     // An encoded pack is never edited, so it comes here only to be sealed.
@@ -102,8 +115,6 @@ void Store::reallocate(size_t capacity) {
         std::memcpy(other->data, buffer_->data, bytes);
     else
         check(nk_packed_reserve(buffer_->data, capacity, other->data, bytes));
-    // Python releases the GIL to unmap a file, and the caller counts on keeping it. The next reader drops the mapping.
-    if (buffer_->is_mapped) retired_ = buffer_;
     buffer_ = std::move(other);
 }
 

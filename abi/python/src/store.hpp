@@ -6,7 +6,7 @@
 // every wait is bounded nothing can deadlock, not even an edit from the progress callback of a search.
 #pragma once
 
-#include "python.hpp"
+#include "call.hpp"
 
 #include <chrono>
 #include <memory>
@@ -20,6 +20,9 @@ struct Buffer {
     bool is_sealed;
 
     static std::shared_ptr<Buffer> allocate(size_t bytes);
+
+    // A new plain pack of `source`. The GIL is released meanwhile.
+    static std::shared_ptr<Buffer> pack(const nk_matrix_t &source, nk_type_t type, size_t capacity, Threads threads);
 
     [[nodiscard]] nk_packed_info_t info() const;
 };
@@ -47,13 +50,15 @@ class Store {
     // Bytes with room for `rows` more rows, which others may be reading. `source` is where those rows come from.
     void *for_appending(size_t rows, const void *source);
 
+    // Replaces everything. Since no old row is kept, it does not wait for readers, but leaves them the old buffer.
+    void overwrite(const nk_matrix_t &source, nk_type_t type, size_t capacity, Threads threads);
+
     void reallocate(size_t capacity);
 
   private:
     using Clock = std::chrono::steady_clock;
 
     std::shared_ptr<Buffer> buffer_;
-    std::shared_ptr<Buffer> retired_;
     Clock::time_point edit_waits_until_; // new readers stand back until then, or the edit would never get its turn
 };
 

@@ -22,9 +22,17 @@ class Managed(c.Structure):
     )
 
 
+class Versioned(c.Structure):
+    """The start of DLManagedTensorVersioned."""
+
+    _fields_ = (("version", c.c_uint32 * 2), ("context", c.c_void_p), ("deleter", c.c_void_p), ("flags", c.c_uint64))
+
+
 CODES = {"f32": 2, "bf16": 4, "e4m3": 10, "e5m2": 12}
 CPU, CUDA = 1, 2
 CAPSULE_NAME = b"dltensor"
+READ_ONLY, IS_COPIED = 1, 2
+open_capsule = c.PYFUNCTYPE(c.c_void_p, c.py_object, c.c_char_p)(("PyCapsule_GetPointer", c.pythonapi))
 new_capsule = c.PYFUNCTYPE(c.py_object, c.c_void_p, c.c_char_p, c.c_void_p)(("PyCapsule_New", c.pythonapi))
 
 
@@ -55,3 +63,15 @@ class Tensor:
 
     def __dlpack_device__(self):
         return self.managed.device_type, 0
+
+
+class Flagged:
+    """Lends an array's memory in a capsule of DLPack 1.0 with these flags."""
+
+    def __init__(self, array, flags):
+        self.array, self.flags = array, flags
+
+    def __dlpack__(self, **_options):
+        capsule = self.array.__dlpack__(max_version=(1, 0))
+        Versioned.from_address(open_capsule(capsule, b"dltensor_versioned")).flags = self.flags
+        return capsule

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+import tracemalloc
 from pathlib import Path
 
 import gguf
@@ -85,6 +86,16 @@ def assert_same(found, expected):
     for one, other in zip(found, expected, strict=True) if isinstance(expected, tuple) else [(found, expected)]:
         np.testing.assert_array_equal(one, other, strict=True)
         assert one.tobytes() == other.tobytes()
+
+
+def allocated_by(call):
+    """NumPy tells tracemalloc of its arrays, so a copy of an input shows here."""
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def run_python(*arguments, **options):

@@ -180,6 +180,14 @@ def test_a_call_sees_pack_into_whole_or_not_at_all():
     assert all(len(np.unique(call.result().round())) == 1 for call in calls)
 
 
+def test_clear_keeps_the_shape_of_a_head_and_the_memory(rng):
+    k, v = rng.standard_normal((40, 2, 16)), rng.standard_normal((40, 2, 8))
+    packed = nk.AttentionPackedMatrix(k, v, "bf16", key_offsets=[0, 9, 40])
+    packed.clear()
+    assert (packed.shape, packed.value_depth, packed.dtype, packed.tokens) == ((2, 16, 0), 8, "bf16", 0)
+    assert packed.capacity >= 40
+
+
 Q, K, V = random_qkv(np.random.default_rng(0), 3, 8)
 PACKED = partial(nk.AttentionPackedMatrix, K, V)
 MISTAKES = {

@@ -8,6 +8,7 @@ import dask.array
 import nkernels as nk
 import numpy as np
 import pytest
+from dask.sizeof import sizeof
 from distributed import Client
 from nkernels.dask import ShardedPack
 from support import assert_same, random_rows, run_manual
@@ -41,6 +42,25 @@ def test_shards_give_what_one_pack_does(client, rng, dtype, metric):
     for options in ({}, {"mask": rng.random(300) < 0.5, "id_base": 2**40}, {"mask": few, "threads": 2}):
         assert_same(sharded.search(queries, 10, metric, **options), nk.search(queries, whole, 10, metric, **options))
     assert_same(sharded.search(queries[0], 5, metric), nk.search(queries[0], whole, 5, metric))
+
+
+def test_the_scheduler_knows_the_size_of_a_shard(client, rng):
+    sharded = ShardedPack([dask.delayed(np.copy)(random_rows(rng, "f32", 1024, 256))], "bf16", client=client)
+    assert client.nbytes(summary=False)[sharded._packs[0].key] == pytest.approx(1024 * 256 * 2, rel=0.05)
+
+
+def test_dask_counts_the_bytes_of_everything_that_holds_rows(rng):
+    rows = random_rows(rng, "i8", 1024, 256)
+    for holder, size in (
+        (nk.pack(rows)[:512], rows.size / 2),
+        (nk.Codes(rows.view(np.uint8), "u4"), rows.size),
+        (nk.quantize(rows, "e4m3"), rows.size),
+        (nk.pack(nk.quantize(rows, "e4m3")), rows.size),
+        (nk.FilterPack(rows.reshape(1024, 256, 1, 1)), rows.size),
+        (nk.AttentionPackedMatrix(rows, rows, "f32", kv_heads=2), 8 * rows.size),
+        (nk.PagedCache(64, 2, 128), 8 * rows.size),
+    ):
+        assert sizeof(holder) == pytest.approx(size, rel=0.05), holder
 
 
 def test_mistakes_are_named(client):

@@ -8,6 +8,7 @@ import ml_dtypes
 import nkernels as nk
 import numpy as np
 import pytest
+from dlpack_tensor import Tensor
 from support import GGUF_TYPES, assert_same, random_gguf, random_rows
 
 SMALL_FLOATS = {
@@ -161,6 +162,55 @@ def test_saving_and_pickling(rng, tmp_path, format):
     damaged[len(damaged) // 2] ^= 1
     with pytest.raises(nk.PackError):
         nk.from_bytes(damaged)
+
+
+BYTE_TYPES = (
+    *("float8_e3m4", "float8_e4m3", "float8_e4m3b11fnuz", "float8_e4m3fn", "float8_e4m3fnuz", "float8_e5m2"),
+    *("float8_e5m2fnuz", "float8_e8m0fnu", "float6_e2m3fn", "float6_e3m2fn"),
+)
+
+
+@pytest.mark.parametrize("name", BYTE_TYPES)
+def test_a_dtype_fits_only_its_own_format(name):
+    ones = np.ones((2, 32), getattr(ml_dtypes, name))
+    for code in ("e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz", "e2m3", "e3m2"):
+        if ones.dtype == SMALL_FLOATS[code]:
+            assert (nk.dequantize(nk.Encoded(nk.Format(ones.dtype, "none"), ones)) == 1).all()
+        else:
+            with pytest.raises(TypeError, match="codes of"):
+                nk.Encoded(nk.Format(code, "none"), ones)
+    for format in map(nk.Format, ("mxfp4", "mxfp6", "mxfp8", "nvfp4")):
+        codes, scales = nk.quantize(np.ones((2, 32)), format).codes, ones[:, : 32 // format.block]
+        if name == ("float8_e4m3fn" if format.scaling == "nvfp4" else "float8_e8m0fnu"):
+            assert (nk.dequantize(nk.Encoded(format, codes, scales)) > 0).all()
+        else:
+            with pytest.raises(TypeError, match="scales of"):
+                nk.Encoded(format, codes, scales)
+
+
+def test_other_types_that_contradict_a_format():
+    raw = np.ones((2, 32), np.uint8)
+    eights = Tensor(raw, "e4m3")
+    for message, call in (
+        ("float8_e4m3fn", lambda: nk.Format(ml_dtypes.float8_e4m3)),
+        ("float8_e4m3fn", lambda: nk.quantize(raw, np.dtype(ml_dtypes.float8_e4m3))),
+        ("float8_e4m3", lambda: nk.pack(raw.view(ml_dtypes.float8_e4m3))),
+        ("float8_e4m3", lambda: nk.pack(raw, ml_dtypes.float8_e4m3)),
+        ("float8_e4m3", lambda: nk.from_codebook([[0]], raw.view(ml_dtypes.float8_e4m3))),
+        ("zeros", lambda: nk.Encoded("u8", raw, [1.0, 1.0], zeros=raw[:, 0].view(ml_dtypes.float8_e4m3))),
+        ("codes of i8", lambda: nk.Encoded("u8", raw.view(np.int8), [1.0, 1.0])),
+        ("scales of e4m3", lambda: nk.Encoded(nk.Format("mxfp8", block=1), raw, eights)),
+        ("indices must hold integers", lambda: nk.from_codebook(eights, np.ones((2, 4)))),
+    ):
+        with pytest.raises(TypeError, match=message):
+            call()
+
+
+def test_a_pickle_opens_whatever_type_its_scales_had(rng):
+    matrix = nk.quantize(random_rows(rng, "f32", 2, 64), "mxfp4")
+    rebuild, (format, shape, codes, scales, *rest) = matrix.__reduce__()
+    opened = rebuild(format, shape, codes, scales.view(ml_dtypes.float8_e4m3fn), *rest)
+    assert_same(nk.dequantize(opened), nk.dequantize(matrix))
 
 
 RAW, ROWS = np.zeros((4, 36), np.uint8), np.ones((4, 64), np.float32)

@@ -1,12 +1,10 @@
 """The forms that inputs and outputs may take, and what wrong ones raise."""
 
-import tracemalloc
-
 import nkernels as nk
 import numpy as np
 import pytest
 from dlpack_tensor import CODES, CUDA, Tensor
-from support import TYPES, assert_same, random_rows, wide
+from support import TYPES, allocated_by, assert_same, random_rows, wide
 
 
 def misaligned(x):
@@ -21,16 +19,6 @@ FORMS = {
     "read-only": lambda x: np.frombuffer(x.tobytes(), x.dtype).reshape(x.shape),
     "misaligned": misaligned,
 }
-
-
-def allocated_by(call):
-    """NumPy tells tracemalloc of its arrays, so a copy of an input shows here."""
-    tracemalloc.start()
-    try:
-        call()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)

@@ -66,8 +66,13 @@ def test_the_command_line_describes_the_library():
 
 
 def test_nk_isa_caps_the_path_and_no_optional_package_is_imported():
-    program = "import sys, nkernels; print(nkernels.isa, {'dask', 'ml_dtypes', 'torch'} & set(sys.modules))"
+    program = "import sys, nkernels; print(nkernels.isa, {'dask', 'jax', 'ml_dtypes', 'torch'} & set(sys.modules))"
     assert output_of("-c", program, env=os.environ | {"NK_ISA": "portable"}) == "portable set()\n"
+
+
+def test_a_python_that_refuses_the_gil_is_refused():
+    result = run_python("-c", "import sys; sys._is_gil_enabled = lambda: False; import nkernels")
+    assert "ImportError: nkernels needs the GIL" in result.stderr
 
 
 def test_the_first_example():

@@ -1,11 +1,13 @@
-"""Real PyTorch tensors. pytest takes this file only when it is named, as `tools/dev models` does."""
+"""Real PyTorch and JAX tensors. pytest takes this file only when it is named, as `tools/dev models` does."""
 
+import jax
 import nkernels as nk
 import numpy as np
 import pytest
 import torch
 from support import TYPES, assert_same
 from torch.nn.functional import scaled_dot_product_attention
+from writing_calls import WRITING_CALLS, written_by
 
 DTYPES = {
     "f32": torch.float32,
@@ -91,3 +93,88 @@ def test_codes_and_scales_may_be_tensors():
     )
     found = nk.dequantize(nk.Encoded("e4m3", codes, scales))
     assert torch.equal(torch.from_numpy(found), codes.float() * scales.float())
+
+
+@pytest.mark.parametrize("name", WRITING_CALLS)
+def test_tensors_are_written_and_jax_arrays_are_not(name):
+    shape, dtype, call = WRITING_CALLS[name]
+    tensor, immutable = torch.from_numpy(np.ones(shape, dtype)), jax.numpy.ones(shape, dtype)
+    call(tensor)
+    assert_same(tensor.numpy(), written_by(name))
+    with pytest.raises(TypeError, match="read-only"):
+        call(immutable)
+    assert (immutable == 1).all()
+
+
+@pytest.mark.parametrize("dtype", ["f32", "bf16", "e4m3"])
+def test_a_jax_array_over_a_read_only_mapping_is_only_read(tmp_path, dtype):
+    np.ones((4, 2, 16), TYPES[dtype]).tofile(tmp_path / "ones")
+    mapped = jax.device_put(np.memmap(tmp_path / "ones", TYPES[dtype], "r", shape=(4, 2, 16)))
+    with pytest.raises(TypeError, match="read-only"):
+        nk.rope(mapped, *nk.rope_angles(range(4), 16))
+    assert (nk.activate(mapped, "relu") == 1).all()
+
+
+@pytest.mark.parametrize("name", WRITING_CALLS)
+def test_backward_notices_a_write_to_a_saved_tensor(name):
+    shape, dtype, call = WRITING_CALLS[name]
+    saved = torch.from_numpy(np.ones(shape, dtype))
+    loss = (torch.ones(shape, requires_grad=True) * saved).sum()
+    call(saved)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_backward_notices_a_write_through_codes_but_not_a_read():
+    saved = torch.ones(4, 1, dtype=torch.uint8)
+    loss, codes = (torch.ones(4, 1, requires_grad=True) * saved).sum(), nk.Codes(saved, "u1")
+    nk.dots(saved, codes[[0, 1]].raw)
+    nk.convert(np.ones((2, 8)), out=codes[[0, 1]])  # which is a copy
+    loss.backward(retain_graph=True)
+    nk.convert(np.ones((2, 8)), out=codes[2:])
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def inference_tensor():
+    with torch.inference_mode():
+        return torch.ones(4, 4)
+
+
+TARGETS = {
+    "plain": lambda: torch.ones(4, 4),
+    "leaf": lambda: torch.nn.Parameter(torch.ones(4, 4)),
+    "view of a leaf": lambda: torch.ones(5, 4, requires_grad=True)[1:],
+    "view that is a leaf": lambda: torch.ones(5, 4)[1:].requires_grad_(),
+    "detached": lambda: torch.ones(4, 4, requires_grad=True).detach(),
+    "result": lambda: torch.ones(4, 4, requires_grad=True) + 0,
+    "view of a result": lambda: (torch.ones(5, 4, requires_grad=True) + 0)[1:],
+    "one of several views": lambda: (torch.ones(8, 4, requires_grad=True) + 0).chunk(2)[0],
+    "inference": inference_tensor,
+}
+
+
+@pytest.mark.parametrize("mode", [torch.enable_grad, torch.no_grad, torch.inference_mode])
+@pytest.mark.parametrize("make", TARGETS.values(), ids=TARGETS)
+def test_a_write_is_allowed_where_pytorch_allows_its_own(make, mode):
+    ours, theirs = make(), make()
+    with mode():
+        try:
+            theirs.zero_()
+        except RuntimeError:
+            with pytest.raises(RuntimeError):
+                nk.tile.zero(ours)
+            assert (ours.detach() == 1).all()
+            return
+        nk.tile.zero(ours)
+    assert not ours.detach().any()
+    assert ours.requires_grad == theirs.requires_grad
+    assert ours.is_inference() or ours._version > 0
+
+
+@pytest.mark.parametrize("rows", [slice(None), slice(1, 3)], ids=str)
+def test_no_gradient_passes_through_a_write(rows):
+    q = torch.ones(4, 2, 2, requires_grad=True) + 1  # a step that saves no tensor
+    nk.rope(q[rows], *nk.rope_angles(range(4)[rows], 2))
+    with pytest.raises(RuntimeError, match="no derivative"):
+        q.sum().backward()
