@@ -11,7 +11,8 @@
  * nk_attention_packed_T      Computes a window of the tasks token x heads + head, and writes nothing else. A query at
  *                            position p sees the keys from p - keys_before to p + keys_after, where SIZE_MAX is
  *                            unbounded: causal is (SIZE_MAX, 0). `log_sum_exp` is null or [query_tokens, heads].
- * nk_attention_rope_T        Rotates the whole depth in split halves; `cos` and `sin` are [rows, depth / 2].
+ * nk_attention_rope_T        Rotates the whole depth in split halves; `cos` and `sin` are [rows, depth / 2]. A Llama
+ *                            from a GGUF file needs interleaved pairs instead, which nk_rope has.
  */
 #ifndef NKERNELS_ATTENTION_TYPED_H
 #define NKERNELS_ATTENTION_TYPED_H

@@ -23,7 +23,9 @@ enum {
     NK_ENCODING_CODEBOOK = 4 /* element p of a row is codebook[index[p / d]][p % d] */
 };
 
-/* The numbers are those of GGUF files. Any other is NK_ERROR_UNSUPPORTED_TYPE, with its name if it has one. */
+/* The numbers are those of GGUF files. Any other is NK_ERROR_UNSUPPORTED_TYPE, with its name if it has one. The query
+ * and key weights of a GGUF Llama are stored for interleaved pairs, unlike those from Hugging Face: see rope.h.
+ */
 typedef int32_t nk_gguf_t;
 enum {
     NK_GGUF_F32 = 0,

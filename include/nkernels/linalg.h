@@ -11,7 +11,8 @@
  * status for each item in row-major order.
  *
  * The right-hand sides `b` and the solutions `x` are [..., n, count]. A `b` of rank 1 is one vector, and `x` is then
- * [..., n]. `x` may be exactly `b`.
+ * [..., n]. With NK_FLAG_VECTORS, which the three solvers take, `b` and `x` are both [..., n]: one vector for each
+ * system. Without it, a `b` of [batch, n] is one matrix that all the systems share. `x` may be exactly `b`.
  *
  * These calls take options->workspace. They are not made in parts.
  */
@@ -90,8 +91,8 @@ enum {
 
 /* The options->workspace_size with which that call allocates nothing, whichever outputs it is given. `a` is its first
  * argument, and `b` its right-hand sides, or null if it has none. Only their types and shapes are read, and of the
- * options the executor's number of threads. If the outputs have a larger batch than both inputs, give `a` that batch
- * here.
+ * options NK_FLAG_VECTORS and the executor's number of threads. If the outputs have a larger batch than both inputs,
+ * give `a` that batch here.
  */
 nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a, const nk_tensor_t *b,
                                      const nk_options_t *options, size_t *bytes);

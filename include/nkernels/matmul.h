@@ -40,7 +40,7 @@ typedef struct nk_matmul_t {
 
     /* Null, or a scaled or affine format to which that operand is rounded on the fly, as by nk_quantize: with a
      * computed global scale unless one is given, and with zeros for u4 and u8 only. A tensor is all of `x`, or one
-     * expert; finding its scale takes one pass on the calling thread.
+     * expert, or with NK_FLAG_BANK_SCALE a whole bank; finding its scale takes one pass on the calling thread.
      */
     const nk_format_t *x_format;
     const nk_format_t *w_format;
@@ -68,6 +68,9 @@ nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmu
  * `x` has `rows` rows, or one for each row x slots + slot. With null `weights`, `y` has one for each slot. With f32
  * `weights`, [rows, slots], `y` has `rows` rows: the sums of weight x result, in slot order, over the slots that are
  * not -1. Scratch then holds the results of all the slots in f32.
+ *
+ * This call also takes NK_FLAG_BANK_SCALE, which needs a w_format. The bank is then rounded as nk_quantize rounds it
+ * with one slab, so a computed tensor scale or global scale reads every expert, used or not.
  */
 nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, const nk_matrix_t *ids,
                               const nk_matrix_t *weights, const nk_matmul_t *matmul, const nk_output_t *y,

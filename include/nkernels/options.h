@@ -35,7 +35,9 @@ enum {
     NK_FLAG_UPPER = 256,          /* the matrix is upper triangular, as it is given and before any transposition */
     NK_FLAG_TRANSPOSE = 512,      /* the system to solve has the transpose of the matrix */
     NK_FLAG_UNIT_DIAGONAL = 1024, /* a triangular matrix has ones on its diagonal, whatever is stored there */
-    NK_FLAG_DESCENDING = 2048     /* the largest element comes first */
+    NK_FLAG_DESCENDING = 2048,    /* the largest element comes first */
+    NK_FLAG_VECTORS = 4096,       /* the right-hand sides are [..., n]: one vector for each system */
+    NK_FLAG_BANK_SCALE = 8192     /* w_format's tensor scale is that of the whole bank, not of each expert */
 };
 
 /* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last

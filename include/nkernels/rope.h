@@ -2,6 +2,10 @@
  *
  * Every product and sum is rounded to f32, and the result once more to its type, so the bits are the same on every
  * path.
+ *
+ * The pairing must be the one for which the query and key weights were stored, and a wrong one gives no error. Llama's
+ * weights from Hugging Face need split halves. Converting them to GGUF reorders their rows, so a GGUF file of the
+ * architecture "llama" needs interleaved pairs.
  */
 #ifndef NKERNELS_ROPE_H
 #define NKERNELS_ROPE_H
@@ -14,8 +18,8 @@ extern "C" {
 
 typedef int32_t nk_pairing_t;
 enum {
-    NK_PAIRING_SPLIT_HALF = 0, /* NeoX: of n pairs, pair i is the elements i and n + i */
-    NK_PAIRING_INTERLEAVED = 1 /* pair i is the elements 2i and 2i + 1 */
+    NK_PAIRING_SPLIT_HALF = 0, /* NeoX, and Llama from Hugging Face: of n pairs, pair i is the elements i and n + i */
+    NK_PAIRING_INTERLEAVED = 1 /* Llama from a GGUF file: pair i is the elements 2i and 2i + 1 */
 };
 
 typedef struct nk_rope_t {

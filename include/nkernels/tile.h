@@ -7,8 +7,8 @@
  * Online softmax keeps a maximum and a sum for each row, from -infinity and 0, and an accumulator, from zeros:
  *
  *     for each tile of keys:
- *         nk_tile_zero(scores); nk_tile_multiply_add(queries, keys, scores); nk_tile_scale_band(scores, ...)
- *         nk_tile_softmax_step(scores, maxima, sums, weights, alphas)
+ *         nk_tile_zero(scores); nk_tile_multiply_add(queries, keys, scores)
+ *         nk_tile_masked_softmax_step(scores, scale, ..., maxima, sums, weights, alphas)
  *         nk_tile_multiply_rows(accumulator, alphas); nk_tile_multiply_add(weights, transposed values, accumulator)
  *     nk_tile_write_results(accumulator, maxima, sums, output, log_sum_exp)
  */
@@ -21,8 +21,12 @@
 extern "C" {
 #endif
 
-/* c += a x b^T, where `a` is [m, k] and `b` [n, k], each f32, bf16 or f16, strided or packed. For a x b, describe `b`
- * transposed. A weight of 0 against a value that is not finite gives NaN.
+/* c += a x b^T, where `a` is [m, k] and `b` [n, k], strided or packed. For a x b, describe `b` transposed. A weight of
+ * 0 against a value that is not finite gives NaN.
+ *
+ * Into f32, each of `a` and `b` is f32, bf16 or f16. The three may also have any types that nk_dots takes, with its
+ * limits on the depth: such as f64 into f64, i8 x i8, i8 x u8 or u8 x i8 into i32, and u8 x u8 into u32. Integer sums
+ * are exact, and wrap around when they are added to `c`.
  */
 nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
                                  const nk_options_t *options);
@@ -32,6 +36,9 @@ nk_status_t nk_tile_copy(const nk_matrix_t *source, const nk_output_t *target, c
 
 /* Writes zeros of any type. */
 nk_status_t nk_tile_zero(const nk_output_t *tile, const nk_options_t *options);
+
+/* Writes `value` to every element, of any type. It is rounded as nk_convert rounds an f64, also to i32, u32 and i64. */
+nk_status_t nk_tile_fill(const nk_output_t *tile, double value, const nk_options_t *options);
 
 /* Multiplies by `scale`, and sets what lies outside a band to -infinity. Row r is at column p = position + r, and keeps
  * the columns from p - keys_before to p + keys_after; SIZE_MAX is unbounded.
@@ -70,6 +77,14 @@ nk_status_t nk_tile_divide_rows(const nk_output_t *tile, const float *divisors, 
  */
 nk_status_t nk_tile_softmax_step(const nk_matrix_t *scores, float *maxima, float *sums, const nk_output_t *weights,
                                  float *alphas, const nk_options_t *options);
+
+/* The same step on raw scores, which stay as they are unless `weights` is exactly `scores`. It has the bits of
+ * nk_tile_scale_mask, then nk_tile_scale_band with a scale of 1, then nk_tile_softmax_step. `mask` may be null for
+ * none, and SIZE_MAX on both sides is no band.
+ */
+nk_status_t nk_tile_masked_softmax_step(const nk_matrix_t *scores, float scale, int64_t position, size_t keys_before,
+                                        size_t keys_after, const nk_matrix_t *mask, float *maxima, float *sums,
+                                        const nk_output_t *weights, float *alphas, const nk_options_t *options);
 
 /* Writes each row of the accumulator over its sum, or zeros where that is 0, to `output` in f32, bf16 or f16. Unless it
  * is null, `log_sum_exp`, [rows, 1], gets maximum + log(sum); `maxima` is needed only for that.

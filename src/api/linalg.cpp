@@ -42,22 +42,32 @@ Status require_matrices(nk_linalg_call_t call, const Argument &a) {
     return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is %zu x %zu, but must be square", a.name, a.extent(2), a.extent(1));
 }
 
+// The argument `b`.
+struct RightSides : Argument {
+    explicit RightSides(nk_flags_t flags) : Argument("b"), are_vectors_((flags & NK_FLAG_VECTORS) != 0) {}
+
+    // The axes that belong to one system: 1 for a vector, and 2 for a matrix.
+    [[nodiscard]] size_t item_axes() const { return are_vectors_ || rank == 1 ? 1 : 2; }
+
+  private:
+    bool are_vectors_;
+};
+
 // Right-hand sides or solutions, where a vector becomes one column.
-Status stack_sides(const Argument &sides, const Argument &b, const Batch &batch, size_t size, Stack &stack) {
-    if (b.rank != 1) return sides.stack(batch, 2, size, b.extent(1), stack);
+Status stack_sides(const Argument &sides, const RightSides &b, const Batch &batch, size_t size, Stack &stack) {
+    if (b.item_axes() == 2) return sides.stack(batch, 2, size, b.extent(1), stack);
     NK_TRY(sides.stack(batch, 1, 1, size, stack));
     stack.first = stack.first.transposed();
     stack.first.grid.column_stride = as_stride(bytes_of(b.type, 1));
     return NK_SUCCESS;
 }
 
-size_t axes_of(Form form, const Argument &b) {
-    return form == one_element                                                            ? 0
-           : form == one_pivot_a_row || form == values || (form == like_b && b.rank == 1) ? 1
-                                                                                          : 2;
+size_t axes_of(Form form, const RightSides &b) {
+    if (form == like_b) return b.item_axes();
+    return form == one_element ? 0 : form == one_pivot_a_row || form == values ? 1 : 2;
 }
 
-Status stack_result(const Argument &result, Form form, const Argument &a, const Argument &b, const Batch &batch,
+Status stack_result(const Argument &result, Form form, const Argument &a, const RightSides &b, const Batch &batch,
                     Stack &stack) {
     if (form == like_b) return stack_sides(result, b, batch, a.extent(1), stack);
     const size_t inner = axes_of(form, b);
@@ -85,7 +95,7 @@ Status require_pivots(const Problem &problem) {
 }
 
 // The first result that is given says how large the batch is.
-Status read_results(const Request &request, const Argument &a, const Argument &pivots, const Argument &b,
+Status read_results(const Request &request, const Argument &a, const Argument &pivots, const RightSides &b,
                     Problem &problem) {
     Argument results[] = {Argument(request.results[0].name), Argument(request.results[1].name),
                           Argument(request.results[2].name)};
@@ -112,10 +122,11 @@ Status read_results(const Request &request, const Argument &a, const Argument &p
 }
 
 Status run(const Request &request, nk_status_t *statuses, const nk_options_t *options) {
-    return with_options(options, request.flags, [&](const Call &call) {
+    const nk_flags_t allowed = request.flags | (has_sides(request.call) ? NK_FLAG_VECTORS : 0);
+    return with_options(options, allowed, [&](const Call &call) {
         Argument a(request.name);
         Argument pivots("pivots");
-        Argument b("b");
+        RightSides b(call.flags);
         NK_TRY(require_one_part(call));
         NK_TRY(a.read(request.a));
         NK_TRY(require_matrices(request.call, a));
@@ -199,7 +210,8 @@ nk_status_t nk_linalg_svd(const nk_tensor_t *a, const nk_output_tensor_t *u, con
 
 nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a, const nk_tensor_t *b,
                                      const nk_options_t *options, size_t *bytes) {
-    return with_options(options, NK_FLAG_UPPER | NK_FLAG_TRANSPOSE | NK_FLAG_UNIT_DIAGONAL, [&](const Call &settings) {
+    constexpr nk_flags_t allowed = NK_FLAG_UPPER | NK_FLAG_TRANSPOSE | NK_FLAG_UNIT_DIAGONAL | NK_FLAG_VECTORS;
+    return with_options(options, allowed, [&](const Call &settings) {
         if (call < NK_LINALG_SOLVE || call > NK_LINALG_SVD)
             return NK_FAIL(NK_ERROR_INVALID_OPTION, "call is %d, which is no NK_LINALG constant", call);
         Argument matrices("a");
@@ -209,14 +221,16 @@ nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a
         Problem problem{{}, call, matrices.type, 0, "a", false, matrices.batch(2)};
         problem.a.first = {{}, matrices.extent(2), matrices.extent(1)};
         if (has_sides(call)) {
-            Argument sides("b");
+            RightSides sides(settings.flags);
             NK_TRY(sides.read_shape(b));
             NK_TRY(sides.require_least_rank(1));
-            problem.b.first = {{}, matrices.extent(1), sides.rank == 1 ? 1 : sides.extent(1)};
+            problem.b.first = {{}, matrices.extent(1), sides.item_axes() == 1 ? 1 : sides.extent(1)};
+            const auto extent_or_1 = [](const Argument &of, size_t from_end) {
+                return from_end <= of.rank ? of.extent(from_end) : 1;
+            };
             Checked items = 1;
-            for (size_t axis = 3; axis <= larger(matrices.rank, sides.rank); ++axis)
-                items = items * larger(axis <= matrices.rank ? matrices.extent(axis) : 1,
-                                       axis <= sides.rank ? sides.extent(axis) : 1);
+            for (size_t axis = 1; axis <= larger(matrices.rank, sides.rank); ++axis)
+                items = items * larger(extent_or_1(matrices, 2 + axis), extent_or_1(sides, sides.item_axes() + axis));
             problem.batch.items = items.fits() ? items.value() : SIZE_MAX;
         }
         return linalg_workspace_bytes(problem, settings.execution, *bytes);

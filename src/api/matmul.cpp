@@ -134,6 +134,15 @@ Status require_experts(const Matrix &ids, size_t experts) {
     return NK_SUCCESS;
 }
 
+Status read_bank_scale(const Call &call, Layer &layer) {
+    if ((call.flags & NK_FLAG_BANK_SCALE) == 0) return NK_SUCCESS;
+    if (!layer.w_format)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "one scale for the whole bank is asked for, but there is no w_format");
+    layer.has_bank_scale = layer.w_format->has_tensor_scale() && layer.w_format->global_scale == 0;
+    // Measuring that scale decodes the unused experts too.
+    return layer.has_bank_scale ? require_entries(layer.w, {0, layer.w.rows}, "bank") : NK_SUCCESS;
+}
+
 } // namespace
 
 nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmul_t *matmul, const nk_output_t *y,
@@ -153,7 +162,7 @@ nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmu
 nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, const nk_matrix_t *ids,
                               const nk_matrix_t *weights, const nk_matmul_t *matmul, const nk_output_t *y,
                               const nk_options_t *options) {
-    return with_options(options, matmul_flags, [&](const Call &call) {
+    return with_options(options, matmul_flags | NK_FLAG_BANK_SCALE, [&](const Call &call) {
         Arguments arguments;
         Layer &layer = arguments.layer;
         Matrix slot_ids;
@@ -171,6 +180,7 @@ nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, con
         NK_TRY(read_routing(ids, weights, layer, slot_ids, slot_weights));
         NK_TRY(require_experts(slot_ids, experts));
         NK_TRY(read_bias(arguments.settings.bias, experts, layer));
+        NK_TRY(read_bank_scale(call, layer));
         return grouped_matmul(kernel_table(), layer, slot_ids, slot_weights, call.execution);
     });
 }

@@ -1,11 +1,13 @@
 // The calls on tiles.
 #include "api/attention_arguments.hpp"
+#include "api/metrics.hpp"
 #include "dispatch/table.hpp"
 #include "ops/attention/tiles.hpp"
 #include "ops/distances/distances.hpp"
 
 #include <cmath>
 #include <nkernels/tile.h>
+#include <utility>
 
 using namespace nk;
 
@@ -25,6 +27,15 @@ Status require_row_values(const float *values, const Matrix &tile, const char *n
     NK_TRY(require_pointer(values, name));
     return require_apart(bytes_output(const_cast<float *>(values), tile.rows * sizeof(float)), name, tile, "the tile");
 }
+
+Status read_tile_mask(const nk_matrix_t *given, const Matrix &scores, Matrix &mask) {
+    NK_TRY(read_mask_matrix(given, mask));
+    if (mask.columns == scores.columns && (mask.rows == scores.rows || mask.rows == 1)) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "mask is %zu x %zu, but scores is %zu x %zu", mask.rows, mask.columns,
+                   scores.rows, scores.columns);
+}
+
+bool is_short_float(nk_type_t type) { return type == NK_TYPE_BF16 || type == NK_TYPE_F16; }
 
 void set_entry(float *values, size_t row, float value) {
     store(reinterpret_cast<Byte *>(values) + row * sizeof value, value);
@@ -66,22 +77,21 @@ nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, con
         Output sums;
         NK_TRY(read_matrix(a, "a", left));
         NK_TRY(read_matrix(b, "b", right));
-        NK_TRY(require_real(left.type, "a"));
-        NK_TRY(require_real(right.type, "b"));
-        NK_TRY(read_output_of(c, "c", NK_TYPE_F32, sums));
-        if (left.columns != right.columns)
-            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "a has depth %zu, but b has depth %zu", left.columns,
-                           right.columns);
+        NK_TRY(read_output(c, "c", sums));
+        // Of the pairs of f32, bf16 and f16, nk_dots lacks those whose left rows are short and unlike the right ones.
+        const bool widens_left = sums.type == NK_TYPE_F32 && is_short_float(left.type) && left.type != right.type &&
+                                 (is_short_float(right.type) || right.type == NK_TYPE_F32);
+        Matrix as_multiplied = left;
+        if (widens_left) as_multiplied.type = NK_TYPE_F32;
+        const ProductKernel *kernel = nullptr;
+        NK_TRY(find_kernel(NK_METRIC_DOT, as_multiplied, right, sums.type, 0, {"a", "b", "c"}, kernel));
         NK_TRY(require_shape(sums, "c", left.rows, right.rows));
         NK_TRY(require_apart(sums, "c", left, "a"));
         NK_TRY(require_apart(sums, "c", right, "b"));
         const Region region{{{0, left.rows}, {0, right.rows}}};
         if (region.empty()) return Status{NK_SUCCESS};
-        // The driver widens left rows of another type.
-        const KernelTable &table = kernel_table();
-        const ProductKernel &kernel =
-            *table.product(left.type == right.type ? left.type : NK_TYPE_F32, right.type, NK_TYPE_F32, 0);
-        return distances({table, kernel, left, right}, NK_METRIC_DOT, region, sums, NK_FLAG_ACCUMULATE, {});
+        return distances({kernel_table(), fastest_form(*kernel, left), left, right}, NK_METRIC_DOT, region, sums,
+                         NK_FLAG_ACCUMULATE, {});
     });
 }
 
@@ -90,10 +100,14 @@ nk_status_t nk_tile_copy(const nk_matrix_t *source, const nk_output_t *target, c
 }
 
 nk_status_t nk_tile_zero(const nk_output_t *tile, const nk_options_t *options) {
+    return nk_tile_fill(tile, 0, options);
+}
+
+nk_status_t nk_tile_fill(const nk_output_t *tile, double value, const nk_options_t *options) {
     return with_tiles(options, [&](const Tiles &tiles) {
-        Output zeros;
-        NK_TRY(read_output(tile, "tile", zeros));
-        tiles.zero(zeros);
+        Output target;
+        NK_TRY(read_output(tile, "tile", target));
+        tiles.fill(target, value);
         return Status{NK_SUCCESS};
     });
 }
@@ -103,7 +117,7 @@ nk_status_t nk_tile_scale_band(const nk_output_t *scores, float scale, int64_t p
     return with_tiles(options, [&](const Tiles &tiles) {
         Output tile;
         NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
-        tiles.scale_band(tile, scale, position, {keys_before, keys_after});
+        tiles.score(tile, {scale, position, {keys_before, keys_after}, {}});
         return Status{NK_SUCCESS};
     });
 }
@@ -114,12 +128,9 @@ nk_status_t nk_tile_scale_mask(const nk_output_t *scores, float scale, const nk_
         Output tile;
         Matrix entries;
         NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
-        NK_TRY(read_mask_matrix(mask, entries));
-        if (entries.columns != tile.columns || (entries.rows != tile.rows && entries.rows != 1))
-            return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "mask is %zu x %zu, but scores is %zu x %zu", entries.rows,
-                           entries.columns, tile.rows, tile.columns);
+        NK_TRY(read_tile_mask(mask, tile.read_only(), entries));
         NK_TRY(require_apart(tile, "scores", entries, "mask"));
-        tiles.scale_mask(tile, scale, entries);
+        tiles.score(tile, {scale, 0, {}, entries});
         return Status{NK_SUCCESS};
     });
 }
@@ -138,7 +149,7 @@ nk_status_t nk_tile_row_sum(const nk_matrix_t *tile, float *sums, const nk_optio
 nk_status_t nk_tile_exp_difference(const nk_output_t *tile, const float *bases, const nk_options_t *options) {
     return change_rows(tile, bases, "bases", options,
                        [](const Tiles &tiles, const Output &values, size_t row, float base) {
-                           tiles.exponentiate(values.read_only(), row, base, values);
+                           tiles.exponentiate(values, row, base);
                        });
 }
 
@@ -158,24 +169,36 @@ nk_status_t nk_tile_divide_rows(const nk_output_t *tile, const float *divisors, 
 
 nk_status_t nk_tile_softmax_step(const nk_matrix_t *scores, float *maxima, float *sums, const nk_output_t *weights,
                                  float *alphas, const nk_options_t *options) {
+    return nk_tile_masked_softmax_step(scores, 1, 0, SIZE_MAX, SIZE_MAX, nullptr, maxima, sums, weights, alphas,
+                                       options);
+}
+
+nk_status_t nk_tile_masked_softmax_step(const nk_matrix_t *scores, float scale, int64_t position, size_t keys_before,
+                                        size_t keys_after, const nk_matrix_t *mask, float *maxima, float *sums,
+                                        const nk_output_t *weights, float *alphas, const nk_options_t *options) {
     return with_tiles(options, [&](const Tiles &tiles) {
         Matrix tile;
         Output target;
+        Scoring scoring{scale, position, {keys_before, keys_after}, {}};
         NK_TRY(read_matrix_of(scores, "scores", NK_TYPE_F32, tile));
+        if (mask != nullptr) NK_TRY(read_tile_mask(mask, tile, scoring.mask));
         NK_TRY(read_real_output(weights, "weights", target));
         NK_TRY(require_shape(target, "weights", tile.rows, tile.columns));
         NK_TRY(require_same_or_apart(target, "weights", tile, "scores"));
-        NK_TRY(require_row_values(maxima, tile, "maxima"));
-        NK_TRY(require_row_values(sums, tile, "sums"));
-        NK_TRY(require_row_values(alphas, tile, "alphas"));
+        NK_TRY(require_apart(target, "weights", scoring.mask, "mask"));
         const size_t bytes = tile.rows * sizeof(float);
+        for (const auto &[values, name] : {std::pair{maxima, "maxima"}, {sums, "sums"}, {alphas, "alphas"}}) {
+            NK_TRY(require_row_values(values, tile, name));
+            NK_TRY(require_apart(bytes_output(values, bytes), name, scoring.mask, "mask"));
+            NK_TRY(require_apart(bytes_output(values, bytes), name, target.read_only(), "weights"));
+        }
         NK_TRY(require_apart(bytes_output(maxima, bytes), "maxima", bytes_matrix(sums, bytes), "sums"));
         NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(sums, bytes), "sums"));
         NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(maxima, bytes), "maxima"));
         for (size_t row = 0; row < tile.rows; ++row) {
             float maximum = entry_of(maxima, row);
             float sum = entry_of(sums, row);
-            set_entry(alphas, row, tiles.softmax_step(tile, row, maximum, sum, target));
+            set_entry(alphas, row, tiles.softmax_step(tile, scoring, row, maximum, sum, target));
             set_entry(maxima, row, maximum);
             set_entry(sums, row, sum);
         }

@@ -267,3 +267,20 @@ TEST_CASE("row-wise tile calls") {
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, tile::row_sum(scores, Floats(4)));
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, tile::write_results(points, list, Floats(2), scores));
 }
+
+TEST_CASE("tiles are filled, multiplied in any type, and masked in the softmax step") {
+    Matrix<i32> sums(3, 3);
+    const Matrix<i8> bytes = convert<i8>(points);
+    tile::fill(sums, -1);
+    tile::multiply_add(bytes, bytes, sums);
+    CHECK(numbers(sums) == Numbers{0, 2, -1, 2, 24, 7, -1, 7, 3});
+
+    Matrix<f32> weights(3, 2);
+    Floats maxima(3, -HUGE_VALF), totals(3), alphas(3);
+    const u8 mask[] = {0, 1};
+    tile::masked_softmax_step(points, {2, 0, SIZE_MAX, 0}, View(mask, 1, 2), maxima, totals, weights, alphas);
+    CHECK(maxima == Floats{-HUGE_VALF, 8, 4});
+    CHECK(numbers(weights) == Numbers{0, 0, 0, 1, 0, 1});
+    tile::masked_softmax_step(points, {}, nullptr, maxima, totals, weights, alphas);
+    CHECK(maxima == Floats{1, 8, 4});
+}

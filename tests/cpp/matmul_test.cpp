@@ -128,6 +128,15 @@ TEST_CASE("routed rows meet their experts") {
     CHECK(numbers(grouped_matmul(points, weights, 1, View(ids, 3, 2), nullptr)) == Numbers{-12, 6, 0, 22, 8, 8});
 }
 
+TEST_CASE("a bank may share one tensor scale") {
+    // Under the second expert's scale of 1, E2M1 rounds 5 to 4.
+    const std::array<f32, 2> bank = {5, 6};
+    const std::array<i32, 1> first = {0};
+    const Matmul rounding = Matmul().w_format(Format(SmallFloat::E2M1, Scaling::tensor));
+    CHECK(numbers(grouped_matmul(Rows(point_values.data(), 1, 1), Rows(bank, 2, 1), 1, View(first, 1, 1), nullptr,
+                                 rounding, Flag::bank_scale)) == Numbers{4});
+}
+
 TEST_CASE("the layer calls follow their formulas") {
     CHECK(std::string(activation_name(Activation::gelu_tanh)) == "gelu_tanh");
     Matrix<f32> y = activate(Activation::neg, weights);

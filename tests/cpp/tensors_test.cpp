@@ -74,6 +74,17 @@ TEST_CASE("Each item of a batch gets its status") {
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, linalg::solve(a, b, x, {}, too_few));
 }
 
+TEST_CASE("Each system may have a vector of its own") {
+    const Numbers values = {2, 0, 0, 4, 1, 0, 0, 2};
+    const TensorView a(values, {2, 2, 2});
+    Numbers x = {2, 8, 3, 10};
+    const View b(x, 2, 2);
+    std::array<nk_status_t, 2> statuses{};
+    std::vector<u8> workspace(linalg::workspace_size(linalg::Call::solve, a, b, Flag::vectors));
+    linalg::solve(a, b, b, Options(Flag::vectors).workspace(workspace.data(), workspace.size()), statuses);
+    CHECK(x == Numbers{1, 2, 3, 5});
+}
+
 TEST_CASE("Factors solve and give determinants") {
     const Numbers values = {1, 3, 2, 2}, definite = {4, 99, 2, 17};
     const View a(values, 2, 2);

@@ -54,6 +54,7 @@ void add_row_calls(Jobs &jobs, std::size_t rows, std::size_t columns) {
                  return nk_quantize(&x, &format, &codes, &scales, nullptr, nullptr, o);
              });
     jobs.add("tile zero", none, [=, y = result()](Options o) { return nk_tile_zero(&y, o); });
+    jobs.add("tile fill", none, [=, y = result(NK_TYPE_BF16)](Options o) { return nk_tile_fill(&y, 0.3, o); });
     jobs.add("tile band", none, [=, y = result()](Options o) { return nk_tile_scale_band(&y, 2, 0, 5, 5, o); });
     jobs.add("tile mask", none, [=, y = result()](Options o) { return nk_tile_scale_mask(&y, 2, &x, o); });
 

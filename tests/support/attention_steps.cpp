@@ -185,6 +185,45 @@ std::string softmax_step_error(Random &random, const Matrix &scores, nk_type_t w
     return verdict.error;
 }
 
+std::string masked_step_error(Random &random, const Matrix &scores, std::int64_t position, const Band &band,
+                              const Matrix *mask, nk_type_t weight_type, bool in_place) {
+    const auto steps = [&](bool in_one_call) {
+        const Column maxima(filled(scores.rows, {-HUGE_VALL}));
+        const Column sums(filled(scores.rows, {0}));
+        const Column alphas(unwritten(NK_TYPE_F32, scores.rows, 1));
+        const Stored stored_mask(mask != nullptr ? *mask : scores, random.output_layout());
+        const nk_matrix_t *const entries = mask != nullptr ? stored_mask.input() : nullptr;
+        std::vector<Matrix> results;
+        for (const float scale : {0.3F, 1.0F}) {
+            const Stored tile(scores, random.output_layout());
+            const Stored weights =
+                in_place ? tile : Stored(unwritten(weight_type, scores.rows, scores.columns), random.output_layout());
+            if (in_one_call) {
+                succeed(nk_tile_masked_softmax_step(tile.input(), scale, position, band.before, band.after, entries,
+                                                    maxima.data(), sums.data(), weights.output(), alphas.data(),
+                                                    nullptr));
+            } else {
+                if (mask != nullptr) succeed(nk_tile_scale_mask(tile.output(), scale, entries, nullptr));
+                succeed(nk_tile_scale_band(tile.output(), mask != nullptr ? 1 : scale, position, band.before,
+                                           band.after, nullptr));
+                succeed(nk_tile_softmax_step(tile.input(), maxima.data(), sums.data(), weights.output(), alphas.data(),
+                                             nullptr));
+            }
+            results.push_back(in_one_call && !in_place ? tile.read() : scores);
+            for (const Stored *written : {&weights, &maxima.stored, &sums.stored, &alphas.stored})
+                results.push_back(with_plain_nans(written->read()));
+        }
+        return results;
+    };
+    const std::vector<Matrix> found = steps(true);
+    const std::vector<Matrix> expected = steps(false);
+    const std::array<std::string, 5> names = {"scores", "weights", "maxima", "sums", "alphas"};
+    for (std::size_t index = 0; index < found.size(); ++index)
+        if (const std::string error = difference(found[index], expected[index]); !error.empty())
+            return names.at(index % names.size()) + ": " + error;
+    return "";
+}
+
 std::string write_results_error(Random &random, const Matrix &accumulator, nk_type_t output_type) {
     Verdict verdict;
     const Matrix maxima = filled(accumulator.rows, {-7, -HUGE_VALL, 30});

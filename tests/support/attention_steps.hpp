@@ -19,6 +19,10 @@ std::string exp_difference_error(Random &random, const Matrix &tile, const std::
 // Two steps from the empty state: on `scores`, then on awkward ones.
 std::string softmax_step_error(Random &random, const Matrix &scores, nk_type_t weight_type, bool in_place);
 
+// The masked step against scaling, masking and the plain step, in two steps from the empty state. `mask` may be null.
+std::string masked_step_error(Random &random, const Matrix &scores, std::int64_t position, const Band &band,
+                              const Matrix *mask, nk_type_t weight_type, bool in_place);
+
 std::string write_results_error(Random &random, const Matrix &accumulator, nk_type_t output_type);
 
 // Empty positions and factors are passed as null.

@@ -9,7 +9,7 @@ using Writer = std::function<nk_status_t(const nk_output_t *, const nk_options_t
 Matrix deliver(const Delivery &delivery, std::size_t rows, std::size_t columns, const Writer &write) {
     const bool adds = delivery.start != nullptr;
     const Stored y(adds ? *delivery.start : unwritten(delivery.type, rows, columns), delivery.layout);
-    const nk_options_t options = make_options(adds ? NK_FLAG_ACCUMULATE : 0);
+    const nk_options_t options = make_options(delivery.flags | (adds ? NK_FLAG_ACCUMULATE : 0));
     const Call call = [&](const nk_options_t *given) { return write(y.output(), given); };
     if (delivery.threading != nullptr)
         delivery.threading->run(call, options.flags);

@@ -22,6 +22,7 @@ struct Delivery {
     Layout layout = {};
     const Matrix *start = nullptr; // to accumulate on; otherwise the output starts as NaNs
     const Threading *threading = nullptr;
+    nk_flags_t flags = 0; // other than NK_FLAG_ACCUMULATE
 };
 
 Matrix matmul(const nk_matrix_t &x, const nk_matrix_t &w, const nk_matmul_t &settings = make_matmul(),

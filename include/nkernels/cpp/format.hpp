@@ -11,7 +11,8 @@
 
 namespace nkernels {
 
-// A number from a GGUF file can be cast to this. Calls refuse any that is not listed.
+// A number from a GGUF file can be cast to this. Calls refuse any that is not listed. The query and key
+// weights of a GGUF Llama are stored for Pairing::interleaved, unlike those from Hugging Face.
 enum class Gguf : nk_gguf_t {
     F32 = NK_GGUF_F32,
     F16 = NK_GGUF_F16,

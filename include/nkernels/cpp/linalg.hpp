@@ -54,8 +54,8 @@ void call_solver(Function function, const A &a, const B &b, X &x, const Options 
     using T = ElementOf<A>;
     const nk_tensor_t matrix = tensor_of<is_real, T>(a), sides = tensor_of<is_real, T>(b);
     const nk_output_tensor_t solutions = output_tensor_of<T>(x);
-    options.call(function, &matrix, pivots..., &sides, &solutions,
-                 statuses.for_items(&solutions, std::min(sides.rank, 2U)));
+    const std::uint32_t item_rank = options.has(Flag::vectors) ? 1 : std::min(sides.rank, 2U);
+    options.call(function, &matrix, pivots..., &sides, &solutions, statuses.for_items(&solutions, item_rank));
 }
 
 } // namespace detail
@@ -63,6 +63,7 @@ void call_solver(Function function, const A &a, const B &b, X &x, const Options 
 namespace linalg {
 
 // Solves a x = b, for a [..., n, n]. b and x are [..., n, count], or b is one vector and x is [..., n]. x may be b.
+// With Flag::vectors, b and x are both [..., n]: one vector for each system.
 template <class A, class B, class X>
 void solve(const A &a, const B &b, X &&x, const Options &options = {}, Statuses statuses = {}) {
     detail::call_solver(nk_linalg_solve, a, b, x, options, statuses);

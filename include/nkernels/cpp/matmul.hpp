@@ -99,7 +99,7 @@ MatrixFor<T, Allocator> matmul(const X &x, const W &w, const Matmul &settings = 
 
 // A mixture of experts. `bank` is [experts x columns, depth], and `ids` i32 [rows, slots], with -1 for no expert. `x`
 // has a row for each row or for each slot. With nullptr for `weights`, `y` has a row for each slot; with f32 [rows,
-// slots], it has their weighted sums.
+// slots], it has their weighted sums. With Flag::bank_scale, the tensor scale of w_format is that of the whole bank.
 template <class X, class Bank, class Ids, class Weights, class Y>
 void grouped_matmul_into(const X &x, const Bank &bank, const Ids &ids, const Weights &weights, const Matmul &settings,
                          Y &&y, const Options &options = {}) {

@@ -29,6 +29,8 @@ enum class Flag : nk_flags_t {
     transpose = NK_FLAG_TRANSPOSE,
     unit_diagonal = NK_FLAG_UNIT_DIAGONAL,
     descending = NK_FLAG_DESCENDING,
+    vectors = NK_FLAG_VECTORS,
+    bank_scale = NK_FLAG_BANK_SCALE,
 };
 
 class Options {
@@ -98,6 +100,8 @@ class Options {
         if (options_.parts > 1) throw Error(NK_ERROR_INVALID_OPTION, "options set parts, but this is written whole");
         call(function, arguments...);
     }
+
+    bool has(Flag wanted) const noexcept { return (options_.flags & static_cast<nk_flags_t>(wanted)) != 0; }
 
     // Whether a callback could end the call halfway.
     bool has_progress() const noexcept { return static_cast<bool>(progress_); }

@@ -7,6 +7,7 @@
 
 namespace nkernels {
 
+// Llama's weights from Hugging Face need split_half, and those from a GGUF file need interleaved.
 enum class Pairing : nk_pairing_t { split_half = NK_PAIRING_SPLIT_HALF, interleaved = NK_PAIRING_INTERLEAVED };
 
 struct Rope {

@@ -21,15 +21,19 @@ void change_rows(Function function, Tile &tile, const char *name, const List &li
     check(function(&changed, row_list(name, list, changed.rows), nullptr));
 }
 
+// The types in which products are summed.
+constexpr bool is_sum(nk_type_t type) { return is_real(type) || is_i32(type) || type == NK_TYPE_U32; }
+
 } // namespace detail
 
 namespace tile {
 
-// c += a x b^T, where `a` and `b` are f32, bf16 or f16, strided or packed.
+// c += a x b^T, where `a` and `b` are strided or packed. Into f32 each is f32, bf16 or f16. The types of dots() go
+// together too, such as f64 into f64, and bytes into i32 or, if both are u8, into u32.
 template <class A, class B, class C>
 void multiply_add(const A &a, const B &b, C &&c) {
-    const nk_matrix_t left = detail::input_of<is_activation>(a), right = detail::input_of<is_activation>(b);
-    const nk_output_t sums = detail::output_of<is_f32>(c);
+    const nk_matrix_t left = detail::input_of<is_element>(a), right = detail::input_of<is_element>(b);
+    const nk_output_t sums = detail::output_of<detail::is_sum>(c);
     check(nk_tile_multiply_add(&left, &right, &sums, nullptr));
 }
 
@@ -45,6 +49,13 @@ template <class Tile>
 void zero(Tile &&target) {
     const nk_output_t output = target.output();
     check(nk_tile_zero(&output, nullptr));
+}
+
+// The value is rounded to the tile's type, as by convert.
+template <class Tile>
+void fill(Tile &&target, f64 value) {
+    const nk_output_t output = target.output();
+    check(nk_tile_fill(&output, value, nullptr));
 }
 
 // Row r is at p = position + r, and keeps the columns from p - keys_before to p + keys_after; SIZE_MAX is unbounded.
@@ -108,6 +119,27 @@ void softmax_step(const Scores &scores, Maxima &&maxima, Sums &&sums, Weights &&
     check(nk_tile_softmax_step(&input, detail::row_list("maxima", maxima, input.rows),
                                detail::row_list("sums", sums, input.rows), &output,
                                detail::row_list("alphas", alphas, input.rows), nullptr));
+}
+
+// The scale and the band of masked_softmax_step, as scale_band takes them. At first they change nothing.
+struct Scoring {
+    f32 scale = 1;
+    i64 position = 0;
+    std::size_t keys_before = SIZE_MAX;
+    std::size_t keys_after = SIZE_MAX;
+};
+
+// softmax_step on raw scores, which it scales and masks on the way. `mask` is as in scale_mask, or nullptr.
+template <class Scores, class Mask, class Maxima, class Sums, class Weights, class Alphas>
+void masked_softmax_step(const Scores &scores, const Scoring &scoring, const Mask &mask, Maxima &&maxima, Sums &&sums,
+                         Weights &&weights, Alphas &&alphas) {
+    const nk_matrix_t input = detail::input_of<is_f32>(scores);
+    const auto applied = detail::optional_input<is_mask>(mask);
+    const nk_output_t output = detail::output_of<is_activation>(weights);
+    check(nk_tile_masked_softmax_step(&input, scoring.scale, scoring.position, scoring.keys_before, scoring.keys_after,
+                                      detail::address(applied), detail::row_list("maxima", maxima, input.rows),
+                                      detail::row_list("sums", sums, input.rows), &output,
+                                      detail::row_list("alphas", alphas, input.rows), nullptr));
 }
 
 // Writes each row over its sum, or zeros where that is 0. `log_sum_exp` is [rows, 1], or nullptr.

@@ -4,8 +4,10 @@
 #include "ops/attention/problem.hpp"
 #include "ops/convert/blocks.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 
 namespace nk {
 namespace {
@@ -16,6 +18,33 @@ using Piece = Byte[piece_columns * sizeof(float)];
 void hide(Byte *floats, Range columns) {
     for (size_t column = columns.begin; column < columns.end; ++column)
         store(floats + column * sizeof(float), -HUGE_VALF);
+}
+
+float larger_or_nan(float so_far, float found) { return found > so_far || std::isnan(found) ? found : so_far; }
+
+// A fill copies runs of this many elements, which are whole bytes in every type.
+constexpr size_t run_columns = 128;
+
+// For the types that only results have, and that the conversions therefore lack.
+template <class Integer>
+void fill_integers(double value, size_t count, Byte *run) {
+    using Limits = std::numeric_limits<Integer>;
+    const double whole = std::isnan(value) ? 0 : std::nearbyint(value);
+    const Integer code = whole >= static_cast<double>(Limits::max())   ? Limits::max()
+                         : whole <= static_cast<double>(Limits::min()) ? Limits::min()
+                                                                       : static_cast<Integer>(whole);
+    for (size_t index = 0; index < count; ++index) store(run + index * sizeof code, code);
+}
+
+// Writes `count` adjacent elements, at most run_columns, that all have this value.
+void fill_run(const KernelTable &table, nk_type_t type, double value, size_t count, Byte *run) {
+    if (type == NK_TYPE_I32) return fill_integers<int32_t>(value, count, run);
+    if (type == NK_TYPE_U32) return fill_integers<uint32_t>(value, count, run);
+    if (type == NK_TYPE_I64) return fill_integers<int64_t>(value, count, run);
+    double values[run_columns];
+    std::fill_n(values, count, value);
+    const ConstGrid source{reinterpret_cast<const Byte *>(values), sizeof values, sizeof value};
+    read_all(table, {source, NK_TYPE_F64, 1, count}, type, plain_rows(run, bytes_of(type, count), type));
 }
 
 } // namespace
@@ -40,39 +69,54 @@ void Tiles::change(const Matrix &tile, size_t row, const Output &target, const C
     });
 }
 
-void Tiles::zero(const Output &tile) const {
-    for (size_t row = 0; row < tile.rows && tile.columns != 0; ++row) {
-        if (tile.has_plain_rows()) std::memset(tile.grid.at(row, 0).data, 0, bytes_of(tile.type, tile.columns));
-        for (size_t column = 0; column < tile.columns && !tile.has_plain_rows(); ++column)
-            std::memset(tile.grid.at(row, column).data, 0, bytes_of(tile.type, 1));
+void Tiles::fill(const Output &tile, double value) const {
+    if (tile.rows == 0 || tile.columns == 0) return;
+    alignas(line_bytes) Byte run[run_columns * sizeof(double)];
+    fill_run(table_, tile.type, value, smaller(run_columns, tile.columns), run);
+    const size_t size = bytes_of(tile.type, 1);
+    if (!tile.has_plain_rows() && elements[tile.type].bits >= 8) {
+        for (size_t row = 0; row < tile.rows; ++row)
+            for (size_t column = 0; column < tile.columns; ++column)
+                std::memcpy(tile.grid.at(row, column).data, run, size);
+        return;
+    }
+    const size_t row_bytes = bytes_of(tile.type, tile.columns);
+    const size_t run_bytes = bytes_of(tile.type, run_columns);
+    const size_t last_bits = tile.columns % 8 * elements[tile.type].bits % 8;
+    for (size_t row = 0; row < tile.rows; ++row) {
+        Byte *const bytes = tile.grid.at(row, 0).data;
+        for (size_t at = 0; at < row_bytes; at += run_bytes)
+            std::memcpy(bytes + at, run, smaller(run_bytes, row_bytes - at));
+        if (last_bits != 0) bytes[row_bytes - 1] &= static_cast<Byte>((1U << last_bits) - 1);
     }
 }
 
-void Tiles::scale_band(const Output &scores, float scale, int64_t position, Band band) const {
-    for (size_t row = 0; row < scores.rows && scores.columns != 0; ++row, position += position < INT64_MAX ? 1 : 0) {
-        const Range seen = band.keys(position, scores.columns);
-        change(scores.read_only(), row, scores, [&](const Byte *floats, Range columns, Byte *results) {
-            rows_.multiply(floats, columns.size(), scale, results);
-            const Range kept = seen.within(columns);
-            hide(results, {0, larger(kept.begin, columns.begin) - columns.begin});
-            hide(results, {larger(kept.end, columns.begin) - columns.begin, columns.size()});
-        });
-    }
+void Tiles::score_piece(const Scoring &scoring, size_t row, Range columns, const Byte *floats, Byte *results) const {
+    if (scoring.has_mask()) {
+        alignas(line_bytes) Piece entries;
+        const Matrix &mask = scoring.mask;
+        if (results != floats) std::memcpy(results, floats, columns.size() * sizeof(float));
+        rows_.mask(results, columns.size(), scoring.scale,
+                   row_as_f32(table_, mask, mask.rows == 1 ? 0 : row, columns, entries), hidden_value(mask.type));
+    } else
+        rows_.multiply(floats, columns.size(), scoring.scale, results);
+    int64_t position = 0;
+    if (__builtin_add_overflow(scoring.position, row, &position)) position = INT64_MAX;
+    const Range kept = scoring.band.keys(position, columns.end);
+    hide(results, {0, larger(kept.begin, columns.begin) - columns.begin});
+    hide(results, {larger(kept.end, columns.begin) - columns.begin, columns.size()});
 }
 
-void Tiles::scale_mask(const Output &scores, float scale, const Matrix &mask) const {
-    alignas(line_bytes) Piece entries;
+void Tiles::score(const Output &scores, const Scoring &scoring) const {
     for (size_t row = 0; row < scores.rows && scores.columns != 0; ++row)
-        change(scores.read_only(), row, scores, [&](const Byte *, Range columns, Byte *results) {
-            rows_.mask(results, columns.size(), scale,
-                       row_as_f32(table_, mask, mask.rows == 1 ? 0 : row, columns, entries), hidden_value(mask.type));
+        change(scores.read_only(), row, scores, [&](const Byte *floats, Range columns, Byte *results) {
+            score_piece(scoring, row, columns, floats, results);
         });
 }
 
 float Tiles::largest(const Matrix &tile, size_t row, float base) const {
     read(tile, row, [&](const Byte *floats, Range columns, Byte *) {
-        const float found = rows_.largest(floats, columns.size());
-        if (found > base || std::isnan(found)) base = found;
+        base = larger_or_nan(base, rows_.largest(floats, columns.size()));
     });
     return base;
 }
@@ -83,12 +127,10 @@ float Tiles::sum(const Matrix &tile, size_t row) const {
     return total;
 }
 
-float Tiles::exponentiate(const Matrix &tile, size_t row, float base, const Output &target) const {
-    float total = 0;
-    change(tile, row, target, [&](const Byte *floats, Range columns, Byte *results) {
-        total += rows_.exponentiate(floats, columns.size(), base, results);
+void Tiles::exponentiate(const Output &tile, size_t row, float base) const {
+    change(tile.read_only(), row, tile, [&](const Byte *floats, Range columns, Byte *results) {
+        rows_.exponentiate(floats, columns.size(), base, results);
     });
-    return total;
 }
 
 void Tiles::multiply(const Output &tile, size_t row, float factor) const {
@@ -106,10 +148,26 @@ void Tiles::divide(const Matrix &tile, size_t row, float divisor, const Output &
     });
 }
 
-float Tiles::softmax_step(const Matrix &scores, size_t row, float &maximum, float &sum, const Output &weights) const {
-    const float raised = largest(scores, row, maximum);
+float Tiles::softmax_step(const Matrix &scores, const Scoring &scoring, size_t row, float &maximum, float &sum,
+                          const Output &weights) const {
+    alignas(line_bytes) Piece scored;
+    Range held; // the columns in `scored`, so that a row of one piece is scored only once
+    const auto score_once = [&](const Byte *floats, Range columns) -> const Byte * {
+        if (scoring.changes_nothing()) return floats;
+        if (columns != held) score_piece(scoring, row, columns, floats, scored);
+        held = columns;
+        return scored;
+    };
+    float raised = maximum;
+    read(scores, row, [&](const Byte *floats, Range columns, Byte *) {
+        raised = larger_or_nan(raised, rows_.largest(score_once(floats, columns), columns.size()));
+    });
+    float total = 0;
+    change(scores, row, weights, [&](const Byte *floats, Range columns, Byte *results) {
+        total += rows_.exponentiate(score_once(floats, columns), columns.size(), raised, results);
+    });
     const float alpha = raised == maximum ? 1 : std::exp(maximum - raised);
-    sum = alpha * sum + exponentiate(scores, row, raised, weights);
+    sum = alpha * sum + total;
     maximum = raised;
     return alpha;
 }

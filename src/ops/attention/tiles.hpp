@@ -8,29 +8,44 @@
 
 namespace nk {
 
+// What turns raw scores into those that softmax takes. Row r stands at column position + r of the band.
+struct Scoring {
+    float scale = 1;
+    int64_t position = 0;
+    Band band;
+    Matrix mask; // NK_TYPE_NONE where there is none
+
+    [[nodiscard]] bool has_mask() const { return mask.type != NK_TYPE_NONE; }
+    [[nodiscard]] bool changes_nothing() const {
+        return scale == 1 && band.before == SIZE_MAX && band.after == SIZE_MAX && !has_mask();
+    }
+};
+
 class Tiles {
   public:
     explicit Tiles(const KernelTable &table) : table_(table), rows_(*table.rows) {}
 
-    void zero(const Output &tile) const;
-    void scale_band(const Output &scores, float scale, int64_t position, Band band) const;
-    void scale_mask(const Output &scores, float scale, const Matrix &mask) const;
+    void fill(const Output &tile, double value) const;
+    void score(const Output &scores, const Scoring &scoring) const;
 
     // These take one row; the target may be the tile itself.
     [[nodiscard]] float largest(const Matrix &tile, size_t row, float base) const;
     [[nodiscard]] float sum(const Matrix &tile, size_t row) const;
-    float exponentiate(const Matrix &tile, size_t row, float base, const Output &target) const; // NOLINT(*-nodiscard)
+    void exponentiate(const Output &tile, size_t row, float base) const;
     void multiply(const Output &tile, size_t row, float factor) const;
     void divide(const Matrix &tile, size_t row, float divisor, const Output &target) const;
 
     // Updates the maximum and the sum, and returns alpha.
-    float softmax_step(const Matrix &scores, size_t row, float &maximum, float &sum, const Output &weights) const;
+    float softmax_step(const Matrix &scores, const Scoring &scoring, size_t row, float &maximum, float &sum,
+                       const Output &weights) const;
 
   private:
     template <class Visit>
     void read(const Matrix &tile, size_t row, const Visit &visit) const;
     template <class Change>
     void change(const Matrix &tile, size_t row, const Output &target, const Change &change) const;
+    // Scales and masks the floats of one piece of a row into `results`, which may be `floats`.
+    void score_piece(const Scoring &scoring, size_t row, Range columns, const Byte *floats, Byte *results) const;
 
     const KernelTable &table_;
     const RowKernels &rows_;

@@ -26,6 +26,7 @@ struct Layer {
     bool rounds_to_bf16 = false;
     std::optional<Format> x_format;
     std::optional<Format> w_format;
+    bool has_bank_scale = false; // whether all the experts share w_format's tensor scale
     std::span<const Adapter> adapters;
     const int32_t *adapter_ids = nullptr;
 };

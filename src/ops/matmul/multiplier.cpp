@@ -29,6 +29,7 @@ LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer) : table_(tabl
     widens_left_ = formats_left_ || (layer.x.encoded != nullptr && !is_left_rounded_);
     kernel_ =
         &kernel_for(table, layer, widens_left_ ? NK_TYPE_F32 : layer.x.type, layer.w_format ? NK_TYPE_F32 : w.type);
+    if (layer.w_format && layer.has_bank_scale) bank_tensor_ = TensorScale::measure(table, *layer.w_format, w);
 }
 
 double LayerPlan::cycles(size_t rows, size_t columns) const {
@@ -55,7 +56,9 @@ void LayerPlan::admit(Job &job, size_t rows) {
     }
     block_rows_ = larger(block_rows_, job.block_rows);
     const size_t columns = layer_.y.columns;
-    if (layer_.w_format)
+    if (layer_.has_bank_scale)
+        job.w_tensor = bank_tensor_;
+    else if (layer_.w_format)
         job.w_tensor =
             TensorScale::measure(table_, *layer_.w_format, layer_.w.rows_from(job.batch.expert * columns, columns));
 }

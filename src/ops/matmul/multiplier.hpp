@@ -45,6 +45,7 @@ class LayerPlan {
     size_t driver_bytes_ = 0;
 
     TensorScale x_tensor_;
+    TensorScale bank_tensor_; // where the experts share one
     QuantizerPlan x_quantizer_;
     QuantizerPlan w_quantizer_;
     size_t w_rows_ = SIZE_MAX; // that are quantized at a time

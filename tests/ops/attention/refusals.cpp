@@ -53,7 +53,7 @@ void list_common(Listing &refuse) {
         for (const auto &output : call.outputs) {
             list_descriptor(refuse, output.first, output.second);
             refuse.add(invalid, output.second, [=](Scene &s) { (s.*output.first).reserved = 1; });
-            if (call.name == "tile_copy" || call.name == "tile_zero") continue;
+            if (call.name == "tile_copy" || call.name == "tile_zero" || call.name == "tile_fill") continue;
             refuse.add(unsupported, output.second, [=](Scene &s) { (s.*output.first).type = NK_TYPE_I8; });
         }
         refuse(invalid, "flags", [](Scene &s) { s.options.flags = NK_FLAG_MIRROR; });
@@ -198,7 +198,9 @@ void list_steps(Listing &refuse) {
 
     refuse.choose({"tile_multiply_add"});
     refuse(shape, "b", [](Scene &s) { s.square.columns -= 1; });
-    refuse(unsupported, "b", [](Scene &s) { s.square.type = NK_TYPE_I8; });
+    refuse(unsupported, "b", [](Scene &s) { s.square.type = NK_TYPE_I32; });
+    refuse(unsupported, "c", [](Scene &s) { s.tile.type = s.square.type = NK_TYPE_I8; });
+    refuse(unsupported, "a", [](Scene &s) { s.tile.type = NK_TYPE_I8; });
     refuse(shape, "c", [](Scene &s) { s.output.rows -= 1; });
     refuse(overlap, "c", [](Scene &s) { s.tile.data = s.output.data; });
     refuse.choose({"tile_copy"});
@@ -209,9 +211,9 @@ void list_steps(Listing &refuse) {
     refuse(unsupported, "mask", [](Scene &s) { s.tile.type = NK_TYPE_E5M2; });
     refuse.choose({"tile_row_max", "tile_row_sum"});
     refuse(unsupported, "tile", [](Scene &s) { s.queries.type = NK_TYPE_F16; });
-    refuse.choose({"tile_row_max", "tile_softmax_step", "tile_write_results"});
+    refuse.choose({"tile_row_max", "tile_softmax_step", "tile_masked_softmax_step", "tile_write_results"});
     refuse(null, "maxima", [](Scene &s) { s.maxima = nullptr; });
-    refuse.choose({"tile_row_sum", "tile_softmax_step", "tile_write_results"});
+    refuse.choose({"tile_row_sum", "tile_softmax_step", "tile_masked_softmax_step", "tile_write_results"});
     refuse(null, "sums", [](Scene &s) { s.sums = nullptr; });
     refuse.choose({"tile_exp_difference"});
     refuse(null, "bases", [](Scene &s) { s.maxima = nullptr; });
@@ -219,7 +221,12 @@ void list_steps(Listing &refuse) {
     refuse(null, "factors", [](Scene &s) { s.alphas = nullptr; });
     refuse.choose({"tile_divide_rows"});
     refuse(null, "divisors", [](Scene &s) { s.sums = nullptr; });
-    refuse.choose({"tile_softmax_step"});
+    refuse.choose({"tile_masked_softmax_step"});
+    refuse(shape, "mask", [](Scene &s) { s.queries.rows = 2; });
+    refuse(unsupported, "mask", [](Scene &s) { s.queries.type = NK_TYPE_E5M2; });
+    refuse(overlap, "mask", [](Scene &s) { s.queries.data = s.output.data; });
+    refuse.choose({"tile_softmax_step", "tile_masked_softmax_step"});
+    refuse(overlap, "sums", [](Scene &s) { s.sums = static_cast<float *>(s.output.data); });
     refuse(null, "alphas", [](Scene &s) { s.alphas = nullptr; });
     refuse(shape, "weights", [](Scene &s) { s.output.columns -= 1; });
     refuse.choose({"tile_write_results"});
@@ -313,6 +320,10 @@ const std::vector<SceneCall> &scene_calls() {
          {{&Scene::tile, "source"}},
          {{&Scene::output, "target"}}},
         {"tile_zero", [](S s) { return nk_tile_zero(s.give(s.output), &s.options); }, {}, {{&Scene::output, "tile"}}},
+        {"tile_fill",
+         [](S s) { return nk_tile_fill(s.give(s.output), 2, &s.options); },
+         {},
+         {{&Scene::output, "tile"}}},
         {"tile_scale_band",
          [](S s) { return nk_tile_scale_band(s.give(s.output), 2, 0, 1, 1, &s.options); },
          {},
@@ -344,6 +355,13 @@ const std::vector<SceneCall> &scene_calls() {
         {"tile_softmax_step",
          [](S s) {
              return nk_tile_softmax_step(s.give(s.tile), s.maxima, s.sums, s.give(s.output), s.alphas, &s.options);
+         },
+         {{&Scene::tile, "scores"}},
+         {{&Scene::output, "weights"}}},
+        {"tile_masked_softmax_step",
+         [](S s) {
+             return nk_tile_masked_softmax_step(s.give(s.tile), 2, 0, 1, 1, &s.queries, s.maxima, s.sums,
+                                                s.give(s.output), s.alphas, &s.options);
          },
          {{&Scene::tile, "scores"}},
          {{&Scene::output, "weights"}}},

@@ -179,6 +179,49 @@ TEST_CASE("Tiles multiply and add for each pair of operand types", "[attention][
     CHECK(std::isnan(c.read().value(0, 0)));
 }
 
+TEST_CASE("Tiles multiply and add in f64, in bytes and in the other types of dots", "[attention][tile][quick]") {
+    Random random(541);
+    for (const Kernel &kernel : kernels()) {
+        if (kernel.flags != 0) continue;
+        INFO(describe(kernel));
+        for (const Shape shape : {Shape{3, 5, 0}, Shape{13, 35, 70}}) {
+            const Product product = random_product(random, kernel, shape);
+            const Matrix start = random.matrix(kernel.result, shape.rows, shape.columns);
+            const Stored c(start, random.output_layout());
+            const Stored a(product.a, random.input_layout());
+            const Stored b(product.b, random.input_layout());
+            succeed(nk_tile_multiply_add(a.input(), b.input(), c.output(), nullptr));
+            expect_accurate(product, c.read(), &start);
+        }
+    }
+
+    const Stored deep(Matrix(NK_TYPE_I8, 1, 131'072));
+    const Stored c(Matrix(NK_TYPE_I32, 1, 1));
+    expect_error(nk_tile_multiply_add(deep.input(), deep.input(), c.output(), nullptr), NK_ERROR_DEPTH_OVERFLOW,
+                 "depth");
+}
+
+TEST_CASE("Tiles of any type are filled with any value", "[attention][tile]") {
+    Random random(542);
+    for (const reference::Format &format : reference::formats()) {
+        for (const double value :
+             {-0.0, 2.5, -3.5, 1 + 0x1p-8 + 0x1p-40, 3e9, 0x1p63, -1e300, HUGE_VAL, std::nan("")}) {
+            for (const auto &[rows, columns] : {tile_shapes[0], tile_shapes[1], tile_shapes[3], tile_shapes[8]}) {
+                CAPTURE(format.name, value);
+                const Stored tile(unwritten(format.type, rows, columns), random.output_layout());
+                succeed(nk_tile_fill(tile.output(), value, nullptr));
+                expect_same(tile.read(), Matrix(format.type, rows, columns, {value}));
+            }
+        }
+    }
+
+    // The spare bits of a row's last byte become zero.
+    Bytes bits(17, 0xFF);
+    const nk_output_t row{bits.data(), NK_TYPE_U1, 0, 1, 131, 0, 0};
+    succeed(nk_tile_fill(&row, 1, nullptr));
+    CHECK(bits.back() == 0b111);
+}
+
 TEST_CASE("Tiles of any type are copied and zeroed", "[attention][tile]") {
     Random random(536);
     const std::vector<nk_type_t> types = reference::packable_types();
@@ -219,6 +262,23 @@ TEST_CASE("The row-wise tile calls and the softmax step follow their definitions
             for (const nk_type_t type : result_types) {
                 expect_no(softmax_step_error(random, tile, type, false));
                 expect_no(write_results_error(random, tile, type));
+            }
+        }
+    }
+}
+
+TEST_CASE("The masked softmax step has the bits of its three calls", "[attention][tile][same-bits]") {
+    Random random(543);
+    for (const auto &[rows, columns] : tile_shapes) {
+        const Matrix scores = awkward_scores(random, rows, columns);
+        const auto middle = static_cast<std::int64_t>(columns / 2);
+        INFO(describe(scores));
+        for (const Band &band : {Band{}, causal, Band{40, 3}}) {
+            const nk_type_t mask_type = mask_types.at(random.below(mask_types.size()));
+            const Matrix mask = random_mask(random, mask_type, random.below(2) == 0 ? rows : 1, columns);
+            for (const Matrix *given : {&mask, static_cast<const Matrix *>(nullptr)}) {
+                expect_no(masked_step_error(random, scores, middle, band, given, NK_TYPE_F32, true));
+                expect_no(masked_step_error(random, scores, -2, band, given, result_types.at(random.below(3)), false));
             }
         }
     }

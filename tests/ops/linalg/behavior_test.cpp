@@ -158,6 +158,26 @@ TEST_CASE("A solution is the same as a vector, among others, shared by a batch a
     }
 }
 
+TEST_CASE("One vector for each system is solved as one column for each", "[linalg][same-bits]") {
+    Random random(870);
+    for (const nk_type_t type : types) {
+        for (const std::size_t size : {1U, 5U, 20U}) {
+            // In a batch as long as a vector, `b` has the shape of a shared matrix too.
+            for (const Axes &batch : {Axes{}, Axes{size}, Axes{2, 9}}) {
+                std::vector<TensorCall> calls = every_call(random, type, batch, size, 1);
+                calls[3] = solve(matrices(random, type, {}, size), calls[0].inputs[1]);
+                for (std::size_t which = 0; which < 4; ++which) {
+                    const TensorCall call = with_vectors(calls[which]);
+                    INFO(describe(call));
+                    const Tensor x = results(call, random)[0];
+                    CHECK(x.codes == results(calls[which], random)[0].codes);
+                    CHECK(StoredCall(call, random).run_in_place() == x);
+                }
+            }
+        }
+    }
+}
+
 TEST_CASE("Leaving out some outputs changes no bit of the others", "[linalg][same-bits]") {
     Random random(863);
     for (const nk_type_t type : types) {
@@ -278,6 +298,8 @@ TEST_CASE("Linear algebra needs no memory but its workspace", "[linalg][resource
     std::vector<TensorCall> calls = every_call(random, NK_TYPE_F64, {}, 140, 150);
     for (const TensorCall &call : every_call(random, NK_TYPE_F32, {100}, 8, 2)) calls.push_back(call);
     calls.push_back(svd(random_tensor(random, NK_TYPE_F32, {9, 200, 50})));
+    const Tensor shared = matrices(random, NK_TYPE_F64, {}, 40);
+    calls.push_back(with_vectors(solve(shared, random_tensor(random, NK_TYPE_F64, {300, 40, 1}))));
     expect_thrift(calls);
 }
 
@@ -300,6 +322,9 @@ TEST_CASE("Linear algebra refuses each bad argument", "[linalg][bad-input][once]
         expect_refusal(stored, NK_ERROR_NULL_POINTER, call.names[2]);
     }
     expect_refusal(StoredCall(det(Matrix(NK_TYPE_I64, 2, 2))), NK_ERROR_UNSUPPORTED_TYPE, "a");
+    calls[0].flags = calls[3].flags = NK_FLAG_VECTORS;
+    expect_refusal(StoredCall(calls[0]), NK_ERROR_SHAPE_MISMATCH, "x");
+    expect_refusal(StoredCall(calls[3]), NK_ERROR_INVALID_OPTION, "flags");
     calls[0].flags = NK_FLAG_TRANSPOSE;
     expect_refusal(StoredCall(calls[0]), NK_ERROR_INVALID_OPTION, "flags");
 

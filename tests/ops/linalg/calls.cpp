@@ -55,6 +55,13 @@ TensorCall solve_triangular(const Tensor &t, const Tensor &b, nk_flags_t flags) 
                                               flags);
 }
 
+TensorCall with_vectors(TensorCall call) {
+    call.inputs.back().shape.pop_back();
+    call.outputs[0].shape.pop_back();
+    call.flags |= NK_FLAG_VECTORS;
+    return call;
+}
+
 TensorCall lu(const Tensor &a) {
     const auto invoke = [](With with, Options options) {
         return nk_linalg_lu(with.in[0], with.out[0], with.out[1], with.statuses, options);

@@ -15,6 +15,9 @@ TensorCall solve(const Tensor &a, const Tensor &b);
 TensorCall lu_solve(const std::vector<Tensor> &factors, const Tensor &b, nk_flags_t flags = 0);
 TensorCall solve_triangular(const Tensor &t, const Tensor &b, nk_flags_t flags = 0);
 
+// The same call of a solver whose `b` is [..., n, 1], with that last axis dropped and NK_FLAG_VECTORS.
+TensorCall with_vectors(TensorCall call);
+
 TensorCall lu(const Tensor &a);
 TensorCall cholesky(const Tensor &a);
 TensorCall det(const Tensor &a);

@@ -127,6 +127,28 @@ TEST_CASE("A bank is rounded on the fly one expert at a time", "[matmul]") {
     }
 }
 
+TEST_CASE("A bank is rounded on the fly under one scale, which unused experts share in", "[matmul]") {
+    Random random(645);
+    const Stored x(uneven_matrix(random, 11, 50));
+    Matrix bank = random.matrix(NK_TYPE_F32, 57, 50);
+    bank.set(56, 49, 7.3); // in the third expert
+    const Routing routing{19, random_ids(random, 11, 2, 2)};
+    for (const nk_scaling_t scaling : {NK_SCALING_TENSOR, NK_SCALING_MX, NK_SCALING_NVFP4}) {
+        const nk_format_t format = scaled_format(NK_FLOAT_E2M1, scaling);
+        nk_matmul_t settings = make_matmul();
+        const Matrix expected = routing.one_by_one(*x.input(), Operand(quantize(bank, format)).matrix, settings);
+        settings.w_format = &format;
+        for (const Threading &way : threadings()) {
+            CAPTURE(scaling, way.name);
+            expect_same(routing.grouped(*x.input(), *Stored(bank, random.input_layout()).input(), settings,
+                                        {.threading = &way, .flags = NK_FLAG_BANK_SCALE}),
+                        expected);
+        }
+        const Matrix by_expert = routing.grouped(*x.input(), *Stored(bank).input(), settings);
+        CHECK((by_expert == expected) == (scaling == NK_SCALING_MX));
+    }
+}
+
 TEST_CASE("Unused experts may lie on inaccessible pages", "[matmul]") {
     Random random(643);
     const Stored x(uneven_matrix(random, 6, 256));

@@ -76,6 +76,11 @@ void list_gguf(Catalogue &refuse) {
     refuse(invalid, "flags", [](Layer &l) { l.options.flags = NK_FLAG_MIRROR; });
     refuse(invalid, "part", [](Layer &l) { l.options.part = 1; });
 
+    refuse.entries = {multiply};
+    refuse(invalid, "flags", [](Layer &l) { l.options.flags = NK_FLAG_BANK_SCALE; });
+    refuse.entries = {group};
+    refuse(invalid, "w_format", [](Layer &l) { l.options.flags = NK_FLAG_BANK_SCALE; });
+
     refuse.entries = {multiply, group, convert, gather, repack};
     refuse(null, the_weights, [](Layer &l) { l.w.matrix.data = nullptr; });
     refuse(null, "format", [](Layer &l) { l.w.parts.format = nullptr; });

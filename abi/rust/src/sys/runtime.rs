@@ -64,6 +64,8 @@ pub const NK_FLAG_UPPER: nk_flags_t = 256;
 pub const NK_FLAG_TRANSPOSE: nk_flags_t = 512;
 pub const NK_FLAG_UNIT_DIAGONAL: nk_flags_t = 1024;
 pub const NK_FLAG_DESCENDING: nk_flags_t = 2048;
+pub const NK_FLAG_VECTORS: nk_flags_t = 4096;
+pub const NK_FLAG_BANK_SCALE: nk_flags_t = 8192;
 
 pub type nk_progress_t = Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> i32>;
 

@@ -15,6 +15,7 @@ extern "C" {
         options: *const nk_options_t,
     ) -> nk_status_t;
     pub fn nk_tile_zero(tile: *const nk_output_t, options: *const nk_options_t) -> nk_status_t;
+    pub fn nk_tile_fill(tile: *const nk_output_t, value: f64, options: *const nk_options_t) -> nk_status_t;
     pub fn nk_tile_scale_band(
         scores: *const nk_output_t,
         scale: f32,
@@ -53,6 +54,19 @@ extern "C" {
     ) -> nk_status_t;
     pub fn nk_tile_softmax_step(
         scores: *const nk_matrix_t,
+        maxima: *mut f32,
+        sums: *mut f32,
+        weights: *const nk_output_t,
+        alphas: *mut f32,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_tile_masked_softmax_step(
+        scores: *const nk_matrix_t,
+        scale: f32,
+        position: i64,
+        keys_before: usize,
+        keys_after: usize,
+        mask: *const nk_matrix_t,
         maxima: *mut f32,
         sums: *mut f32,
         weights: *const nk_output_t,
