@@ -76,6 +76,20 @@ def incompatibilities(description: str, baseline: Path) -> str:
     return f"The ABI breaks {baseline.name}:\n{report.stdout}{report.stderr}" if report.returncode else ""
 
 
+def additions_to_released_versions(description: str, baseline: Path) -> str:
+    """Names the new symbols that have the version of an earlier release, whose library would load and lack them."""
+
+    def versions(corpus: ElementTree.Element) -> dict[str, str | None]:
+        return {symbol.attrib["name"]: symbol.get("version") for symbol in corpus.iterfind(".//elf-symbol")}
+
+    released = versions(ElementTree.parse(baseline).getroot())
+    return "".join(
+        f"{name} is new, but has the released version {version}: list it in a new node of abi/nkernels.map\n"
+        for name, version in sorted(versions(ElementTree.fromstring(description)).items())
+        if name not in released and version is not None and version in released.values()
+    )
+
+
 def main() -> str | None:
     if len(sys.argv) < 4 or sys.argv[1] not in ("check", "renew"):
         return __doc__
@@ -84,7 +98,8 @@ def main() -> str | None:
         BASELINE / "declarations.xml": describe_headers(ROOT / "include", sys.argv[3:]),
     }
     if sys.argv[1] == "check":
-        return "".join(incompatibilities(description, baseline) for baseline, description in parts.items()) or None
+        checks = (incompatibilities, additions_to_released_versions)
+        return "".join(check(text, baseline) for baseline, text in parts.items() for check in checks) or None
     for baseline, description in parts.items():
         baseline.write_text(description, encoding="utf-8")
     return None

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from check_abi import BASELINE, ROOT, describe, describe_headers, incompatibilities
+from check_abi import BASELINE, ROOT, additions_to_released_versions, describe, describe_headers, incompatibilities
 
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
 GROWN_ROPE = ("rope.h", "} nk_rope_t;", "size_t added; } nk_rope_t;")
@@ -47,8 +47,8 @@ class Changes(unittest.TestCase):
             header.write_text(header.read_text().replace(old, new))
         return incompatibilities(describe_headers(self.folder, COMPILER), BASELINE / "declarations.xml")
 
-    def library(self, functions, version="ONE", soname="libone.so.1"):
-        (self.folder / "one.map").write_text(f"{version} {{ global: nk_*; local: *; }};")
+    def library(self, functions, version="ONE", soname="libone.so.1", later=""):
+        (self.folder / "one.map").write_text(f"{version} {{ global: nk_*; local: *; }}; {later}")
         (self.folder / "one.c").write_text("".join(f"void nk_{name}(void) {{}}" for name in functions))
         flags = ["-shared", f"-Wl,--version-script=one.map,-soname={soname}"]
         subprocess.run([*COMPILER, *flags, "one.c", "-o", "one.so"], cwd=self.folder, check=True)
@@ -79,6 +79,13 @@ class Changes(unittest.TestCase):
         self.assertIn("nk_b", incompatibilities(self.library("a"), baseline))
         self.assertIn("nk_a", incompatibilities(self.library("ab", version="TWO"), baseline))
         self.assertIn("libone.so.2", incompatibilities(self.library("ab", soname="libone.so.2"), baseline))
+
+    def test_a_new_symbol_needs_a_new_version(self):
+        baseline = self.folder / "exports.xml"
+        baseline.write_text(self.library("ab"))
+        self.assertIn("nk_c is new", additions_to_released_versions(self.library("abc"), baseline))
+        grown = self.library("abc", later="TWO { global: nk_c; } ONE;")
+        self.assertEqual(additions_to_released_versions(grown, baseline) + incompatibilities(grown, baseline), "")
 
 
 if __name__ == "__main__":
