@@ -321,12 +321,20 @@ def layout_pack(
 
 # These serve nkernels.linalg and nkernels._sorting.
 
-def solve_general(a: object, b: object, out: object, threads: object, /) -> Any: ...
+def solve_general(a: object, b: object, vectors: object, out: object, threads: object, /) -> Any: ...
 def solve_factored(
-    lu: object, pivots: NDArray[np.int32], b: object, transposes: bool, out: object, threads: object, /
+    lu: object, pivots: NDArray[np.int32], b: object, vectors: object, transposes: bool, out: object, threads: object, /
 ) -> Any: ...
 def solve_triangle(
-    a: object, b: object, transposes: bool, lower: object, unit_diagonal: object, out: object, threads: object, /
+    a: object,
+    b: object,
+    vectors: object,
+    transposes: bool,
+    lower: object,
+    unit_diagonal: object,
+    out: object,
+    threads: object,
+    /,
 ) -> Any: ...
 def factor_lu(a: object, threads: object, /) -> tuple[NDArray[Any], NDArray[np.int32]]: ...
 def factor_cholesky(a: object, upper: object, out: object, threads: object, /) -> Any: ...

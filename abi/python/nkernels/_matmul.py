@@ -99,7 +99,7 @@ def matmul(
     rows, shape = read_rows(x, "x")
     adapters, ids = ((), None) if lora is None and lora_ids is None else _read_adapters(lora, lora_ids, shape[:-1])
     formats = (None, None) if x_format is None and w_format is None else (_fields(x_format), _fields(w_format))
-    settings = (bias, activation, precision, *formats, accumulate, round_to_bf16, dtype, threads, progress)
+    settings = (bias, activation, precision, *formats, accumulate, round_to_bf16, dtype, threads, progress, False)
     return by_rows(shape, _core.multiply, out, rows, w, settings, adapters, ids)
 
 
@@ -127,6 +127,7 @@ def grouped_matmul(
     precision: str = "exact",
     x_format: Any = None,
     w_format: Any = None,
+    bank_scale: bool = False,
     round_to_bf16: bool = False,
     accumulate: bool = False,
     dtype: object = None,
@@ -141,6 +142,7 @@ def grouped_matmul(
 
     bank: [experts, n, k], or [experts x n, k] with experts=, which a Pack of a bank knows itself.
     weights: shaped as ids. The result is then the weighted sum over the last axis of ids, and lacks that axis.
+    bank_scale: a tensor scale of w_format is that of the whole bank, not of each expert. Every expert is then read.
     bias: [n] or [experts, n]. The other arguments are those of matmul.
     """
     rows, shape = read_rows(x, "x")
@@ -157,5 +159,5 @@ def grouped_matmul(
             raise ValueError(f"weights must have the shape of ids, {axes}, not {array.shape}")
         factors, axes = typed(array.reshape(table), weights_type), axes[:-1]
     formats = (_fields(x_format), _fields(w_format))
-    settings = (bias, activation, precision, *formats, accumulate, round_to_bf16, dtype, threads, progress)
+    settings = (bias, activation, precision, *formats, accumulate, round_to_bf16, dtype, threads, progress, bank_scale)
     return with_axes(axes, _core.multiply_grouped, out, rows, matrix, settings, experts, chosen.reshape(table), factors)

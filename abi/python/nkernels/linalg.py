@@ -93,12 +93,14 @@ def _transposes(trans: _Trans) -> bool:
     return trans not in (0, "N")
 
 
-def solve(a: _Array, b: _Array, *, out: _Out = None, threads: int | None = None) -> Any:
+def solve(a: _Array, b: _Array, *, vectors: _Flag = False, out: _Out = None, threads: int | None = None) -> Any:
     """The x with a @ x = b, by LU with partial pivoting.
 
     a is [..., n, n]. b is one vector [n], or else [..., n, count]. out may be b.
+
+    vectors: b and x are [..., n], with one vector for each system. Otherwise a b of [batch, n] is one shared matrix.
     """
-    return _core.solve_general(a, b, out, threads)
+    return _core.solve_general(a, b, vectors, out, threads)
 
 
 def lu_factor(a: _Array, *, threads: int | None = None) -> tuple[NDArray[Any], NDArray[np.int32]]:
@@ -110,13 +112,23 @@ def lu_factor(a: _Array, *, threads: int | None = None) -> tuple[NDArray[Any], N
 
 
 def lu_solve(
-    lu_and_piv: tuple[_Array, _Array], b: _Array, trans: _Trans = 0, *, out: _Out = None, threads: int | None = None
+    lu_and_piv: tuple[_Array, _Array],
+    b: _Array,
+    trans: _Trans = 0,
+    *,
+    vectors: _Flag = False,
+    out: _Out = None,
+    threads: int | None = None,
 ) -> Any:
-    """solve(a, b) from lu_factor(a), with the same bits. trans=1 or "T" solves with the transpose of a."""
+    """solve(a, b) from lu_factor(a), with the same bits.
+
+    trans: 1 or "T" solves with the transpose of a.
+    vectors: as for solve.
+    """
     if not isinstance(lu_and_piv, tuple | list) or len(lu_and_piv) != 2:
         raise TypeError(f"lu_and_piv must be the pair that lu_factor returns, not {type(lu_and_piv).__name__}")
     lu, piv = lu_and_piv
-    return _core.solve_factored(lu, read_ids(piv, "piv", np.int32), b, _transposes(trans), out, threads)
+    return _core.solve_factored(lu, read_ids(piv, "piv", np.int32), b, vectors, _transposes(trans), out, threads)
 
 
 def solve_triangular(
@@ -126,6 +138,7 @@ def solve_triangular(
     lower: _Flag = False,
     unit_diagonal: _Flag = False,
     *,
+    vectors: _Flag = False,
     out: _Out = None,
     threads: int | None = None,
 ) -> Any:
@@ -133,8 +146,9 @@ def solve_triangular(
 
     trans: 1 or "T" solves with the transpose of a.
     unit_diagonal: the diagonal counts as ones, whatever is stored there.
+    vectors: as for solve.
     """
-    return _core.solve_triangle(a, b, _transposes(trans), lower, unit_diagonal, out, threads)
+    return _core.solve_triangle(a, b, vectors, _transposes(trans), lower, unit_diagonal, out, threads)
 
 
 def cholesky(a: _Array, *, upper: _Flag = False, out: _Out = None, threads: int | None = None) -> Any:

@@ -6,6 +6,7 @@ from ._core import _Array, _Out, _Rows, _Tensor
 def multiply_add(a: _Rows, b: _Rows, c: _Tensor) -> None: ...
 def copy(source: _Rows, target: _Tensor | Codes) -> None: ...
 def zero(tile: _Tensor | Codes) -> None: ...
+def fill(tile: _Tensor | Codes, value: float) -> None: ...
 def scale_band(
     scores: _Tensor,
     scale: float,
@@ -21,7 +22,17 @@ def exp_difference(tile: _Tensor, bases: _Array) -> None: ...
 def multiply_rows(tile: _Tensor, factors: _Array) -> None: ...
 def divide_rows(tile: _Tensor, divisors: _Array) -> None: ...
 def softmax_step(
-    scores: _Array, maxima: _Tensor, sums: _Tensor, weights: _Tensor | None = None, *, out: _Out = None
+    scores: _Array,
+    maxima: _Tensor,
+    sums: _Tensor,
+    weights: _Tensor | None = None,
+    *,
+    scale: float = 1.0,
+    mask: _Array | Codes | None = None,
+    position: SupportsIndex = 0,
+    keys_before: SupportsIndex | None = None,
+    keys_after: SupportsIndex | None = None,
+    out: _Out = None,
 ) -> Any: ...
 def write_results(
     accumulator: _Array, sums: _Array, maxima: _Array | None = None, *, dtype: object = None, out: _Out = None

@@ -80,13 +80,18 @@ struct Matrices : Stack {
 enum class Method { general, triangular, factored };
 
 // `pivots` is null unless the method is `factored`.
-nb::object solve(Method method, Stack a, Stack *pivots, nb::handle b_given, nk_flags_t flags, nb::handle out,
-                 Threads threads) {
+nb::object solve(Method method, Stack a, Stack *pivots, nb::handle b_given, nb::handle vectors, nk_flags_t flags,
+                 nb::handle out, Threads threads) {
     Stack b(b_given, "b");
     const nk_type_t type = promote({&a, &b}, false);
     const npy_intp order = take_squares(a);
     b.take_matrices_or_vector();
-    require_agreement(b.length(-b.item_axes) == order, a, b, "b must be [n] or [..., n, count]");
+    if (read_flag(vectors, "vectors")) {
+        b.item_axes = 1;
+        flags |= NK_FLAG_VECTORS;
+    }
+    require_agreement(b.length(-b.item_axes) == order, a, b,
+                      "b must be [n] or [..., n, count], or with vectors=True [..., n]");
     if (pivots != nullptr) {
         require_agreement(pivots->axes() != 0 && pivots->length(-1) == order, a, *pivots, "each row has one pivot");
         pivots->item_axes = 1;
@@ -108,21 +113,21 @@ nb::object solve(Method method, Stack a, Stack *pivots, nb::handle b_given, nk_f
     return problem.finish({&x});
 }
 
-nb::object solve_general(nb::handle a, nb::handle b, nb::handle out, Threads threads) {
-    return solve(Method::general, {a, "a"}, nullptr, b, 0, out, threads);
+nb::object solve_general(nb::handle a, nb::handle b, nb::handle vectors, nb::handle out, Threads threads) {
+    return solve(Method::general, {a, "a"}, nullptr, b, vectors, 0, out, threads);
 }
 
-nb::object solve_factored(nb::handle lu, nb::handle pivots_given, nb::handle b, bool transposes, nb::handle out,
-                          Threads threads) {
-    Stack pivots(pivots_given, "piv");
-    return solve(Method::factored, {lu, "lu"}, &pivots, b, transposes ? NK_FLAG_TRANSPOSE : 0, out, threads);
-}
-
-nb::object solve_triangle(nb::handle a, nb::handle b, bool transposes, nb::handle lower, nb::handle unit_diagonal,
+nb::object solve_factored(nb::handle lu, nb::handle pivots_given, nb::handle b, nb::handle vectors, bool transposes,
                           nb::handle out, Threads threads) {
+    Stack pivots(pivots_given, "piv");
+    return solve(Method::factored, {lu, "lu"}, &pivots, b, vectors, transposes ? NK_FLAG_TRANSPOSE : 0, out, threads);
+}
+
+nb::object solve_triangle(nb::handle a, nb::handle b, nb::handle vectors, bool transposes, nb::handle lower,
+                          nb::handle unit_diagonal, nb::handle out, Threads threads) {
     const nk_flags_t flags = (transposes ? NK_FLAG_TRANSPOSE : 0) | (read_flag(lower, "lower") ? 0 : NK_FLAG_UPPER) |
                              (read_flag(unit_diagonal, "unit_diagonal") ? NK_FLAG_UNIT_DIAGONAL : 0);
-    return solve(Method::triangular, {a, "a"}, nullptr, b, flags, out, threads);
+    return solve(Method::triangular, {a, "a"}, nullptr, b, vectors, flags, out, threads);
 }
 
 // Runs function(a, first, second), and returns both results in that order.

@@ -13,7 +13,7 @@ nk_precision_t read_precision(nb::handle given) {
 }
 
 // What both products share, from (bias, activation, precision, x_format, w_format, accumulate, round_to_bf16, dtype,
-// threads, progress).
+// threads, progress, bank_scale).
 struct Product {
     Call call;
     Result y;
@@ -26,7 +26,8 @@ struct Product {
     Product(nb::handle out, nb::handle x_given, nb::handle w_given, const char *w_name, const nb::tuple &given)
         : call(given[8],
                (read_flag(given[5], "accumulate") ? NK_FLAG_ACCUMULATE : 0) |
-                   (read_flag(given[6], "round_to_bf16") ? NK_FLAG_ROUND_TO_BF16 : 0),
+                   (read_flag(given[6], "round_to_bf16") ? NK_FLAG_ROUND_TO_BF16 : 0) |
+                   (read_flag(given[10], "bank_scale") ? NK_FLAG_BANK_SCALE : 0),
                given[9]),
           y(out, given[7]), x(x_given, "x"), w(w_given, w_name) {
         if ((call.flags() & NK_FLAG_ACCUMULATE) != 0 && out.is_none())

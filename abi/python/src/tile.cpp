@@ -46,6 +46,10 @@ void copy(nb::handle source, nb::handle target) {
 
 void zero(nb::handle tile) { run(nk_tile_zero, Result::in_place(tile, "tile").output()); }
 
+void fill(nb::handle tile, nb::handle value) {
+    run(nk_tile_fill, Result::in_place(tile, "tile").output(), read_real(value, "value"));
+}
+
 void scale_band(nb::handle scores, nb::handle scale, nb::handle position, nb::handle before, nb::handle after) {
     run(nk_tile_scale_band, Result::in_place(scores, "scores").output(), static_cast<float>(read_real(scale, "scale")),
         read_integer(position, "position"), read_reach(before, "keys_before"), read_reach(after, "keys_after"));
@@ -86,14 +90,19 @@ void bind_by_rows(nb::module_ &module, const char *name, decltype(nk_tile_divide
         "tile"_a.none(), nb::arg(numbers).none(), text);
 }
 
-nb::object softmax_step(nb::handle scores, nb::handle maxima, nb::handle sums, nb::handle weights, nb::handle out) {
+nb::object softmax_step(nb::handle scores, nb::handle maxima, nb::handle sums, nb::handle weights, nb::handle scale,
+                        nb::handle mask, nb::handle position, nb::handle before, nb::handle after, nb::handle out) {
     if (maxima.is_none() || sums.is_none()) throw nb::type_error("maxima and sums must be arrays of f32, not None");
     const Result written =
         weights.is_none() ? Result::in_place(scores, "scores") : Result::in_place(weights, "weights");
     const Operand read = weights.is_none() ? Operand(scores, "scores") : read_apart(scores, "scores", written);
     const size_t rows = read.matrix.rows;
     RowValues alphas(out, "out", rows);
-    run(nk_tile_softmax_step, &read.matrix, RowValues(maxima, "maxima", rows).data(),
+    std::optional<Operand> entries;
+    if (!mask.is_none()) entries = read_apart(mask, "mask", written);
+    run(nk_tile_masked_softmax_step, &read.matrix, static_cast<float>(read_real(scale, "scale")),
+        read_integer(position, "position"), read_reach(before, "keys_before"), read_reach(after, "keys_after"),
+        entries ? &entries->matrix : nullptr, RowValues(maxima, "maxima", rows).data(),
         RowValues(sums, "sums", rows).data(), written.output(), alphas.data());
     return alphas.finish();
 }
@@ -117,9 +126,14 @@ void bind_tile(nb::module_ &module) {
     nb::module_ tile = module.def_submodule("tile");
     const auto none = nb::none();
     tile.def("multiply_add", multiply_add, "a"_a.none(), "b"_a.none(), "c"_a.none(),
-             "c += a @ b.T, where a is [m, k] and b is [n, k], each f32, bf16 or f16, an array or a Pack.");
+             R"(c += a @ b.T, where a is [m, k] and b is [n, k], each an array or a Pack.
+
+Into f32, each of a and b is f32, bf16 or f16. f64 goes into f64. Bytes go into int32, or into
+uint32 if both are u8; their sums are exact, and wrap around when they are added to c.)");
     tile.def("copy", copy, "source"_a.none(), "target"_a.none(), "Writes target, converting as nkernels.convert does.");
     tile.def("zero", zero, "tile"_a.none(), "Fills a tile of any type with zeros.");
+    tile.def("fill", fill, "tile"_a.none(), "value"_a.none(),
+             "Fills a tile of any type with a value, which is rounded as nkernels.convert rounds an f64.");
     tile.def("scale_band", scale_band, "scores"_a.none(), "scale"_a.none(), "position"_a.none() = 0, nb::kw_only(),
              "keys_before"_a = none, "keys_after"_a = none,
              R"(Multiplies scores by scale, and sets what lies outside a band to -inf.
@@ -139,11 +153,15 @@ In a mask of bool, i8 or u8, False or 0 gives -inf. A mask of floats is added.)"
     bind_by_rows(tile, "divide_rows", nk_tile_divide_rows, "divisors",
                  "Divides row r by divisors[r]. A divisor of 0 makes its row zeros.");
     tile.def("softmax_step", softmax_step, "scores"_a.none(), "maxima"_a.none(), "sums"_a.none(), "weights"_a = none,
-             nb::kw_only(), "out"_a = none,
+             nb::kw_only(), "scale"_a.none() = 1.0, "mask"_a = none, "position"_a.none() = 0, "keys_before"_a = none,
+             "keys_after"_a = none, "out"_a = none,
              R"(One step of online softmax. Returns alpha for each row, by which to multiply the accumulator.
 
 maxima and sums start as -inf and 0, and are updated. The weights, exp(score - maximum), replace
-the scores, or go to `weights` in f32, bf16 or f16. A row that is masked so far gets weights of 0.)");
+the scores, or go to `weights` in f32, bf16 or f16. A row that is masked so far gets weights of 0.
+
+The scores are first scaled and masked on the way, as by scale_mask with `scale` and `mask` and by
+scale_band with `position`, `keys_before` and `keys_after`.)");
     tile.def("write_results", write_results, "accumulator"_a.none(), "sums"_a.none(), "maxima"_a = none, nb::kw_only(),
              "dtype"_a = none, "out"_a = none,
              R"(Each row of the accumulator over its sum, or zeros where that is 0, in f32, bf16 or f16.

@@ -47,6 +47,30 @@ def assert_orthonormal(columns, a):
     assert_small(wide(columns).T @ columns - np.eye(columns.shape[1]), 1, a)
 
 
+@pytest.mark.parametrize(
+    ("batch", "sides"),
+    [((5,), (5,)), ((3,), (3,)), ((), (4,)), ((2, 1), (3,)), ((3,), ()), ((0,), (0,)), ((2,) + (1,) * 7, (3,))],
+)
+def test_one_vector_for_each_system(rng, batch, sides):
+    a, b = rng.standard_normal((*batch, 5, 5)) + 9 * np.eye(5), rng.standard_normal((*sides, 5))
+    for found, matrices in (
+        (linalg.solve(a, b, vectors=True), a),
+        (linalg.lu_solve(linalg.lu_factor(a), b, "T", vectors=True), a.swapaxes(-1, -2)),
+        (linalg.solve_triangular(a, b, vectors=True), np.triu(a)),
+    ):
+        np.testing.assert_allclose(found, np.linalg.solve(matrices, b[..., None])[..., 0], 0, 1e-14, strict=True)
+
+
+def test_vectors_are_asked_for_and_have_a_status_each():
+    a, b = np.stack([2 * np.eye(2), np.zeros((2, 2))]), np.array([[2.0, 4.0], [6.0, 8.0]])
+    assert linalg.solve(a[:1], b).tolist() == [[[1, 2], [3, 4]]]
+    with pytest.raises(LinAlgError, match="item 1") as caught:
+        linalg.solve(a, b, vectors=True, out=b)
+    assert (caught.value.statuses.tolist(), b[0].tolist()) == ([Status.SUCCESS, Status.SINGULAR], [1, 2])
+    with pytest.raises(ValueError, match="vectors=True"):
+        linalg.solve(a, np.ones((3, 2)))
+
+
 @each_type
 @pytest.mark.parametrize("kind", REGULAR)
 def test_solving_and_lu(rng, dtype, kind):

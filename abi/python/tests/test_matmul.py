@@ -115,6 +115,13 @@ def test_a_slot_gets_what_matmul_gives_with_its_expert(rng, kind):
     assert (np.abs(out - 1 - terms.sum(2)) <= 2**-21 * (1 + np.abs(terms).sum(2))).all()
 
 
+def test_one_tensor_scale_for_a_whole_bank():
+    # Under the scale of the unused second expert, 1, the nearest e2m1 to 1.2 is 1.
+    x, bank, rounding = np.ones((1, 1), np.float32), np.float32([[[1.2]], [[6]]]), nk.Format("e2m1", "tensor")
+    assert nk.grouped_matmul(x, bank, [0], w_format=rounding).item() == pytest.approx(1.2)
+    assert nk.grouped_matmul(x, bank, [0], w_format=rounding, bank_scale=True).item() == 1
+
+
 X, W, BANK = np.ones((2, 8), np.float32), np.ones((3, 8), np.float32), np.ones((2, 3, 8), np.float32)
 PAIR = (np.ones((8, 2), np.float32), np.ones((2, 3), np.float32))
 
@@ -142,6 +149,7 @@ PAIR = (np.ones((8, 2), np.float32), np.ones((2, 3), np.float32))
         (ValueError, "x must", lambda out: nk.grouped_matmul(X, BANK, [0, 1, 0], out=out)),
         (ValueError, "weights must", lambda out: nk.grouped_matmul(X, BANK, [[0], [1]], [1.0, 1.0], out=out)),
         (ValueError, "experts is needed", lambda out: nk.grouped_matmul(X, W, [0, 0], out=out)),
+        (ValueError, "w_format", lambda out: nk.grouped_matmul(X, BANK, [0, 1], bank_scale=True, out=out)),
         (ValueError, "2 experts", lambda out: nk.grouped_matmul(X, W, [0, 0], experts=2, out=out)),
     ],
 )
