@@ -1,9 +1,9 @@
-//! Where packs and paged caches get their memory. Stable Rust has no allocator trait, so this is the least of one.
+//! Where packs, paged caches and matrices get their memory. Stable Rust has no allocator trait, so this is the least of one.
 
 use std::alloc::Layout;
 use std::ptr::NonNull;
 
-/// A source of memory for packs and pages.
+/// A source of memory for packs, pages and owned results.
 ///
 /// # Safety
 /// A block must fit its layout, belong to its receiver alone, and stay valid until it is deallocated or the allocator
@@ -19,8 +19,8 @@ pub unsafe trait Allocator {
     unsafe fn deallocate(&self, block: NonNull<u8>, layout: Layout);
 }
 
-/// The program's global allocator. It refuses blocks of no bytes, which no pack asks for.
-#[derive(Clone, Copy, Debug, Default)]
+/// The program's global allocator. It refuses blocks of no bytes, which the crate never asks for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Global;
 
 // SAFETY: the global allocator makes the same promises.

@@ -2,7 +2,7 @@
 
 use crate::error::{entries, Result};
 use crate::view::{address, AnyRows, Describe};
-use crate::{sys, Activation, Element, Mask, Matrix, Options, Rows, View, ViewMut};
+use crate::{sys, Activation, Allocator, Element, Global, Mask, Matrix, Options, Rows, View, ViewMut};
 use std::{marker::PhantomData, os::raw::c_void};
 
 /// Anything that queries can attend to: an attention pack, owned or borrowed, or a [`PagedLayer`](crate::PagedLayer).
@@ -29,25 +29,30 @@ pub enum Place {
 
 /// The result of attention. A row that sees no key has zeros, and without a sink a log-sum-exp of -infinity.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Attended {
+pub struct Attended<A: Allocator = Global> {
     /// `[tokens, heads x value_depth]`.
-    pub output: Matrix<f32>,
+    pub output: Matrix<f32, A>,
     /// `[tokens, heads]`, the natural logarithm.
-    pub log_sum_exp: Matrix<f32>,
+    pub log_sum_exp: Matrix<f32, A>,
 }
 
-impl Attended {
+impl<A: Allocator> Attended<A> {
     /// The output and the log-sum-exp, as a shard for [`merge_attention`].
     pub fn views(&self) -> (View<'_, f32>, View<'_, f32>) {
         (self.output.view(), self.log_sum_exp.view())
     }
 
-    fn written_by(
+    fn written_in(
         (tokens, columns): (usize, usize),
         heads: usize,
+        allocator: A,
         write: impl FnOnce(ViewMut<f32>, Option<ViewMut<f32>>) -> Result<()>,
-    ) -> Result<Self> {
-        let (mut output, mut log_sum_exp) = (Matrix::zeros(tokens, columns)?, Matrix::zeros(tokens, heads)?);
+    ) -> Result<Self>
+    where
+        A: Clone,
+    {
+        let mut output = Matrix::zeros_in(tokens, columns, allocator.clone())?;
+        let mut log_sum_exp = Matrix::zeros_in(tokens, heads, allocator)?;
         write(output.view_mut(), Some(log_sum_exp.view_mut()))?;
         Ok(Self { output, log_sum_exp })
     }
@@ -66,9 +71,9 @@ impl Attended {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Attend<'a> {
-    heads: usize,
-    query_offsets: Option<&'a [u32]>,
-    window: Option<(usize, usize)>,
+    pub(crate) heads: usize,
+    pub(crate) query_offsets: Option<&'a [u32]>,
+    pub(crate) window: Option<(usize, usize)>,
     /// As the C ABI spells it, where 0 is the default and -0 a true zero.
     scale: f32,
     soft_cap: f32,
@@ -134,6 +139,19 @@ impl<'a> Attend<'a> {
         Self { mask: Some(mask.into()), ..self }
     }
 
+    /// The scale for keys of this depth, with the bits that `nk_attention` gives its default.
+    pub(crate) fn scale_for(&self, key_depth: usize) -> f32 {
+        match self.scale.to_bits() {
+            0 => (1.0 / (key_depth.max(1) as f64).sqrt()) as f32,
+            _ => self.scale,
+        }
+    }
+
+    /// Whether a score is more than a scaled dot product within a band.
+    pub(crate) fn changes_scores(&self) -> bool {
+        self.soft_cap != 0.0 || self.sinks.is_some() || self.slopes.is_some() || self.mask.is_some()
+    }
+
     /// Attends with `queries`, `[tokens, heads x key_depth]`, of any type of 8 bits or more.
     pub fn run(
         &self,
@@ -141,8 +159,19 @@ impl<'a> Attend<'a> {
         cache: &impl KeyValues,
         options: Options,
     ) -> Result<Attended> {
+        self.run_in(queries, cache, options, Global)
+    }
+
+    /// [`run`](Self::run) with the result in memory from `allocator`.
+    pub fn run_in<A: Allocator + Clone>(
+        &self,
+        queries: &impl Rows<Element = impl Element>,
+        cache: &impl KeyValues,
+        options: Options,
+        allocator: A,
+    ) -> Result<Attended<A>> {
         let shape = (queries.shape().0, self.heads.saturating_mul(cache.describe_cache().value_depth));
-        Attended::written_by(shape, self.heads, |output, log_sum_exp| {
+        Attended::written_in(shape, self.heads, allocator, |output, log_sum_exp| {
             self.run_into(queries, cache, output, log_sum_exp, options)
         })
     }
@@ -204,7 +233,9 @@ impl<'a> OptionalOutput<'a> {
 /// Joins the outputs and log-sum-exps of at least one call, each of which saw different keys. Give sinks to only one.
 pub fn merge_attention<T: Activation>(shards: &[(View<T>, View<f32>)], options: Options) -> Result<Attended> {
     let (shape, heads) = shards.first().map_or(((0, 0), 0), |(output, sums)| (output.shape(), sums.shape().1));
-    Attended::written_by(shape, heads, |output, log_sum_exp| merge_attention_into(shards, output, log_sum_exp, options))
+    Attended::written_in(shape, heads, Global, |output, log_sum_exp| {
+        merge_attention_into(shards, output, log_sum_exp, options)
+    })
 }
 
 /// [`merge_attention`] into matrices of the shapes of a shard.

@@ -1,13 +1,22 @@
 //! Copies between element types, and out of packs and encoded matrices.
 
 use crate::error::{fail, Result, Status};
-use crate::{sys, Element, Matrix, Options, Rows, ViewMut};
+use crate::{sys, Allocator, Element, Global, Matrix, Options, Rows, ViewMut};
 
 /// The rows of `source` as `T`, each value rounded once to nearest even. Integers and floats of 8 bits or fewer
 /// saturate, and a value above zero becomes the bit 1.
 pub fn convert<T: Element>(source: &impl Rows<Element = impl Element>, options: Options) -> Result<Matrix<T>> {
+    convert_in(source, options, Global)
+}
+
+/// [`convert`] with the result in memory from `allocator`.
+pub fn convert_in<T: Element, A: Allocator>(
+    source: &impl Rows<Element = impl Element>,
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<T, A>> {
     let (rows, columns) = source.shape();
-    Matrix::written_by(rows, columns, |target| convert_into(source, target, options))
+    Matrix::written_in(rows, columns, allocator, |target| convert_into(source, target, options))
 }
 
 /// [`convert`] into a matrix of the same shape.
@@ -26,7 +35,17 @@ pub fn gather_rows<T: Element>(
     ids: &[i64],
     options: Options,
 ) -> Result<Matrix<T>> {
-    Matrix::written_by(ids.len(), source.shape().1, |target| gather_rows_into(source, ids, target, options))
+    gather_rows_in(source, ids, options, Global)
+}
+
+/// [`gather_rows`] with the result in memory from `allocator`.
+pub fn gather_rows_in<T: Element, A: Allocator>(
+    source: &impl Rows<Element = impl Element>,
+    ids: &[i64],
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<T, A>> {
+    Matrix::written_in(ids.len(), source.shape().1, allocator, |target| gather_rows_into(source, ids, target, options))
 }
 
 /// [`gather_rows`] into a matrix with a row for each id.

@@ -1,6 +1,6 @@
 //! Every row of one matrix against every row of another, or of itself.
 
-use crate::{metric::*, sys, Element, Matrix, Options, Result, Rows, ViewMut};
+use crate::{metric::*, sys, Allocator, Element, Global, Matrix, Options, Result, Rows, ViewMut};
 
 /// `metric` between each row of `a`, `[rows, depth]`, and each of `b`, `[columns, depth]`: a `[rows, columns]` matrix.
 /// A `b` that is not a pack is packed on the fly, with the same bits.
@@ -10,7 +10,18 @@ pub fn distances<M: Measures<L, R>, L: Element, R: Element>(
     b: &impl Rows<Element = R>,
     options: Options,
 ) -> Result<Matrix<M::Output>> {
-    Matrix::written_by(a.shape().0, b.shape().0, |c| distances_into(metric, a, b, c, options))
+    distances_in(metric, a, b, options, Global)
+}
+
+/// [`distances`] with the result in memory from `allocator`.
+pub fn distances_in<M: Measures<L, R>, L: Element, R: Element, A: Allocator>(
+    metric: M,
+    a: &impl Rows<Element = L>,
+    b: &impl Rows<Element = R>,
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<M::Output, A>> {
+    Matrix::written_in(a.shape().0, b.shape().0, allocator, |c| distances_into(metric, a, b, c, options))
 }
 
 /// [`distances`] into `c`.
@@ -39,8 +50,18 @@ pub fn symmetric<M: Measures<T>, T: Element>(
     vectors: &impl Rows<Element = T>,
     options: Options,
 ) -> Result<Matrix<M::Output>> {
+    symmetric_in(metric, vectors, options, Global)
+}
+
+/// [`symmetric`] with the result in memory from `allocator`.
+pub fn symmetric_in<M: Measures<T>, T: Element, A: Allocator>(
+    metric: M,
+    vectors: &impl Rows<Element = T>,
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<M::Output, A>> {
     let count = vectors.shape().0;
-    Matrix::written_by(count, count, |c| symmetric_into(metric, vectors, c, options))
+    Matrix::written_in(count, count, allocator, |c| symmetric_into(metric, vectors, c, options))
 }
 
 /// [`symmetric`] into `c`, whose lower triangle is left alone unless mirrored.
@@ -56,7 +77,7 @@ pub fn symmetric_into<M: Measures<T>, T: Element>(
 }
 
 macro_rules! shorthands {
-    ($($name:ident, $name_into:ident = $metric:ident for $pairs:ident;)*) => {$(
+    ($($name:ident, $name_in:ident, $name_into:ident = $metric:ident for $pairs:ident;)*) => {$(
         #[doc = concat!("[`distances`] with [`", stringify!($metric), "`].")]
         pub fn $name<L: $pairs<R>, R: Element>(
             a: &impl Rows<Element = L>,
@@ -64,6 +85,16 @@ macro_rules! shorthands {
             options: Options,
         ) -> Result<Matrix<L::Output>> {
             distances($metric, a, b, options)
+        }
+
+        #[doc = concat!("[`distances_in`] with [`", stringify!($metric), "`].")]
+        pub fn $name_in<L: $pairs<R>, R: Element, A: Allocator>(
+            a: &impl Rows<Element = L>,
+            b: &impl Rows<Element = R>,
+            options: Options,
+            allocator: A,
+        ) -> Result<Matrix<L::Output, A>> {
+            distances_in($metric, a, b, options, allocator)
         }
 
         #[doc = concat!("[`distances_into`] with [`", stringify!($metric), "`].")]
@@ -79,9 +110,9 @@ macro_rules! shorthands {
 }
 
 shorthands! {
-    dots, dots_into = Dot for Dots;
-    angulars, angulars_into = Angular for Angulars;
-    euclideans, euclideans_into = Euclidean for Euclideans;
-    hammings, hammings_into = Hamming for Hammings;
-    jaccards, jaccards_into = Jaccard for Jaccards;
+    dots, dots_in, dots_into = Dot for Dots;
+    angulars, angulars_in, angulars_into = Angular for Angulars;
+    euclideans, euclideans_in, euclideans_into = Euclidean for Euclideans;
+    hammings, hammings_in, hammings_into = Hamming for Hammings;
+    jaccards, jaccards_in, jaccards_into = Jaccard for Jaccards;
 }

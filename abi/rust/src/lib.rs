@@ -40,7 +40,9 @@ pub mod sys;
 mod tensor;
 mod threads;
 pub mod tile;
+mod units;
 mod view;
+mod windows;
 
 pub use allocator::{Allocator, Global};
 pub use attention::{merge_attention, merge_attention_into, Attend, Attended, KeyValues};
@@ -64,6 +66,7 @@ pub use sort::*;
 pub use tensor::{TensorView, TensorViewMut};
 pub use threads::{default_threads, release_scratch, Executor, Pool};
 pub use view::{Rows, Strides, View, ViewMut};
+pub use windows::Windows;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]

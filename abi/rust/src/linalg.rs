@@ -42,8 +42,10 @@ fn room_for_solutions(
     statuses: Statuses,
     b: &sys::nk_tensor_t,
     x: sys::nk_output_tensor_t,
+    options: &Options,
 ) -> Result<*mut sys::nk_status_t> {
-    room_for(statuses, &[(Some(x), b.rank.min(2))])
+    let item_rank = if options.has(sys::NK_FLAG_VECTORS) { 1 } else { b.rank.min(2) };
+    room_for(statuses, &[(Some(x), item_rank)])
 }
 
 fn optional<T: Float>(output: Option<TensorViewMut<T>>) -> Option<sys::nk_output_tensor_t> {
@@ -51,6 +53,7 @@ fn optional<T: Float>(output: Option<TensorViewMut<T>>) -> Option<sys::nk_output
 }
 
 /// Solves a x = b, for `a` `[.., n, n]`. `b` and `x` are `[.., n, count]`, or `b` is one vector and `x` is `[.., n]`.
+/// With [`Options::vectors`], both are `[.., n]`: one vector for each system.
 pub fn solve<'a, T: Float>(
     a: impl Into<TensorView<'a, T>>,
     b: impl Into<TensorView<'a, T>>,
@@ -59,7 +62,7 @@ pub fn solve<'a, T: Float>(
     options: Options,
 ) -> Result<()> {
     let (a, b, x) = (a.into().describe(), b.into().describe(), x.into().describe());
-    let statuses = room_for_solutions(statuses, &b, x)?;
+    let statuses = room_for_solutions(statuses, &b, x, &options)?;
     // SAFETY: the descriptors are those of borrowed tensors, and there is a status for each item or none.
     options.call(|options| unsafe { sys::nk_linalg_solve(&a, &b, &x, statuses, options) })
 }
@@ -100,7 +103,7 @@ pub fn lu_solve<'a, T: Float>(
 ) -> Result<()> {
     let (lu, pivots) = (lu.into().describe(), pivots.into().describe());
     let (b, x) = (b.into().describe(), x.into().describe());
-    let statuses = room_for_solutions(statuses, &b, x)?;
+    let statuses = room_for_solutions(statuses, &b, x, &options)?;
     // SAFETY: as in `solve`. The library checks the pivots before it uses them.
     options.call(|options| unsafe { sys::nk_linalg_lu_solve(&lu, &pivots, &b, &x, statuses, options) })
 }
@@ -127,7 +130,7 @@ pub fn solve_triangular<'a, T: Float>(
     options: Options,
 ) -> Result<()> {
     let (t, b, x) = (t.into().describe(), b.into().describe(), x.into().describe());
-    let statuses = room_for_solutions(statuses, &b, x)?;
+    let statuses = room_for_solutions(statuses, &b, x, &options)?;
     // SAFETY: as in `solve`.
     options.call(|options| unsafe { sys::nk_linalg_solve_triangular(&t, &b, &x, statuses, options) })
 }

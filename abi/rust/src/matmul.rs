@@ -2,7 +2,9 @@
 
 use crate::error::{entries, Result};
 use crate::view::{address, AnyRows};
-use crate::{sys, Activation, Element, Format, Matrix, Nonlinearity, Options, Routed, Rows, View, ViewMut};
+use crate::{
+    sys, Activation, Allocator, Element, Format, Global, Matrix, Nonlinearity, Options, Routed, Rows, View, ViewMut,
+};
 
 /// How left rows meet GGUF blocks. Other weights are multiplied exactly either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -134,7 +136,7 @@ impl<'a> Matmul<'a> {
         Self { x_format: Some(format.describe()), ..self }
     }
 
-    /// The same for `w`, or for each expert on its own.
+    /// The same for `w`, or for each expert on its own unless there is [`Options::bank_scale`].
     pub fn w_format(self, format: Format) -> Self {
         Self { w_format: Some(format.describe()), ..self }
     }
@@ -156,7 +158,18 @@ impl<'a> Matmul<'a> {
         w: &impl Rows<Element = impl Element>,
         options: Options,
     ) -> Result<Matrix<f32>> {
-        Matrix::written_by(x.shape().0, w.shape().0, |y| self.run_into(x, w, y, options))
+        self.run_in(x, w, options, Global)
+    }
+
+    /// [`run`](Self::run) with the result in memory from `allocator`.
+    pub fn run_in<A: Allocator>(
+        &self,
+        x: &impl Rows<Element = impl Element>,
+        w: &impl Rows<Element = impl Element>,
+        options: Options,
+        allocator: A,
+    ) -> Result<Matrix<f32, A>> {
+        Matrix::written_in(x.shape().0, w.shape().0, allocator, |y| self.run_into(x, w, y, options))
     }
 
     /// [`run`](Self::run) into `y`.
@@ -183,9 +196,22 @@ impl<'a> Matmul<'a> {
         routing: Routing,
         options: Options,
     ) -> Result<Matrix<f32>> {
+        self.run_grouped_in(x, bank, columns, routing, options, Global)
+    }
+
+    /// [`run_grouped`](Self::run_grouped) with the result in memory from `allocator`.
+    pub fn run_grouped_in<A: Allocator>(
+        &self,
+        x: &impl Rows<Element = impl Element>,
+        bank: &impl Rows<Element = impl Element>,
+        columns: usize,
+        routing: Routing,
+        options: Options,
+        allocator: A,
+    ) -> Result<Matrix<f32, A>> {
         let ids = routing.ids.0;
         let rows = if routing.weights.is_some() { ids.rows } else { ids.rows * ids.columns };
-        Matrix::written_by(rows, columns, |y| self.run_grouped_into(x, bank, routing, y, options))
+        Matrix::written_in(rows, columns, allocator, |y| self.run_grouped_into(x, bank, routing, y, options))
     }
 
     /// [`run_grouped`](Self::run_grouped) into `y`, which has the columns of one expert.

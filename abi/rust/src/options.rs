@@ -115,6 +115,17 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_UNIT_DIAGONAL)
     }
 
+    /// Gives each system of a solver its own vector: `b` and `x` are both `[.., n]`.
+    pub fn vectors(self) -> Self {
+        self.flag(sys::NK_FLAG_VECTORS)
+    }
+
+    /// Makes the tensor scale of [`Matmul::w_format`](crate::Matmul::w_format) that of the whole bank in a grouped call,
+    /// which then reads every expert.
+    pub fn bank_scale(self) -> Self {
+        self.flag(sys::NK_FLAG_BANK_SCALE)
+    }
+
     /// Sorts the largest element first.
     pub fn descending(self) -> Self {
         self.flag(sys::NK_FLAG_DESCENDING)
@@ -122,6 +133,10 @@ impl<'a> Options<'a> {
 
     pub(crate) fn flag(self, flag: sys::nk_flags_t) -> Self {
         Self { flags: self.flags | flag, ..self }
+    }
+
+    pub(crate) fn has(&self, flag: sys::nk_flags_t) -> bool {
+        self.flags & flag != 0
     }
 
     /// Refuses parts, which would leave a pack or a page half written.

@@ -10,12 +10,13 @@ pub struct Rope(sys::nk_rope_t);
 
 impl Rope {
     /// Rotates `heads` heads from their first element on, in split halves: of `n` pairs, pair `i` is `i` and `n + i`.
+    /// That suits Llama's weights from Hugging Face, but not those from a GGUF file.
     pub fn new(heads: usize) -> Self {
         let size = std::mem::size_of::<sys::nk_rope_t>();
         Self(sys::nk_rope_t { size, heads, pairing: sys::NK_PAIRING_SPLIT_HALF, reserved: 0, first: 0 })
     }
 
-    /// Pair `i` is the elements `2i` and `2i + 1`.
+    /// Pair `i` is the elements `2i` and `2i + 1`, as Llama's weights from a GGUF file need.
     pub fn interleaved(self) -> Self {
         Self(sys::nk_rope_t { pairing: sys::NK_PAIRING_INTERLEAVED, ..self.0 })
     }

@@ -2,22 +2,37 @@
 
 use crate::error::{fail, Result, Status};
 use crate::view::Describe;
-use crate::{sys, Dots, Element, Float, Matrix, Measures, Metric, Options, Rows, Score, U1x8, View, ViewMut};
+use crate::{
+    sys, Allocator, Dots, Element, Float, Global, Matrix, Measures, Metric, Options, Rows, Score, U1x8, View, ViewMut,
+};
 
 /// The best `k` rows for each query, best first, then NaN, with ties to the lower id. Slots that no row fills have the
 /// id -1 and the worst value.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Neighbors<V> {
+pub struct Neighbors<V, A: Allocator = Global> {
     /// `[queries, k]` values of the metric.
-    pub values: Matrix<V>,
+    pub values: Matrix<V, A>,
     /// `[queries, k]` ids.
-    pub ids: Matrix<i64>,
+    pub ids: Matrix<i64, A>,
 }
 
 impl<V: Score> Neighbors<V> {
     /// Room for the results of `queries` queries.
     pub fn zeros(queries: usize, k: usize) -> Result<Self> {
-        Ok(Self { values: Matrix::zeros(queries, k)?, ids: Matrix::zeros(queries, k)? })
+        Self::zeros_in(queries, k, Global)
+    }
+}
+
+impl<V: Score, A: Allocator> Neighbors<V, A> {
+    /// [`zeros`](Self::zeros) with memory from `allocator`.
+    pub fn zeros_in(queries: usize, k: usize, allocator: A) -> Result<Self>
+    where
+        A: Clone,
+    {
+        Ok(Self {
+            values: Matrix::zeros_in(queries, k, allocator.clone())?,
+            ids: Matrix::zeros_in(queries, k, allocator)?,
+        })
     }
 
     /// The values and the ids, as a shard for [`merge`].
@@ -68,7 +83,22 @@ impl<'a, M: Metric> Search<'a, M> {
     where
         M: Measures<L, R>,
     {
-        let mut best = Neighbors::zeros(queries.shape().0, k)?;
+        self.run_in(queries, vectors, k, options, Global)
+    }
+
+    /// [`run`](Self::run) with the result in memory from `allocator`.
+    pub fn run_in<L: Element, R: Element, A: Allocator + Clone>(
+        &self,
+        queries: &impl Rows<Element = L>,
+        vectors: &impl Rows<Element = R>,
+        k: usize,
+        options: Options,
+        allocator: A,
+    ) -> Result<Neighbors<M::Output, A>>
+    where
+        M: Measures<L, R>,
+    {
+        let mut best = Neighbors::zeros_in(queries.shape().0, k, allocator)?;
         self.run_into(queries, vectors, best.views_mut(), options)?;
         Ok(best)
     }
@@ -138,8 +168,20 @@ pub fn score_candidates<M: Measures<L, R>, L: Element, R: Element>(
     candidates: &impl Rows<Element = i64>,
     options: Options,
 ) -> Result<Matrix<M::Output>> {
+    score_candidates_in(metric, queries, vectors, candidates, options, Global)
+}
+
+/// [`score_candidates`] with the result in memory from `allocator`.
+pub fn score_candidates_in<M: Measures<L, R>, L: Element, R: Element, A: Allocator>(
+    metric: M,
+    queries: &impl Rows<Element = L>,
+    vectors: &impl Rows<Element = R>,
+    candidates: &impl Rows<Element = i64>,
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<M::Output, A>> {
     let (rows, columns) = candidates.shape();
-    Matrix::written_by(rows, columns, |values| {
+    Matrix::written_in(rows, columns, allocator, |values| {
         score_candidates_into(metric, queries, vectors, candidates, values, options)
     })
 }
@@ -196,8 +238,18 @@ pub fn maxsim<F: Float, L: Dots<R>, R: Element>(
     documents: (&impl Rows<Element = R>, &[usize]),
     options: Options,
 ) -> Result<Matrix<F>> {
+    maxsim_in(queries, documents, options, Global)
+}
+
+/// [`maxsim`] with the result in memory from `allocator`.
+pub fn maxsim_in<F: Float, L: Dots<R>, R: Element, A: Allocator>(
+    queries: (&impl Rows<Element = L>, &[usize]),
+    documents: (&impl Rows<Element = R>, &[usize]),
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<F, A>> {
     let (rows, columns) = (queries.1.len().saturating_sub(1), documents.1.len().saturating_sub(1));
-    Matrix::written_by(rows, columns, |scores| maxsim_into(queries, documents, scores, options))
+    Matrix::written_in(rows, columns, allocator, |scores| maxsim_into(queries, documents, scores, options))
 }
 
 /// [`maxsim`] into `scores`, `[queries, documents]`.

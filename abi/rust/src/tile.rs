@@ -5,8 +5,8 @@
 
 use crate::attention::OptionalOutput;
 use crate::error::{check, entries, require_length, Result};
-use crate::view::Describe;
-use crate::{sys, Activation, Element, Mask, Rows, ViewMut};
+use crate::view::{AnyRows, Describe};
+use crate::{sys, Activation, Dots, Element, Mask, Rows, Scalar, View, ViewMut};
 use std::ptr::null;
 
 /// `c += a x b^T`, where `a` is `[m, k]` and `b` is `[n, k]`, strided or packed.
@@ -19,6 +19,17 @@ pub fn multiply_add(
     check(unsafe { sys::nk_tile_multiply_add(&a.describe(), &b.describe(), &c.describe(), null()) })
 }
 
+/// [`multiply_add`] for the pairs of [`Dots`], such as `f64` into `f64` and bytes into 32-bit integers. Integer sums are
+/// exact, and wrap around when they are added to `c`.
+pub fn add_dots<L: Dots<R>, R: Element>(
+    a: &impl Rows<Element = L>,
+    b: &impl Rows<Element = R>,
+    c: ViewMut<L::Output>,
+) -> Result<()> {
+    // SAFETY: the descriptors are those of borrowed matrices.
+    check(unsafe { sys::nk_tile_multiply_add(&a.describe(), &b.describe(), &c.describe(), null()) })
+}
+
 /// Writes `target`, rounded as by [`convert`](crate::convert()).
 pub fn copy(source: &impl Rows<Element = impl Element>, target: ViewMut<impl Element>) -> Result<()> {
     // SAFETY: the descriptors are those of borrowed matrices.
@@ -26,9 +37,15 @@ pub fn copy(source: &impl Rows<Element = impl Element>, target: ViewMut<impl Ele
 }
 
 /// Writes zeros.
-pub fn zero(tile: ViewMut<impl Element>) -> Result<()> {
+pub fn zero(tile: ViewMut<impl Scalar>) -> Result<()> {
     // SAFETY: the descriptor is that of a borrowed matrix.
     check(unsafe { sys::nk_tile_zero(&tile.describe(), null()) })
+}
+
+/// Writes `value` to every element, rounded as by [`convert`](crate::convert()).
+pub fn fill(tile: ViewMut<impl Scalar>, value: f64) -> Result<()> {
+    // SAFETY: the descriptor is that of a borrowed matrix.
+    check(unsafe { sys::nk_tile_fill(&tile.describe(), value, null()) })
 }
 
 /// Multiplies by `scale`. Row `r` is at `p = position + r`, and its columns outside `p - keys_before..=p + keys_after`
@@ -98,8 +115,7 @@ pub fn softmax_step(
     weights: ViewMut<impl Activation>,
     alphas: &mut [f32],
 ) -> Result<()> {
-    // SAFETY: the descriptors are those of borrowed matrices.
-    unsafe { step(scores.describe(), maxima, sums, weights.describe(), alphas) }
+    masked_softmax_step(scores, Scoring::new(1.0), maxima, sums, weights, alphas)
 }
 
 /// [`softmax_step`] whose weights replace the scores.
@@ -109,8 +125,60 @@ pub fn softmax_step_in_place(
     sums: &mut [f32],
     alphas: &mut [f32],
 ) -> Result<()> {
+    masked_softmax_step_in_place(scores, Scoring::new(1.0), maxima, sums, alphas)
+}
+
+/// How [`masked_softmax_step`] scales and masks raw scores.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Scoring<'a> {
+    scale: f32,
+    position: i64,
+    keys_before: usize,
+    keys_after: usize,
+    mask: Option<AnyRows<'a>>,
+}
+
+impl<'a> Scoring<'a> {
+    /// Multiplies by `scale`, and hides nothing.
+    pub fn new(scale: f32) -> Self {
+        Self { scale, position: 0, keys_before: usize::MAX, keys_after: usize::MAX, mask: None }
+    }
+
+    /// Hides what lies outside a band, as [`scale_band`] does.
+    pub fn band(self, position: i64, keys_before: usize, keys_after: usize) -> Self {
+        Self { position, keys_before, keys_after, ..self }
+    }
+
+    /// Applies a mask, as [`scale_mask`] does.
+    pub fn mask(self, mask: View<'a, impl Mask>) -> Self {
+        Self { mask: Some(mask.into()), ..self }
+    }
+}
+
+/// [`softmax_step`] on raw scores, which it scales and masks on the way.
+pub fn masked_softmax_step(
+    scores: &impl Rows<Element = f32>,
+    scoring: Scoring,
+    maxima: &mut [f32],
+    sums: &mut [f32],
+    weights: ViewMut<impl Activation>,
+    alphas: &mut [f32],
+) -> Result<()> {
+    // SAFETY: the descriptors are those of borrowed matrices.
+    unsafe { step(scores.describe(), scoring, maxima, sums, weights.describe(), alphas) }
+}
+
+/// [`masked_softmax_step`] whose weights replace the scores.
+pub fn masked_softmax_step_in_place(
+    scores: ViewMut<f32>,
+    scoring: Scoring,
+    maxima: &mut [f32],
+    sums: &mut [f32],
+    alphas: &mut [f32],
+) -> Result<()> {
     // SAFETY: both descriptors are those of one borrowed matrix, which the call allows.
-    unsafe { step(scores.view().describe(), maxima, sums, scores.describe(), alphas) }
+    unsafe { step(scores.view().describe(), scoring, maxima, sums, scores.describe(), alphas) }
 }
 
 /// Writes each row of `accumulator` over its sum, or zeros where that is 0. `log_sum_exp` is `[rows, 1]`.
@@ -145,6 +213,7 @@ fn change_rows(change: RowChange, tile: ViewMut<f32>, name: &str, list: &[f32]) 
 /// `scores` describes readable memory, and `weights` writable memory.
 unsafe fn step(
     scores: sys::nk_matrix_t,
+    Scoring { scale, position, keys_before, keys_after, mask }: Scoring,
     maxima: &mut [f32],
     sums: &mut [f32],
     weights: sys::nk_output_t,
@@ -152,6 +221,20 @@ unsafe fn step(
 ) -> Result<()> {
     let (maxima, sums) = (writable("maxima", maxima, scores.rows)?, writable("sums", sums, scores.rows)?);
     let alphas = writable("alphas", alphas, scores.rows)?;
-    // SAFETY: the caller's promise, and the lists cover the rows of the scores.
-    check(unsafe { sys::nk_tile_softmax_step(&scores, maxima, sums, &weights, alphas, null()) })
+    // SAFETY: the caller's promise, the mask is borrowed, and the lists cover the rows of the scores.
+    check(unsafe {
+        sys::nk_tile_masked_softmax_step(
+            &scores,
+            scale,
+            position,
+            keys_before,
+            keys_after,
+            AnyRows::address(&mask),
+            maxima,
+            sums,
+            &weights,
+            alphas,
+            null(),
+        )
+    })
 }

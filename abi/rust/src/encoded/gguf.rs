@@ -6,6 +6,9 @@ use std::{ffi::CString, str::FromStr};
 
 /// A tensor type, by the number that a GGUF file gives it or parsed from its name. Calls refuse any but the constants
 /// here, with [`Status::UnsupportedType`].
+///
+/// The query and key weights of a GGUF Llama are stored for [`Rope::interleaved`](crate::Rope::interleaved), unlike
+/// those from Hugging Face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Gguf(pub i32);
 

@@ -43,9 +43,9 @@ pub struct AttentionShape {
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Slots<'a> {
-    count: usize,
-    offsets: Option<&'a [u32]>,
-    lengths: Option<&'a [u32]>,
+    pub(crate) count: usize,
+    pub(crate) offsets: Option<&'a [u32]>,
+    pub(crate) lengths: Option<&'a [u32]>,
 }
 
 impl<'a> Slots<'a> {
@@ -65,7 +65,7 @@ impl<'a> Slots<'a> {
     }
 
     /// The shape of the pack. Whatever is wrong with the arguments is left for `nk_attention_pack` to name.
-    fn shape(&self, keys: &impl Rows, values: &impl Rows, kv_heads: usize) -> AttentionShape {
+    pub(crate) fn shape(&self, keys: &impl Rows, values: &impl Rows, kv_heads: usize) -> AttentionShape {
         let (rows, key_columns) = keys.shape();
         let tokens = match (self.lengths, self.offsets) {
             (Some(lengths), _) => lengths.iter().fold(0usize, |sum, &length| sum.saturating_add(length as usize)),
@@ -212,6 +212,11 @@ impl<T: Attention> AttentionPackedMatrix<T> {
     pub fn with_capacity(shape: AttentionShape) -> Result<Self> {
         Self::with_capacity_in(shape, Global)
     }
+
+    /// A pack of no segments, with one head of no depth. It allocates nothing until it is packed into or reserves room.
+    pub fn empty() -> Result<Self> {
+        Self::empty_in(Global)
+    }
 }
 
 impl<T: Attention, A: Allocator> AttentionPackedMatrix<T, A> {
@@ -245,6 +250,13 @@ impl<T: Attention, A: Allocator> AttentionPackedMatrix<T, A> {
     pub fn with_capacity_in(shape: AttentionShape, allocator: A) -> Result<Self> {
         let mut pack = Self::unwritten(shape, allocator)?;
         pack.make_empty(shape)?;
+        Ok(pack)
+    }
+
+    /// [`empty`](Self::empty) with later memory from `allocator`, which is not asked now.
+    pub fn empty_in(allocator: A) -> Result<Self> {
+        let mut pack = Self { storage: Buffer::inline(allocator), contents: PhantomData };
+        pack.make_empty(AttentionShape { kv_heads: 1, key_depth: 0, value_depth: 0, segments: 0, tokens: 0 })?;
         Ok(pack)
     }
 

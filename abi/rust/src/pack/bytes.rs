@@ -108,6 +108,26 @@ impl<T: Element, S: StorageMut, K: Kind> Packed<T, S, K> {
         Ok(Self { storage, contents: PhantomData })
     }
 
+    /// The pack that `write(target)` makes in the first `size` bytes of `storage`.
+    ///
+    /// # Safety
+    /// Its success must mean a whole pack of this kind and type.
+    pub(crate) unsafe fn assembled(
+        mut storage: S,
+        size: usize,
+        write: impl FnOnce(*mut c_void) -> Result<()>,
+    ) -> Result<Self> {
+        let target = storage.bytes_mut();
+        if target.len() < size {
+            return fail(
+                Status::BufferTooSmall,
+                format!("bytes has {} bytes, but the pack needs {size}", target.len()),
+            );
+        }
+        write(target.as_mut_ptr().cast())?;
+        Ok(Self { storage, contents: PhantomData })
+    }
+
     pub(super) fn target(&mut self) -> *mut c_void {
         self.storage.bytes_mut().as_mut_ptr().cast()
     }

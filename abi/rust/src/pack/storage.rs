@@ -8,6 +8,9 @@ use std::ptr::NonNull;
 /// A cache line: the alignment at which kernels read a pack fastest.
 const ALIGNMENT: usize = 64;
 
+/// The header and the one checksum of a pack without contents, in words of 8 bytes.
+const INLINE_WORDS: usize = 17;
+
 /// Bytes that hold a pack: `&[u8]`, `&mut [u8]` or [`Buffer`].
 pub trait Storage: Read {}
 
@@ -60,9 +63,11 @@ impl Write for &mut [u8] {
 
 /// The allocation of an owned pack.
 pub struct Buffer<A: Allocator> {
-    block: NonNull<u8>,
+    /// `None` while the bytes are those of `inline`.
+    block: Option<NonNull<u8>>,
     layout: Layout,
-    pub(super) allocator: A,
+    inline: [u64; INLINE_WORDS],
+    pub(crate) allocator: A,
 }
 
 // SAFETY: a buffer owns its bytes, as a `Box<[u8], A>` would.
@@ -76,25 +81,33 @@ impl<A: Allocator> Buffer<A> {
             Some((block, layout)) => {
                 // SAFETY: the block has `size` bytes.
                 unsafe { block.as_ptr().write_bytes(0, size) };
-                Ok(Self { block, layout, allocator })
+                Ok(Self { block: Some(block), layout, inline: [0; INLINE_WORDS], allocator })
             }
             None => fail(Status::OutOfMemory, format!("the allocator refused {size} bytes")),
         }
+    }
+
+    /// Room for a pack without contents, for which the allocator is not asked.
+    pub(super) fn inline(allocator: A) -> Self {
+        Self { block: None, layout: Layout::new::<[u64; INLINE_WORDS]>(), inline: [0; INLINE_WORDS], allocator }
     }
 }
 
 impl<A: Allocator> Drop for Buffer<A> {
     fn drop(&mut self) {
-        // SAFETY: the block came from this allocator, with this layout.
-        unsafe { self.allocator.deallocate(self.block, self.layout) }
+        if let Some(block) = self.block {
+            // SAFETY: the block came from this allocator, with this layout.
+            unsafe { self.allocator.deallocate(block, self.layout) }
+        }
     }
 }
 
 impl<A: Allocator> Storage for Buffer<A> {}
 impl<A: Allocator> Read for Buffer<A> {
     fn bytes(&self) -> &[u8] {
-        // SAFETY: the block is owned and initialized.
-        unsafe { std::slice::from_raw_parts(self.block.as_ptr(), self.layout.size()) }
+        let data = self.block.map_or(self.inline.as_ptr().cast(), |block| block.as_ptr() as *const u8);
+        // SAFETY: the bytes are owned and initialized.
+        unsafe { std::slice::from_raw_parts(data, self.layout.size()) }
     }
 }
 
@@ -103,8 +116,9 @@ impl<A: Allocator> Write for Buffer<A> {
     const GROWS: bool = true;
 
     fn bytes_mut(&mut self) -> &mut [u8] {
-        // SAFETY: the block is owned and initialized.
-        unsafe { std::slice::from_raw_parts_mut(self.block.as_ptr(), self.layout.size()) }
+        let data = self.block.map_or(self.inline.as_mut_ptr().cast(), NonNull::as_ptr);
+        // SAFETY: the bytes are owned and initialized.
+        unsafe { std::slice::from_raw_parts_mut(data, self.layout.size()) }
     }
 
     fn rewrite(&mut self, size: usize, write: impl FnOnce(*const u8, *mut u8, usize) -> Result<()>) -> Result<()> {
@@ -112,7 +126,7 @@ impl<A: Allocator> Write for Buffer<A> {
             return self.bytes_mut().rewrite(size, write);
         }
         let mut other = Buffer::zeroed(size, &self.allocator)?;
-        write(self.block.as_ptr(), other.block.as_ptr(), size)?;
+        write(self.bytes().as_ptr(), other.bytes_mut().as_mut_ptr(), size)?;
         std::mem::swap(&mut self.block, &mut other.block);
         std::mem::swap(&mut self.layout, &mut other.layout);
         Ok(())

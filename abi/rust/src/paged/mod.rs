@@ -63,6 +63,11 @@ impl<T: Attention> PagedCache<T> {
 }
 
 impl<T: Attention, A: Allocator> PagedCache<T, A> {
+    /// Where the pages come from.
+    pub fn allocator(&self) -> &A {
+        &self.pools.allocator
+    }
+
     /// [`new`](Self::new) with pages from `allocator`.
     pub fn new_in(shape: PagedShape, allocator: A) -> Result<Self> {
         let PagedShape { layers, pages, page_size, .. } = shape;

@@ -7,7 +7,7 @@ pub use convolution::{q_conv2d, q_conv2d_into, Convolution};
 pub use images::{ImageView, ImageViewMut, Images, Order};
 
 use crate::error::{entries, Result};
-use crate::{sys, Int8, Matrix, Options, Rows, ViewMut};
+use crate::{sys, Allocator, Global, Int8, Matrix, Options, Rows, ViewMut};
 
 /// `y = clamp(round((bias + sum of (x - x_zero) * (w - w_zero)) * multiplier) + y_zero)`, exactly on every path. Ties
 /// round away from zero, unless there is [`Options::ties_to_even`].
@@ -58,7 +58,18 @@ pub fn q_matmul<T: Int8>(
     requantization: Requantization,
     options: Options,
 ) -> Result<Matrix<T>> {
-    Matrix::written_by(x.shape().0, w.shape().0, |y| q_matmul_into(x, w, requantization, y, options))
+    q_matmul_in(x, w, requantization, options, Global)
+}
+
+/// [`q_matmul`] with the result in memory from `allocator`.
+pub fn q_matmul_in<T: Int8, A: Allocator>(
+    x: &impl Rows<Element = impl Int8>,
+    w: &impl Rows<Element = impl Int8>,
+    requantization: Requantization,
+    options: Options,
+    allocator: A,
+) -> Result<Matrix<T, A>> {
+    Matrix::written_in(x.shape().0, w.shape().0, allocator, |y| q_matmul_into(x, w, requantization, y, options))
 }
 
 /// [`q_matmul`] into `y`.

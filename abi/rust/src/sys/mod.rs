@@ -1,6 +1,6 @@
 //! The raw declarations of the C headers, which document them. A test holds each one against its header.
 //!
-//! The typed calls, such as `nk_dots_packed_f32`, are shorthands for these general ones and are left out.
+//! The typed calls, such as `nk_dots_packed_f32`, are left out.
 #![allow(non_camel_case_types, missing_docs)]
 
 mod attention;

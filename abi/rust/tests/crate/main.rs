@@ -18,3 +18,4 @@ mod search;
 mod tensors;
 mod tiles;
 mod views;
+mod windows;

@@ -90,3 +90,12 @@ fn slots_meet_their_experts() -> Result<()> {
     assert_eq!(status(layer.run_grouped(&x, &bank, 4, beyond, Options::new())), Status::OutOfRange);
     Ok(())
 }
+
+#[test]
+fn a_bank_may_share_one_tensor_scale() -> Result<()> {
+    // Under the second expert's scale of 1, E2M1 rounds 5 to 4.
+    let (x, bank, first) = (View::new(&[1f32], 1, 1)?, View::new(&[5f32, 6.0], 2, 1)?, View::new(&[0], 1, 1)?);
+    let layer = Matmul::new().w_format(Format::scaled(SmallFloat::E2m1, Scaling::Tensor));
+    assert_eq!(layer.run_grouped(&x, &bank, 1, Routing::new(first), Options::new().bank_scale())?[0], [4.0]);
+    Ok(())
+}

@@ -74,6 +74,17 @@ fn each_item_of_a_batch_gets_its_status() -> Result<()> {
 }
 
 #[test]
+fn each_system_may_have_a_vector_of_its_own() -> Result<()> {
+    let a = TensorView::new(&[2f64, 0.0, 0.0, 4.0, 1.0, 0.0, 0.0, 2.0], &[2, 2, 2])?;
+    let (mut b, mut statuses) = (Matrix::from_vec(vec![2.0, 8.0, 3.0, 10.0], 2, 2)?, [ItemStatus::default(); 2]);
+    let too_few = linalg::solve_in_place(a, &mut b, Some(&mut statuses[..1]), Options::new().vectors());
+    assert_eq!(status(too_few), Status::ShapeMismatch);
+    linalg::solve_in_place(a, &mut b, Some(&mut statuses), Options::new().vectors())?;
+    assert_eq!(b.as_slice(), [1.0, 2.0, 3.0, 5.0]);
+    Ok(())
+}
+
+#[test]
 fn factors_solve_and_give_determinants() -> Result<()> {
     let a = View::new(&[1f64, 3.0, 2.0, 2.0], 2, 2)?;
     let (mut factor, mut pivots, mut x) = (Matrix::zeros(2, 2)?, [0; 2], [7.0, 6.0]);

@@ -78,3 +78,34 @@ fn every_list_needs_an_entry_for_each_row() {
     ];
     assert_eq!(refusals.map(status), [Status::ShapeMismatch; 12]);
 }
+
+#[test]
+fn tiles_are_filled_and_multiplied_in_f64_and_in_bytes() -> Result<()> {
+    let (bytes, mut sums) = (View::new(&[255u8, 2], 1, 2)?, Matrix::zeros(1, 1)?);
+    tile::fill(sums.view_mut(), -1.0)?;
+    tile::add_dots(&bytes, &View::new(&[-128i8, 3], 1, 2)?, sums.view_mut())?;
+    assert_eq!(sums[0], [-1 - 255 * 128 + 6]);
+    tile::zero(sums.view_mut())?;
+    assert_eq!(sums[0], [0]);
+
+    let (wide, mut sums) = (View::new(&[1e100], 1, 1)?, Matrix::zeros(1, 1)?);
+    tile::fill(sums.view_mut(), 0.1)?;
+    tile::add_dots::<f64, f64>(&wide, &View::new(&[0.0], 1, 1)?, sums.view_mut())?;
+    tile::add_dots::<f64, f64>(&View::new(&[0.5], 1, 1)?, &View::new(&[4.0], 1, 1)?, sums.view_mut())?;
+    assert_eq!(sums[0], [2.1]);
+    Ok(())
+}
+
+#[test]
+fn the_softmax_step_scales_and_masks() -> Result<()> {
+    let (mut scores, mut weights) =
+        (Matrix::from_vec(vec![1.0, 2.0, 3.0, 4.0, 5.0, 6.0], 2, 3)?, sample::<f32>(1, 2, 3));
+    let (mut maxima, mut sums, mut alphas) = ([HIDDEN; 2], [0.0; 2], [0.0; 2]);
+    let scoring = tile::Scoring::new(2.0).band(1, usize::MAX, 0).mask(View::new(&[0u8, 1, 1], 1, 3)?);
+    tile::masked_softmax_step(&scores, scoring, &mut maxima, &mut sums, weights.view_mut(), &mut alphas)?;
+    assert_eq!(maxima, [4.0, 12.0]);
+    assert_close(weights.as_slice(), &[0.0, 1.0, 0.0, 0.0, (-2f64).exp(), 1.0], F32_ERROR);
+    tile::masked_softmax_step_in_place(scores.view_mut(), scoring, &mut maxima, &mut sums, &mut alphas)?;
+    assert_eq!((scores, sums[0]), (weights, 2.0));
+    Ok(())
+}
