@@ -1,4 +1,5 @@
-//! Where packs, paged caches and matrices get their memory. Stable Rust has no allocator trait, so this is the least of one.
+//! Where packs, paged caches and matrices get their memory. Stable Rust has no allocator trait, so this is the least
+//! of one.
 
 use std::alloc::Layout;
 use std::ptr::NonNull;

@@ -120,8 +120,8 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_VECTORS)
     }
 
-    /// Makes the tensor scale of [`Matmul::w_format`](crate::Matmul::w_format) that of the whole bank in a grouped call,
-    /// which then reads every expert.
+    /// Makes the tensor scale of [`Matmul::w_format`](crate::Matmul::w_format) that of the whole bank in a grouped
+    /// call, which then reads every expert.
     pub fn bank_scale(self) -> Self {
         self.flag(sys::NK_FLAG_BANK_SCALE)
     }

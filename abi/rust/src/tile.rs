@@ -19,8 +19,8 @@ pub fn multiply_add(
     check(unsafe { sys::nk_tile_multiply_add(&a.describe(), &b.describe(), &c.describe(), null()) })
 }
 
-/// [`multiply_add`] for the pairs of [`Dots`], such as `f64` into `f64` and bytes into 32-bit integers. Integer sums are
-/// exact, and wrap around when they are added to `c`.
+/// [`multiply_add`] for the pairs of [`Dots`], such as `f64` into `f64` and bytes into 32-bit integers. Integer sums
+/// are exact, and wrap around when they are added to `c`.
 pub fn add_dots<L: Dots<R>, R: Element>(
     a: &impl Rows<Element = L>,
     b: &impl Rows<Element = R>,
