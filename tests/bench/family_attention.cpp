@@ -158,7 +158,11 @@ class Cases {
             const Matrix output = attender.problem().new_output();
             const Contender contender = pytorch.attention(attender.problem(), type, attender.rotation_bytes, output);
             attender.problem().verify(output, peer_tolerance, "PyTorch's");
-            return Rival{pytorch.ask("versions"), contender};
+            // Which engine PyTorch takes for 16-bit types is not known. Its f32 shows whether MKL is at its best.
+            return Rival{.name = pytorch.ask("versions"),
+                         .contender = contender,
+                         .engine = type == NK_TYPE_F32 ? "f32" : "",
+                         .tuned = true};
         });
     }
 

@@ -88,10 +88,11 @@ class Cases {
         const Matrix values(NK_TYPE_F32, queries.view().rows, usual_k);
         Worker &worker = *session_.worker();
         const bool bits = kernel_.right == NK_TYPE_U1;
-        const Contender contender =
-            bits || kernel_.right == NK_TYPE_F32
-                ? worker.search(queries, vectors, values)
-                : worker.search(converted(queries.view(), NK_TYPE_F32), converted(vectors.view(), NK_TYPE_F32), values);
+        std::string name;
+        const Contender contender = bits || kernel_.right == NK_TYPE_F32
+                                        ? worker.search(queries, vectors, values, name)
+                                        : worker.search(converted(queries.view(), NK_TYPE_F32),
+                                                        converted(vectors.view(), NK_TYPE_F32), values, name);
         // Values are compared, not ids, which rounding may swap. A missed neighbour moves a value by about 1e-3.
         const auto close = [bits](double ours, double theirs) {
             return std::abs(ours - theirs) <= (bits ? 0 : 2e-5 * ours);
@@ -99,7 +100,7 @@ class Cases {
         for (size_t query = 0; query < queries.view().rows; ++query)
             if (!std::ranges::equal(searcher.values().row(query), values.row(query), close))
                 throw std::runtime_error("FAISS disagrees on query " + std::to_string(query));
-        return {bits ? "FAISS IndexBinaryFlat" : "FAISS IndexFlatL2", contender};
+        return {.name = name, .contender = contender, .engine = bits ? "" : "f32", .tuned = true};
     }
 
     Session &session_;

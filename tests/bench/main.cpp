@@ -112,6 +112,7 @@ void run(const Arguments &arguments) {
 
     const std::vector<Verdict> verdicts = judge(session.results());
     print_verdicts(verdicts);
+    print_slow_peers(session.results());
     if (!json.is_open()) return;
     write_json(json, peer, arguments.settings.quick, session.results(), verdicts);
     json.close();

@@ -1,8 +1,6 @@
 """NumPy's and SciPy's products, factorizations and sorts, for the `tensors` jobs that serving.py describes."""
 
 import itertools
-import math
-import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,7 +8,7 @@ from typing import Any
 
 import numpy
 import scipy.linalg
-from serving import Call, aligned_copy, receive_tensor
+from serving import Call, aligned_copy, fastest, receive_tensor
 
 NUMPY = f"NumPy {numpy.__version__}"
 SCIPY = f"SciPy {scipy.__version__}"
@@ -30,25 +28,9 @@ WAYS: dict[str, dict[str, Callable[..., Any]]] = {
     "sort-default": {NUMPY: numpy.sort},
 }
 
-TRIAL_ROUNDS = 10
-TRIAL_SECONDS = 0.3  # no round begins after this long
-
 
 def openblas_path() -> str:
     return str(next((Path(numpy.__file__).parents[1] / "numpy.libs").glob("libscipy_openblas64_*.so")))
-
-
-def fastest(calls: list[Call]) -> Call:
-    if len(calls) == 1:
-        return calls[0]
-    best = dict.fromkeys(calls, math.inf)
-    deadline = timeit.default_timer() + TRIAL_SECONDS
-    for _ in range(TRIAL_ROUNDS):
-        for call in calls:
-            best[call] = min(best[call], timeit.timeit(call.function, number=1))
-        if timeit.default_timer() > deadline:
-            break
-    return min(calls, key=best.__getitem__)
 
 
 def product(left: Any, right: Any, rotation_bytes: int) -> Call:

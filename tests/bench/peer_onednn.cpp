@@ -248,9 +248,10 @@ std::optional<Rival> peer_product(const Operands &operands, const Matrix &result
     const auto matmul = std::make_shared<Matmul>(planned, engine, operands, result);
     // GNU OpenMP's idle workers spin for 300,000 pauses, which take up to 140 cycles each.
     const double cool_down = threads > 1 ? 0.025 : 0;
-    return Rival{"oneDNN " + implementation,
-                 {[matmul] { matmul->run(); }, cool_down},
-                 engine_of(operands.kernel, implementation)};
+    return Rival{.name = "oneDNN " + implementation,
+                 .contender = {[matmul] { matmul->run(); }, cool_down},
+                 .engine = engine_of(operands.kernel, implementation),
+                 .tuned = true};
 }
 
 std::optional<Rival> peer_convolution(const Convolution &layer, const Matrix &result) {

@@ -71,6 +71,9 @@ std::string to_json(const Result &result) {
         Object inner;
         inner.text("name", baseline->name).timing(baseline->timing).member("inexact", baseline->inexact);
         if (baseline->workspace_bytes != 0) inner.member("workspace_bytes", baseline->workspace_bytes);
+        if (baseline->share_of_peak)
+            inner.member("share_of_peak", *baseline->share_of_peak)
+                .member("far_below_peak", baseline->far_below_peak());
         object.member("baseline", inner.json()).member("ratio", result.ratio().value_or(0));
     }
     if (const auto &limit = result.limit) {
@@ -116,6 +119,8 @@ void print_result(const Result &result) {
         base = {rate(result.operations != 0 ? result.operations : result.bytes, baseline->timing),
                 percent(baseline->timing.spread), fixed(result.ratio().value_or(0), 2),
                 baseline->name + (baseline->inexact ? " (inexact)" : "")};
+    if (result.baseline && result.baseline->far_below_peak())
+        base[3] += "; AT ONLY " + percent(result.baseline->share_of_peak.value_or(0)) + " OF THE PEAK";
     if (result.baseline && result.workspace_bytes != 0)
         base[3] += "; workspace " + std::to_string(result.workspace_bytes) + " bytes against " +
                    std::to_string(result.baseline->workspace_bytes);
@@ -145,6 +150,19 @@ void print_verdicts(const std::vector<Verdict> &verdicts) {
                   {verdict.target, (verdict.at_most ? "<= " : ">= ") + fixed(verdict.bound, 2),
                    fixed(verdict.measured, 2), verdict.met() ? "met" : "MISSED", fixed(verdict.best_rounds, 2),
                    std::to_string(verdict.cases), verdict.cases > 1 ? verdict.worst_case : ""});
+}
+
+void print_slow_peers(const std::vector<Result> &results) {
+    std::ostringstream cases;
+    for (const Result &result : results)
+        if (const auto &baseline = result.baseline; baseline && baseline->far_below_peak())
+            cases << "  " << result.name << ": " << baseline->name << " reached "
+                  << percent(baseline->share_of_peak.value_or(0)) << '\n';
+    if (cases.view().empty()) return;
+    std::cout
+        << "\nWarning: in these cases the peer's matrix product is far below this CPU's peak. It may lack kernels for\n"
+        << "the CPU or the type, or have chosen the wrong ones, so find the reason before quoting the ratio.\n"
+        << cases.view();
 }
 
 void write_json(std::ostream &out, const std::string &peer, bool quick, const std::vector<Result> &results,

@@ -14,6 +14,11 @@ struct Baseline {
     Timing timing;
     bool inexact = false; // its results are wrong on this data
     size_t workspace_bytes = 0;
+    std::optional<double> share_of_peak{}; // of its own engine, in the fastest rounds; only for a peer's large products
+
+    /// A tuned product reaches 60% of the peak or more, and kernels for vectors of half the width at most 50%. A ratio
+    /// to such a peer says more about how it was built or set up than about the library.
+    [[nodiscard]] bool far_below_peak() const { return share_of_peak && *share_of_peak < 0.4; }
 };
 
 struct Limit {

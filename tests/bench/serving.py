@@ -16,12 +16,15 @@ import os
 import struct
 import sys
 import time
+import timeit
 from collections.abc import Callable
 from typing import Any, Protocol
 
 import numpy
 
 REQUESTS = io.BufferedReader(io.FileIO(sys.stdin.fileno()))
+TRIAL_ROUNDS = 10
+TRIAL_SECONDS = 0.3  # no round begins after this long
 
 
 class Job(Protocol):
@@ -43,6 +46,20 @@ class Call:
     def result(self) -> bytes:
         outputs = self.outputs if isinstance(self.outputs, tuple) else (self.outputs,)
         return f"{self.name}\n".encode() + b"".join(numpy.asarray(output).tobytes() for output in outputs)
+
+
+def fastest(calls: list[Call]) -> Call:
+    """The best of a peer's ways to do one job, found by trial."""
+    if len(calls) == 1:
+        return calls[0]
+    best = dict.fromkeys(calls, math.inf)
+    deadline = timeit.default_timer() + TRIAL_SECONDS
+    for _ in range(TRIAL_ROUNDS):
+        for call in calls:
+            best[call] = min(best[call], timeit.timeit(call.function, number=1))
+        if timeit.default_timer() > deadline:
+            break
+    return min(calls, key=best.__getitem__)
 
 
 def aligned(rows: int, row_bytes: int) -> Any:

@@ -16,6 +16,12 @@ struct Bound {
     bool binds_rival;
 };
 
+/// Whether the rival should come near its engine's peak: its product is bound by neither memory nor a call's overhead.
+bool expects_peak(const Case &timed) {
+    constexpr double large_operations = 1e8; // about a millisecond of f32
+    return timed.rival && timed.rival->tuned && !timed.streams && timed.operations >= large_operations;
+}
+
 } // namespace
 
 Rival memcpy_of(const Buffer &source) {
@@ -59,6 +65,9 @@ void Session::run(const Case &timed) {
     if (rival) contenders.push_back(rival->contender);
     const size_t first_probe = contenders.size();
     for (const Bound &bound : bounds) contenders.push_back(bound.probe.contender);
+    const std::optional<Probe> rival_peak =
+        expects_peak(timed) ? limits_.peak(rival->engine, timed.threads) : std::nullopt;
+    if (rival_peak) contenders.push_back(rival_peak->contender);
     Effort effort = settings_.effort;
     if (!settings_.quick) effort.case_seconds = std::max(effort.case_seconds, timed.least_seconds);
     const std::vector<Timing> timings = measure(contenders, effort);
@@ -66,6 +75,10 @@ void Session::run(const Case &timed) {
     Result result{timed.name, timed.operations,      timed.bytes,      timings[0],  {},
                   {},         timed.workspace_bytes, timed.pack_bytes, timed.tokens};
     if (rival) result.baseline = Baseline{rival->name, timings[1], rival->inexact, rival->workspace_bytes};
+    if (rival_peak) {
+        const double at_peak = timed.operations / rival_peak->work * timings.back().best;
+        result.baseline->share_of_peak = std::min(at_peak / timings[1].best, 1.0); // no peak is less than was reached
+    }
     for (size_t index = 0; index < bounds.size(); ++index) {
         const Bound &bound = bounds[index];
         const auto least = [&](double Timing::*time) {

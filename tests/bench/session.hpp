@@ -23,6 +23,7 @@ struct Rival {
     std::string engine{}; // set if it does the case's operations on that engine, whose peak is then at least its rate
     bool inexact = false;
     size_t workspace_bytes = 0;
+    bool tuned = false; // it is another library, whose large products should come near the peak of `engine`
 };
 
 /// Copies a buffer that outlives it.

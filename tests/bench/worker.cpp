@@ -25,9 +25,15 @@ std::string shapes_of(const Matrix &left, const Matrix &right) {
 } // namespace
 
 void prepare_peer_environment() {
-    // These would keep OpenBLAS from choosing its best kernels.
-    unsetenv("OPENBLAS_CORETYPE");
-    unsetenv("OPENBLAS_L2_SIZE");
+    // These would keep a peer from choosing its best kernels. faiss_jobs.py sets the first for FAISS's OpenBLAS alone.
+    for (const char *name : {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "FAISS_OPT_LEVEL", "FAISS_SIMD_LEVEL",
+                             "NPY_DISABLE_CPU_FEATURES", "NPY_ENABLE_CPU_FEATURES", "MKL_CBWR"})
+        unsetenv(name);
+    // So would these, which are fair only when the library is capped too.
+    if (std::getenv("NK_ISA") == nullptr)
+        for (const char *name :
+             {"ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS", "ATEN_CPU_CAPABILITY"})
+            unsetenv(name);
     // By default idle threads spin for 100 ms or more, in the next contender's way. About 10 ms still spans every gap
     // between a peer's own calls.
     setenv("OPENBLAS_THREAD_TIMEOUT", "25", 1); // 2^25 cycles
@@ -113,10 +119,11 @@ Contender Worker::run_first() {
 }
 
 Contender Worker::start(const std::string &request, std::initializer_list<const Matrix *> operands,
-                        const Matrix &result) {
+                        const Matrix &result, std::string *author) {
     send_line("job " + request);
     for (const Matrix *matrix : operands) send_bytes(matrix->bytes().data(), matrix->bytes().size());
     Contender contender = run_first();
+    if (author != nullptr) *author = receive_line();
     receive(result.bytes().data(), result.bytes().size());
     return contender;
 }
@@ -142,9 +149,9 @@ Contender Worker::dots(const Matrix &left, const Matrix &right, size_t rotation_
     return start("dots " + std::to_string(rotation_bytes) + shapes_of(left, right), {&left, &right}, result);
 }
 
-Contender Worker::search(const Matrix &queries, const Matrix &vectors, const Matrix &values) {
+Contender Worker::search(const Matrix &queries, const Matrix &vectors, const Matrix &values, std::string &author) {
     return start("search " + std::to_string(values.view().columns) + shapes_of(queries, vectors), {&queries, &vectors},
-                 values);
+                 values, &author);
 }
 
 Contender Worker::attention(const AttentionProblem &problem, nk_type_t type, size_t rotation_bytes,

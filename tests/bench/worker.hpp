@@ -14,7 +14,8 @@
 
 namespace bench {
 
-/// Sets what OpenBLAS and OpenMP read as they load, for this process and its workers. Call it before any thread starts.
+/// Sets what the peers and OpenMP read as they load, for this process and its workers. Call it before any thread
+/// starts.
 void prepare_peer_environment();
 
 /// For how long a peer's idle threads may spin in that environment.
@@ -34,8 +35,8 @@ class Worker {
     Contender dots(const Matrix &left, const Matrix &right, size_t rotation_bytes, const Matrix &result);
 
     /// FAISS's flat index: of f32 by squared Euclidean distance, or of u1 by Hamming distance. The values that it first
-    /// finds are left in `values`, [queries, k] of f32.
-    Contender search(const Matrix &queries, const Matrix &vectors, const Matrix &values);
+    /// finds are left in `values`, [queries, k] of f32, and the name of its fastest way to search in `author`.
+    Contender search(const Matrix &queries, const Matrix &vectors, const Matrix &values, std::string &author);
 
     /// PyTorch's attention in `type`, for causal segments that are all alike, going through `rotation_bytes` of caches.
     /// Its first result is left in `output`.
@@ -47,7 +48,9 @@ class Worker {
                       const std::vector<Tensor> &outputs, std::string &author);
 
   private:
-    Contender start(const std::string &request, std::initializer_list<const Matrix *> operands, const Matrix &result);
+    /// `author` is given for a job whose result begins with a name.
+    Contender start(const std::string &request, std::initializer_list<const Matrix *> operands, const Matrix &result,
+                    std::string *author = nullptr);
 
     /// Runs the job that was sent once, and asks for its result.
     Contender run_first();

@@ -3,15 +3,18 @@
 dots ROTATION TYPE ROWS COLUMNS ROW_BYTES    followed by both operands; packs ROTATION bytes, or one copy
 search K TYPE QUERIES VECTORS ROW_BYTES      followed by the queries and the vectors; builds a flat index
 
-The result is the products, or the distances as f32. The answer to "openblas" is the path of NumPy's OpenBLAS.
+The result is the products, or a line that names the way of searching and then the distances as f32. The answer to
+"openblas" is the path of NumPy's OpenBLAS.
 """
 
 import itertools
+from pathlib import Path
 from typing import Any
 
-import faiss
 import numkong
 import numpy
+import threadpoolctl
+from faiss_jobs import FAISS, search_job
 from numpy_jobs import NUMPY, SCIPY, openblas_path, tensors_job
 from serving import Job, aligned, receive, serve
 
@@ -57,33 +60,24 @@ class Dots:
         return bytes(self.products)
 
 
-class Search:
-    def __init__(self, k: int, element: str, queries: Any, vectors: Any) -> None:
-        if element == "u1":
-            self.index = faiss.IndexBinaryFlat(8 * vectors.shape[1])
-        else:
-            queries, vectors = queries.view(numpy.float32), vectors.view(numpy.float32)
-            self.index = faiss.IndexFlatL2(vectors.shape[1])
-        self.index.add(vectors)
-        self.queries = queries
-        self.k = k
-
-    def run(self) -> None:
-        self.distances, _ = self.index.search(self.queries, self.k)
-
-    def result(self) -> bytes:
-        return bytes(self.distances.astype(numpy.float32))
-
-
 def make_job(request: list[str]) -> Job:
     if request[0] == "tensors":
         return tensors_job(*request[1:])
     kind, setting, element, rows, columns, row_bytes = request
     left, right = receive(int(rows), int(row_bytes)), receive(int(columns), int(row_bytes))
-    jobs: dict[str, type[Dots | Search]] = {"dots": Dots, "search": Search}
-    return jobs[kind](int(setting), element, left, right)
+    return (Dots if kind == "dots" else search_job)(int(setting), element, left, right)
+
+
+def with_openblas(peer: str, wheel: str) -> str:
+    """Each wheel brings an OpenBLAS of its own. This names it, and the CPU whose kernels it chose."""
+    return peer + "".join(
+        f" (OpenBLAS {library['version']} for {library['architecture']})"
+        for library in threadpoolctl.threadpool_info()
+        if library["internal_api"] == "openblas" and Path(library["filepath"]).parent.name == f"{wheel}.libs"
+    )
 
 
 if __name__ == "__main__":
-    versions = f"NumKong {numkong.__version__}, FAISS {faiss.__version__}, {NUMPY}, {SCIPY}"
+    on_blas = map(with_openblas, (FAISS, NUMPY, SCIPY), ("faiss_cpu", "numpy", "scipy"))
+    versions = ", ".join([f"NumKong {numkong.__version__}", *on_blas])
     serve({"versions": versions, "openblas": openblas_path()}, make_job)

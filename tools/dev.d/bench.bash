@@ -1,40 +1,43 @@
 # Installs the benchmark's peers, and runs it.
 
-command_bench() {
-    local prefix=
-    need "${library_packages[@]}"
-    if command -v micromamba >/dev/null; then
-        prefix=$build/onednn
-        if [[ ! -e $prefix/lib/libdnnl.so ]]; then
-            say "Installing oneDNN 3 from conda-forge into build/onednn"
-            micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge 'onednn=3.*=omp*' >&2
-        fi
-    else
-        need libdnnl-dev
-    fi
+# Installs the peers that come ready-made. Names oneDNN's prefix in $onednn, which is empty for the system's, and puts
+# the arguments of nk-bench that start the Python workers in $workers.
+need_peers() {
     need_python peers tests/bench/requirements.txt
-    local peers=(--peers "$build/peers/bin/python" "$root/tests/bench/worker.py") caps=()
-    if command -v micromamba >/dev/null; then
-        # Not the one in build/models: on OpenBLAS, PyTorch's 16-bit attention is tens of times slower than on MKL.
-        if [[ ! -e $build/pytorch/lib/libtorch_cpu.so ]]; then
-            say "Installing PyTorch with MKL from conda-forge into build/pytorch"
-            micromamba create --yes --quiet --prefix "$build/pytorch" --override-channels -c conda-forge \
-                'pytorch-cpu=2.10.*=*mkl*' numpy >&2
-        fi
-        peers+=(--pytorch "$build/pytorch/bin/python" "$root/tests/bench/worker_pytorch.py")
-    else
+    onednn=
+    workers=(--peers "$build/peers/bin/python" "$root/tests/bench/worker.py")
+    if ! command -v micromamba >/dev/null; then
+        need libdnnl-dev
         say "PyTorch is left out: it comes from conda-forge, and there is no micromamba"
+        return
     fi
-    need cmake
+    onednn=$build/onednn
+    if [[ ! -e $onednn/lib/libdnnl.so ]]; then
+        say "Installing oneDNN 3 from conda-forge into build/onednn"
+        micromamba create --yes --quiet --prefix "$onednn" --override-channels -c conda-forge 'onednn=3.*=omp*' >&2
+    fi
+    # Not the one in build/models: on OpenBLAS, PyTorch's 16-bit attention is tens of times slower than on MKL.
+    if [[ ! -e $build/pytorch/lib/libtorch_cpu.so ]]; then
+        say "Installing PyTorch with MKL from conda-forge into build/pytorch"
+        micromamba create --yes --quiet --prefix "$build/pytorch" --override-channels -c conda-forge \
+            'pytorch-cpu=2.10.*=*mkl*' numpy >&2
+    fi
+    workers+=(--pytorch "$build/pytorch/bin/python" "$root/tests/bench/worker_pytorch.py")
+}
+
+command_bench() {
+    local onednn workers caps=()
+    need "${library_packages[@]}" cmake
+    need_peers
     "$root/tests/bench/build_ggml.sh" "$build/peers/bin/python" "$build/ggml" native >&2
     if [[ ${NK_ISA:-} == avx2 ]]; then
         "$root/tests/bench/build_ggml.sh" "$build/peers/bin/python" "$build/ggml-avx2" avx2 >&2
         caps=("LD_LIBRARY_PATH=$build/ggml-avx2/lib" ATEN_CPU_CAPABILITY=avx2 MKL_ENABLE_INSTRUCTIONS=AVX2
             ONEDNN_MAX_CPU_ISA=AVX2)
     fi
-    configure bench -Dbenchmarks=true -Donednn=enabled "-Donednn_prefix=$prefix" "-Dggml_prefix=$build/ggml"
+    configure bench -Dbenchmarks=true -Donednn=enabled "-Donednn_prefix=$onednn" "-Dggml_prefix=$build/ggml"
     compile bench tests/bench/nk-bench
-    env "${caps[@]}" "$build/bench/tests/bench/nk-bench" "${peers[@]}" "$@"
+    env "${caps[@]}" "$build/bench/tests/bench/nk-bench" "${workers[@]}" "$@"
 }
 
 command_bench-python() {
