@@ -8,16 +8,16 @@ import json
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import gguf
 import ml_dtypes  # noqa: F401  (safetensors needs it to read bf16)
 import nkernels as nk
 import numpy as np
+import tokenizers
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
-from tokenizers import Tokenizer
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 CHAT = "<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n"
@@ -88,8 +88,10 @@ class Llama:
                 return
 
 
-def load_tokenizer() -> Any:
-    return Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+def load_tokenizer() -> "tokenizers.CompiledTokenizer":
+    """tokenizers 1.0 compiles a tokenizer before use. Older releases, which transformers requires, do not."""
+    tokenizer = tokenizers.Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else cast("tokenizers.CompiledTokenizer", tokenizer)
 
 
 def main() -> None:
