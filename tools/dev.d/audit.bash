@@ -6,8 +6,7 @@
 audit_symbols() {
     local objects archives
     mapfile -t archives < <(ninja -C "$build/$1" -t targets all | grep -Eo '^src/kernels/libkernels_\w+\.a:' | tr -d :)
-    mapfile -t objects < <(ninja -C "$build/$2" -t targets all |
-        grep -Eo "^src/kernels/libkernels_($3)\.a\.p/.*\.o\b" |
+    mapfile -t objects < <(objects_of "$2" "src/kernels/libkernels_($3)\.a\.p/" |
         awk -F / '{ last[$NF] = $0 } END { for (name in last) print last[name] }')
     ((${#objects[@]})) || fail "build/$2 has no kernel objects"
     compile "$1" tools/nk-info "${archives[@]}"

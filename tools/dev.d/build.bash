@@ -1,7 +1,12 @@
 # Sets up and compiles the builds under build/, and runs programs against them.
 
-library_packages=(g++ meson ninja-build pkg-config libisal-dev)
+library_packages=(g++ ccache meson ninja-build pkg-config libisal-dev)
 suite_packages=("${library_packages[@]}" catch2 libdnnl-dev cmake python3-dev)
+
+# ccache makes the paths under the checkout relative and ignores the working folder, so that all checkouts share its
+# results. The sloppiness is what it asks for to cache precompiled headers and files that were only just written.
+export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=true
+export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
 
 # configure NAME OPTION...: sets up build/NAME, afresh if the options, the compilers or the checkout's place changed.
 configure() (
@@ -20,8 +25,14 @@ configure() (
 # compile NAME [TARGET...]. Progress goes to stderr, so that a command's own output can be piped.
 compile() (
     lock "$1"
-    ninja -C "$build/$1" "${@:2}" >&2
+    # Meson puts ccache before the default compilers only. Its links in this folder also catch clang and cross compilers.
+    PATH=/usr/lib/ccache:$PATH ninja -C "$build/$1" "${@:2}" >&2
 )
+
+# objects_of NAME PATTERN: lists the object files of build/NAME whose paths begin with a match of the pattern.
+objects_of() {
+    ninja -C "$build/$1" -t targets all | grep -Eo "^$2\S*\.o\b" || fail "build/$1 has no object that matches $2"
+}
 
 # Sets up the optimized build of everything, and names it in $suite. In CI, `test` and `check` share it.
 configure_suite() {
@@ -69,6 +80,25 @@ in_crate() (
     export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
     "$@"
 )
+
+# Prints the value of -Disa for the strongest path that this CPU has: that path, and those whose kernels it inherits.
+# The library cannot be asked before it is built, so the compiler is.
+native_isa() {
+    local target=-march=native macros
+    [[ $native != aarch64 ]] || target=-mcpu=native
+    macros=$("${CC:-cc}" "$target" -dM -E -x c /dev/null)
+    case $macros in
+    *__AVX512BF16__*) echo avx512,avx512vnni,avx512bf16 ;;
+    *__AVX512VNNI__*) echo avx512,avx512vnni ;;
+    *__AVX512VL__*) echo avx512 ;;
+    *__AVXVNNI__*) echo avx2,avxvnni ;;
+    *__AVX2__*) echo avx2 ;;
+    *__ARM_FEATURE_BF16*) echo neon,neondot,neonbf16 ;;
+    *__ARM_FEATURE_DOTPROD*) echo neon,neondot ;;
+    *__ARM_NEON*) echo neon ;;
+    *) echo portable ;;
+    esac
+}
 
 # The paths of the suite that this CPU can take, one on each line. Needs its nk-info.
 runnable_paths() {

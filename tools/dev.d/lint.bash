@@ -23,6 +23,8 @@ command_format() {
 check_format() {
     need clang-format
     on_sources 'c|h|cpp|hpp' clang-format --dry-run --Werror
+    need_rust
+    (cd abi/rust && cargo fmt --check)
 }
 
 check_shell() {
@@ -45,7 +47,6 @@ check_rust() {
     need_rust
     configure_suite
     install_suite
-    in_crate cargo fmt --check
     in_crate cargo clippy --offline --all-targets -- -D warnings
 }
 
@@ -68,5 +69,6 @@ check_headers() {
 check_tidy() {
     need "$clang_tidy"
     configure_both
-    python3 tools/run_clang_tidy.py "$clang_tidy" "$build/$suite" "$build/$arm"
+    python3 tools/test_run_clang_tidy.py "$clang_tidy"
+    python3 tools/run_clang_tidy.py "$clang_tidy" "${XDG_CACHE_HOME:-$HOME/.cache}/nkernels/clang-tidy" "$build/$suite" "$build/$arm"
 }

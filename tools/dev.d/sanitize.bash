@@ -89,7 +89,7 @@ check_races() {
     local objects
     configure_races
     mapfile -t objects < <(grep -rlE 'atomic|mutex' --include '*.cpp' src | sed 's|^src/||; s|/|_|g; s|$|.o|' |
-        grep -Ff - <(ninja -C "$build/races" -t targets all | grep -Eo '^src/libnkernels\.so\S*\.o\b'))
+        grep -Ff - <(objects_of races 'src/libnkernels\.so'))
     compile races "${objects[@]}"
     compile "$suite" src/libnkernels.a
     find_races "${objects[@]/#/$build/races/}" "$build/$suite/src/libnkernels.a"

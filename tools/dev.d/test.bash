@@ -33,6 +33,14 @@ command_test() {
     return "$status"
 }
 
+# The flags are the suite's, so each of the two builds finds the other's objects in ccache.
+command_quick() {
+    need "${library_packages[@]}" catch2
+    configure quick -Dtests=true "-Disa=$(native_isa)"
+    compile quick tests/nk-tests
+    "$build/quick/tests/nk-tests" "${@:-[quick]}"
+}
+
 command_test-python() {
     configure_suite
     compile "$suite" python
@@ -83,7 +91,8 @@ command_models() {
     with_package "$prefix/bin/python" -m pytest -q "$root/abi/python/tests/with_torch.py"
     with_package "$prefix/bin/python" "$root/docs/examples/semantic_search.py"
     with_package "$prefix/bin/python" -m pytest -q -s "$root/abi/python/tests/with_model.py"
-    with_package "$prefix/bin/python" "$root/docs/examples/generate_text.py"
+    # That test loads the example beside transformers and its older tokenizers. This environment has the current one.
+    with_package "$build/venv/bin/python" "$root/docs/examples/generate_text.py"
 }
 
 command_packages() {
