@@ -1,4 +1,5 @@
-// The sizes of GGUF's block types, and how a pack cuts a block: into words of codes, and 16-bit heads that hold scales.
+// The names and sizes of GGUF's block types, and how a pack cuts a block: into words of codes, and 16-bit heads that
+// hold scales.
 #pragma once
 
 #include "base/basics.hpp"
@@ -14,18 +15,21 @@ struct GgufType {
     size_t
         first_word; // the byte at which the words begin. If that is 0, the heads end the block; otherwise they begin it
     size_t heads;
+    const char *name = nullptr;
 
     [[nodiscard]] constexpr size_t words() const { return (bytes - (first_word != 0 ? first_word : 2 * heads)) / 4; }
     [[nodiscard]] constexpr size_t left_block() const { return elements == 256 ? 256 : 32; }
 };
 
 constexpr GgufType gguf_types[] = {
-    {NK_GGUF_Q4_0, 32, 18, 2, 1},   {NK_GGUF_Q4_1, 32, 20, 4, 2},   {NK_GGUF_Q5_0, 32, 22, 2, 1},
-    {NK_GGUF_Q5_1, 32, 24, 4, 2},   {NK_GGUF_Q8_0, 32, 34, 2, 1},   {NK_GGUF_Q2_K, 256, 84, 0, 2},
-    {NK_GGUF_Q3_K, 256, 110, 0, 1}, {NK_GGUF_Q4_K, 256, 144, 4, 2}, {NK_GGUF_Q5_K, 256, 176, 4, 2},
-    {NK_GGUF_Q6_K, 256, 210, 0, 1}, {NK_GGUF_IQ4_NL, 32, 18, 2, 1}, {NK_GGUF_IQ4_XS, 256, 136, 4, 2},
-    {NK_GGUF_TQ1_0, 256, 54, 0, 1}, {NK_GGUF_TQ2_0, 256, 66, 0, 1}, {NK_GGUF_MXFP4, 32, 17, 1, 1},
-    {NK_GGUF_NVFP4, 64, 36, 0, 0},
+    {NK_GGUF_Q4_0, 32, 18, 2, 1, "Q4_0"},     {NK_GGUF_Q4_1, 32, 20, 4, 2, "Q4_1"},
+    {NK_GGUF_Q5_0, 32, 22, 2, 1, "Q5_0"},     {NK_GGUF_Q5_1, 32, 24, 4, 2, "Q5_1"},
+    {NK_GGUF_Q8_0, 32, 34, 2, 1, "Q8_0"},     {NK_GGUF_Q2_K, 256, 84, 0, 2, "Q2_K"},
+    {NK_GGUF_Q3_K, 256, 110, 0, 1, "Q3_K"},   {NK_GGUF_Q4_K, 256, 144, 4, 2, "Q4_K"},
+    {NK_GGUF_Q5_K, 256, 176, 4, 2, "Q5_K"},   {NK_GGUF_Q6_K, 256, 210, 0, 1, "Q6_K"},
+    {NK_GGUF_IQ4_NL, 32, 18, 2, 1, "IQ4_NL"}, {NK_GGUF_IQ4_XS, 256, 136, 4, 2, "IQ4_XS"},
+    {NK_GGUF_TQ1_0, 256, 54, 0, 1, "TQ1_0"},  {NK_GGUF_TQ2_0, 256, 66, 0, 1, "TQ2_0"},
+    {NK_GGUF_MXFP4, 32, 17, 1, 1, "MXFP4"},   {NK_GGUF_NVFP4, 64, 36, 0, 0, "NVFP4"},
 };
 inline constexpr size_t gguf_type_count = sizeof gguf_types / sizeof gguf_types[0];
 

@@ -94,12 +94,20 @@ nk_type_t Format::scale_type() const {
 }
 
 const char *gguf_name(nk_gguf_t type) {
-    static constexpr const char *names[gguf_name_count] = {
-        "F32",   "F16",    "Q4_0",  "Q4_1",  nullptr, nullptr,   "Q5_0",   "Q5_1",    "Q8_0",  "Q8_1",   "Q2_K",
-        "Q3_K",  "Q4_K",   "Q5_K",  "Q6_K",  "Q8_K",  "IQ2_XXS", "IQ2_XS", "IQ3_XXS", "IQ1_S", "IQ4_NL", "IQ3_S",
-        "IQ2_S", "IQ4_XS", "I8",    "I16",   "I32",   "I64",     "F64",    "IQ1_M",   "BF16",  nullptr,  nullptr,
-        nullptr, "TQ1_0",  "TQ2_0", nullptr, nullptr, nullptr,   "MXFP4",  "NVFP4",   "Q1_0"};
-    return type >= 0 && type < gguf_name_count ? names[type] : nullptr;
+    if (const size_t index = gguf_index(type); index < gguf_type_count) return gguf_types[index].name;
+    // The types without a row: the three plain ones, and those that the library refuses by name.
+    static constexpr struct {
+        nk_gguf_t id;
+        const char *name;
+    } others[] = {{NK_GGUF_F32, "F32"}, {NK_GGUF_F16, "F16"}, {NK_GGUF_BF16, "BF16"},
+                  {9, "Q8_1"},          {15, "Q8_K"},         {16, "IQ2_XXS"},
+                  {17, "IQ2_XS"},       {18, "IQ3_XXS"},      {19, "IQ1_S"},
+                  {21, "IQ3_S"},        {22, "IQ2_S"},        {24, "I8"},
+                  {25, "I16"},          {26, "I32"},          {27, "I64"},
+                  {28, "F64"},          {29, "IQ1_M"},        {41, "Q1_0"}};
+    for (const auto &other : others)
+        if (other.id == type) return other.name;
+    return nullptr;
 }
 
 nk_type_t plain_gguf_type(nk_gguf_t type) {

@@ -36,7 +36,7 @@ struct Format : nk_format_t {
 
 // The name of any type of GGUF files, whether we take it or not; or null.
 const char *gguf_name(nk_gguf_t type);
-inline constexpr nk_gguf_t gguf_name_count = 42;
+inline constexpr nk_gguf_t gguf_name_count = 256; // far above GGUF's highest number, so new types fit
 
 // The element type of GGUF's F32, F16 and BF16; otherwise NK_TYPE_NONE.
 nk_type_t plain_gguf_type(nk_gguf_t type);
