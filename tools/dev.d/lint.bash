@@ -56,6 +56,19 @@ check_layers() {
     python3 tools/check_layers.py .
 }
 
+command_generate() {
+    need python3
+    need_rust
+    python3 "$root/tools/generate.py" "$root"
+}
+
+check_generated() {
+    need python3
+    need_rust
+    python3 tools/test_generate.py
+    python3 tools/generate.py --check .
+}
+
 # Each public header must stand alone, and those of the C ABI in both languages.
 check_headers() {
     need g++
