@@ -81,12 +81,14 @@ void Pool::destroy(Pool *pool) {
 }
 
 int Pool::start_workers() {
-    // Workers inherit this mask, which leaves the host's signals to the host's threads.
+    // Workers inherit this mask, which leaves the host's signals to the host's threads. The exceptions are meant for
+    // the thread that causes them: faults, breakpoints, a sandbox's trapped system calls, and the ticks of a profiler.
     sigset_t blocked;
     sigset_t outer;
     sigfillset(&blocked);
-    for (const int fault : {SIGSEGV, SIGBUS, SIGILL, SIGFPE}) sigdelset(&blocked, fault);
-    pthread_sigmask(SIG_SETMASK, &blocked, &outer);
+    for (const int own : {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGSYS, SIGPROF, SIGVTALRM})
+        sigdelset(&blocked, own);
+    pthread_sigmask(SIG_BLOCK, &blocked, &outer);
     const auto entry = [](void *pool) -> void * {
         pthread_setname_np(pthread_self(), "nkernels");
         static_cast<Pool *>(pool)->serve();

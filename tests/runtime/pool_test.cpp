@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <csignal>
 #include <filesystem>
 #include <stdexcept>
 #include <thread>
@@ -189,4 +190,18 @@ TEST_CASE("256 callers on 128 KiB stacks share one pack", "[pool]") {
     });
     CHECK(right == 2 * callers);
     nk_release_scratch();
+}
+
+TEST_CASE("Workers block the host's signals, but not those of a profiler or a sandbox", "[pool][once]") {
+    const Pool pool = make_pool(2);
+    const std::thread::id caller = std::this_thread::get_id();
+    std::atomic<bool> is_read = false;
+    sigset_t blocked;
+    parallel_for(pool, 2, [&](std::size_t) {
+        if (std::this_thread::get_id() != caller && !is_read)
+            is_read = pthread_sigmask(SIG_BLOCK, nullptr, &blocked) == 0;
+        while (!is_read) std::this_thread::yield();
+    });
+    for (const int own : {SIGPROF, SIGVTALRM, SIGSYS, SIGTRAP, SIGSEGV}) CHECK(sigismember(&blocked, own) == 0);
+    for (const int hosts : {SIGINT, SIGTERM, SIGALRM, SIGUSR1}) CHECK(sigismember(&blocked, hosts) == 1);
 }
