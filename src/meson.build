@@ -31,6 +31,7 @@ else
 endif
 
 core_sources = architecture_sources + built_source + files(
+  'api/accesses.cpp',
   'api/arguments.cpp',
   'api/attention.cpp',
   'api/attention_arguments.cpp',
@@ -61,6 +62,7 @@ core_sources = architecture_sources + built_source + files(
   'api/threads.cpp',
   'api/tile.cpp',
   'api/typed.cpp',
+  'api/view.cpp',
   'base/status.cpp',
   'dispatch/paths.cpp',
   'dispatch/table.cpp',

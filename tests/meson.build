@@ -102,6 +102,7 @@ test_suite = static_library(
   'api/metrics_test.cpp',
   'api/misuse_test.cpp',
   'api/options_test.cpp',
+  'api/overlap_test.cpp',
   'api/typed_test.cpp',
   'fixtures/saved_test.cpp',
   'ops/attention/cache_test.cpp',

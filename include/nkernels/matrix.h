@@ -83,8 +83,8 @@ typedef struct nk_matrix_t {
     size_t first_row;        /* packed or encoded only: the matrix is their rows [first_row, first_row + rows) */
 } nk_matrix_t;
 
-/* A strided matrix to write. It must not share memory with an input of the same call. The common cases of
- * that are NK_ERROR_OVERLAP; rows with gaps between them may interleave, and only their first is examined.
+/* A strided matrix to write. It must not share memory with an input of the same call. One shared byte is
+ * NK_ERROR_OVERLAP. Matrices with gaps between their rows or elements may interleave, as the columns of one array do.
  */
 typedef struct nk_output_t {
     void *data;

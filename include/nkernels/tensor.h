@@ -31,8 +31,8 @@ typedef struct nk_tensor_t {
     ptrdiff_t strides[NK_MAX_RANK];
 } nk_tensor_t;
 
-/* A tensor to write. Unless the call says otherwise it must not share memory with another argument. The common cases of
- * that are NK_ERROR_OVERLAP; tensors with gaps may interleave, and only their first run of elements is examined.
+/* A tensor to write. Unless the call says otherwise it must not share memory with another argument. One shared byte is
+ * NK_ERROR_OVERLAP. Tensors with gaps between their elements may interleave, as the columns of one array do.
  */
 typedef struct nk_output_tensor_t {
     void *data;

@@ -2,11 +2,9 @@
 
 #include "base/checked.hpp"
 #include "contract/layers.hpp"
-#include "ops/encoded/encoded.hpp"
 #include "ops/pack/layout.hpp"
 
 #include <cinttypes>
-#include <utility>
 
 namespace nk {
 namespace {
@@ -25,27 +23,10 @@ Status check_grid(AnyGrid &grid, nk_type_t type, size_t rows, size_t columns, co
     }
     NK_TRY(require_pointer(grid.data, name));
 
-    const size_t row_step = magnitude(grid.row_stride);
-    const size_t column_step = magnitude(grid.column_stride);
-    const Checked row_span =
-        grid.column_stride == as_stride(size) ? bytes_of(type, columns) : Checked(columns - 1) * column_step + size;
-    const Checked column_span = Checked(rows - 1) * row_step + size;
-    if (!(Checked(rows - 1) * row_step + row_span).fits() || !(Checked(rows) * bytes_of(type, columns)).fits())
-        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW,
-                       "the extent of %s, %zu x %zu with a stride of %td bytes, overflows size_t", name, rows, columns,
-                       grid.row_stride);
     if (elements[type].bits < 8 && grid.column_stride != 1)
         return NK_FAIL(NK_ERROR_STRIDE, "the column stride of %s must be 0: %s elements share bytes", name,
                        type_label(type));
-    if (column_step < size)
-        return NK_FAIL(NK_ERROR_STRIDE, "the column stride of %s is %td bytes, but an element takes %zu", name,
-                       grid.column_stride, size);
-    const bool rows_apart = rows == 1 || row_step >= row_span.value();
-    const bool columns_apart = row_step >= size && column_step >= column_span.value();
-    if (!rows_apart && !columns_apart)
-        return NK_FAIL(NK_ERROR_STRIDE, "the row stride of %s is %td bytes, but a row takes %zu", name, grid.row_stride,
-                       row_span.value());
-    return NK_SUCCESS;
+    return view_of({grid.read_only(), type, rows, columns}).check(name, {"column stride", "row stride"});
 }
 
 Status read_strided(const nk_matrix_t &given, const char *name, Matrix &matrix) {
@@ -84,17 +65,6 @@ Status require_type(nk_type_t type, nk_type_t wanted, const char *name) {
 Status check_typed_stride(size_t stride, size_t rows, const char *name) {
     if (rows <= 1 || Checked(stride).fits()) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the stride of %s, %zu bytes, overflows its extent", name, stride);
-}
-
-// The bytes of a matrix whose rows follow each other without gaps; of any other, those of its first element.
-std::pair<uintptr_t, uintptr_t> solid_bytes(const Matrix &matrix) {
-    const auto first = reinterpret_cast<uintptr_t>(matrix.grid.data);
-    if (matrix.packed)
-        return {first,
-                reinterpret_cast<uintptr_t>(matrix.panel(divide_up(matrix.first_lane + matrix.rows, panel_lanes)))};
-    if (!matrix.has_plain_rows()) return {first, first + bytes_of(matrix.type, 1)};
-    const size_t row = bytes_of(matrix.type, matrix.columns);
-    return {first, first + (matrix.grid.row_stride == as_stride(row) ? matrix.rows * row : row)};
 }
 
 } // namespace
@@ -213,28 +183,6 @@ Status require_shape(const Output &output, const char *name, size_t rows, size_t
     if (output.rows == rows && output.columns == columns) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is %zu x %zu, but the result is %zu x %zu", name, output.rows,
                    output.columns, rows, columns);
-}
-
-Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name) {
-    if (output.rows == 0 || output.columns == 0 || input.rows == 0 || input.columns == 0) return NK_SUCCESS;
-    if (const Encoded *encoded = input.encoded; encoded != nullptr) {
-        for (const Matrix *part : {&encoded->codes, &encoded->scales, &encoded->zeros, &encoded->row_scales})
-            if (part->type != NK_TYPE_NONE && (part == &encoded->codes || !part->packed))
-                NK_TRY(require_apart(output, output_name, *part, input_name));
-        return NK_SUCCESS;
-    }
-    const auto [written, written_end] = solid_bytes(output.read_only());
-    const auto [read, read_end] = solid_bytes(input);
-    if (written_end <= read || read_end <= written) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_OVERLAP, "%s shares memory with %s", output_name, input_name);
-}
-
-Status require_same_or_apart(const Output &output, const char *output_name, const Matrix &input,
-                             const char *input_name) {
-    const bool is_same = !input.packed && output.grid.data == input.grid.data && output.type == input.type &&
-                         output.grid.row_stride == input.grid.row_stride &&
-                         output.grid.column_stride == input.grid.column_stride;
-    return is_same ? NK_SUCCESS : require_apart(output, output_name, input, input_name);
 }
 
 Status typed_columns(size_t heads, size_t depth, size_t &columns) {

@@ -1,6 +1,7 @@
 // Checks descriptors and turns them into operands. After this, no index inside a matrix can overflow.
 #pragma once
 
+#include "api/accesses.hpp"
 #include "base/status.hpp"
 #include "ops/matrix.hpp"
 
@@ -39,25 +40,6 @@ Status require_shape(const Output &output, const char *name, size_t rows, size_t
 
 // Every id must be `lowest` or more, and below the number of rows of `target`.
 Status require_ids(const Matrix &ids, const char *name, int64_t lowest, const Matrix &target, const char *target_name);
-
-// Refuses an output that certainly shares memory with the input. Matrices that interleave are not examined.
-Status require_apart(const Output &output, const char *output_name, const Matrix &input, const char *input_name);
-
-// The same for a call that can work in place.
-Status require_same_or_apart(const Output &output, const char *output_name, const Matrix &input,
-                             const char *input_name);
-
-// Buffers and optional arrays as matrices, for require_apart.
-inline Matrix bytes_matrix(const void *data, size_t bytes) {
-    return {{static_cast<const Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes};
-}
-template <class Value>
-Matrix array_matrix(const Value *values, size_t count) {
-    return bytes_matrix(values, values != nullptr ? count * sizeof(Value) : 0);
-}
-inline Output bytes_output(void *data, size_t bytes) {
-    return {{static_cast<Byte *>(data), 0, 1}, NK_TYPE_U8, 1, bytes};
-}
 
 // The descriptors of typed calls, whose strides are unsigned.
 Status typed_columns(size_t heads, size_t depth, size_t &columns);

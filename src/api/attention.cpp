@@ -48,7 +48,7 @@ Status typed_attention(const TypedShape &shape, const uint32_t *query_offsets, s
     problem.band = band;
     problem.scale = scale;
     problem.tasks = tasks;
-    return run_attention(problem, bytes_matrix(packed, layout.bytes), "packed", call);
+    return run_attention(problem, View(packed, layout.bytes), "packed", call);
 }
 
 Status read_shard(const nk_matrix_t &output, const nk_matrix_t &log_sum_exp, Shard &shard) {
@@ -67,7 +67,7 @@ nk_status_t nk_attention(const nk_matrix_t *queries, const void *packed, const n
         NK_TRY(AttentionLayout::read(packed, "packed", layout));
         NK_TRY(layout.open(packed, problem.cache));
         NK_TRY(read_attention(queries, attention, output, log_sum_exp, call, problem));
-        return run_attention(problem, bytes_matrix(packed, layout.bytes), "packed", call);
+        return run_attention(problem, View(packed, layout.bytes), "packed", call);
     });
 }
 
@@ -87,7 +87,8 @@ nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix
         NK_TRY(read_log_sum_exp(log_sum_exp, merged.rows, heads, logarithms));
         NK_TRY(depth_of(merged.columns, heads, "output", "the heads of shard_log_sum_exps", depth));
         NK_TRY(require_head_depth(depth, "the depth of output"));
-        NK_TRY(require_apart(merged, "output", logarithms.read_only(), "log_sum_exp"));
+        Accesses accesses;
+        NK_TRY(accesses.writes(merged, "output").writes(logarithms, "log_sum_exp").status());
         Scratch scratch;
         NK_TRY(scratch.borrow(shards * sizeof(Shard)));
         auto *const all = reinterpret_cast<Shard *>(scratch.data());
@@ -100,10 +101,9 @@ nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix
                     NK_ERROR_SHAPE_MISMATCH,
                     "shard_outputs[%zu] and shard_log_sum_exps[%zu] must be %zu x %zu, as output is, and %zu x %zu",
                     index, index, merged.rows, merged.columns, merged.rows, heads);
-            NK_TRY(require_same_or_apart(merged, "output", shard.output, "shard_outputs"));
-            NK_TRY(require_apart(merged, "output", shard.log_sum_exp, "shard_log_sum_exps"));
-            NK_TRY(require_same_or_apart(logarithms, "log_sum_exp", shard.log_sum_exp, "shard_log_sum_exps"));
-            NK_TRY(require_apart(logarithms, "log_sum_exp", shard.output, "shard_outputs"));
+            NK_TRY(accesses.reads_in_place(shard.output, "shard_outputs", "output")
+                       .reads_in_place(shard.log_sum_exp, "shard_log_sum_exps", "log_sum_exp")
+                       .status());
         }
         return merge_shards(kernel_table(), {all, shards}, merged, logarithms, call.execution);
     });

@@ -150,23 +150,26 @@ Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, c
     return read_mask(attention.mask, problem);
 }
 
-Status run_attention(AttentionProblem &problem, const Matrix &cache_bytes, const char *cache_name, const Call &call) {
+Accesses &reads_page_table(Accesses &accesses, const Cache &cache) {
+    if (cache.page_blocks == 0) return accesses;
+    return accesses.reads(View::of_array(cache.lengths, cache.segments), "table->lengths")
+        .reads(View::of_array(cache.page_ids, cache.segments * cache.pages_per_sequence), "table->page_ids");
+}
+
+Status run_attention(AttentionProblem &problem, const View &cache_bytes, const char *cache_name, const Call &call) {
     if (!std::isfinite(problem.scale))
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "scale is %g, but must be finite", double{problem.scale});
     const Checked tasks = Checked(problem.queries.rows) * problem.heads;
     if (!tasks.fits())
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%zu tokens of %zu heads overflow size_t", problem.queries.rows,
                        problem.heads);
-    const Matrix offsets = array_matrix(problem.segments.offsets, problem.segments.count + 1);
-    for (const auto &[written, name] : {std::pair{&problem.output, "output"}, {&problem.log_sum_exp, "log_sum_exp"}}) {
-        NK_TRY(require_apart(*written, name, problem.queries, "queries"));
-        NK_TRY(require_apart(*written, name, problem.mask, "mask"));
-        NK_TRY(require_apart(*written, name, offsets, "query_offsets"));
-        NK_TRY(require_apart(*written, name, array_matrix(problem.sinks, problem.heads), "sinks"));
-        NK_TRY(require_apart(*written, name, array_matrix(problem.slopes, problem.heads), "slopes"));
-        NK_TRY(require_apart(*written, name, cache_bytes, cache_name));
-    }
-    NK_TRY(require_apart(problem.output, "output", problem.log_sum_exp.read_only(), "log_sum_exp"));
+    Accesses accesses;
+    accesses.writes(problem.output, "output").writes(problem.log_sum_exp, "log_sum_exp");
+    accesses.reads(problem.queries, "queries").reads(problem.mask, "mask").reads(cache_bytes, cache_name);
+    accesses.reads(View::of_array(problem.segments.offsets, problem.segments.count + 1), "query_offsets");
+    accesses.reads(View::of_array(problem.sinks, problem.heads), "sinks");
+    accesses.reads(View::of_array(problem.slopes, problem.heads), "slopes");
+    NK_TRY(reads_page_table(accesses, problem.cache).status());
     problem.tasks = problem.tasks.within({0, tasks.value()});
     return attend(kernel_table(), problem, call.execution);
 }

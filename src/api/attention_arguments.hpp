@@ -34,6 +34,9 @@ Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, c
 Status require_heads(size_t heads, size_t kv_heads);
 
 // Makes the last checks, of what overlaps, and computes.
-Status run_attention(AttentionProblem &problem, const Matrix &cache_bytes, const char *cache_name, const Call &call);
+Status run_attention(AttentionProblem &problem, const View &cache_bytes, const char *cache_name, const Call &call);
+
+// Lists the table of a paged cache as an input. An output over it would change entries that have been checked.
+Accesses &reads_page_table(Accesses &accesses, const Cache &cache);
 
 } // namespace nk

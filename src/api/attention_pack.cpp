@@ -19,11 +19,10 @@ Status run_pack(const Tokens &tokens, const KvBlock &block, size_t kv_heads, voi
     NK_TRY(require_pointer(packed, "packed"));
     NK_TRY(AttentionLayout::plan(block, kv_heads, held, segments.count, layout));
     NK_TRY(require_room(bytes, layout.bytes, "packed"));
-    const Output written = bytes_output(packed, layout.bytes);
-    NK_TRY(require_apart(written, "packed", tokens.keys, "keys"));
-    NK_TRY(require_apart(written, "packed", tokens.values, "values"));
-    NK_TRY(require_apart(written, "packed", array_matrix(segments.offsets, segments.count + 1), "key_offsets"));
-    NK_TRY(require_apart(written, "packed", array_matrix(segments.lengths, segments.count), "key_lengths"));
+    Accesses accesses;
+    accesses.writes(View(packed, layout.bytes), "packed").reads(tokens.keys, "keys").reads(tokens.values, "values");
+    accesses.reads(View::of_array(segments.offsets, segments.count + 1), "key_offsets");
+    NK_TRY(accesses.reads(View::of_array(segments.lengths, segments.count), "key_lengths").status());
     return pack_attention(kernel_table(), tokens, layout, window, static_cast<Byte *>(packed), call.execution);
 }
 

@@ -102,8 +102,7 @@ Status nk::check_and_multiply(const void *alpha, const nk_tensor_t *a, const nk_
         NK_TRY(right.stack(job.batch, 2, left.extent(1), right.extent(1), job.b));
         NK_TRY(result.stack(job.batch, 2, left.extent(2), right.extent(1), job.c));
         for (const Argument *matrix : {&left, &right, &result}) NK_TRY(require_rows(*matrix));
-        NK_TRY(result.require_apart(left));
-        NK_TRY(result.require_apart(right));
+        NK_TRY(Accesses().writes(result.view(), "c").reads(left.view(), "a").reads(right.view(), "b").status());
         return run_gemm({kernel_table(), call.execution, left.type, alpha, beta}, job);
     });
 }
@@ -136,8 +135,7 @@ nk_status_t nk_blas_gemv(const void *alpha, const nk_tensor_t *a, const nk_tenso
         NK_TRY(vector_of(input, matrix.extent(1), job.b));
         NK_TRY(vector_of(output, matrix.extent(2), job.c));
         NK_TRY(require_rows(matrix));
-        NK_TRY(output.require_apart(matrix));
-        NK_TRY(output.require_apart(input));
+        NK_TRY(Accesses().writes(output.view(), "y").reads(matrix.view(), "a").reads(input.view(), "x").status());
         const Range rows = call.execution.share({0, matrix.extent(2)}, panel_lanes);
         if (rows.empty()) return Status{NK_SUCCESS};
         return operations(matrix.type)
@@ -162,7 +160,7 @@ nk_status_t nk_blas_axpy(const void *alpha, const nk_tensor_t *x, const nk_outpu
     return with_options(options, 0, [&](const Call &call) {
         Vectors vectors;
         NK_TRY(vectors.read(call, x, y));
-        NK_TRY(vectors.y.require_same_or_apart(vectors.x));
+        NK_TRY(Accesses().writes(vectors.y.view(), "y").reads_in_place(vectors.x.view(), "x", "y").status());
         const Blas blas{kernel_table(), call.execution, vectors.x.type, alpha};
         return operations(blas.type).scale(blas, vectors.x_row.first, true, vectors.y_row.first);
     });

@@ -22,7 +22,7 @@ Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, Pack
     if (matrix.columns != layout.depth)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "source has depth %zu, but packed has depth %zu", matrix.columns,
                        layout.depth);
-    return require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source");
+    return Accesses().writes(View(packed, layout.bytes), "packed").reads(matrix, "source").status();
 }
 
 } // namespace
@@ -87,7 +87,8 @@ nk_status_t nk_packed_reserve(const void *packed, size_t capacity, void *target,
     NK_TRY(require_room(bytes, layout.bytes, "target"));
     const auto *source = static_cast<const Byte *>(packed);
     if (target != packed)
-        NK_TRY(require_apart(bytes_output(target, layout.bytes), "target", bytes_matrix(source, old.bytes), "packed"));
+        NK_TRY(
+            Accesses().writes(View(target, layout.bytes), "target").reads(View(source, old.bytes), "packed").status());
     change_capacity(old, source, target == packed ? bytes : old.bytes, layout, static_cast<Byte *>(target));
     return NK_SUCCESS;
 }

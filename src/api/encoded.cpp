@@ -78,16 +78,10 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
         else if (zeros != nullptr || target.needs_zeros())
             NK_TRY(
                 read_written_part(zeros, "zeros", NK_TYPE_F32, true, values.rows, parts.scales.columns, parts.zeros));
-        const std::pair<const Output &, const char *> written[] = {
-            {parts.codes, "codes"},
-            {parts.scales, "scales"},
-            {parts.zeros, "zeros"},
-            {parts.row_scales, global_scales != nullptr ? "global_scales" : "scales"}};
-        for (const auto *part = written; part != std::end(written); ++part) {
-            NK_TRY(require_apart(part->first, part->second, values, "source"));
-            for (const auto *other = written; other != part; ++other)
-                NK_TRY(require_apart(part->first, part->second, other->first.read_only(), other->second));
-        }
+        Accesses accesses;
+        accesses.writes(parts.codes, "codes").writes(parts.scales, "scales").writes(parts.zeros, "zeros");
+        accesses.writes(parts.row_scales, global_scales != nullptr ? "global_scales" : "scales");
+        NK_TRY(accesses.reads(values, "source").status());
         return quantize(kernel_table(), values, target, parts, call.execution);
     });
 }
@@ -118,7 +112,7 @@ nk_status_t nk_encoded_pack(const nk_matrix_t *source, void *packed, size_t byte
         NK_TRY(require_pointer(packed, "packed"));
         NK_TRY(EncodedLayout::plan(matrix, layout));
         NK_TRY(require_room(bytes, layout.bytes, "packed"));
-        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
+        NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(matrix, "source").status());
         return pack_encoded(kernel_table(), matrix, layout, static_cast<Byte *>(packed), call.execution);
     });
     return is_plain ? nk_pack(source, NK_TYPE_NONE, 0, packed, bytes, options) : status;

@@ -85,13 +85,6 @@ Status require_pages(const Pages &pages, size_t sequence, Range positions) {
     return NK_SUCCESS;
 }
 
-// An output over the table would change entries that have been checked.
-Status require_table_apart(const Output &output, const char *name, const Cache &cache) {
-    NK_TRY(require_apart(output, name, array_matrix(cache.lengths, cache.segments), "table->lengths"));
-    return require_apart(output, name, array_matrix(cache.page_ids, cache.segments * cache.pages_per_sequence),
-                         "table->page_ids");
-}
-
 Status require_written_pages(const Pages &pages, const Segments &added) {
     const Cache &cache = pages.cache;
     const auto positions = [&](size_t sequence) {
@@ -143,11 +136,11 @@ nk_status_t nk_kv_append(const nk_kv_pool_t *pool, const nk_kv_table_t *table, c
         NK_TRY(read_segments(token_offsets, nullptr, cache.segments, tokens.keys.rows, true, "token_offsets",
                              tokens.segments));
         NK_TRY(require_written_pages(pages, tokens.segments));
-        const Output written = bytes_output(pages.data(), pages.bytes());
-        NK_TRY(require_apart(written, "pool->data", tokens.keys, "keys"));
-        NK_TRY(require_apart(written, "pool->data", tokens.values, "values"));
-        NK_TRY(require_apart(written, "pool->data", array_matrix(token_offsets, cache.segments + 1), "token_offsets"));
-        NK_TRY(require_table_apart(written, "pool->data", cache));
+        Accesses accesses;
+        accesses.writes(View(pages.data(), pages.bytes()), "pool->data");
+        accesses.reads(tokens.keys, "keys").reads(tokens.values, "values");
+        accesses.reads(View::of_array(token_offsets, cache.segments + 1), "token_offsets");
+        NK_TRY(reads_page_table(accesses, cache).status());
         return store_tokens(kernel_table(), tokens, cache, pages.data(),
                             call.execution.share({0, cache.segments * cache.kv_heads}, 1), call.execution);
     });
@@ -177,8 +170,6 @@ nk_status_t nk_attention_paged(const nk_matrix_t *queries, const nk_kv_pool_t *p
         for (size_t sequence = 0; sequence < cache.segments; ++sequence)
             NK_TRY(require_pages(pages, sequence,
                                  problem.band.reach(problem.segments.rows(sequence).size(), cache.length(sequence))));
-        NK_TRY(require_table_apart(problem.output, "output", cache));
-        NK_TRY(require_table_apart(problem.log_sum_exp, "log_sum_exp", cache));
-        return run_attention(problem, bytes_matrix(pages.data(), pages.bytes()), "pool->data", call);
+        return run_attention(problem, View(pages.data(), pages.bytes()), "pool->data", call);
     });
 }

@@ -22,7 +22,7 @@ Status read_input_and_y(const nk_matrix_t *given, const char *name, const nk_out
     NK_TRY(read_strided_matrix(given, name, input));
     NK_TRY(read_real_output(y, "y", output));
     NK_TRY(require_shape(output, "y", input.rows, input.columns));
-    return require_same_or_apart(output, "y", input, name);
+    return Accesses().writes(output, "y").reads_in_place(input, name, "y").status();
 }
 
 Status check_grid_ends(float lowest, float highest, size_t knots) {
@@ -63,7 +63,7 @@ nk_status_t nk_gated(nk_activation_t activation, const nk_matrix_t *gate, const 
         if (factors.rows != gates.rows || factors.columns != gates.columns)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "up is %zu x %zu, but gate is %zu x %zu", factors.rows,
                            factors.columns, gates.rows, gates.columns);
-        NK_TRY(require_same_or_apart(output, "y", factors, "up"));
+        NK_TRY(Accesses().writes(output, "y").reads_in_place(factors, "up", "y").status());
         return activate(kernel_table(), activation, gates, &factors, output, call.execution);
     });
 }
@@ -81,7 +81,7 @@ nk_status_t nk_spline(const nk_matrix_t *x, const nk_matrix_t *coefficients, flo
                            spline.coefficients.rows, input.columns);
         const size_t knots = spline.coefficients.columns;
         NK_TRY(check_grid_ends(grid_min, grid_max, knots));
-        NK_TRY(require_apart(output, "y", spline.coefficients, "coefficients"));
+        NK_TRY(Accesses().writes(output, "y").reads(spline.coefficients, "coefficients").status());
         spline.origin = grid_min;
         if (knots > 1) spline.step = (grid_max - spline.origin) / static_cast<double>(knots - 1);
         return apply_spline(kernel_table(), input, spline, output, call.execution);
@@ -106,9 +106,7 @@ nk_status_t nk_rms_norm(const nk_matrix_t *x, size_t heads, const nk_matrix_t *w
                 return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                                "weight is %zu x %zu, but must be one row as long as a section, %zu, or as a row, %zu",
                                gains.rows, gains.columns, norm.depth, input.columns);
-            // Only a weight of y's own shape is read just once.
-            const bool has_same_shape = output.rows == 1 && gains.columns == output.columns;
-            NK_TRY((has_same_shape ? require_same_or_apart : require_apart)(output, "y", gains, "weight"));
+            NK_TRY(Accesses().writes(output, "y").reads_in_place(gains, "weight", "y").status());
             norm.weight = &gains;
         }
         return rms_norm(kernel_table(), input, norm, output, call.execution);
@@ -132,9 +130,11 @@ nk_status_t nk_route(const nk_matrix_t *logits, const nk_output_t *ids, const nk
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "ids has %zu columns, but logits has only %zu experts", k, experts);
         if (experts > INT32_MAX)
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "logits has %zu experts, which i32 ids cannot number", experts);
-        NK_TRY(require_apart(chosen, "ids", scores, "logits"));
-        NK_TRY(require_apart(chosen, "ids", shares.read_only(), "weights"));
-        NK_TRY((k == experts ? require_same_or_apart : require_apart)(shares, "weights", scores, "logits"));
+        NK_TRY(Accesses()
+                   .writes(chosen, "ids")
+                   .writes(shares, "weights")
+                   .reads_in_place(scores, "logits", "weights")
+                   .status());
         return route(kernel_table(), scores, (call.flags & NK_FLAG_RENORMALIZE) != 0, chosen, shares, call.execution);
     });
 }

@@ -13,8 +13,10 @@ using namespace nk;
 namespace {
 
 struct BoxArgument : PlacedBox {
-    Matrix buffer; // for require_apart, as is the next
-    Matrix page_table;
+    // The box need not touch all its buffer, and the other side of a copy may lie in the gaps. So only that side's
+    // first run of elements is held against the buffer.
+    View buffer{nullptr, 0};
+    View page_table{nullptr, 0};
 
     // The product of some extents, or SIZE_MAX if that is no size.
     [[nodiscard]] size_t count(size_t first, size_t end) const {
@@ -40,7 +42,7 @@ Status read_paging(const nk_box_t &given, const nk_layout_t &layout, BoxArgument
     const Wide modulus = Wide{placement.dimensions[layout.position_dimension].divisor} * layout.page_size;
     if (!(entries * sizeof(int32_t)).fits() || modulus >= largest_magnitude)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "pages_per_sequence, or the page size times its divisor, is too large");
-    box.page_table = array_matrix(given.page_ids, entries.value());
+    box.page_table = View::of_array(given.page_ids, entries.value());
     placement.page_ids = given.page_ids;
     placement.pages_per_sequence = given.pages_per_sequence;
     placement.pages = layout.pages;
@@ -67,7 +69,7 @@ Status read_box(const nk_box_t *argument, const char *name, BoxArgument &box) {
     box.data = static_cast<Byte *>(given.data);
     box.type = given.type;
     box.fill = given.fill;
-    box.buffer = bytes_matrix(given.data, needed);
+    box.buffer = View(given.data, needed);
 
     Placement &placement = box.placement;
     placement.axes = layout.axes;
@@ -114,8 +116,9 @@ nk_status_t nk_layout_gather(const nk_box_t *source, const nk_output_t *target, 
         NK_TRY(read_box(source, "source", box));
         NK_TRY(read_output(target, "target", output));
         NK_TRY(match(output.read_only(), "target", box));
-        NK_TRY(require_apart(output, "target", box.buffer, "source"));
-        NK_TRY(require_apart(output, "target", box.page_table, "page_ids"));
+        NK_TRY(
+            Accesses().writes(view_of(output.read_only()).first_run(), "target").reads(box.buffer, "source").status());
+        NK_TRY(Accesses().writes(output, "target").reads(box.page_table, "page_ids").status());
         return gather(kernel_table(), box, output, call.execution);
     });
 }
@@ -129,9 +132,11 @@ nk_status_t nk_layout_scatter(const nk_matrix_t *source, const nk_box_t *target,
         NK_TRY(read_matrix_of(source, "source", source->type, matrix));
         NK_TRY(read_box(target, "target", box));
         NK_TRY(match(matrix, "source", box));
-        const Output written = bytes_output(box.data, box.buffer.columns);
-        NK_TRY(require_apart(written, "target", matrix, "source"));
-        NK_TRY(require_apart(written, "target", box.page_table, "page_ids"));
+        NK_TRY(Accesses()
+                   .writes(box.buffer, "target")
+                   .reads(view_of(matrix).first_run(), "source")
+                   .reads(box.page_table, "page_ids")
+                   .status());
         return scatter(kernel_table(), matrix, box, call.execution);
     });
 }
@@ -152,8 +157,11 @@ nk_status_t nk_layout_pack(const nk_box_t *source, size_t row_axes, nk_type_t ty
         if (!(Checked(larger(rows, panel_lanes)) * depth * sizeof(double)).fits())
             return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the extents of source overflow size_t");
         NK_TRY(plan_pack({{}, box.type, rows, depth}, type, capacity, packed, bytes, layout));
-        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", box.buffer, "source"));
-        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", box.page_table, "page_ids"));
+        NK_TRY(Accesses()
+                   .writes(View(packed, layout.bytes), "packed")
+                   .reads(box.buffer, "source")
+                   .reads(box.page_table, "page_ids")
+                   .status());
         return pack_box(kernel_table(), box, layout, static_cast<Byte *>(packed), call.execution);
     });
 }

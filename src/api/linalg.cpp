@@ -99,6 +99,7 @@ Status read_results(const Request &request, const Argument &a, const Argument &p
                     Problem &problem) {
     Argument results[] = {Argument(request.results[0].name), Argument(request.results[1].name),
                           Argument(request.results[2].name)};
+    Accesses accesses;
     bool has_batch = false;
     for (size_t index = 0; index < 3; ++index) {
         const Result &wanted = request.results[index];
@@ -111,11 +112,10 @@ Status read_results(const Request &request, const Argument &a, const Argument &p
             has_batch = true;
         }
         NK_TRY(stack_result(result, wanted.form, a, b, problem.batch, problem.results[index]));
-        NK_TRY(result.require_apart(a));
-        NK_TRY(result.require_apart(pivots));
-        NK_TRY(result.require_same_or_apart(b));
-        for (size_t earlier = 0; earlier < index; ++earlier) NK_TRY(result.require_apart(results[earlier]));
+        accesses.writes(result.view(), result.name);
     }
+    accesses.reads(a.view(), a.name).reads(pivots.view(), pivots.name);
+    NK_TRY(accesses.reads_in_place(b.view(), b.name, "x").status());
     return has_batch
                ? NK_SUCCESS
                : NK_FAIL(NK_ERROR_NULL_POINTER, "%s is null, and so are the other outputs", request.results[0].name);

@@ -21,16 +21,17 @@ struct Arguments {
     nk_matmul_t settings{};
     Layer layer;
     Scratch adapters;
+    Accesses accesses;
 };
 
-Status read_bias(const nk_matrix_t *given, size_t experts, Layer &layer) {
+Status read_bias(const nk_matrix_t *given, size_t experts, Layer &layer, Accesses &accesses) {
     if (given == nullptr) return NK_SUCCESS;
     const Matrix &bias = layer.bias;
     NK_TRY(read_whole_bytes(given, "bias", layer.bias));
     if (bias.columns != layer.y.columns || (bias.rows != 1 && bias.rows != experts && bias.columns != 0))
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "bias is %zu x %zu, but must have %zu columns, and one row%s",
                        bias.rows, bias.columns, layer.y.columns, experts != 1 ? " or one for each expert" : "");
-    return require_apart(layer.y, "y", bias, "bias");
+    return accesses.reads(bias, "bias").status();
 }
 
 // Reads what both calls have, but for the bias.
@@ -58,8 +59,7 @@ Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name
     layer.accumulates = (call.flags & NK_FLAG_ACCUMULATE) != 0;
     layer.rounds_to_int8 = settings.precision == NK_PRECISION_INT8;
     layer.rounds_to_bf16 = (call.flags & NK_FLAG_ROUND_TO_BF16) != 0;
-    NK_TRY(require_apart(layer.y, "y", layer.x, "x"));
-    return require_apart(layer.y, "y", layer.w, w_name);
+    return arguments.accesses.writes(layer.y, "y").reads(layer.x, "x").reads(layer.w, w_name).status();
 }
 
 Status read_adapter(const nk_matmul_t &settings, size_t index, const Layer &layer, Adapter &adapter) {
@@ -79,8 +79,7 @@ Status read_adapter(const nk_matmul_t &settings, size_t index, const Layer &laye
                        index);
     if (adapter.down.rows > UINT32_MAX)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the rank of lora_a[%zu] does not fit 32 bits", index);
-    NK_TRY(require_apart(layer.y, "y", adapter.down, "lora_a"));
-    return require_apart(layer.y, "y", adapter.up, "lora_b");
+    return NK_SUCCESS;
 }
 
 Status read_adapters(Arguments &arguments) {
@@ -96,14 +95,15 @@ Status read_adapters(Arguments &arguments) {
     if (settings.adapters == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(settings.lora_a, "lora_a"));
     NK_TRY(require_pointer(settings.lora_b, "lora_b"));
-    NK_TRY(require_apart(layer.y, "y", array_matrix(settings.lora_ids, layer.x.rows), "lora_ids"));
     NK_TRY(arguments.adapters.borrow(settings.adapters * sizeof(Adapter)));
     auto *const adapters = reinterpret_cast<Adapter *>(arguments.adapters.data());
-    for (size_t index = 0; index < settings.adapters; ++index)
+    for (size_t index = 0; index < settings.adapters; ++index) {
         NK_TRY(read_adapter(settings, index, layer, adapters[index]));
+        arguments.accesses.reads(adapters[index].down, "lora_a").reads(adapters[index].up, "lora_b");
+    }
     layer.adapters = {adapters, settings.adapters};
     layer.adapter_ids = settings.lora_ids;
-    return NK_SUCCESS;
+    return arguments.accesses.reads(View::of_array(settings.lora_ids, layer.x.rows), "lora_ids").status();
 }
 
 Status read_routing(const nk_matrix_t *given_ids, const nk_matrix_t *given_weights, const Layer &layer, Matrix &ids,
@@ -119,9 +119,7 @@ Status read_routing(const nk_matrix_t *given_ids, const nk_matrix_t *given_weigh
         NK_TRY(read_matrix_of(given_weights, "weights", NK_TYPE_F32, weights));
         NK_TRY(require_part(weights, "weights", NK_TYPE_F32, ids.rows, ids.columns));
     }
-    NK_TRY(require_shape(layer.y, "y", given_weights != nullptr ? ids.rows : slots, layer.y.columns));
-    NK_TRY(require_apart(layer.y, "y", weights, "weights"));
-    return require_apart(layer.y, "y", ids, "ids");
+    return require_shape(layer.y, "y", given_weights != nullptr ? ids.rows : slots, layer.y.columns);
 }
 
 Status require_experts(const Matrix &ids, size_t experts) {
@@ -153,7 +151,7 @@ nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmu
         NK_TRY(read_layer(x, w, "w", matmul, y, call, arguments));
         NK_TRY(require_shape(layer.y, "y", layer.x.rows, layer.w.rows));
         NK_TRY(require_entries(layer.w, {0, layer.w.rows}, "w"));
-        NK_TRY(read_bias(arguments.settings.bias, 1, layer));
+        NK_TRY(read_bias(arguments.settings.bias, 1, layer, arguments.accesses));
         NK_TRY(read_adapters(arguments));
         return nk::matmul(kernel_table(), layer, call.execution);
     });
@@ -178,8 +176,9 @@ nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, con
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "bank has %zu rows, which the %zu columns of y do not divide",
                            layer.w.rows, columns);
         NK_TRY(read_routing(ids, weights, layer, slot_ids, slot_weights));
+        NK_TRY(arguments.accesses.reads(slot_weights, "weights").reads(slot_ids, "ids").status());
         NK_TRY(require_experts(slot_ids, experts));
-        NK_TRY(read_bias(arguments.settings.bias, experts, layer));
+        NK_TRY(read_bias(arguments.settings.bias, experts, layer, arguments.accesses));
         NK_TRY(read_bank_scale(call, layer));
         return grouped_matmul(kernel_table(), layer, slot_ids, slot_weights, call.execution);
     });

@@ -12,7 +12,7 @@ Status read_copy(const nk_matrix_t *source, const nk_output_t *target, Operand &
     NK_TRY(operand.read(source, "source"));
     NK_TRY(read_output(target, "target", output));
     NK_TRY(require_storable(output.type, "target"));
-    return require_apart(output, "target", operand.matrix, "source");
+    return Accesses().writes(output, "target").reads(operand.matrix, "source").status();
 }
 
 } // namespace
@@ -44,7 +44,7 @@ nk_status_t nk_gather_rows(const nk_matrix_t *source, const int64_t *ids, const 
         if (output.rows != 0) NK_TRY(require_pointer(ids, "ids"));
         const ConstGrid list{reinterpret_cast<const Byte *>(ids), 0, sizeof(int64_t)};
         const Matrix id_row{list, NK_TYPE_I64, 1, output.rows};
-        NK_TRY(require_apart(output, "target", id_row, "ids"));
+        NK_TRY(Accesses().writes(output, "target").reads(id_row, "ids").status());
         NK_TRY(require_ids(id_row, "ids", 0, matrix, "source"));
         for (size_t row = 0; row < output.rows && matrix.encoded != nullptr; ++row) {
             const auto id = static_cast<size_t>(entry_of(ids, row));

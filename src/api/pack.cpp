@@ -26,7 +26,7 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
         PackLayout layout;
         NK_TRY(operand.read_whole(source, "source"));
         NK_TRY(plan_pack(matrix, type, capacity, packed, bytes, layout));
-        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", matrix, "source"));
+        NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(matrix, "source").status());
         return pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
     });
 }

@@ -15,8 +15,7 @@ Status run_region(nk_metric_t metric, const Matrix &a, const Matrix &b, const Ou
     const ProductKernel *kernel = nullptr;
     NK_TRY(find_kernel(metric, a, b, c.type, call.flags, names, kernel));
     NK_TRY(require_shape(c, names.result, a.rows, b.rows));
-    NK_TRY(require_apart(c, names.result, a, names.left));
-    NK_TRY(require_apart(c, names.result, b, names.right));
+    NK_TRY(Accesses().writes(c, names.result).reads(a, names.left).reads(b, names.right).status());
     if (region.empty()) return NK_SUCCESS;
     const Region share = region.share(call.execution);
     const Product product{kernel_table(), fastest_form(*kernel, a.rows_from(share.rows.begin, share.rows.size())), a, b,

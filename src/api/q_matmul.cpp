@@ -26,15 +26,15 @@ Status require_zero(int32_t zero, nk_type_t type, const char *name, size_t &reac
     return NK_SUCCESS;
 }
 
-// `w` has the shape of the weights; `y` is what the bias and the multipliers must not lie in.
-Status read_requantization(const nk_requantization_t *given, nk_type_t x_type, const Matrix &w, const Output &y,
-                           const Call &call, Requantization &settings) {
+// `w` has the shape of the weights; `accesses` has the output, and gains the bias and the multipliers.
+Status read_requantization(const nk_requantization_t *given, nk_type_t x_type, const Matrix &w, nk_type_t y_type,
+                           const Call &call, Accesses &accesses, Requantization &settings) {
     size_t reaches[3] = {};
-    settings = {{}, y.type, (call.flags & NK_FLAG_TIES_TO_EVEN) != 0};
+    settings = {{}, y_type, (call.flags & NK_FLAG_TIES_TO_EVEN) != 0};
     NK_TRY(read_settings<nk_requantization_t>(given, settings, "requantization"));
     NK_TRY(require_zero(settings.x_zero, x_type, "x_zero", reaches[0]));
     NK_TRY(require_zero(settings.w_zero, w.type, "w_zero", reaches[1]));
-    NK_TRY(require_zero(settings.y_zero, y.type, "y_zero", reaches[2]));
+    NK_TRY(require_zero(settings.y_zero, y_type, "y_zero", reaches[2]));
     if (settings.multiplier_count != 1 && settings.multiplier_count != w.rows)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "requantization->multiplier_count is %zu, but must be 1 or %zu",
                        settings.multiplier_count, w.rows);
@@ -52,8 +52,8 @@ Status read_requantization(const nk_requantization_t *given, nk_type_t x_type, c
         return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW,
                        "a depth of %zu could overflow i32 sums: with these zero points and this bias, the most is %zu",
                        w.columns, most);
-    NK_TRY(require_apart(y, "y", array_matrix(settings.bias, w.rows), "bias"));
-    return require_apart(y, "y", array_matrix(settings.multipliers, settings.multiplier_count), "multipliers");
+    accesses.reads(View::of_array(settings.bias, w.rows), "bias");
+    return accesses.reads(View::of_array(settings.multipliers, settings.multiplier_count), "multipliers").status();
 }
 
 Status require_extents(const size_t *extents, const char *name, bool may_be_empty) {
@@ -80,12 +80,16 @@ Status read_image_shape(const nk_images_t *given, const char *name, bool may_be_
     return NK_SUCCESS;
 }
 
-// `solid` becomes the bytes of dense images, and otherwise their first, for require_apart.
-Status read_images(const nk_images_t *given, const char *name, bool may_be_empty, Images &images, Output &solid) {
+View view_of(const Images &images) {
+    View view(images.data, 1, images.type);
+    for (size_t axis = 0; axis < 4; ++axis) view.along(images.extents[axis], images.strides[axis]);
+    return view;
+}
+
+Status read_images(const nk_images_t *given, const char *name, bool may_be_empty, Images &images) {
     NK_TRY(read_image_shape(given, name, may_be_empty, images));
     if (given->order != NK_ORDER_NCHW && given->order != NK_ORDER_NHWC)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has the order %d, which is unknown", name, given->order);
-    solid = {{images.data, 0, 1}, images.type};
     if (images.extents[batch_axis] == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(images.data, name));
     constexpr ImageAxis finest_first[2][4] = {{column_axis, row_axis, channel_axis, batch_axis},
@@ -93,7 +97,6 @@ Status read_images(const nk_images_t *given, const char *name, bool may_be_empty
     const bool is_dense = std::ranges::all_of(given->strides, [](ptrdiff_t stride) { return stride == 0; });
     Wide count = 1;
     Wide span = 1;
-    Nest nest;
     for (const ImageAxis axis : finest_first[given->order]) {
         const Wide stride = is_dense ? count : images.extents[axis] == 1 ? 0 : given->strides[axis];
         span += (stride < 0 ? -stride : stride) * (images.extents[axis] - 1);
@@ -101,13 +104,8 @@ Status read_images(const nk_images_t *given, const char *name, bool may_be_empty
         if (std::max(span, count) >= largest_magnitude)
             return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the extents and strides of %s reach 2^60", name);
         images.strides[axis] = static_cast<ptrdiff_t>(stride);
-        nest.add({images.extents[axis], 0, images.strides[axis]});
     }
-    nest.simplify();
-    if (!nest.keeps_apart(1)) return NK_FAIL(NK_ERROR_STRIDE, "the strides of %s do not keep its elements apart", name);
-    solid.rows = 1;
-    solid.columns = span == count && std::ranges::min(images.strides) >= 0 ? static_cast<size_t>(count) : 1;
-    return NK_SUCCESS;
+    return view_of(images).check(name);
 }
 
 Status read_geometry(const nk_convolution_t *given, nk_convolution_t &geometry) {
@@ -162,9 +160,9 @@ nk_status_t nk_q_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_req
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "x has depth %zu, but w has depth %zu", left.columns,
                            right.columns);
         NK_TRY(require_shape(output, "y", left.rows, right.rows));
-        NK_TRY(read_requantization(requantization, left.type, right, output, call, settings));
-        NK_TRY(require_apart(output, "y", left, "x"));
-        NK_TRY(require_apart(output, "y", right, "w"));
+        Accesses accesses;
+        accesses.writes(output, "y").reads(left, "x").reads(right, "w");
+        NK_TRY(read_requantization(requantization, left.type, right, output.type, call, accesses, settings));
         return q_matmul(kernel_table(), left, right, settings, output, call.execution);
     });
 }
@@ -184,15 +182,14 @@ nk_status_t nk_q_conv2d_pack(const nk_images_t *filters, size_t groups, void *pa
                              const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
         Images source;
-        Output solid;
         FilterLayout layout;
         NK_TRY(require_one_part(call));
-        NK_TRY(read_images(filters, "filters", false, source, solid));
+        NK_TRY(read_images(filters, "filters", false, source));
         NK_TRY(require_groups(source.extents[batch_axis], groups));
         NK_TRY(require_pointer(packed, "packed"));
         NK_TRY(FilterLayout::plan(source, groups, layout));
         NK_TRY(require_room(bytes, layout.bytes, "packed"));
-        NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", solid.read_only(), "filters"));
+        NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(view_of(source), "filters").status());
         return pack_filters(kernel_table(), source, layout, static_cast<Byte *>(packed), call.execution);
     });
 }
@@ -229,25 +226,25 @@ nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convo
     return with_options(options, NK_FLAG_TIES_TO_EVEN, [&](const Call &call) {
         Convolution problem;
         const FilterLayout &filters = problem.filters;
-        Output read;
-        Output written;
         size_t extents[4];
         problem.packed = packed;
         NK_TRY(FilterLayout::read(packed, "packed", problem.filters));
-        NK_TRY(read_images(x, "x", true, problem.x, read));
+        NK_TRY(read_images(x, "x", true, problem.x));
         NK_TRY(read_geometry(convolution, problem.geometry));
         NK_TRY(find_output_extents(problem.x.extents, filters.extents, filters.groups, problem.geometry, extents));
-        NK_TRY(read_images(y, "y", true, problem.y, written));
+        NK_TRY(read_images(y, "y", true, problem.y));
         if (!std::ranges::equal(extents, problem.y.extents))
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                            "the extents of y are %zu, %zu, %zu and %zu, but must be %zu, %zu, %zu and %zu",
                            y->extents[0], y->extents[1], y->extents[2], y->extents[3], extents[0], extents[1],
                            extents[2], extents[3]);
+        Accesses accesses;
+        accesses.writes(view_of(problem.y), "y")
+            .reads(view_of(problem.x), "x")
+            .reads(View(packed, filters.bytes), "packed");
         NK_TRY(read_requantization(requantization, problem.x.type,
-                                   {{}, filters.type, filters.outputs(), filters.depth()}, written, call,
-                                   problem.requantization));
-        NK_TRY(require_apart(written, "y", read.read_only(), "x"));
-        NK_TRY(require_apart(written, "y", bytes_matrix(packed, filters.bytes), "packed"));
+                                   {{}, filters.type, filters.outputs(), filters.depth()}, problem.y.type, call,
+                                   accesses, problem.requantization));
         return convolve(kernel_table(), problem, call.execution);
     });
 }

@@ -29,8 +29,7 @@ Status require_even(size_t depth) {
 
 Status run_rope(const Output &x, const Matrix &cosines, const Matrix &sines, const nk_rope_t &rope, const Call &call) {
     NK_TRY(require_grids(cosines, sines, x.rows));
-    NK_TRY(require_apart(x, "x", cosines, "cosines"));
-    NK_TRY(require_apart(x, "x", sines, "sines"));
+    NK_TRY(Accesses().writes(x, "x").reads(cosines, "cosines").reads(sines, "sines").status());
     return rotate(kernel_table(), x, cosines, sines, rope, call.execution);
 }
 
@@ -87,10 +86,10 @@ nk_status_t nk_rope_angles(const int64_t *positions, double base, const double *
         NK_TRY(read_output_of(cosines, "cosines", NK_TYPE_F32, cosine_grid));
         NK_TRY(read_output_of(sines, "sines", NK_TYPE_F32, sine_grid));
         NK_TRY(require_grids(cosine_grid.read_only(), sine_grid.read_only(), cosine_grid.rows));
-        NK_TRY(require_apart(cosine_grid, "cosines", sine_grid.read_only(), "sines"));
-        const Matrix rows = array_matrix(positions, cosine_grid.rows);
-        NK_TRY(require_apart(cosine_grid, "cosines", rows, "positions"));
-        NK_TRY(require_apart(sine_grid, "sines", rows, "positions"));
+        Accesses accesses;
+        accesses.writes(cosine_grid, "cosines").writes(sine_grid, "sines");
+        accesses.reads(View::of_array(positions, cosine_grid.rows), "positions");
+        NK_TRY(accesses.reads(View::of_array(factors, cosine_grid.columns), "factors").status());
         if (!is_positive(base))
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "base is %g, but must be finite and positive", base);
         if (!std::isfinite(magnitude))

@@ -23,9 +23,15 @@ struct Operands {
     Status read(const nk_matrix_t *left, const nk_matrix_t *right, const nk_output_t *result, const Names &names) {
         NK_TRY(read_matrix(left, names.left, queries));
         NK_TRY(read_matrix(right, names.right, vectors));
-        NK_TRY(read_output(result, names.result, values));
-        NK_TRY(require_apart(values, names.result, queries, names.left));
-        return require_apart(values, names.result, vectors, names.right);
+        return read_output(result, names.result, values);
+    }
+
+    // Lists them, with any second output.
+    Accesses &list(Accesses &accesses, const Names &names, const Output &ids = {}) const {
+        return accesses.writes(values, names.result)
+            .writes(ids, "ids")
+            .reads(queries, names.left)
+            .reads(vectors, names.right);
     }
 
     [[nodiscard]] Product product(nk_metric_t metric) const {
@@ -39,8 +45,7 @@ Status read_ids(const nk_output_t *given, const Output &values, Output &ids) {
     NK_TRY(read_output(given, "ids", ids));
     if (ids.type != NK_TYPE_I64)
         return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "ids has type %s, but must have i64", type_label(ids.type));
-    NK_TRY(require_shape(ids, "ids", values.rows, values.columns));
-    return require_apart(ids, "ids", {values.grid.read_only(), values.type, values.rows, values.columns}, "values");
+    return require_shape(ids, "ids", values.rows, values.columns);
 }
 
 Status read_settings(const nk_search_t *given, const Operands &operands, nk_search_t &settings) {
@@ -74,8 +79,10 @@ Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const
                            search_names, operands.kernel));
         NK_TRY(require_shape(operands.values, "values", operands.queries.rows, operands.values.columns));
         NK_TRY(read_ids(ids, operands.values, id_output));
-        NK_TRY(require_apart(id_output, "ids", operands.queries, "queries"));
-        NK_TRY(require_apart(id_output, "ids", operands.vectors, "vectors"));
+        View filters(settings.filter, divide_up(operands.vectors.rows, 8));
+        if (settings.filter_stride != 0) filters.along(operands.queries.rows, as_stride(settings.filter_stride));
+        Accesses accesses;
+        NK_TRY(operands.list(accesses, search_names, id_output).reads(filters, "search->filter").status());
         // Rows without depth take no memory, so there may be any number. They all tie, and the first k win.
         if (operands.vectors.columns == 0 && settings.filter == nullptr)
             operands.vectors.rows = smaller(operands.vectors.rows, operands.values.columns);
@@ -92,7 +99,7 @@ Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const
 }
 
 Status read_shard(const nk_matrix_t *shard_values, const nk_matrix_t *shard_ids, const Output &values,
-                  const Output &ids) {
+                  Accesses &accesses) {
     Matrix some_values;
     Matrix some_ids;
     NK_TRY(read_matrix_of(shard_values, "shard_values", values.type, some_values));
@@ -101,16 +108,15 @@ Status read_shard(const nk_matrix_t *shard_values, const nk_matrix_t *shard_ids,
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                        "shard_values has a %zu x %zu matrix and shard_ids a %zu x %zu one, for values of %zu rows",
                        some_values.rows, some_values.columns, some_ids.rows, some_ids.columns, values.rows);
-    NK_TRY(require_apart(values, "values", some_values, "shard_values"));
-    return require_apart(ids, "ids", some_ids, "shard_ids");
+    return accesses.reads(some_values, "shard_values").reads(some_ids, "shard_ids").status();
 }
 
-Status read_offsets(const size_t *given, const char *name, size_t count, const Matrix &tokens, const Output &scores,
+Status read_offsets(const size_t *given, const char *name, size_t count, const Matrix &tokens, Accesses &accesses,
                     Offsets &offsets) {
     offsets = {reinterpret_cast<const Byte *>(given)};
     if (count == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(given, name));
-    NK_TRY(require_apart(scores, "scores", {{offsets.data, 0, sizeof(size_t)}, NK_TYPE_I64, 1, count + 1}, name));
+    NK_TRY(accesses.reads(View::of_array(given, count + 1), name).status());
     for (size_t index = 0; index < count; ++index)
         if (offsets[index + 1] < offsets[index])
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s decrease: entry %zu is %zu, after %zu", name, index + 1,
@@ -150,7 +156,8 @@ nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, 
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "candidates has %zu rows, but queries has %zu", ids.rows,
                            operands.queries.rows);
         NK_TRY(require_shape(operands.values, "values", ids.rows, ids.columns));
-        NK_TRY(require_apart(operands.values, "values", ids, "candidates"));
+        Accesses accesses;
+        NK_TRY(operands.list(accesses, search_names).reads(ids, "candidates").status());
         NK_TRY(require_ids(ids, "candidates", -1, operands.vectors, "vectors"));
         return score_candidates(operands.product(metric), metric, ids, operands.values, call.execution);
     });
@@ -168,9 +175,11 @@ nk_status_t nk_search_merge(nk_metric_t metric, const nk_matrix_t *shard_values,
         if (type != NK_TYPE_F64 && type != NK_TYPE_F32 && type != NK_TYPE_I32 && type != NK_TYPE_U32)
             return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "values has type %s, which no search gives", type_label(type));
         NK_TRY(read_ids(ids, value_output, id_output));
+        Accesses accesses;
+        NK_TRY(accesses.writes(value_output, "values").writes(id_output, "ids").status());
         Checked entries = 0;
         for (size_t shard = 0; shard < shards; ++shard) {
-            NK_TRY(read_shard(shard_values + shard, shard_ids + shard, value_output, id_output));
+            NK_TRY(read_shard(shard_values + shard, shard_ids + shard, value_output, accesses));
             entries = entries + shard_ids[shard].columns;
         }
         if (!entries.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the columns of shard_ids overflow size_t");
@@ -187,6 +196,8 @@ nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offse
         Offsets queries{};
         Offsets documents{};
         NK_TRY(operands.read(query_tokens, document_tokens, scores, names));
+        Accesses accesses;
+        NK_TRY(operands.list(accesses, names).status());
         nk_type_t dots = operands.values.type;
         if (dots != NK_TYPE_F32 && dots != NK_TYPE_F64)
             return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "scores has type %s, but must have f32 or f64", type_label(dots));
@@ -194,10 +205,9 @@ nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offse
             NK_TRY(default_result(NK_METRIC_DOT, operands.queries.type, operands.vectors.type, names, dots));
         NK_TRY(
             find_kernel(NK_METRIC_DOT, operands.queries, operands.vectors, dots, call.flags, names, operands.kernel));
-        NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, operands.values,
-                            queries));
-        NK_TRY(read_offsets(document_offsets, "document_offsets", operands.values.columns, operands.vectors,
-                            operands.values, documents));
+        NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, accesses, queries));
+        NK_TRY(read_offsets(document_offsets, "document_offsets", operands.values.columns, operands.vectors, accesses,
+                            documents));
         const Product product = operands.product(NK_METRIC_DOT);
         return maxsim(product.with(fastest_form(product.kernel, product.left)), queries, documents, operands.values,
                       call.execution);

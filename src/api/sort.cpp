@@ -46,7 +46,8 @@ Status sort_into(const nk_tensor_t *given, int32_t given_axis, const nk_output_t
             if (target.shape[each] != source.shape[each])
                 return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "axis %zu of %s has length %zu, but that of source has %zu",
                                each, target.name, target.shape[each], source.shape[each]);
-        NK_TRY(gives_indices ? target.require_apart(source) : target.require_same_or_apart(source));
+        NK_TRY(
+            Accesses().writes(target.view(), target.name).reads_in_place(source.view(), "source", "sorted").status());
         Sort sort{};
         sort.gives_indices = gives_indices;
         NK_TRY(plan_sort(source, axis, call, sort));

@@ -23,45 +23,26 @@ Status Argument::read_any(const Descriptor *given, nk_type_t wanted) {
     return measure();
 }
 
-// Makes the strides explicit. From the shortest on, each must step over all that the shorter ones span.
+// Makes the strides explicit, and checks them.
 Status Argument::measure() {
-    const size_t size = bytes_of(type, 1);
-    size_t order[NK_MAX_RANK];
-    size_t moving = 0;
-    Checked dense = size;
-    Checked all = size;
+    Checked dense = bytes_of(type, 1);
+    Checked all = dense;
     for (size_t axis = rank; axis-- != 0;) {
         if (strides[axis] == 0 || shape[axis] <= 1) strides[axis] = as_stride(dense.value());
         all = all * larger(1, shape[axis]);
         dense = Checked(magnitude(strides[axis])) * larger(1, shape[axis]);
         if (!all.fits() || !dense.fits())
             return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the extent of %s overflows size_t at axis %zu", name, axis);
-        if (shape[axis] <= 1) continue;
-        size_t place = moving++;
-        for (; place != 0 && magnitude(strides[order[place - 1]]) > magnitude(strides[axis]); --place)
-            order[place] = order[place - 1];
-        order[place] = axis;
     }
-    if (empty()) {
-        std::fill_n(strides, rank, 0);
-        return NK_SUCCESS;
-    }
-    solid_ = reinterpret_cast<uintptr_t>(data);
-    size_t span = solid_bytes_ = size;
-    for (size_t place = 0; place < moving; ++place) {
-        const size_t axis = order[place];
-        const size_t step = magnitude(strides[axis]);
-        if (step < span)
-            return NK_FAIL(NK_ERROR_STRIDE, "the stride of axis %zu of %s is %td bytes, but it must step over %zu",
-                           axis, name, strides[axis], span);
-        const size_t reach = step * (shape[axis] - 1);
-        if (step == solid_bytes_) {
-            solid_ -= strides[axis] < 0 ? reach : 0;
-            solid_bytes_ += reach;
-        }
-        span += reach;
-    }
+    if (!empty()) return view().check(name);
+    std::fill_n(strides, rank, 0);
     return NK_SUCCESS;
+}
+
+View Argument::view() const {
+    View view(data, bytes_of(type, 1), type); // empty for a tensor that is absent
+    for (size_t axis = 0; axis < rank; ++axis) view.along(shape[axis], strides[axis]);
+    return view;
 }
 
 Status Argument::read_shape(const nk_tensor_t *given) {
@@ -73,13 +54,13 @@ Status Argument::read_shape(const nk_tensor_t *given) {
 
 Status Argument::read(const nk_tensor_t *given, nk_type_t wanted) {
     NK_TRY(read_any(given, wanted));
-    return solid_bytes_ == 0 ? NK_SUCCESS : require_pointer(data, name);
+    return empty() ? NK_SUCCESS : require_pointer(data, name);
 }
 
 Status Argument::read(const nk_output_tensor_t *given, nk_type_t wanted) {
     is_output_ = true;
     NK_TRY(read_any(given, wanted));
-    return solid_bytes_ == 0 ? NK_SUCCESS : require_pointer(data, name);
+    return empty() ? NK_SUCCESS : require_pointer(data, name);
 }
 
 Status Argument::require_type(std::initializer_list<nk_type_t> offered, const char *names) const {
@@ -134,20 +115,6 @@ Status Argument::stack(const Batch &batch, size_t inner, size_t rows, size_t col
         stack.strides[lacking + axis] = shape[axis] == 1 ? 0 : strides[axis];
     }
     return NK_SUCCESS;
-}
-
-Status Argument::require_apart(const Argument &other) const {
-    if (solid_bytes_ == 0 || other.solid_bytes_ == 0 || solid_ + solid_bytes_ <= other.solid_ ||
-        other.solid_ + other.solid_bytes_ <= solid_)
-        return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_OVERLAP, "%s shares memory with %s", name, other.name);
-}
-
-Status Argument::require_same_or_apart(const Argument &other) const {
-    const bool is_same = data == other.data && type == other.type && rank == other.rank &&
-                         std::equal(shape, shape + rank, other.shape) &&
-                         std::equal(strides, strides + rank, other.strides);
-    return is_same ? NK_SUCCESS : require_apart(other);
 }
 
 } // namespace nk

@@ -33,8 +33,7 @@ struct Argument : Tensor {
     // those of the batch, or for an input broadcast to them.
     Status stack(const Batch &batch, size_t inner, size_t rows, size_t columns, Stack &stack) const;
 
-    [[nodiscard]] Status require_apart(const Argument &other) const;
-    [[nodiscard]] Status require_same_or_apart(const Argument &other) const;
+    [[nodiscard]] View view() const;
 
   private:
     template <class Descriptor>
@@ -42,9 +41,6 @@ struct Argument : Tensor {
     Status measure();
 
     bool is_output_ = false;
-    // The bytes that its elements certainly fill, from the lowest.
-    uintptr_t solid_ = 0;
-    size_t solid_bytes_ = 0;
 };
 
 } // namespace nk

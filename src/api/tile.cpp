@@ -25,7 +25,7 @@ Status with_tiles(const nk_options_t *options, const Body &body) {
 Status require_row_values(const float *values, const Matrix &tile, const char *name) {
     if (tile.rows == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(values, name));
-    return require_apart(bytes_output(const_cast<float *>(values), tile.rows * sizeof(float)), name, tile, "the tile");
+    return Accesses().writes(View::of_array(values, tile.rows), name).reads(tile, "the tile").status();
 }
 
 Status read_tile_mask(const nk_matrix_t *given, const Matrix &scores, Matrix &mask) {
@@ -86,8 +86,7 @@ nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, con
         const ProductKernel *kernel = nullptr;
         NK_TRY(find_kernel(NK_METRIC_DOT, as_multiplied, right, sums.type, 0, {"a", "b", "c"}, kernel));
         NK_TRY(require_shape(sums, "c", left.rows, right.rows));
-        NK_TRY(require_apart(sums, "c", left, "a"));
-        NK_TRY(require_apart(sums, "c", right, "b"));
+        NK_TRY(Accesses().writes(sums, "c").reads(left, "a").reads(right, "b").status());
         const Region region{{{0, left.rows}, {0, right.rows}}};
         if (region.empty()) return Status{NK_SUCCESS};
         return distances({kernel_table(), fastest_form(*kernel, left), left, right}, NK_METRIC_DOT, region, sums,
@@ -129,7 +128,7 @@ nk_status_t nk_tile_scale_mask(const nk_output_t *scores, float scale, const nk_
         Matrix entries;
         NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
         NK_TRY(read_tile_mask(mask, tile.read_only(), entries));
-        NK_TRY(require_apart(tile, "scores", entries, "mask"));
+        NK_TRY(Accesses().writes(tile, "scores").reads(entries, "mask").status());
         tiles.score(tile, {scale, 0, {}, entries});
         return Status{NK_SUCCESS};
     });
@@ -184,17 +183,13 @@ nk_status_t nk_tile_masked_softmax_step(const nk_matrix_t *scores, float scale, 
         if (mask != nullptr) NK_TRY(read_tile_mask(mask, tile, scoring.mask));
         NK_TRY(read_real_output(weights, "weights", target));
         NK_TRY(require_shape(target, "weights", tile.rows, tile.columns));
-        NK_TRY(require_same_or_apart(target, "weights", tile, "scores"));
-        NK_TRY(require_apart(target, "weights", scoring.mask, "mask"));
-        const size_t bytes = tile.rows * sizeof(float);
+        Accesses accesses;
+        accesses.writes(target, "weights");
         for (const auto &[values, name] : {std::pair{maxima, "maxima"}, {sums, "sums"}, {alphas, "alphas"}}) {
-            NK_TRY(require_row_values(values, tile, name));
-            NK_TRY(require_apart(bytes_output(values, bytes), name, scoring.mask, "mask"));
-            NK_TRY(require_apart(bytes_output(values, bytes), name, target.read_only(), "weights"));
+            if (tile.rows != 0) NK_TRY(require_pointer(values, name));
+            accesses.writes(View::of_array(values, tile.rows), name);
         }
-        NK_TRY(require_apart(bytes_output(maxima, bytes), "maxima", bytes_matrix(sums, bytes), "sums"));
-        NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(sums, bytes), "sums"));
-        NK_TRY(require_apart(bytes_output(alphas, bytes), "alphas", bytes_matrix(maxima, bytes), "maxima"));
+        NK_TRY(accesses.reads_in_place(tile, "scores", "weights").reads(scoring.mask, "mask").status());
         for (size_t row = 0; row < tile.rows; ++row) {
             float maximum = entry_of(maxima, row);
             float sum = entry_of(sums, row);
@@ -216,10 +211,10 @@ nk_status_t nk_tile_write_results(const nk_matrix_t *accumulator, const float *m
         NK_TRY(read_matrix_of(accumulator, "accumulator", NK_TYPE_F32, tile));
         NK_TRY(read_real_output(output, "output", target));
         NK_TRY(require_shape(target, "output", tile.rows, tile.columns));
-        NK_TRY(require_same_or_apart(target, "output", tile, "accumulator"));
         NK_TRY(read_log_sum_exp(log_sum_exp, tile.rows, 1, logarithms));
-        NK_TRY(require_apart(logarithms, "log_sum_exp", tile, "accumulator"));
-        NK_TRY(require_apart(logarithms, "log_sum_exp", target.read_only(), "output"));
+        Accesses accesses;
+        accesses.writes(target, "output").writes(logarithms, "log_sum_exp");
+        NK_TRY(accesses.reads_in_place(tile, "accumulator", "output").status());
         NK_TRY(require_row_values(sums, tile, "sums"));
         if (log_sum_exp != nullptr) NK_TRY(require_row_values(maxima, tile, "maxima"));
         for (size_t row = 0; row < tile.rows; ++row) {

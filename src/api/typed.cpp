@@ -19,7 +19,7 @@ Status typed_pack(nk_type_t type, const void *b, size_t columns, size_t depth, s
     NK_TRY(typed_matrix(b, type, columns, depth, stride, "b", source));
     NK_TRY(require_pointer(packed, "packed"));
     NK_TRY(PackLayout::plan(type, columns, depth, columns, layout));
-    NK_TRY(require_apart(bytes_output(packed, layout.bytes), "packed", source, "b"));
+    NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(source, "b").status());
     return pack(kernel_table(), source, layout, window, static_cast<Byte *>(packed), Call().execution);
 }
 

@@ -248,3 +248,28 @@ RAW, ROWS = np.zeros((4, 36), np.uint8), np.ones((4, 64), np.float32)
 def test_mistakes_are_named(error, message, call):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("part", ["scales", "zeros"])
+@pytest.mark.parametrize("shift", [0, 1])
+def test_out_may_not_overlap_the_parts_of_a_matrix(rng, part, shift):
+    memory, codes = random_rows(rng, "f32", 9, 16)[:, :8], rng.integers(0, 8, (8, 8), np.uint8)
+    before, out = memory.copy(), memory[shift : shift + 8]
+    matrix = nk.Encoded(nk.Format("u8", block=1), codes, **{"scales": before[:8], part: memory[:8]})
+    for call in (
+        lambda: nk.dequantize(matrix, out=out),
+        lambda: nk.dequantize(matrix, range(8), out=out),
+        lambda: nk.matmul(before[:8], matrix, out=out),
+        lambda: nk.matmul(matrix, before[:8], out=out),
+        lambda: nk.grouped_matmul(before[:8], matrix, [0] * 8, experts=1, out=out),
+    ):
+        with pytest.raises(ValueError, match="shares memory"):
+            call()
+    assert_same(memory, before)
+
+
+def test_out_may_overlap_a_codebook_or_a_bias_since_those_are_copied(rng):
+    values, indices = random_rows(rng, "f32", 9, 8), rng.integers(0, 8, (8, 1))
+    expected = nk.matmul(values[:8], nk.from_codebook(indices, values[:8]), bias=values[2])
+    found = nk.matmul(values[:8], nk.from_codebook(indices, values[:8]), bias=values[2], out=values[1:])
+    assert_same(found, expected)
