@@ -69,6 +69,7 @@ core_sources = architecture_sources + built_source + files(
   'ops/attention/attend.cpp',
   'ops/attention/attender.cpp',
   'ops/attention/key_tile.cpp',
+  'ops/attention/mask.cpp',
   'ops/attention/merge.cpp',
   'ops/attention/pack.cpp',
   'ops/attention/rope.cpp',

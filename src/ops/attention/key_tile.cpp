@@ -1,7 +1,6 @@
 #include "ops/attention/key_tile.hpp"
 
 #include "contract/rows.hpp"
-#include "ops/convert/blocks.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -133,7 +132,7 @@ void KeyTile::read_mask(Range keys) {
         if (const size_t row = row_of(rows_[index]); index != 0 && row == row_of(rows_[index - 1]))
             std::memcpy(entries, entries - tile_keys * sizeof(float), tile_keys * sizeof(float));
         else {
-            read_block(table_, mask, {row, row + 1}, columns, NK_TYPE_F32, plain_rows(entries, 0, NK_TYPE_F32));
+            read_mask_entries(table_, mask, row, columns, entries);
             std::memset(entries + columns.size() * sizeof(float), 0, (tile_keys - columns.size()) * sizeof(float));
         }
         table_.rows->hide(entries, tile_blocks, hidden_value(mask.type), visible_[index]);

@@ -4,14 +4,10 @@
 #include "contract/attention.hpp"
 #include "contract/table.hpp"
 #include "ops/attention/cache.hpp"
+#include "ops/attention/mask.hpp"
 #include "ops/matrix.hpp"
 
 namespace nk {
-
-// The value with which a mask of this type hides a key. Masks of other types than these three are added.
-inline float hidden_value(nk_type_t type) {
-    return type == NK_TYPE_U8 || type == NK_TYPE_I8 || type == NK_TYPE_U1 ? 0 : -__builtin_inff();
-}
 
 struct AttentionProblem {
     Cache cache;

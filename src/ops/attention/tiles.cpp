@@ -1,7 +1,7 @@
 #include "ops/attention/tiles.hpp"
 
 #include "contract/rows.hpp"
-#include "ops/attention/problem.hpp"
+#include "ops/attention/mask.hpp"
 #include "ops/convert/blocks.hpp"
 
 #include <algorithm>
@@ -96,8 +96,8 @@ void Tiles::score_piece(const Scoring &scoring, size_t row, Range columns, const
         alignas(line_bytes) Piece entries;
         const Matrix &mask = scoring.mask;
         if (results != floats) std::memcpy(results, floats, columns.size() * sizeof(float));
-        rows_.mask(results, columns.size(), scoring.scale,
-                   row_as_f32(table_, mask, mask.rows == 1 ? 0 : row, columns, entries), hidden_value(mask.type));
+        read_mask_entries(table_, mask, mask.rows == 1 ? 0 : row, columns, entries);
+        rows_.mask(results, columns.size(), scoring.scale, entries, hidden_value(mask.type));
     } else
         rows_.multiply(floats, columns.size(), scoring.scale, results);
     int64_t position = 0;

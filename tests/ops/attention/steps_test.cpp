@@ -251,6 +251,13 @@ TEST_CASE("Tiles are scaled and masked by a band or by a mask", "[attention][til
     }
 }
 
+TEST_CASE("A finite f64 mask entry beyond the range of f32 leaves a tile's score finite", "[attention][tile]") {
+    const Stored scores(Matrix(NK_TYPE_F32, 1, 3));
+    const Stored mask(Matrix(NK_TYPE_F64, 1, 3, {-1e39L, 1e300L, -HUGE_VALL}));
+    succeed(nk_tile_scale_mask(scores.output(), 1, mask.input(), nullptr));
+    expect_same(scores.read(), Matrix(NK_TYPE_F32, 1, 3, {-0x1.FFFFFEp127L, 0x1.FFFFFEp127L, -HUGE_VALL}));
+}
+
 TEST_CASE("The row-wise tile calls and the softmax step follow their definitions", "[attention][tile][quick]") {
     Random random(538);
     for (const auto &[rows, columns] : tile_shapes) {
