@@ -5,9 +5,9 @@
  * through.
  *
  * f32 and f64 take any strides: a transposed matrix is the same memory with two extents and two strides swapped. Sums
- * have at least the precision of the type. gemm sums in the order of k, so an element's bits depend on its row of A and
- * its column of B alone. gemv and dot sum in a fixed order of their own, which for gemv depends on whether the rows of
- * A are contiguous.
+ * have at least the precision of the type. gemm sums pieces of k, whose lengths depend on k alone, and adds them up in
+ * order. So an element's bits depend only on its row of A and its column of B. gemv and dot sum in a fixed order of
+ * their own, which for gemv depends on whether the rows of A are contiguous.
  *
  * In i64 the elements are plain integers, while alpha and beta are Q10: 1024 is one. Each result takes one division by
  * 1024, toward zero. A result that fits is exact, however large its intermediates. If any does not, the call returns

@@ -75,8 +75,8 @@ enum {
     NK_FLOAT_CUSTOM = 8 /* every code is finite */
 };
 
-/* Below, amax is the largest magnitude that is not NaN, and max the format's largest value. A ratio
- * beyond the range of f32 becomes the nearest finite scale above 0.
+/* Below, amax is the largest magnitude that is not NaN, and max the format's largest value. A ratio below the range of
+ * f32 becomes the least scale above 0. For finite values, a scale under which max would overflow f32 is lowered to fit.
  */
 typedef int32_t nk_scaling_t;
 enum {
@@ -151,7 +151,7 @@ typedef struct nk_encoded_t {
  *
  * Affine: with null zeros, which only i4 and i8 allow, the scale is amax over 7 or 127. With zeros, the scale spreads
  * the codes over the block's range widened to include 0, and the zero is the integer code nearest to 0. A scale of 0
- * becomes 1, and that of a block with a value that is not finite becomes NaN.
+ * becomes 1, one that would overflow a code is lowered, and that of a block with NaN or an infinity becomes NaN.
  */
 nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, const nk_output_t *codes,
                         const nk_output_t *scales, const nk_output_t *zeros, const nk_output_t *global_scales,

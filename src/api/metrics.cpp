@@ -67,7 +67,8 @@ Status find_kernel(nk_metric_t metric, const Matrix &left, const Matrix &right, 
         return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW, "a depth of %zu could overflow %s sums of %s x %s: the most is %zu",
                        left.columns, type_label(kernel->result), type_label(left.type), type_label(right.type),
                        kernel->max_depth);
-    // Floats that are summed as integers have no limit of their own: past that engine's, they are summed as floats.
+    // Floats that are summed as integers have no limit of their own: past that engine's, they are summed as floats,
+    // in pieces that are exact too.
     kernel = table.product(NK_TYPE_F32, right.type, NK_TYPE_F32, 0);
     return NK_SUCCESS;
 }

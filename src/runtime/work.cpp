@@ -5,7 +5,9 @@
 
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <pthread.h>
+#include <sched.h>
 
 namespace nk {
 namespace {
@@ -43,11 +45,27 @@ struct Worker::Job {
         return item;
     }
 
-    void report(size_t finished) {
-        if (!execution.report(static_cast<double>(execution.job * items + finished) /
-                              static_cast<double>(execution.jobs * items)))
-            cancelled = true;
+    // `started` is the fraction that is done of the caller's own item.
+    void report(size_t finished, double started = 0) {
+        if (!execution.report((static_cast<double>(finished) + started) / static_cast<double>(items))) cancelled = true;
         report_due = Clock::now() + longest_silence;
+    }
+
+    [[nodiscard]] bool is_on_caller() const { return pthread_equal(pthread_self(), caller) != 0; }
+
+    // The calling thread has found no item left. The others are running theirs, which may be long, and only this thread
+    // can hear of a cancellation. So it waits for them here, where it can still report, and not in the executor.
+    void wait_for_others() {
+        constexpr std::chrono::milliseconds interval{2};
+        constexpr timespec nap{0, 50'000}; // short beside the interval that has passed before the first one
+        bool has_waited_long = false;
+        for (auto due = Clock::now() + interval; done < items && !cancelled;) {
+            has_waited_long ? nanosleep(&nap, nullptr) : sched_yield();
+            if (Clock::now() < due) continue;
+            if (const size_t finished = done; finished < items) report(finished);
+            due = Clock::now() + interval;
+            has_waited_long = true;
+        }
     }
 
     static void run(void *self, size_t index) {
@@ -58,9 +76,23 @@ struct Worker::Job {
     }
 };
 
+double Execution::fraction_of_call(double fraction_of_job) const {
+    return std::lerp(progress_before, progress_after,
+                     (static_cast<double>(job) + fraction_of_job) / static_cast<double>(jobs));
+}
+
+Execution Execution::stage(double begin, double end) const {
+    Execution some = *this;
+    some.job = 0;
+    some.jobs = 1;
+    some.progress_before = fraction_of_call(begin);
+    some.progress_after = fraction_of_call(end);
+    return some;
+}
+
 bool Execution::report(double done) const {
     // Volatile, so that the arithmetic behind it is over before a mode that may trap on it comes back.
-    const volatile double fraction = done;
+    const volatile double fraction = fraction_of_call(done);
     const FloatModeScope mode(caller_mode);
     return progress(progress_context, fraction) == 0;
 }
@@ -73,26 +105,34 @@ size_t Execution::workers_for(double cycles) const {
     return larger(1, static_cast<size_t>(cycles < threads * cycles_per_worker ? cycles / cycles_per_worker : threads));
 }
 
-bool Worker::carry_on() {
-    if (job_.execution.progress != nullptr && !job_.cancelled && pthread_equal(pthread_self(), job_.caller) != 0)
-        job_.report(job_.done);
-    return !job_.cancelled;
+bool Worker::report() {
+    // An item's length is not known here. This guess only grows, stays below 1, and is a half after a long item's time.
+    constexpr double reports_in_long_item = 16;
+    ++item_reports_;
+    if (job_.execution.progress != nullptr && !job_.cancelled && job_.is_on_caller())
+        job_.report(job_.done, item_reports_ / (item_reports_ + reports_in_long_item));
+    if (job_.cancelled) return false;
+    unreported_cycles_ = 0;
+    return true;
 }
 
 bool Worker::next(size_t &item) {
     if (job_.execution.progress != nullptr) {
         if (busy_) {
             const size_t finished = ++job_.done;
-            if (pthread_equal(pthread_self(), job_.caller) == 0) {
+            if (!job_.is_on_caller()) {
                 if (Clock::now() > job_.report_due.load()) return false;
             } else if (finished < job_.items && !job_.cancelled) {
                 job_.report(finished);
+                unreported_cycles_ = 0;
             }
         }
         if (job_.cancelled) return false;
     }
+    item_reports_ = 0;
     item = job_.claim();
     busy_ = item < job_.items;
+    if (!busy_ && job_.shared && job_.execution.progress != nullptr && job_.is_on_caller()) job_.wait_for_others();
     return busy_;
 }
 

@@ -10,6 +10,7 @@
 #include "runtime/cpu.hpp"
 
 #include <nkernels/options.h>
+#include <type_traits>
 
 namespace nk {
 
@@ -26,9 +27,14 @@ struct Execution {
     size_t job = 0;
     size_t jobs = 1;
 
-    [[nodiscard]] Execution without_progress() const { return {caller_mode, executor, part, parts}; }
+    // The fractions of the whole call that are done before the first job and after the last.
+    double progress_before = 0;
+    double progress_after = 1;
 
-    // Tells the callback how much is done, and returns whether to go on.
+    // For a job that goes in stages of unequal size: the stage between two fractions of the current job.
+    [[nodiscard]] Execution stage(double begin, double end) const;
+
+    // Tells the callback that this fraction of the current job is done, and returns whether to go on.
     [[nodiscard]] bool report(double done) const;
 
     // The workers worth using on a job that would take one thread about `cycles`.
@@ -36,7 +42,14 @@ struct Execution {
 
     // This part's share of a range.
     [[nodiscard]] Range share(Range whole, size_t unit) const { return whole.share(part, parts, unit); }
+
+  private:
+    [[nodiscard]] double fraction_of_call(double fraction_of_job) const;
 };
+
+// The estimated work between two reports from inside an item: a third of a millisecond. Subnormal numbers can make
+// arithmetic a hundred times slower than its estimate, and a cancellation is then still heard within 50 ms.
+inline constexpr double cycles_between_reports = 1 << 20;
 
 // The failure of a call whose callback asked to stop.
 Status cancellation();
@@ -60,14 +73,22 @@ class Worker {
     // scratch.
     bool next(size_t &item);
 
-    // For the middle of a long item: reports progress if this thread may, and says whether to go on.
-    bool carry_on();
+    // Any loop within an item that can run long calls this with the estimated cycles of each turn. It reports progress
+    // now and then, if this thread may, and returns false from the moment that it finds the call cancelled.
+    bool carry_on(double cycles) {
+        unreported_cycles_ += cycles;
+        return unreported_cycles_ < cycles_between_reports || report();
+    }
 
     [[nodiscard]] Byte *scratch() const { return scratch_; }
 
   private:
+    bool report();
+
     Job &job_;
     Byte *scratch_;
+    double unreported_cycles_ = 0;
+    double item_reports_ = 0; // since the item in hand began
     bool busy_ = false;
 };
 
@@ -83,7 +104,8 @@ Status run_workers(const Execution &execution, const Work &work, const Body &bod
 }
 
 // Calls body(range) on pieces that cover `whole`, for work that needs no scratch and costs about `cycles_each` for an
-// index. Pieces are cut at multiples of `unit` from index 0.
+// index. Pieces are cut at multiples of `unit` from index 0. A body for which one unit may be long takes the worker
+// too.
 template <class Body>
 Status run_ranges(const Execution &execution, Range whole, size_t unit, double cycles_each, const Body &body) {
     if (whole.empty()) return NK_SUCCESS;
@@ -96,8 +118,13 @@ Status run_ranges(const Execution &execution, Range whole, size_t unit, double c
     const size_t length = round_up(divide_up(aligned.size(), pieces), unit);
     const Work work{divide_up(aligned.size(), length), workers};
     return run_workers(execution, work, [&](Worker &worker) {
-        for (size_t item = 0; worker.next(item);)
-            body(aligned.from(aligned.begin + item * length, length).within(whole));
+        for (size_t item = 0; worker.next(item);) {
+            const Range piece = aligned.from(aligned.begin + item * length, length).within(whole);
+            if constexpr (std::is_invocable_v<Body, Range, Worker &>)
+                body(piece, worker);
+            else
+                body(piece);
+        }
     });
 }
 

@@ -68,7 +68,7 @@ TEST_CASE("MaxSim can be cancelled inside one long query", "[search][maxsim][onc
         return 1;
     };
     expect_error(nk_maxsim(&tokens, offsets, &tokens, offsets, &scores, &options), NK_ERROR_CANCELLED, "progress");
-    CHECK(heard == 0);
+    CHECK((heard > 0 && heard < 1));
 }
 
 TEST_CASE("Rows without depth are not walked when there is no output", "[search][maxsim][once]") {

@@ -68,16 +68,24 @@ float amax(Floats values) {
 
 float or_one(float scale) { return scale == 0 ? 1 : scale; }
 
+// A scale under which the code `limit` would overflow gives way to the largest that is at most FLT_MAX / limit.
+float finite_at(float limit, float scale) {
+    if (!std::isfinite(scale) || std::isfinite(scale * limit)) return scale;
+    for (scale = 0x1.FFFFFEp127F / limit; std::isinf(scale * limit);) scale = std::nextafter(scale, 0.0F);
+    return scale;
+}
+
 // A ratio of finite numbers that f32 cannot hold becomes the nearest scale that it can.
 float ratio_scale(float largest, float limit) {
     if (largest == 0 || !std::isfinite(largest)) return or_one(largest);
-    return std::fmin(std::fmax(largest / limit, 0x1p-149F), 0x1.FFFFFEp127F);
+    return finite_at(limit, std::fmin(std::fmax(largest / limit, 0x1p-149F), 0x1.FFFFFEp127F));
 }
 
 Code mx_byte(float largest, float max, bool ceiling) {
     if (largest == 0) return 0;
     int exponent = std::isinf(largest) ? mx_bias : std::ilogb(largest) - std::ilogb(max);
     if (ceiling && std::ldexp(double{max}, exponent) < largest) ++exponent;
+    if (std::isfinite(largest) && std::isinf(std::ldexp(max, exponent))) --exponent;
     return std::clamp(exponent, -mx_bias, mx_bias) + mx_bias;
 }
 
@@ -85,8 +93,12 @@ Code mx_byte(float largest, float max, bool ceiling) {
 Code choose_scale(const SmallFloat &small, nk_scaling_t scaling, Floats values, float global) {
     const bool spoiled = !small.nan && std::any_of(values.begin(), values.end(), [](float v) { return std::isnan(v); });
     if (scaling <= NK_SCALING_ROW) return bits_of(spoiled ? NAN : ratio_scale(amax(values), small.max()));
-    if (scaling == NK_SCALING_NVFP4)
-        return encode(format_of(NK_TYPE_E4M3), spoiled ? NAN : amax(values) / small.max() / global);
+    if (scaling == NK_SCALING_NVFP4) {
+        const Format &e4m3 = format_of(NK_TYPE_E4M3);
+        Code code = encode(e4m3, spoiled ? NAN : amax(values) / small.max() / global);
+        while (std::isinf(small.max() * static_cast<float>(decode(e4m3, code)) * global)) --code;
+        return code;
+    }
     return spoiled ? mx_nan : mx_byte(amax(values), small.max(), scaling == NK_SCALING_MX_CEILING);
 }
 
@@ -146,8 +158,11 @@ void quantize_affine(Encoded &result, Floats all, const Quantizing &how) {
     for_each_block(result, all, [&](std::size_t row, std::size_t block, std::size_t k, Floats values) {
         const float low = std::min(0.0F, *std::min_element(values.begin(), values.end()));
         const float high = std::max(0.0F, *std::max_element(values.begin(), values.end()));
-        const float scale = or_one(result.zeros ? (high - low) / (highest - lowest) : amax(values) / highest);
-        const float zero = result.zeros ? lowest + std::rint(-low / scale) : 0;
+        const float steps = highest - lowest;
+        const float step = std::isinf(high - low) ? high / steps - low / steps : (high - low) / steps;
+        const float wanted = or_one(result.zeros ? step : amax(values) / highest);
+        const float zero = result.zeros ? lowest + std::rint(-low / wanted) : 0;
+        const float scale = finite_at(result.zeros ? std::max(zero - lowest, highest - zero) : highest, wanted);
         const bool finite = std::all_of(values.begin(), values.end(), [](float v) { return std::isfinite(v); });
         result.scales->code(row, block) = bits_of(finite ? scale : NAN);
         if (result.zeros) result.zeros->code(row, block) = bits_of(zero + 0.0F);

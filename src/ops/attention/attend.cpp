@@ -133,8 +133,9 @@ class Job {
         round.jobs = divide_up(pieces_, slots);
         for (; round.job < round.jobs; ++round.job) {
             const Range pieces = Range{0, pieces_}.from(round.job * slots, slots);
-            NK_TRY(run_round(pieces, round.job == 0 ? blocks_.count() : 0, round, scratch.data() + for_workers));
-            NK_TRY(merge_round(pieces, scratch.data() + for_workers));
+            NK_TRY(run_round(pieces, round.job == 0 ? blocks_.count() : 0, round.stage(0, 0.99),
+                             scratch.data() + for_workers));
+            NK_TRY(merge_round(pieces, round.stage(0.99, 1), scratch.data() + for_workers));
         }
         return NK_SUCCESS;
     }
@@ -178,11 +179,10 @@ class Job {
             });
     }
 
-    Status merge_round(Range pieces, Byte *scratch) const {
-        const Execution quiet = execution_.without_progress();
+    Status merge_round(Range pieces, const Execution &execution, Byte *scratch) const {
         const size_t workers =
-            smaller(workers_, quiet.workers_for(static_cast<double>(pieces.size() * slot_bytes_) / 4));
-        return run_workers(quiet, {count_, workers, plan_.scratch_bytes, scratch}, [&](Worker &worker) {
+            smaller(workers_, execution.workers_for(static_cast<double>(pieces.size() * slot_bytes_) / 4));
+        return run_workers(execution, {count_, workers, plan_.scratch_bytes, scratch}, [&](Worker &worker) {
             Attender attender(plan_, worker.scratch());
             for (size_t item = 0; worker.next(item);) {
                 const RowBlock &block = shared_[item].block;

@@ -165,7 +165,7 @@ void Attender::run(const RowBlock &block, Worker &worker) {
     // Merging into cleared totals would change nothing, so the first span goes straight there.
     attend_span(block, spans.begin, totals);
     for (size_t span = spans.begin + 1; span < spans.end; ++span) {
-        if (!worker.carry_on()) return;
+        if (!worker.carry_on(static_cast<double>(count * span_keys * problem_.cache.block.key_depth) / 16)) return;
         attend_span(block, span, partial);
         plan_.kernel.merge(totals, partial, count);
     }

@@ -2,6 +2,7 @@
 
 #include "contract/rows.hpp"
 #include "formats/ieee.hpp"
+#include "formats/scale.hpp"
 #include "formats/small_float.hpp"
 #include "ops/convert/blocks.hpp"
 
@@ -85,7 +86,8 @@ class BlockWriter {
         constexpr SmallFloat e4m3 = small_float(NK_TYPE_E4M3);
         const float largest_code = block_.type == NK_TYPE_I8 ? INT8_MAX : e4m3.decode(e4m3.largest_code());
         const Byte *floats = row_as_f32(table_, source, row, {0, source.columns}, floats_);
-        float scale = table_.rows->largest_magnitude(floats, source.columns) / largest_code;
+        float scale =
+            without_overflow(table_.rows->largest_magnitude(floats, source.columns) / largest_code, largest_code);
         if (scale == 0) scale = 1;
         if (!std::isfinite(scale)) scale = std::bit_cast<float>(f32_nan);
         table_.rows->divide(floats, source.columns, scale, floats_);

@@ -12,6 +12,16 @@ void Algebra::copy(const Dense &source, const Dense &target) const {
     if (!source.empty()) copy_elements(table, source.source(), target.grid, source.rows, source.columns, size);
 }
 
+void Algebra::copy_in_bands(const Dense &source, const Dense &target) const {
+    constexpr size_t side = 256; // of a block that takes a few milliseconds even on pages that are not mapped yet
+    for (size_t row = 0; row < source.rows; row += side)
+        for (size_t column = 0; column < source.columns; column += side) {
+            const Dense block = source.part(row, column, side, side);
+            if (!carry_on(block.rows * block.columns)) return;
+            copy(block, target.part(row, column, side, side));
+        }
+}
+
 void Algebra::combine(double alpha, const Dense &source, double beta, const Dense &target) const {
     if (is_plain(target)) {
         kernels.combine(source.source(), target.grid, target.rows, target.columns, alpha, beta);
@@ -64,8 +74,10 @@ void Algebra::clear_below_diagonal(const Dense &matrix) const {
 }
 
 void Algebra::set_identity(const Dense &matrix) const {
-    clear(matrix);
-    for (size_t row = 0; row < smaller(matrix.rows, matrix.columns); ++row) set(matrix, row, row, 1);
+    for (size_t row = 0; row < matrix.rows && carry_on(matrix.columns); ++row) {
+        clear(matrix.row(row));
+        if (row < matrix.columns) set(matrix, row, row, 1);
+    }
 }
 
 } // namespace nk

@@ -75,13 +75,26 @@ class Algebra {
         if (meter_ != nullptr) meter_->add(cycles);
     }
 
+    // For the calling thread, between steps that only move so many elements. Returns whether to go on.
+    [[nodiscard]] bool carry_on(size_t moved_elements) const {
+        constexpr double cycles_each = 4; // a transposition into pages that have not been touched yet
+        if (meter_ != nullptr) meter_->spend(cycles_each * static_cast<double>(moved_elements));
+        return !is_cancelled();
+    }
+
+    // `copy` for the calling thread and a matrix of any size. It stops when the call is cancelled.
+    void copy_in_bands(const Dense &source, const Dense &target) const;
+
     [[nodiscard]] bool is_cancelled() const { return meter_ != nullptr && meter_->is_cancelled(); }
 
   private:
     [[nodiscard]] size_t workers_for(double cycles) const {
         return workers_ == 1 ? 1 : smaller(workers_, execution_.workers_for(cycles));
     }
-    void choose_way(const Update &update, size_t workers) const;
+    using Way = void (Algebra::*)(const Update &, size_t workers) const;
+    [[nodiscard]] Way choose_way(const Update &update, size_t workers) const;
+    void multiply_in_blocks(Way way, const Update &update, size_t workers) const;
+    void multiply_directly(const Update &update, size_t workers) const;
     void multiply_in_place(const Update &update, size_t workers) const;
     [[nodiscard]] ConstGrid copy_strips(const Update &update, Grid strips, size_t strip_size) const;
     void multiply_streaming(const Update &update, size_t workers) const;

@@ -171,7 +171,7 @@ class Multiplication {
         const Dense b = job_.b.item(job_.batch, item).part(0, area.columns.begin, SIZE_MAX, area.columns.size());
         Accumulator accumulator(kernels_, method_.form, is_wide_, totals_at(scratch + totals_));
         std::memset(accumulator.totals.data, 0, a.rows * static_cast<size_t>(accumulator.totals.row_stride));
-        for (size_t first = 0; first < a.columns && (first == 0 || worker.carry_on()); first += depth_) {
+        for (size_t first = 0; first < a.columns && worker.carry_on(0); first += depth_) {
             const size_t depth = smaller(depth_, a.columns - first);
             for (int i = 0; i < method_.left.count; ++i) {
                 const Matrix left =
@@ -182,7 +182,7 @@ class Multiplication {
                                 b.columns, depth);
                     const Product product{table_, *method_.kernel, left, right};
                     accumulator.shift = method_.left[i].shift + method_.right[j].shift;
-                    Driver driver(product, plan_, scratch);
+                    Driver driver(product, plan_, scratch, worker);
                     for (size_t row = 0; row < a.rows; row += plan_.block_rows)
                         driver.run(Range{0, a.rows}.from(row, plan_.block_rows), {0, b.columns}, accumulator);
                 }

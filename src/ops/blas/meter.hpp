@@ -3,6 +3,8 @@
 
 #include "ops/dots/schedule.hpp"
 
+#include <utility>
+
 namespace nk {
 
 class Meter {
@@ -12,12 +14,16 @@ class Meter {
     [[nodiscard]] bool is_watched() const { return execution_.progress != nullptr; }
     [[nodiscard]] bool is_cancelled() const { return cancelled_; }
 
+    // Counts work that is part of the total.
     void add(double cycles) { reach(done_ + cycles); }
     void reach(double cycles) {
-        if (!is_watched() || cancelled_ || cycles < done_) return;
-        done_ = cycles;
-        if (done_ - reported_ < longest_item_cycles / 4) return;
-        reported_ = done_;
+        if (cycles > done_) spend(cycles - std::exchange(done_, cycles));
+    }
+
+    // Counts work that the total leaves out, such as copying. It brings the next report closer, but adds no progress.
+    void spend(double cycles) {
+        if (!is_watched() || cancelled_ || (unreported_ += cycles) < cycles_between_reports) return;
+        unreported_ = 0;
         constexpr double nearly = 0.99; // the total is an estimate
         cancelled_ = !execution_.report(done_ < nearly * total_ ? done_ / total_ : nearly);
     }
@@ -30,7 +36,7 @@ class Meter {
     const Execution &execution_;
     double total_;
     double done_ = 0;
-    double reported_ = 0;
+    double unreported_ = 0;
     bool cancelled_ = false;
 };
 

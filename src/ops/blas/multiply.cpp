@@ -12,8 +12,11 @@ namespace {
 
 // A block of the right operand of this size stays in the second-level cache while the left rows go by.
 size_t resident_bytes() { return level2_cache_bytes() / 2; }
-// A tile's left rows of this length fill about half the first-level cache.
-constexpr size_t block_depth_bytes = 3 << 10;
+// A product is summed in equal pieces of depth, of at most this many bytes of a row, and each piece is added to the
+// target. One running sum would lose digits in proportion to its length, and in f32 stop growing at 2^24 equal terms.
+// The pieces decide the last bits, so their length must not follow the CPU. Six left rows of it fill about half of any
+// first-level cache.
+constexpr size_t piece_bytes = 3 << 10;
 // Left rows that are not plain take a line for each step. Beyond this depth, it is better that the driver prepares
 // them.
 constexpr size_t deepest_scattered = 128;
@@ -74,22 +77,18 @@ size_t Algebra::scratch_bytes(size_t extent) {
     return smaller(most, 2 * side * side * sizeof(double));
 }
 
+void Algebra::multiply_directly(const Update &update, size_t) const { kernels.multiply(update, kernels.strip_bytes); }
+
 // A block of the right operand stays in the second-level cache while left rows go by. It is copied strip by strip, if
-// that is needed or worth it. Between blocks of depth the sums wait in the target, or in scratch if that must still be
-// read.
+// that is needed or worth it.
 void Algebra::multiply_in_place(const Update &update, size_t workers) const {
     const size_t strip_columns = kernels.strip_bytes / size;
-    const size_t depth = even_size(update.depth, block_depth_bytes / size, panel_lanes);
-    const size_t strip_size = larger(1, depth) * kernels.strip_bytes;
+    const size_t strip_size = larger(1, update.depth) * kernels.strip_bytes;
     const size_t columns =
         even_size(update.columns, larger(1, resident_bytes() / strip_size) * strip_columns, strip_columns);
     const size_t across = divide_up(update.columns, columns);
-    const size_t block_bytes = divide_up(columns, strip_columns) * strip_size;
-    const size_t sums_stride = round_up(columns * size, line_bytes) | line_bytes;
-    const bool keeps_sums = depth != update.depth && update.beta != 0;
-    size_t shares = keeps_sums ? divide_up(update.rows, sums_budget / sums_stride) : 1;
     // Each share copies the block again, so there are only as many as keep the workers equally busy.
-    if (across * shares < workers * items_per_worker) shares = larger(shares, workers / std::gcd(workers, across));
+    const size_t shares = across < workers * items_per_worker ? workers / std::gcd(workers, across) : 1;
     const bool copies = update.right.column_stride != as_stride(size) ||
                         (update.rows >= shares * rows_worth_a_copy && columns > strip_columns);
 
@@ -99,19 +98,10 @@ void Algebra::multiply_in_place(const Update &update, size_t workers) const {
             // From the right, where an upper triangle has the most rows.
             const Range some_columns = Range{0, update.columns}.from((across - 1 - item / shares) * columns, columns);
             const Range rows = Range{0, update.rows_of(some_columns.end)}.share(item % shares, shares, max_tile_rows);
-            const Update whole = some_of(update, rows, some_columns);
-            const Grid sums = keeps_sums ? plain_rows(worker.scratch() + block_bytes, sums_stride, type) : whole.target;
-            for (size_t first = 0; !rows.empty() && (first == 0 || first < update.depth); first += larger(1, depth)) {
-                Update some = whole;
-                some.left = whole.left.at(0, first);
-                some.right = whole.right.at(first, 0);
-                some.depth = smaller(depth, update.depth - first);
-                if (first != 0) some.start = sums;
-                if (first + depth < update.depth)
-                    some = {some.left, some.right, sums, some.rows, some.columns, depth, 1, 0, some.below, some.start};
-                if (copies) some.right = copy_strips(some, strips, strip_size);
-                kernels.multiply(some, copies ? strip_size : kernels.strip_bytes);
-            }
+            if (rows.empty()) continue;
+            Update some = some_of(update, rows, some_columns);
+            if (copies) some.right = copy_strips(some, strips, strip_size);
+            kernels.multiply(some, copies ? strip_size : kernels.strip_bytes);
         }
     });
 }
@@ -165,21 +155,37 @@ void Algebra::multiply_packed(const Update &update, size_t workers) const {
                 });
 }
 
-void Algebra::choose_way(const Update &update, size_t workers) const {
+Algebra::Way Algebra::choose_way(const Update &update, size_t workers) const {
     const bool plain_right = update.right.column_stride == as_stride(size);
     const bool plain_target = update.target.column_stride == as_stride(size);
     const bool is_resident = update.depth * update.columns * size <= resident_bytes();
     const bool is_one_strip = update.columns * size <= kernels.strip_bytes;
     if (plain_right && plain_target && workers == 1 &&
         (is_one_strip || (is_resident && update.rows < rows_worth_a_copy)))
-        kernels.multiply(update, kernels.strip_bytes);
-    else if (plain_right && update.rows <= most_streaming_rows && !is_resident && update.depth != 0)
-        multiply_streaming(update, workers);
-    else if (plain_target &&
-             (update.depth <= deepest_scattered || update.left.column_stride == as_stride(size) || is_one_strip))
-        multiply_in_place(update, workers);
-    else
-        multiply_packed(update, workers);
+        return &Algebra::multiply_directly;
+    if (plain_right && update.rows <= most_streaming_rows && !is_resident && update.depth != 0)
+        return &Algebra::multiply_streaming;
+    if (plain_target &&
+        (update.depth <= deepest_scattered || update.left.column_stride == as_stride(size) || is_one_strip))
+        return &Algebra::multiply_in_place;
+    return &Algebra::multiply_packed;
+}
+
+// Progress is reported between blocks, which are large enough to cost little speed.
+void Algebra::multiply_in_blocks(Way way, const Update &update, size_t workers) const {
+    const double cycles = longest_item_cycles * static_cast<double>(workers);
+    const auto most_rows = static_cast<size_t>(cycles / product_cycles(type, 1, update.columns, update.depth));
+    const size_t rows = even_size(update.rows, larger(360, most_rows), max_tile_rows);
+    const auto most_columns = static_cast<size_t>(cycles / product_cycles(type, rows, 1, update.depth));
+    const size_t columns = even_size(update.columns, larger(columns_worth_preparing, most_columns), max_strip_columns);
+    for (size_t row = 0; row < update.rows; row += rows)
+        for (size_t column = update.below == 0 ? row : 0; column < update.columns && !is_cancelled();
+             column += columns) {
+            const Update some =
+                some_of(update, Range{0, update.rows}.from(row, rows), Range{0, update.columns}.from(column, columns));
+            (this->*way)(some, workers);
+            meter_->add(product_cycles(type, some.rows, some.columns, some.depth));
+        }
 }
 
 void Algebra::multiply(Update update) const {
@@ -195,25 +201,23 @@ void Algebra::multiply(Update update) const {
         update.target = update.target.transposed();
     }
     if (update.columns == 1) update.right.column_stride = update.target.column_stride = adjacent;
-    const double cycles = product_cycles(type, update.rows, update.columns, update.depth) / (upper ? 2 : 1);
-    const size_t workers = workers_for(cycles);
-    if (meter_ == nullptr || !meter_->is_watched()) {
-        choose_way(update, workers);
-        return;
-    }
-    // Progress is reported between blocks, which are large enough to cost little speed.
-    const size_t rows = even_size(update.rows, 360, max_tile_rows);
-    const double most =
-        longest_item_cycles * static_cast<double>(workers) / product_cycles(type, rows, 1, update.depth);
-    const size_t columns =
-        even_size(update.columns, larger(columns_worth_preparing, static_cast<size_t>(most)), max_strip_columns);
-    for (size_t row = 0; row < update.rows; row += rows)
-        for (size_t column = upper ? row : 0; column < update.columns && !is_cancelled(); column += columns) {
-            const Update some =
-                some_of(update, Range{0, update.rows}.from(row, rows), Range{0, update.columns}.from(column, columns));
-            choose_way(some, workers);
-            meter_->add(product_cycles(type, some.rows, some.columns, some.depth));
-        }
+    const size_t piece_depth = even_size(update.depth, piece_bytes / size, panel_lanes);
+    const size_t workers =
+        workers_for(product_cycles(type, update.rows, update.columns, piece_depth) / (upper ? 2 : 1));
+    const Way way = choose_way(update, workers);
+    size_t first = 0;
+    do { // once even without depth, which scales the target
+        Update piece = update;
+        piece.left = update.left.at(0, first);
+        piece.right = update.right.at(first, 0);
+        piece.depth = smaller(piece_depth, update.depth - first);
+        if (first != 0) piece.beta = 1;
+        if (meter_ != nullptr && meter_->is_watched())
+            multiply_in_blocks(way, piece, workers);
+        else
+            (this->*way)(piece, workers);
+        first += piece_depth;
+    } while (first < update.depth && !is_cancelled());
 }
 
 } // namespace nk

@@ -98,12 +98,6 @@ void cast_row(const KernelTable &table, const Byte *source, nk_type_t from, Byte
     }
 }
 
-// The block of `grid` that starts at a row and a column.
-template <class AnyGrid>
-AnyGrid block_at(AnyGrid grid, nk_type_t type, size_t row, size_t column) {
-    return grid.at(row, elements[type].bits < 8 ? bytes_of(type, column) : column);
-}
-
 void copy_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
     const size_t size = bytes_of(source.type, 1);
     if (source.packed)

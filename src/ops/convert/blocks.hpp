@@ -11,6 +11,12 @@ namespace nk {
 // Beyond this many bytes, a call of memcpy for each row beats the kernel copy_runs.
 inline constexpr size_t longest_short_run = 1024;
 
+// The block of `grid` that starts at a row and a column. Where elements share bytes, the column must begin a byte.
+template <class AnyGrid>
+AnyGrid block_at(AnyGrid grid, nk_type_t type, size_t row, size_t column) {
+    return grid.at(row, elements[type].bits < 8 ? bytes_of(type, column) : column);
+}
+
 // Copies rows x columns elements of `bytes` each, which is 1, 2, 4 or 8; or up to 64 in a transposition.
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes);
 

@@ -12,7 +12,7 @@ Status distances(const Product &product, nk_metric_t metric, const Region &regio
     const FinisherPlan plan(product, metric, schedule.plan().block_rows);
     return run_workers(execution, schedule.work(plan.scratch_bytes), [&](Worker &worker) {
         Writer writer(product, output, region.upper, flags);
-        Finisher finisher(product, plan, worker.scratch() + schedule.plan().scratch_bytes, writer);
+        Finisher finisher(product, plan, worker.scratch() + schedule.plan().scratch_bytes, worker, writer);
         schedule.drive(worker, finisher.front(), region.rows);
     });
 }

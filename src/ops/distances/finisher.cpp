@@ -66,10 +66,10 @@ void strip_norms(const Product &product, const Strip &strip, double *norms) {
             read_norms(product.right.type, strip.trailers + panel * strip.trailer_stride, norms + panel * panel_lanes);
 }
 
-Finisher::Finisher(const Product &product, const FinisherPlan &plan, Byte *scratch, Client &next)
+Finisher::Finisher(const Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker, Client &next)
     : product_(product), plan_(plan), next_(next), row_norms_(reinterpret_cast<double *>(scratch + plan.norms)),
       row_terms_(scratch + plan.terms) {
-    if (plan.repair) repair_.emplace(product, *plan.repair, scratch + plan.repair_scratch);
+    if (plan.repair) repair_.emplace(product, *plan.repair, scratch + plan.repair_scratch, worker);
 }
 
 void Finisher::open_rows(Range rows) {

@@ -30,7 +30,7 @@ void strip_norms(const Product &product, const Strip &strip, double *norms);
 
 class Finisher final : public Client {
   public:
-    Finisher(const Product &product, const FinisherPlan &plan, Byte *scratch, Client &next);
+    Finisher(const Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker, Client &next);
 
     // The client to give to the driver.
     Client &front() { return plan_.kernel != nullptr ? *this : next_; }

@@ -11,6 +11,7 @@ namespace nk {
 namespace {
 
 constexpr size_t piece_length = 256;
+constexpr double piece_cycles = 10 * piece_length; // to read a piece of two rows and sum it without vectors
 
 void read_piece(const KernelTable &table, const Matrix &matrix, size_t row, Range depth, double *values) {
     read_block(table, matrix, {row, row + 1}, depth, NK_TYPE_F64,
@@ -69,12 +70,12 @@ RepairPlan::RepairPlan(const Product &product, nk_metric_t wanted, size_t block_
     scratch_bytes = scratch.bytes();
 }
 
-Repair::Repair(const Product &product, const RepairPlan &plan, Byte *scratch)
-    : product_(product),
-      plan_(plan), differences_{product.table, plan.differences != nullptr ? *plan.differences : product.kernel,
-                                product.left, product.right},
+Repair::Repair(const Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker)
+    : product_(product), plan_(plan),
+      worker_(worker), differences_{product.table, plan.differences != nullptr ? *plan.differences : product.kernel,
+                                    product.left, product.right},
       row_kinds_(reinterpret_cast<Kind *>(scratch + plan.row_kinds)) {
-    if (plan.plan) driver_.emplace(differences_, *plan.plan, scratch);
+    if (plan.plan) driver_.emplace(differences_, *plan.plan, scratch, worker);
 }
 
 void Repair::use_rows(Range rows, const double *norms) {
@@ -164,7 +165,7 @@ Real Repair::distance(size_t row, size_t lane) {
     Real left_square = 0;
     Real right_square = 0;
     Real sum = 0;
-    for (size_t first = 0; first < depth.end; first += piece_length) {
+    for (size_t first = 0; first < depth.end && worker_.carry_on(piece_cycles); first += piece_length) {
         double left[piece_length];
         double right[piece_length];
         const Range piece = depth.from(first, piece_length);

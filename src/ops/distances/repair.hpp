@@ -25,7 +25,7 @@ struct RepairPlan {
 
 class Repair final : private Client {
   public:
-    Repair(const Product &product, const RepairPlan &plan, Byte *scratch);
+    Repair(const Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker);
 
     // Take the squared norms of the rows and of the strip that the following tiles come from.
     void use_rows(Range rows, const double *norms);
@@ -53,6 +53,7 @@ class Repair final : private Client {
 
     const Product &product_;
     const RepairPlan &plan_;
+    Worker &worker_;
     Product differences_;
     std::optional<Driver> driver_;
 

@@ -161,6 +161,20 @@ void Driver::correct_offsets(const Strip &strip, uint32_t *offsets) const {
     }
 }
 
+// Adds a tile's sums over a finished piece of depth to its f64 totals. After the last piece the sums become the totals.
+void Driver::add_piece(const Block &block, size_t lane, Range rows, const Strip &strip, Grid sums) const {
+    double *totals = reinterpret_cast<double *>(scratch_ + plan_.totals) +
+                     (lane - block.lanes.begin) * plan_.block_rows +
+                     (rows.begin - block.rows.begin) * plan_.strip_columns;
+    for (size_t row = 0; row < rows.size(); ++row, totals += plan_.strip_columns)
+        for (size_t column = 0; column < strip.lanes(); ++column) {
+            const double sum = load<float>(sums.at(row, column).data);
+            totals[column] = block.depth.end <= summed_piece_depth ? sum : totals[column] + sum;
+            if (block.depth.end == product_.depth())
+                store(sums.at(row, column).data, static_cast<float>(totals[column]));
+        }
+}
+
 void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     const ProductKernel &kernel = product_.kernel;
     const Area area = area_at(block.rows, block.lanes.from(lane, plan_.strip_columns).within(block.wanted), client);
@@ -173,6 +187,9 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
 
     const bool is_first = block.depth.begin == 0;
     const bool is_last = block.depth.end == product_.depth();
+    const bool has_pieces = product_.sums_in_pieces();
+    const bool starts_piece = has_pieces && block.depth.begin % summed_piece_depth == 0;
+    const bool ends_piece = has_pieces && (is_last || block.depth.end % summed_piece_depth == 0);
     uint32_t offsets[max_strip_columns];
     if (is_last && kernel.left_offset != 0) {
         correct_offsets(strip, offsets);
@@ -193,11 +210,12 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     for (size_t index = 0; block.rows.begin + index < rows_end; index += plan_.tiles->rows) {
         const Range rows = block.rows.from(block.rows.begin + index, plan_.tiles->rows);
         const Grid sums = strip_sums.at(is_first && is_last ? 0 : index, 0);
-        const Grid destination = is_last && kernel.settle == nullptr ? client.destination(strip, rows) : Grid{};
+        const Grid destination =
+            is_last && kernel.settle == nullptr && !has_pieces ? client.destination(strip, rows) : Grid{};
         const Grid target = destination.data != nullptr ? destination : sums;
         tile.left = scratch_ + plan_.left_lines + index * left_bytes;
         tile.rows = rows.size();
-        bool continues = !is_first;
+        bool continues = !is_first && !starts_piece;
         if (is_first)
             in_pieces(rows, sums, [&](Range some, Grid place) { continues = client.start(strip, some, place); });
         tile.start = continues ? sums.data : nullptr;
@@ -207,6 +225,7 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
         tile.upcoming = next.panels + static_cast<size_t>(share * static_cast<float>(index));
         tile.upcoming_step = static_cast<size_t>(step_share * static_cast<float>(rows.size()) + 0.9F);
         plan_.tiles->entry(rows.size()).multiply(tile);
+        if (ends_piece) add_piece(block, lane, rows, strip, sums);
         if (destination.data != nullptr)
             in_pieces(rows, destination, [&](Range some, Grid place) { client.adjust(strip, some, place); });
         if (!is_last || destination.data != nullptr) continue;
@@ -226,8 +245,12 @@ void Driver::run(Range rows, Range columns, Client &client) {
         Block block{rows, {}, wanted.from(first, plan_.block_columns), wanted};
         do { // once even without depth, which gives zeros
             block.depth = depth.from(block.depth.end, plan_.block_depth);
-            for (size_t lane = first; lane < block.lanes.end; lane += plan_.strip_columns)
+            if (product_.sums_in_pieces())
+                block.depth.end = smaller(block.depth.end, round_up(block.depth.begin + 1, summed_piece_depth));
+            for (size_t lane = first; lane < block.lanes.end; lane += plan_.strip_columns) {
+                if (!worker_.carry_on(plan_.strip_cycles)) return;
                 multiply_strip(block, lane, client);
+            }
         } while (block.depth.end < depth.end);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "base/range.hpp"
 #include "ops/dots/plan.hpp"
+#include "runtime/work.hpp"
 
 #include <bit>
 
@@ -77,10 +78,10 @@ class Client {
 // One worker's state. It keeps its prepared left rows from one run to the next.
 class Driver {
   public:
-    Driver(const Product &product, const Plan &plan, Byte *scratch)
-        : product_(product), plan_(plan), scratch_(scratch) {}
+    Driver(const Product &product, const Plan &plan, Byte *scratch, Worker &worker)
+        : product_(product), plan_(plan), scratch_(scratch), worker_(worker) {}
 
-    // Computes at most plan.block_rows rows against any range of columns.
+    // Computes at most plan.block_rows rows against any range of columns. It returns early if the call is cancelled.
     void run(Range rows, Range columns, Client &client);
 
   private:
@@ -93,11 +94,13 @@ class Driver {
     void correct_offsets(const Strip &strip, uint32_t *offsets) const;
     void load_right(const Strip &strip, Range depth, Tile &tile);
     [[nodiscard]] Upcoming upcoming(const Block &block, size_t lane, const Client &client) const;
+    void add_piece(const Block &block, size_t lane, Range rows, const Strip &strip, Grid sums) const;
     void multiply_strip(const Block &block, size_t lane, Client &client);
 
     const Product &product_;
     const Plan &plan_;
     Byte *scratch_;
+    Worker &worker_;
     Range prepared_rows_;
     Range prepared_depth_;
 };

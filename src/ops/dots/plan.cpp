@@ -81,11 +81,16 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     // For one tile's rows, it should stay in the first-level cache instead, and its panels be read from end to end.
     const bool decodes_in_pieces = decodes && one_tile;
     if (decodes_in_pieces) block_depth = smaller(block_depth, decoded_piece_depth);
+    if (product.sums_in_pieces()) block_depth = smaller(block_depth, summed_piece_depth);
+    constexpr double overhead_cycles = 200; // of the driver and its client, which is all that a shallow strip takes
+    strip_cycles = overhead_cycles + product.cycles(block_rows, strip_columns) * static_cast<double>(block_depth) /
+                                         static_cast<double>(units << kernel.unit_shift);
     // A first lane costs no more scratch, so that a plan for a matrix also serves any range of its rows.
     const size_t lanes = round_up(columns + panel_lanes - 1, max_strip_columns);
     // Left rows are prepared again for each block of columns. That is cheap enough at the width which the budget allows
     // ample rows, so fewer rows get no wider a block.
-    const size_t most_columns = sums_budget / (larger(block_rows, ample_rows) * kernel.sum_bytes);
+    const size_t total_bytes = product.sums_in_pieces() ? sizeof(double) : 0;
+    const size_t most_columns = sums_budget / (larger(block_rows, ample_rows) * (kernel.sum_bytes + total_bytes));
     block_columns = has_whole_depth(product) || decodes_in_pieces ? strip_columns
                                                                   : even_size(lanes, most_columns, max_strip_columns);
 
@@ -102,6 +107,7 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     staged_strip = scratch.add(staged ? strip_panels * kernel.staged_stride(groups) : 0);
     sums = scratch.add((has_whole_depth(product) ? larger(max_tile_rows, tiles->rows) : block_rows) * block_columns *
                        kernel.sum_bytes);
+    totals = scratch.add(block_rows * block_columns * total_bytes);
     scratch_bytes = scratch.bytes();
 }
 

@@ -12,6 +12,12 @@ namespace nk {
 // Running sums for one block of rows. Left rows are prepared again for each such block of columns.
 inline constexpr size_t sums_budget = size_t{2} << 20;
 
+// One running f32 sum stops growing at 2^24 equal terms, and loses digits long before. So beyond the first of these
+// depths, the driver sums pieces of the second and adds those up in f64. A piece is exact for e2m3 and e2m1, whose
+// products are whole multiples of a unit and at most 3600 of them: 3600 x 4096 < 2^24.
+inline constexpr size_t deepest_single_sum = 1 << 16;
+inline constexpr size_t summed_piece_depth = 4096;
+
 // `kernel`, or its shortcut if the left matrix allows that.
 const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left);
 
@@ -28,6 +34,10 @@ struct Product {
     }
     [[nodiscard]] size_t depth() const { return left.columns; }
 
+    [[nodiscard]] bool sums_in_pieces() const {
+        return depth() > deepest_single_sum && kernel.result == NK_TYPE_F32 && kernel.settle == nullptr;
+    }
+
     // Whether the right rows' norms and sums are wanted.
     [[nodiscard]] bool needs_trailers() const { return needs_norms || kernel.left_offset != 0; }
 
@@ -41,6 +51,7 @@ struct Plan {
     size_t block_depth;
     size_t block_columns; // how many running sums are kept for each row, if depth takes several blocks
     size_t strip_columns;
+    double strip_cycles; // roughly what a strip takes for a block of rows and of depth
     bool
         streams; // one tile reads each long panel once, so it fetches ahead within the panel rather than the next strip
 
@@ -51,6 +62,7 @@ struct Plan {
     size_t trailers;
     size_t staged_strip;
     size_t sums;
+    size_t totals; // f64, for a product that sums in pieces
     size_t scratch_bytes;
 
     // For a product of about `rows` x `columns` results.

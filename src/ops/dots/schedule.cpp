@@ -60,7 +60,7 @@ bool Schedule::next(Worker &worker, Range all_rows, Area &area) const {
 }
 
 void Schedule::drive(Worker &worker, Client &client, Range rows) const {
-    Driver driver(product_, plan_, worker.scratch());
+    Driver driver(product_, plan_, worker.scratch(), worker);
     for (Area area; next(worker, rows, area);) driver.run(area.rows, area.columns, client);
 }
 

@@ -2,6 +2,7 @@
 
 #include "contract/codes.hpp"
 #include "contract/rows.hpp"
+#include "formats/scale.hpp"
 #include "ops/convert/blocks.hpp"
 #include "runtime/scratch.hpp"
 
@@ -23,8 +24,9 @@ float usable(float scale) { return scale == 0 ? 1 : std::isnan(scale) ? not_a_nu
 float scale_for(float magnitude, float largest_code) {
     using Limits = std::numeric_limits<float>;
     const float ratio = magnitude / largest_code;
-    return magnitude > 0 && std::isfinite(magnitude) ? std::clamp(ratio, Limits::denorm_min(), Limits::max())
-                                                     : usable(ratio);
+    return magnitude > 0 && std::isfinite(magnitude)
+               ? without_overflow(std::clamp(ratio, Limits::denorm_min(), Limits::max()), largest_code)
+               : usable(ratio);
 }
 
 Byte *bytes_at(float *values) { return reinterpret_cast<Byte *>(values); }
@@ -46,7 +48,7 @@ QuantizerPlan::QuantizerPlan(const Format &any_format, bool with_zeros, size_t r
     scratch_bytes = scratch.bytes();
 }
 
-TensorScale TensorScale::measure(const KernelTable &table, const Format &format, const Matrix &source) {
+TensorScale TensorScale::measure(const KernelTable &table, const Format &format, const Matrix &source, Worker *worker) {
     if (!format.has_tensor_scale()) return {};
     if (format.global_scale != 0) return {format.global_scale};
     const FloatArithmetic codes(format.small_float());
@@ -58,6 +60,7 @@ TensorScale TensorScale::measure(const KernelTable &table, const Format &format,
     uint32_t largest = 0; // as bits, by which NaN is the largest
     for (size_t row = 0; row < source.rows && source.columns != 0; row += panel_lanes)
         for (size_t column = 0; column < source.columns; column += step) {
+            if (worker != nullptr && !worker->carry_on(static_cast<double>(panel_lanes * step))) return {};
             const Range rows = Range{0, source.rows}.from(row, panel_lanes);
             const Range columns = Range{0, source.columns}.from(column, step);
             const Grid copy = plain_rows(buffer, length * sizeof(float), NK_TYPE_F32);
@@ -99,6 +102,9 @@ void Quantizer::quantize_affine(const Byte *row, size_t index) const {
         zeros[block] = std::isnan(scales[block])
                            ? 0
                            : std::min(highest, std::nearbyint(lowest + lows[block] / scales[block])) + 0.0F;
+    for (size_t block = 0; block < blocks; ++block)
+        scales[block] = without_overflow(
+            scales[block], zeros != nullptr ? std::max(zeros[block] - lowest, highest - zeros[block]) : highest);
     kernels.divide(row, plan_.depth, plan_.block, scales, zeros, scratch_ + plan_.floats);
     table_.elements[plan_.format.code]->from_f32(scratch_ + plan_.floats, plan_.depth,
                                                  scratch_ + plan_.codes + index * plan_.code_stride);
@@ -109,6 +115,7 @@ void Quantizer::quantize_affine(const Byte *row, size_t index) const {
 void Quantizer::find_powers(float largest, Byte *scales) const {
     constexpr int mantissa_bits = 52;
     const auto limit = std::bit_cast<int64_t>(double{largest});
+    const int highest_finite = std::min(127, 127 - std::ilogb(largest)); // under which the largest code is finite
     float *const divisors = array(plan_.divisors);
     for (size_t block = 0; block < plan_.blocks; ++block) {
         const float magnitude = divisors[block];
@@ -116,7 +123,8 @@ void Quantizer::find_powers(float largest, Byte *scales) const {
         const int64_t exponent = plan_.format.scaling == NK_SCALING_MX
                                      ? (bits >> mantissa_bits) - (limit >> mantissa_bits)
                                      : ((bits - limit - 1) >> mantissa_bits) + 1;
-        const auto byte = static_cast<uint32_t>(std::clamp<int64_t>(exponent, -127, 127) + 127);
+        const int64_t highest = std::isinf(magnitude) ? 127 : highest_finite;
+        const auto byte = static_cast<uint32_t>(std::clamp<int64_t>(exponent, -127, highest) + 127);
         scales[block] = std::isnan(magnitude) ? 0xFF : static_cast<Byte>(byte);
         if (magnitude > 0) divisors[block] = byte == 0 ? 0x1p-127F : std::bit_cast<float>(byte << f32_mantissa_bits);
     }
@@ -128,6 +136,10 @@ void Quantizer::find_small_scales(float largest, float global, Byte *scales) con
     table_.rows->divide(divisors, plan_.blocks, global, divisors);
     table_.elements[NK_TYPE_E4M3]->from_f32(divisors, plan_.blocks, scales);
     table_.elements[NK_TYPE_E4M3]->to_f32(scales, plan_.blocks, divisors);
+    // Only under a global scale that the caller gave can a block's scale, rounded up, make the largest code overflow.
+    for (size_t block = 0; block < plan_.blocks && std::isinf(largest * largest_e4m3 * global); ++block)
+        for (float &scale = array(plan_.divisors)[block]; scale > 0 && std::isinf(largest * scale * global);)
+            scale = small_float(NK_TYPE_E4M3).decode(--scales[block]);
     table_.rows->multiply(divisors, plan_.blocks, global, divisors);
 }
 
@@ -186,18 +198,19 @@ Status quantize(const KernelTable &table, const Matrix &source, const Format &fo
     NK_TRY(scratch.borrow(tensors_offset + larger(1, slabs) * sizeof(TensorScale)));
     auto *const tensors = reinterpret_cast<TensorScale *>(scratch.data() + tensors_offset);
     tensors[0] = {format.global_scale != 0 ? format.global_scale : 1};
-    NK_TRY(run_ranges(execution.without_progress(), {0, slabs}, 1, plan.cycles() * static_cast<double>(slab_rows) / 4,
-                      [&](Range some) {
+    NK_TRY(run_ranges(execution.stage(0, 0.2), {0, slabs}, 1, plan.cycles() * static_cast<double>(slab_rows) / 4,
+                      [&](Range some, Worker &worker) {
                           for (size_t slab = some.begin; slab < some.end; ++slab) {
-                              tensors[slab] =
-                                  TensorScale::measure(table, format, source.rows_from(slab * slab_rows, slab_rows));
+                              tensors[slab] = TensorScale::measure(
+                                  table, format, source.rows_from(slab * slab_rows, slab_rows), &worker);
                               store(row_scales.grid.at(slab, 0).data, tensors[slab].scale);
                           }
                       }));
     const bool has_row_scales = format.scaling == NK_SCALING_ROW;
     const size_t slab_items = source.columns != 0 || has_row_scales ? divide_up(slab_rows, length) : 0;
     return run_workers(
-        execution, {larger(1, slabs) * slab_items, workers, plan.scratch_bytes, scratch.data()}, [&](Worker &worker) {
+        execution.stage(0.2, 1), {larger(1, slabs) * slab_items, workers, plan.scratch_bytes, scratch.data()},
+        [&](Worker &worker) {
             Quantizer quantizer(table, plan, worker.scratch());
             for (size_t item = 0; worker.next(item);) {
                 const size_t slab = item / slab_items;

@@ -39,8 +39,9 @@ struct TensorScale {
     float scale = 1;
     bool is_zero = false; // whether all their values are
 
-    // The one that quantizing all of `source` uses.
-    static TensorScale measure(const KernelTable &table, const Format &format, const Matrix &source);
+    // The one that quantizing all of `source` uses. With a worker, it stops when the call is cancelled.
+    static TensorScale measure(const KernelTable &table, const Format &format, const Matrix &source,
+                               Worker *worker = nullptr);
 };
 
 class Quantizer {

@@ -56,7 +56,7 @@ Status convolve(const KernelTable &table, const Convolution &convolution, const 
     const size_t shares = tiles / items_per_worker >= sharers ? 1 : smaller(units, sharers / std::gcd(tiles, sharers));
     const Range items = execution.share({0, tiles * shares}, 1);
     return run_workers(execution, {items.size(), workers, plan.scratch_bytes}, [&](Worker &worker) {
-        const Convolver convolver(plan, worker.scratch());
+        const Convolver convolver(plan, worker);
         for (size_t item = 0; worker.next(item);) {
             const size_t tile = (items.begin + item) / shares;
             convolver.run({tile / across / down,

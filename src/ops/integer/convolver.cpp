@@ -95,7 +95,7 @@ void Convolver::multiply(const Matrix &patches, Range channels, Grid target) con
     const Plan plan(product, plan_.tile[0] * plan_.tile[1], bank.rows);
     Requantizer requantizer(product, plan_.requantization, channels.begin, target,
                             reinterpret_cast<int32_t *>(scratch_ + plan_.row_addends));
-    Driver driver(product, plan, scratch_);
+    Driver driver(product, plan, scratch_, worker_);
     for (size_t row = 0; row < patches.rows; row += plan.block_rows)
         driver.run(Range{0, patches.rows}.from(row, plan.block_rows), {0, right.rows}, requantizer);
 }

@@ -37,8 +37,8 @@ struct ConvolutionPlan {
 
 class Convolver {
   public:
-    Convolver(const ConvolutionPlan &plan, Byte *scratch)
-        : plan_(plan), convolution_(plan.convolution), scratch_(scratch) {}
+    Convolver(const ConvolutionPlan &plan, Worker &worker)
+        : plan_(plan), convolution_(plan.convolution), scratch_(worker.scratch()), worker_(worker) {}
 
     // The channels are whole groups, or begin at a multiple of 16 within one bank.
     void run(const OutputTile &tile, Range channels) const;
@@ -52,6 +52,7 @@ class Convolver {
     const ConvolutionPlan &plan_;
     const Convolution &convolution_;
     Byte *scratch_;
+    Worker &worker_;
 };
 
 Status convolve(const KernelTable &table, const Convolution &convolution, const Execution &execution);

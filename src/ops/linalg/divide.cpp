@@ -200,9 +200,9 @@ void Divider::decompose(const Algebra &algebra, double *diagonal, const double *
               [](const Vector &a, const Vector &b) { return a.value != b.value ? a.value > b.value : a.row < b.row; });
     for (size_t index = 0; index < size_; ++index) diagonal[index] = vectors_[index].value;
     for (const Dense &vectors : {left, right}) {
-        for (size_t index = 0; index < vectors.rows; ++index)
+        for (size_t index = 0; index < vectors.rows && algebra.carry_on(vectors.columns); ++index)
             algebra.copy(vectors.row(vectors_[index].row), gathered_.row(index));
-        algebra.copy(gathered_.part(0, 0, vectors.rows), vectors);
+        algebra.copy_in_bands(gathered_.part(0, 0, vectors.rows), vectors);
     }
 }
 

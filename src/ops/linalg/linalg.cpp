@@ -128,7 +128,8 @@ double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense
     for (size_t row = 0; row < source.rows; row += band) {
         const Dense from = source.part(row, 0, band);
         const Dense to = target.part(row, 0, band);
-        algebra.copy(from, to);
+        algebra.copy_in_bands(from, to);
+        if (algebra.is_cancelled()) return NAN;
         const double found = algebra.largest_magnitude(algebra.is_plain(to) ? to : from);
         if (std::isnan(found)) return found;
         largest = std::max(largest, found);

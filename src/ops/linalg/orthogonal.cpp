@@ -11,13 +11,14 @@ namespace {
 // Multiplies by 2^exponent, in two steps since that number itself may be out of range.
 void scale_exactly(const Algebra &algebra, const Dense &matrix, int exponent) {
     for (const int step : {exponent / 2, exponent - exponent / 2})
-        if (step != 0) algebra.combine(std::ldexp(1, step), matrix, 0, matrix);
+        for (size_t row = 0; row < matrix.rows && step != 0 && algebra.carry_on(matrix.columns); ++row)
+            algebra.combine(std::ldexp(1, step), matrix.row(row), 0, matrix.row(row));
 }
 
 // Copies the upper triangle of `source`, whose other one it spoils, and makes the rest of `target` zero.
 void store_triangle(const Algebra &algebra, const Dense &source, const Dense &target) {
     constexpr size_t band_rows = 64;
-    for (size_t row = 0; row < source.rows; row += band_rows) {
+    for (size_t row = 0; row < source.rows && algebra.carry_on(band_rows * source.columns); row += band_rows) {
         const Dense band = source.part(row, row, band_rows);
         algebra.clear_below_diagonal(band.part(0, 0, SIZE_MAX, band_rows));
         algebra.copy(band, target.part(row, row, band_rows));
@@ -46,7 +47,7 @@ Outcome qr(const Task &task) {
     if (task.wants(0)) {
         algebra.set_identity(basis);
         reflectors.apply(algebra, work, taus, basis, true);
-        algebra.copy(basis.transposed(), task.results[0]);
+        algebra.copy_in_bands(basis.transposed(), task.results[0]);
     }
     if (!task.wants(1)) return {};
     const Dense lower = work.part(0, 0, work.rows, count);
@@ -85,22 +86,25 @@ Outcome svd(const Task &task) {
     scale_exactly(algebra, work, -exponent);
     if (starts_with_qr) {
         reflectors.triangularize(algebra, work, taus);
-        algebra.clear(reduced);
-        for (size_t row = 0; row < count; ++row) algebra.copy(work.part(row, 0, 1, row + 1), reduced.row(row));
+        for (size_t row = 0; row < count && algebra.carry_on(count); ++row) {
+            algebra.clear(reduced.row(row));
+            algebra.copy(work.part(row, 0, 1, row + 1), reduced.row(row));
+        }
     }
     bidiagonal.reduce(algebra, reduced);
     if (algebra.is_cancelled()) return {};
-    algebra.clear(left.part(0, count));
+    for (size_t row = 0; row < left.rows && algebra.carry_on(left.columns - count); ++row)
+        algebra.clear(left.row(row, count));
     divider.decompose(algebra, bidiagonal.diagonal, bidiagonal.above, left.part(0, 0, count, count), right);
 
     if (wants_left) {
         reflectors.apply(algebra, reduced, bidiagonal.left_taus, left.part(0, 0, count, reduced.columns), false);
         if (starts_with_qr) reflectors.apply(algebra, work, taus, left, false);
-        algebra.copy(left, is_tall ? task.results[0].transposed() : task.results[2]);
+        algebra.copy_in_bands(left, is_tall ? task.results[0].transposed() : task.results[2]);
     }
     if (wants_right) {
         reflectors.apply(algebra, bidiagonal.right_reflectors, bidiagonal.right_taus, right.part(0, 1), false);
-        algebra.copy(right, is_tall ? task.results[2] : task.results[0].transposed());
+        algebra.copy_in_bands(right, is_tall ? task.results[2] : task.results[0].transposed());
     }
     if (!task.wants(1)) return {};
     for (size_t index = 0; index < count; ++index)

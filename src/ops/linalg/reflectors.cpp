@@ -77,12 +77,13 @@ void Reflectors::apply_block(const Algebra &algebra, const Dense &reflectors, co
     const size_t count = reflectors.rows;
     const Dense rows = rows_.part(0, 0, count, reflectors.columns);
     const Dense columns = columns_.part(0, 0, reflectors.columns, count);
-    algebra.copy(reflectors, rows);
+    algebra.copy_in_bands(reflectors, rows);
     for (size_t row = 0; row < count; ++row) {
         algebra.clear(rows.part(row, 0, 1, taus[row] != 0 ? row : SIZE_MAX));
         if (taus[row] != 0) algebra.set(rows, row, row, 1);
     }
-    algebra.copy(rows.transposed(), columns);
+    algebra.copy_in_bands(rows.transposed(), columns);
+    if (algebra.is_cancelled()) return;
 
     const Triangle inverse{inverse_.part(0, 0, count, count), true};
     const Dense triangle = triangle_.part(0, 0, count, count);
@@ -99,7 +100,7 @@ void Reflectors::apply_block(const Algebra &algebra, const Dense &reflectors, co
 }
 
 void Reflectors::triangularize_one_by_one(const Algebra &algebra, const Dense &matrix, double *taus) const {
-    for (size_t step = 0; step < matrix.rows; ++step) {
+    for (size_t step = 0; step < matrix.rows && algebra.carry_on((matrix.rows - step) * matrix.columns); ++step) {
         const Dense vector = matrix.row(step, step);
         const Dense rest = matrix.part(step + 1, step);
         taus[step] = make_reflector(algebra, vector, taus[step]);
@@ -127,7 +128,7 @@ void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, doub
 
 // Until its turn, each tau holds what is negligible in its row.
 void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const {
-    for (size_t row = 0; row < smaller(matrix.rows, matrix.columns); ++row)
+    for (size_t row = 0; row < smaller(matrix.rows, matrix.columns) && algebra.carry_on(matrix.columns); ++row)
         taus[row] = epsilon_squared(algebra) * algebra.largest_magnitude(matrix.row(row));
     triangularize(algebra, matrix, taus, block_);
 }

@@ -24,7 +24,7 @@ Outcome load_sides(const Task &task, const Dense &sides) {
 bool is_finite(const Algebra &algebra, std::initializer_list<Triangle> triangles) {
     for (const Triangle &triangle : triangles) {
         const Dense lower = triangle.is_upper ? triangle.matrix.transposed() : triangle.matrix;
-        for (size_t row = 0; row < lower.rows; ++row)
+        for (size_t row = 0; row < lower.rows && algebra.carry_on(row); ++row)
             if (std::isnan(
                     algebra.largest_magnitude(lower.part(row, 0, 1, triangle.has_unit_diagonal ? row : row + 1))))
                 return false;
@@ -94,7 +94,7 @@ Outcome factor_lu(const Task &task) {
     Lu lu(task.arena, task.a.rows);
     if (task.algebra == nullptr) return {};
     if (const Outcome outcome = load_and_factor(task, lu); outcome.status != NK_SUCCESS) return outcome;
-    task.algebra->copy(lu.matrix, task.results[0]);
+    task.algebra->copy_in_bands(lu.matrix, task.results[0]);
     for (size_t row = 0; row < task.a.rows; ++row)
         store(task.results[1].at(0, row), static_cast<int32_t>(lu.pivots[row]));
     return {};

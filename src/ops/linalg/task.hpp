@@ -23,7 +23,7 @@ struct Task : Operands<Dense> {
     [[nodiscard]] bool has(nk_flags_t flag) const { return (problem.flags & flag) != 0; }
 };
 
-// Returns the largest magnitude that it copied, or NaN if any is not finite.
+// Returns the largest magnitude that it copied, or NaN if any is not finite or the call is cancelled.
 double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target);
 
 Outcome solve(const Task &task);

@@ -37,8 +37,8 @@ AdapterPlan::AdapterPlan(const KernelTable &table, const Layer &layer, size_t ro
     scratch_bytes = scratch.bytes();
 }
 
-Adapters::Adapters(const KernelTable &table, const Layer &layer, const AdapterPlan &plan, Byte *scratch)
-    : table_(table), layer_(layer), plan_(plan), scratch_(scratch),
+Adapters::Adapters(const KernelTable &table, const Layer &layer, const AdapterPlan &plan, Byte *scratch, Worker &worker)
+    : table_(table), layer_(layer), plan_(plan), scratch_(scratch), worker_(worker),
       order_(reinterpret_cast<int64_t *>(scratch + plan.order)),
       places_(reinterpret_cast<int64_t *>(scratch + plan.places)),
       projected_(plain_rows(scratch + plan.projected, plan.rank * sizeof(float), NK_TYPE_F32)),
@@ -65,7 +65,7 @@ void Adapters::multiply(const Matrix &left, const Matrix &right, Grid target) co
     const Plan plan(product, plan_.block_rows, 0);
     const Output output{target, NK_TYPE_F32, left.rows, right.rows};
     Writer writer(product, output, false, 0);
-    Driver driver(product, plan, scratch_);
+    Driver driver(product, plan, scratch_, worker_);
     for (size_t row = 0; row < left.rows; row += plan.block_rows)
         driver.run(Range{0, left.rows}.from(row, plan.block_rows), {0, right.rows}, writer);
 }

@@ -24,7 +24,7 @@ struct AdapterPlan {
 
 class Adapters {
   public:
-    Adapters(const KernelTable &table, const Layer &layer, const AdapterPlan &plan, Byte *scratch);
+    Adapters(const KernelTable &table, const Layer &layer, const AdapterPlan &plan, Byte *scratch, Worker &worker);
 
     void open_rows(Range rows);
     void open_columns(Range columns);
@@ -42,6 +42,7 @@ class Adapters {
     const Layer &layer_;
     const AdapterPlan &plan_;
     Byte *scratch_;
+    Worker &worker_;
     int64_t *order_;  // the rows that have an adapter
     int64_t *places_; // where each row of the block is among those, or -1
     size_t count_ = 0;

@@ -91,8 +91,8 @@ Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix
     }
     const Grid grid = plain_rows(scratch.data() + results_offset, columns.size() * sizeof(float), NK_TYPE_F32);
     const Destination results{{grid, NK_TYPE_F32, slots, columns.size()}, columns.begin};
-    NK_TRY(run_jobs(table, layer, {jobs, job_count}, results, execution));
-    return run_ranges(execution.without_progress(), {0, ids.rows}, 1,
+    NK_TRY(run_jobs(table, layer, {jobs, job_count}, results, execution.stage(0, 0.95)));
+    return run_ranges(execution.stage(0.95, 1), {0, ids.rows}, 1,
                       static_cast<double>((ids.columns + 1) * columns.size()) / 2, [&](Range rows) {
                           for (size_t row = rows.begin; row < rows.end; ++row)
                               sum_slots(table, layer, ids, weights, results, row);

@@ -34,7 +34,7 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
     }
     plan.finish();
     return run_workers(execution, {items, workers, plan.scratch_bytes()}, [&](Worker &worker) {
-        Multiplier multiplier(plan, destination, worker.scratch());
+        Multiplier multiplier(plan, destination, worker);
         const Job *job = jobs.data();
         for (size_t item = 0; worker.next(item);) {
             while (job != &jobs.back() && item >= job[1].first_item) ++job;

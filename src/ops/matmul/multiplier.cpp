@@ -84,9 +84,9 @@ void LayerPlan::finish() {
     scratch_bytes_ = scratch.bytes();
 }
 
-Multiplier::Multiplier(const LayerPlan &plan, const Destination &destination, Byte *scratch)
-    : plan_(plan), layer_(plan.layer_), scratch_(scratch),
-      adapters_(plan.table_, plan.layer_, plan.adapters_, scratch + plan.adapter_scratch_),
+Multiplier::Multiplier(const LayerPlan &plan, const Destination &destination, Worker &worker)
+    : plan_(plan), layer_(plan.layer_), worker_(worker), scratch_(worker.scratch()),
+      adapters_(plan.table_, plan.layer_, plan.adapters_, scratch_ + plan.adapter_scratch_, worker),
       epilogue_(plan.table_, plan.layer_, destination, adapters_) {}
 
 void Multiplier::widen_left() {
@@ -111,10 +111,10 @@ void Multiplier::open_rows(const Job &job, Range rows) {
     if (plan_.widens_left_) widen_left();
     adapters_.open_rows(rows);
     if (plan_.rounded_)
-        rounded_.emplace(plan_.table_, *plan_.rounded_, scratch_).open_rows(left_, plan_.is_left_rounded_);
+        rounded_.emplace(plan_.table_, *plan_.rounded_, worker_).open_rows(left_, plan_.is_left_rounded_);
     else
         dense_.emplace(product_.emplace(Product{plan_.table_, *plan_.kernel_, left_, right_}),
-                       dense_plan_.emplace(plan_.dense_plan(job.block_rows)), scratch_);
+                       dense_plan_.emplace(plan_.dense_plan(job.block_rows)), scratch_, worker_);
 }
 
 void Multiplier::run(const Job &job, Range rows, Range columns) {

@@ -61,7 +61,7 @@ class LayerPlan {
 
 class Multiplier {
   public:
-    Multiplier(const LayerPlan &plan, const Destination &destination, Byte *scratch);
+    Multiplier(const LayerPlan &plan, const Destination &destination, Worker &worker);
 
     // Computes a block of a job's rows against a range of the layer's columns.
     void run(const Job &job, Range rows, Range columns);
@@ -72,6 +72,7 @@ class Multiplier {
 
     const LayerPlan &plan_;
     const Layer &layer_;
+    Worker &worker_;
     Byte *scratch_;
     Adapters adapters_;
     Epilogue epilogue_;

@@ -86,7 +86,8 @@ void RoundedDriver::run(const Matrix &right, Client &client) const {
     const Range lanes{right.first_lane, right.first_lane + right.rows};
     const Grid sums = plain_rows(scratch_ + plan_.sums, block_strip_columns * sizeof(float), NK_TYPE_F32);
     GgufTile tile{scratch_ + plan_.records, rows_, {}, right.columns / plan_.type.elements, sums.data, 0, 0, 0};
-    for (size_t lane = 0; lane < lanes.end; lane += block_strip_columns) {
+    const auto strip_cycles = static_cast<double>((rows_ + 4) * plan_.runs * block_strip_columns) / 3;
+    for (size_t lane = 0; lane < lanes.end && worker_.carry_on(strip_cycles); lane += block_strip_columns) {
         const Range some = lanes.from(lane, block_strip_columns).within(lanes);
         const Strip strip{{some.begin - lanes.begin, some.end - lanes.begin},
                           some.begin - lane,

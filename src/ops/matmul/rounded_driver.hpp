@@ -34,8 +34,8 @@ struct RoundedPlan {
 
 class RoundedDriver {
   public:
-    RoundedDriver(const KernelTable &table, const RoundedPlan &plan, Byte *scratch)
-        : table_(table), plan_(plan), scratch_(scratch) {}
+    RoundedDriver(const KernelTable &table, const RoundedPlan &plan, Worker &worker)
+        : table_(table), plan_(plan), worker_(worker), scratch_(worker.scratch()) {}
 
     void open_rows(const Matrix &left, bool is_rounded);
     void run(const Matrix &right, Client &client) const;
@@ -43,6 +43,7 @@ class RoundedDriver {
   private:
     const KernelTable &table_;
     const RoundedPlan &plan_;
+    Worker &worker_;
     Byte *scratch_;
     size_t rows_ = 0;
 };

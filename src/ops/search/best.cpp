@@ -4,8 +4,46 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 namespace nk {
+namespace {
+
+constexpr double cycles_per_step = 20; // a comparison whose branch cannot be predicted, and a move
+
+// Puts `neighbor` into the hole at `place` of a heap, or as far below it as it belongs.
+void sift_down(Neighbor *heap, size_t count, size_t place, Neighbor neighbor) {
+    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
+        child += child + 1 < count && heap[child] < heap[child + 1] ? 1 : 0;
+        if (!(neighbor < heap[child])) break;
+        heap[place] = heap[child];
+    }
+    heap[place] = neighbor;
+}
+
+// Quicksort, down to pieces that std::sort finishes in a millisecond, since nothing can interrupt that.
+void sort_neighbors(Neighbor *first, Neighbor *end, Worker &worker) { // NOLINT(misc-no-recursion): on the smaller side
+    constexpr ptrdiff_t longest_piece = 1 << 14;
+    for (uint64_t random = 1; end - first > longest_piece;) {
+        random = random * 6364136223846793005U + 1442695040888963407U; // Knuth's generator; no usual order defeats it
+        const Neighbor pivot = first[(random >> 16) % static_cast<uint64_t>(end - first)];
+        Neighbor *low = first;
+        for (Neighbor *high = end - 1;; std::swap(*low++, *high--)) {
+            if (!worker.carry_on(2 * cycles_per_step)) return;
+            while (*low < pivot) ++low;
+            while (pivot < *high) --high;
+            if (low >= high) break;
+        }
+        if (low - first < end - low)
+            sort_neighbors(std::exchange(first, low), low, worker);
+        else
+            sort_neighbors(low, std::exchange(end, low), worker);
+    }
+    const auto count = static_cast<size_t>(end - first);
+    if (worker.carry_on(cycles_per_step * static_cast<double>(count * std::bit_width(count)))) std::sort(first, end);
+}
+
+} // namespace
 
 const RankKernels &Ranking::kernels(const KernelTable &table) const {
     switch (type_) {
@@ -52,21 +90,20 @@ void Ranking::write(const Neighbor &neighbor, Byte *value) const {
         store(value, static_cast<uint32_t>(neighbor.bits));
 }
 
-void Best::offer(const Neighbor &neighbor) {
+void Best::offer(const Neighbor &neighbor, Worker &worker) {
     if (!is_full()) {
         neighbors[count++] = neighbor;
-        if (is_full()) std::make_heap(neighbors, neighbors + count);
-    } else if (neighbor < worst()) {
-        std::pop_heap(neighbors, neighbors + count);
-        neighbors[count - 1] = neighbor;
-        std::push_heap(neighbors, neighbors + count);
+        for (size_t place = is_full() ? count / 2 : 0; place-- != 0 && worker.carry_on(2 * cycles_per_step);)
+            sift_down(neighbors, count, place, neighbors[place]);
+    } else if (neighbor < worst() && worker.carry_on(cycles_per_step * static_cast<double>(std::bit_width(count)))) {
+        sift_down(neighbors, count, 0, neighbor);
     }
 }
 
-void Best::write(const Ranking &ranking, const Output &values, const Output &ids, size_t row) {
-    std::sort(neighbors, neighbors + count);
+void Best::write(const Ranking &ranking, const Output &values, const Output &ids, size_t row, Worker &worker) {
+    sort_neighbors(neighbors, neighbors + count, worker);
     const Neighbor spare = ranking.spare();
-    for (size_t slot = 0; slot < values.columns; ++slot) {
+    for (size_t slot = 0; slot < values.columns && worker.carry_on(cycles_per_step); ++slot) {
         const Neighbor &neighbor = slot < count ? neighbors[slot] : spare;
         ranking.write(neighbor, values.grid.at(row, slot).data);
         store(ids.grid.at(row, slot).data, neighbor.id);

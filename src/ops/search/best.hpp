@@ -3,6 +3,7 @@
 
 #include "contract/table.hpp"
 #include "ops/matrix.hpp"
+#include "runtime/work.hpp"
 
 #include <nkernels/distances.h>
 
@@ -37,7 +38,8 @@ class Ranking {
     bool larger_wins_;
 };
 
-// A list that becomes a heap, with the worst on top, once it is full. Memory belongs to the caller.
+// A list that becomes a heap, with the worst on top, once it is full. Memory belongs to the caller. A list
+// may hold millions, so its long steps stop when the worker's call is cancelled.
 struct Best {
     Neighbor *neighbors;
     size_t count;
@@ -46,10 +48,10 @@ struct Best {
     [[nodiscard]] bool is_full() const { return count == capacity; }
     [[nodiscard]] const Neighbor &worst() const { return neighbors[0]; }
 
-    void offer(const Neighbor &neighbor);
+    void offer(const Neighbor &neighbor, Worker &worker);
 
     // Writes the neighbors in order to one row of the outputs, then spare slots. The heap is gone afterwards.
-    void write(const Ranking &ranking, const Output &values, const Output &ids, size_t row);
+    void write(const Ranking &ranking, const Output &values, const Output &ids, size_t row, Worker &worker);
 };
 
 } // namespace nk

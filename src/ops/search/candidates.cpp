@@ -28,9 +28,9 @@ Status score_candidates(const Product &product, nk_metric_t metric, const Matrix
     return run_workers(execution, work, [&](Worker &worker) {
         Matrix gathered = prototype;
         const Product scoring = product_with(gathered);
-        Driver driver(scoring, plan, worker.scratch());
+        Driver driver(scoring, plan, worker.scratch(), worker);
         Writer writer(scoring, values, false, 0);
-        Finisher finisher(scoring, finishing, worker.scratch() + plan.scratch_bytes, writer);
+        Finisher finisher(scoring, finishing, worker.scratch() + plan.scratch_bytes, worker, writer);
         for (size_t item = 0; worker.next(item);) {
             const size_t query = queries.begin + item / items_each;
             const Range some = slots.from(item % items_each * item_slots, item_slots);

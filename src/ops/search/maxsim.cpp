@@ -72,7 +72,7 @@ struct MaxSim {
             double totals[most_documents] = {};
             for (size_t token = query_offsets[query]; token < query_offsets[query + 1]; ++token) {
                 if (token == block.end) {
-                    if (token != tokens.begin && !worker.carry_on()) return;
+                    if (!worker.carry_on(0)) return;
                     block = tokens.from(token, plan.block_rows);
                     driver.run(block, {document_offsets[documents.begin], document_offsets[documents.end]}, maxima);
                 }
@@ -123,7 +123,7 @@ Status maxsim(const Product &product, Offsets queries, Offsets documents, const 
     const size_t best_bytes = round_up(plan.block_rows * item_documents * sizeof(double), line_bytes);
     const Work work{divide_up(share.size(), item_queries) * items_each, workers, plan.scratch_bytes + best_bytes};
     return run_workers(execution, work, [&](Worker &worker) {
-        Driver driver(product, plan, worker.scratch());
+        Driver driver(product, plan, worker.scratch(), worker);
         for (size_t item = 0; worker.next(item);)
             job.score(worker, driver, share.from(share.begin + item / items_each * item_queries, item_queries),
                       all_documents.from(item % items_each * item_documents, item_documents),

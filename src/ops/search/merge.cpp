@@ -33,11 +33,11 @@ Status merge(nk_metric_t metric, const Shards &shards, const Output &values, con
                 Best best{reinterpret_cast<Neighbor *>(worker.scratch()), 0, capacity};
                 for (size_t shard = 0; shard < shards.count; ++shard) {
                     const nk_matrix_t &shard_ids = shards.ids[shard];
-                    for (size_t slot = 0; slot < shard_ids.columns; ++slot)
+                    for (size_t slot = 0; slot < shard_ids.columns && worker.carry_on(cycles_per_entry); ++slot)
                         if (const auto id = load<int64_t>(element(shard_ids, query, slot)); id >= 0)
-                            best.offer(ranking.neighbor(element(shards.values[shard], query, slot), id));
+                            best.offer(ranking.neighbor(element(shards.values[shard], query, slot), id), worker);
                 }
-                best.write(ranking, values, ids, query);
+                best.write(ranking, values, ids, query, worker);
             }
         }
     });

@@ -4,10 +4,10 @@
 
 namespace nk {
 
-Rescorer::Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Client &next)
+Rescorer::Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Worker &worker, Client &next)
     : queries_(exact.left.gather(ids_, max_tile_rows)), product_{exact.table, exact.kernel, queries_, exact.right,
                                                                  exact.needs_norms},
-      plan_(plan), scratch_(scratch), next_(next) {}
+      plan_(plan), scratch_(scratch), worker_(worker), next_(next) {}
 
 // Each query meets the lanes in increasing order, as the selector needs.
 void Rescorer::run(const Strip &strip, std::span<const Mark> marks) {
@@ -27,7 +27,7 @@ void Rescorer::run(const Strip &strip, std::span<const Mark> marks) {
 }
 
 void Rescorer::run_tile(const Strip &strip, size_t count, Columns lanes) {
-    Driver(product_, plan_, scratch_).run({0, count}, strip.span_of(lanes), *this);
+    Driver(product_, plan_, scratch_, worker_).run({0, count}, strip.span_of(lanes), *this);
     // Reading the panels costs about as much as two more rows.
     cost_ += (count + 2) * round_up(plan_.tiles->columns, panel_lanes) * product_.kernel.sum_bytes / sizeof(float);
 }

@@ -17,7 +17,7 @@ struct Mark {
 class Rescorer final : private Client {
   public:
     // `plan` is for a tile's rows of `exact`, and `next` takes the results.
-    Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Client &next);
+    Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Worker &worker, Client &next);
 
     // Hears of the queries that the following marks come from.
     void open_queries(Range queries) { next_.open_rows(queries); }
@@ -37,6 +37,7 @@ class Rescorer final : private Client {
     Product product_;
     const Plan &plan_;
     Byte *scratch_;
+    Worker &worker_;
     Client &next_;
     size_t cost_ = 0;
 };

@@ -37,12 +37,12 @@ Scan::Scan(const Product &exact, nk_metric_t metric, size_t queries, size_t k, c
 
 void Scan::run(Worker &worker, Range batch, Selector &selector) const {
     Byte *const scratch = worker.scratch();
-    Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, selector);
+    Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
     if (!screens()) {
         schedule_.drive(worker, finisher.front(), batch);
         return;
     }
-    Rescorer rescorer(exact_, rescoring_plan_, scratch + rescoring_scratch_, finisher.front());
+    Rescorer rescorer(exact_, rescoring_plan_, scratch + rescoring_scratch_, worker, finisher.front());
     Screen screen(exact_, metric_, schedule_.plan().block_rows, scratch + screen_scratch_, rescorer, selector);
     if (kernels_.bounds == nullptr)
         schedule_.drive(worker, screen, batch);
@@ -51,8 +51,8 @@ void Scan::run(Worker &worker, Range batch, Selector &selector) const {
 }
 
 void Scan::alternate(Worker &worker, Range batch, Screen &screen, Client &steady_client) const {
-    Driver bounds(fastest_, schedule_.plan(), worker.scratch());
-    Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_);
+    Driver bounds(fastest_, schedule_.plan(), worker.scratch(), worker);
+    Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_, worker);
     Range queries;
     size_t stretch = 0;
     size_t rest = 0;

@@ -45,9 +45,10 @@ class Searcher {
         for (; execution.job < execution.jobs; ++execution.job) {
             const Range batch = queries_.from(queries_.begin + execution.job * batch_, batch_);
             for (size_t worker = 0; worker < work_.workers; ++worker) clear_lists(scratch_of(worker), batch);
-            NK_TRY(run_workers(execution, work_, [&](Worker &worker) { select(worker, batch); }));
+            NK_TRY(run_workers(execution.stage(0, 0.9), work_, [&](Worker &worker) { select(worker, batch); }));
             const auto cycles = static_cast<double>(200 * capacity_ * work_.workers + request_.values.columns);
-            NK_TRY(run_ranges(execution.without_progress(), batch, 1, cycles, [&](Range some) { write(batch, some); }));
+            NK_TRY(run_ranges(execution.stage(0.9, 1), batch, 1, cycles,
+                              [&](Range some, Worker &worker) { write(batch, some, worker); }));
         }
         return NK_SUCCESS;
     }
@@ -74,18 +75,19 @@ class Searcher {
 
     void select(Worker &worker, Range batch) const {
         Selector selector(request_.product.table, ranking_, request_.filter, request_.id_base,
-                          lists_in(worker.scratch(), batch));
+                          lists_in(worker.scratch(), batch), worker);
         scan_.run(worker, batch, selector);
     }
 
-    void write(Range batch, Range some) const {
+    // Merges the lists that the workers have made for some queries, and writes them.
+    void write(Range batch, Range some, Worker &worker) const {
         for (size_t query = some.begin; query < some.end; ++query) {
             Best &best = lists_in(scratch_of(0), batch).of(query);
-            for (size_t worker = 1; worker < work_.workers; ++worker) {
-                const Best &other = lists_in(scratch_of(worker), batch).of(query);
-                for (size_t index = 0; index < other.count; ++index) best.offer(other.neighbors[index]);
+            for (size_t maker = 1; maker < work_.workers; ++maker) {
+                const Best &other = lists_in(scratch_of(maker), batch).of(query);
+                for (size_t index = 0; index < other.count; ++index) best.offer(other.neighbors[index], worker);
             }
-            best.write(ranking_, request_.values, request_.ids, query);
+            best.write(ranking_, request_.values, request_.ids, query, worker);
         }
     }
 
@@ -131,10 +133,13 @@ Status search_workspace_bytes(const Search &request, const Execution &execution,
 
 Status search(const Search &request, const Execution &execution, Workspace workspace) {
     if (!has_pairs(request, execution)) {
-        const Range queries = execution.share({0, request.values.rows}, 1);
-        for (size_t query = queries.begin; query < queries.end && request.values.columns != 0; ++query)
-            Best{nullptr, 0, 1}.write({request.metric, request.values.type}, request.values, request.ids, query);
-        return NK_SUCCESS;
+        const size_t k = request.values.columns;
+        const Range queries = execution.share({0, k != 0 ? request.values.rows : 0}, 1);
+        return run_ranges(execution, queries, 1, static_cast<double>(k), [&](Range some, Worker &worker) {
+            for (size_t query = some.begin; query < some.end; ++query)
+                Best{nullptr, 0, 1}.write({request.metric, request.values.type}, request.values, request.ids, query,
+                                          worker);
+        });
     }
     Searcher searcher(request, fastest_form(request.product.kernel, request.product.left), execution);
     size_t needed = 0;

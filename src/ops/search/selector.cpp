@@ -43,7 +43,8 @@ void Selector::finish(const Strip &strip, Range rows, Grid values) {
         if (best.is_full() && passed[row] == 0) continue;
         for_lanes((best.is_full() ? passed[row] : ~Columns{0}) & allowed(strip, rows.begin + row), [&](size_t lane) {
             best.offer(
-                ranking_.neighbor(values.at(row, lane).data, id_base_ + static_cast<int64_t>(strip.column_of(lane))));
+                ranking_.neighbor(values.at(row, lane).data, id_base_ + static_cast<int64_t>(strip.column_of(lane))),
+                worker_);
         });
         if (best.is_full()) ranking_.write(best.worst(), thresholds + row * size);
     }

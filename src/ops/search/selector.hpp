@@ -29,8 +29,9 @@ struct Shortlists {
 class Selector final : public Client {
   public:
     Selector(const KernelTable &table, const Ranking &ranking, const Filter &filter, int64_t id_base,
-             const Shortlists &lists)
-        : ranking_(ranking), select_(ranking.select(table)), filter_(filter), id_base_(id_base), lists_(lists) {}
+             const Shortlists &lists, Worker &worker)
+        : ranking_(ranking), select_(ranking.select(table)), filter_(filter), id_base_(id_base), lists_(lists),
+          worker_(worker) {}
 
     [[nodiscard]] Area wanted(Area area) const override;
     void finish(const Strip &strip, Range rows, Grid values) override;
@@ -47,6 +48,7 @@ class Selector final : public Client {
     const Filter &filter_;
     int64_t id_base_;
     Shortlists lists_;
+    Worker &worker_;
 };
 
 } // namespace nk

@@ -73,7 +73,9 @@ class Sorter {
             for (size_t item = 0; worker.next(item);)
                 for (size_t row = item * rows; row < all.from(item * rows, rows).end; ++row) {
                     read(row, {0, length_}, entries);
-                    sort_and_write(row, entries, ends);
+                    Radix<Word>::sort(entries, length_, entries + length_, entries, ends, worker);
+                    if (!worker.carry_on(0)) return;
+                    write(row, {0, length_}, entries);
                 }
         });
     }
@@ -103,11 +105,6 @@ class Sorter {
                 store(target.at(0, index), static_cast<Bits>(entries[index].payload));
     }
 
-    void sort_and_write(size_t row, Entry *entries, Word *ends) const {
-        Radix<Word>::sort(entries, length_, entries + length_, entries, ends);
-        write(row, {0, length_}, entries);
-    }
-
     // One long row: the first digit is dealt on one thread, and its buckets are shared out.
     Status sort_together(const Execution &execution, Byte *memory) const {
         const size_t row = execution.job;
@@ -115,19 +112,26 @@ class Sorter {
         Entry *const dealt = entries + length_;
         Byte *const tables = memory + sharing_.row_bytes.value();
         auto *const ends = reinterpret_cast<Word *>(tables);
-        NK_TRY(run_ranges(execution.without_progress(), {0, length_}, line_bytes, 3,
+        NK_TRY(run_ranges(execution.stage(0, 0.1), {0, length_}, line_bytes, 3,
                           [&](Range some) { read(row, some, entries); }));
-        const size_t buckets = Radix<Word>::deal(entries, length_, dealt, ends);
+        size_t buckets = 0;
+        NK_TRY(run_workers(execution.stage(0.1, 0.4), {1}, [&](Worker &worker) {
+            for (size_t item = 0; worker.next(item);)
+                buckets = Radix<Word>::deal(entries, length_, dealt, ends, worker);
+        }));
+        const Execution last_stage = execution.stage(0.4, 1);
         if (buckets == 0)
-            return run_ranges(execution, {0, length_}, line_bytes, 3, [&](Range some) { write(row, some, entries); });
+            return run_ranges(last_stage, {0, length_}, line_bytes, 3, [&](Range some) { write(row, some, entries); });
         constexpr size_t item_buckets = 4;
         return run_workers(
-            execution,
+            last_stage,
             {divide_up(buckets, item_buckets), sharing_.workers, sharing_.ends_bytes, tables + sharing_.ends_bytes},
             [&](Worker &worker) {
                 for (size_t item = 0; worker.next(item);) {
                     const Range some = Range{0, buckets}.from(item * item_buckets, item_buckets);
-                    Radix<Word>::finish(dealt, ends, some, entries, dealt, reinterpret_cast<Word *>(worker.scratch()));
+                    Radix<Word>::finish(dealt, ends, some, entries, dealt, reinterpret_cast<Word *>(worker.scratch()),
+                                        worker);
+                    if (!worker.carry_on(0)) return;
                     write(row, {item == 0 ? 0 : size_t{ends[some.begin - 1]}, ends[some.end - 1]}, dealt);
                 }
             });

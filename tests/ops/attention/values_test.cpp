@@ -191,6 +191,27 @@ TEST_CASE("Attention gives the known means: masked rows, windows and long narrow
     }
 }
 
+TEST_CASE("A finite f64 mask entry beyond the range of f32 does not hide its key", "[attention][edges]") {
+    Random random(520);
+    for (const long double entry : {-1e39L, -0x1.FFFFFFFFFFFFFp1023L, 1e39L}) {
+        Attention problem = random_attention(random, {NK_TYPE_F32}, {1, 1, 1}, {{1, 2}});
+        problem.values = Matrix(NK_TYPE_F32, 2, 1, {7, 9});
+        problem.mask = Matrix(NK_TYPE_F64, 1, 2, {entry, -HUGE_VALL});
+        CHECK(attend(problem).output.value(0, 0) == 7);
+    }
+}
+
+TEST_CASE("Attention stays finite while the keys times the largest value fit f32", "[attention][edges]") {
+    Random random(521);
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_I8, NK_TYPE_E4M3})
+        for (const std::uint32_t keys : {1, 1000}) {
+            Attention problem = random_attention(random, {type, NK_TYPE_F32, NK_TYPE_F32}, {1, 1, 1}, {{1, keys}});
+            problem.queries = Matrix(NK_TYPE_F32, 1, 1);
+            problem.values = Matrix(NK_TYPE_F32, keys, 1, {keys == 1 ? 0x1.FFFFFEp127L : 3e35L});
+            CHECK(attend(problem).output.value(0, 0) == Approx(problem.values.value(0, 0)).epsilon(1e-4));
+        }
+}
+
 TEST_CASE("Attention takes empty shapes, and leaves the rows before the first offset", "[attention]") {
     Random random(510);
     for (const nk_type_t type : cache_types) {

@@ -204,6 +204,28 @@ TEST_CASE("Zero, NaN, infinite, huge and tiny blocks get the specified scales", 
             expect_values(expect_quantized(source, format, random, how), random);
 }
 
+TEST_CASE("Finite values near the largest f32 come back finite and near", "[matmul][edges]") {
+    Random random(620);
+    constexpr long double most = 0x1.FFFFFEp127L;
+    Matrix source(NK_TYPE_F32, 4, 35, {most, 1});
+    source.put_rows(1, Matrix(NK_TYPE_F32, 1, 35, {3.4e38L, -3.4e38L}));
+    source.put_rows(2, Matrix(NK_TYPE_F32, 1, 35, {-most, most / 3}));
+    source.put_rows(3, Matrix(NK_TYPE_F32, 1, 35, {-most, most}));
+    std::vector<nk_format_t> formats = block_formats();
+    for (const nk_format_t &small : small_floats())
+        for (const nk_scaling_t scaling : {NK_SCALING_ROW, NK_SCALING_MX_CEILING, NK_SCALING_NVFP4})
+            formats.emplace_back(small).scaling = scaling;
+    formats.emplace_back(scaled_format(NK_FLOAT_E2M1, NK_SCALING_NVFP4)).global_scale = 0x1.1p120F;
+    for (const nk_format_t &format : formats)
+        for (const Quantizing &how : ways_to_quantize(format, source.rows)) {
+            const Encoded encoded = expect_quantized(source, format, random, how);
+            INFO(describe(encoded));
+            const std::vector<double> values = dequantized(Operand(encoded).matrix).values();
+            CHECK(std::ranges::all_of(values, [](double value) { return std::isfinite(value); }));
+            if (format.encoding == NK_ENCODING_AFFINE) CHECK(values[0] > 0.99 * most);
+        }
+}
+
 TEST_CASE("Stored scales may be any bytes, and affine ones of any type of whole bytes", "[matmul]") {
     Random random(606);
     const Matrix source = uneven_matrix(random, 32, 64);
