@@ -13,12 +13,45 @@ from . import _core
 from ._heads import count
 from ._types import ENCODED_ONLY, NAMES
 
-# The numbers of <nkernels/encoded.h> and <nkernels/matrix.h>.
-GGUF, SCALED, AFFINE, CODEBOOK = 1, 2, 3, 4
-_FLOATS = {"e4m3": 1, "e5m2": 2, "e4m3fnuz": 3, "e5m2fnuz": 4, "e2m3": 5, "e3m2": 6, "e2m1": 7}
+# The numbers of <nkernels/encoded.h> and <nkernels/matrix.h>. A scaling's number is its place in the tuple.
+# generate `{upper} = {value}` for NK_ENCODING_(.*)
+GGUF = 1
+SCALED = 2
+AFFINE = 3
+CODEBOOK = 4
+# end of generated lines
+# generate `_{upper} = {value}` for NK_FLOAT_(CUSTOM)
 _CUSTOM = 8
-_INTEGERS = {"i8": 5, "u8": 6, "i4": 15, "u4": 16}
-_SCALINGS = ("none", "tensor", "row", "mx", "mx_ceiling", "nvfp4")
+# end of generated lines
+_FLOATS = {
+    # generate `"{lower}": {value},` for NK_FLOAT_(E.*)
+    "e4m3": 1,
+    "e5m2": 2,
+    "e4m3fnuz": 3,
+    "e5m2fnuz": 4,
+    "e2m3": 5,
+    "e3m2": 6,
+    "e2m1": 7,
+    # end of generated lines
+}
+_INTEGERS = {
+    # generate `"{lower}": {value},` for NK_TYPE_([IU][48])
+    "i8": 5,
+    "u8": 6,
+    "i4": 15,
+    "u4": 16,
+    # end of generated lines
+}
+_SCALINGS = (
+    # generate `"{lower}",` for NK_SCALING_(.*)
+    "none",
+    "tensor",
+    "row",
+    "mx",
+    "mx_ceiling",
+    "nvfp4",
+    # end of generated lines
+)
 
 _USUAL_BLOCKS = {"mx": _core.mx_block, "mx_ceiling": _core.mx_block, "nvfp4": _core.nvfp4_block}
 _PRESETS = {"mxfp8": ("e4m3", "mx"), "mxfp6": ("e2m3", "mx"), "mxfp4": ("e2m1", "mx"), "nvfp4": ("e2m1", "nvfp4")}

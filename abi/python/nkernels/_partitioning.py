@@ -7,13 +7,20 @@ from . import _core
 from ._errors import MisfitError
 from ._heads import Shape, counts
 
-# In the order of nk_reason_t, from 1.
-_REASONS = ("not_a_multiple", "cuts_piece", "not_contiguous", "crosses_row", "not_an_axis")
+_REASONS = {
+    # generate `{value}: "{lower}",` for NK_REASON_(.*)
+    1: "not_a_multiple",
+    2: "cuts_piece",
+    3: "not_contiguous",
+    4: "crosses_row",
+    5: "not_an_axis",
+    # end of generated lines
+}
 
 
 def misfit_error(message: str, dimension: int, reason: int) -> MisfitError:
     """What the extension raises for an nk_misfit_t."""
-    return MisfitError(message, dimension, _REASONS[reason - 1])
+    return MisfitError(message, dimension, _REASONS[reason])
 
 
 @dataclass(frozen=True)

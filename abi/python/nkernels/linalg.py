@@ -43,11 +43,13 @@ _Trans: TypeAlias = Literal[0, 1, 2, "N", "T", "C"]
 class Status(enum.IntEnum):
     """What became of one matrix of a stack. The numbers are those of nk_status_t."""
 
+    # generate `{upper} = {value}` for NK_(?:ERROR_)?(SUCCESS|OVERFLOW|SINGULAR|NOT_POSITIVE.*|NOT_FINITE)
     SUCCESS = 0
     OVERFLOW = 23
     SINGULAR = 24
     NOT_POSITIVE_DEFINITE = 25
     NOT_FINITE = 26
+    # end of generated lines
 
 
 class LinAlgError(Error, np.linalg.LinAlgError):

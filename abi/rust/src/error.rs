@@ -37,6 +37,7 @@ macro_rules! statuses {
 }
 
 statuses! {
+    // generate `{camel} = {constant},` for NK_ERROR_(.*)
     NullPointer = NK_ERROR_NULL_POINTER,
     Stride = NK_ERROR_STRIDE,
     SizeOverflow = NK_ERROR_SIZE_OVERFLOW,
@@ -63,6 +64,7 @@ statuses! {
     Singular = NK_ERROR_SINGULAR,
     NotPositiveDefinite = NK_ERROR_NOT_POSITIVE_DEFINITE,
     NotFinite = NK_ERROR_NOT_FINITE,
+    // end of generated lines
 }
 
 /// A failed call. Unless it was cancelled, or an item of a [`linalg`](crate::linalg) call failed, it has

@@ -23,6 +23,7 @@ macro_rules! nonlinearities {
 }
 
 nonlinearities! {
+    // generate `{camel} = {constant},` for NK_ACTIVATION_(.*)
     None = NK_ACTIVATION_NONE,
     Relu = NK_ACTIVATION_RELU,
     Gelu = NK_ACTIVATION_GELU,
@@ -53,6 +54,7 @@ nonlinearities! {
     Cos = NK_ACTIVATION_COS,
     Tan = NK_ACTIVATION_TAN,
     Atan = NK_ACTIVATION_ATAN,
+    // end of generated lines
 }
 
 impl Nonlinearity {

@@ -14,6 +14,7 @@ namespace nkernels {
 // A number from a GGUF file can be cast to this. Calls refuse any that is not listed. The query and key
 // weights of a GGUF Llama are stored for Pairing::interleaved, unlike those from Hugging Face.
 enum class Gguf : nk_gguf_t {
+    // generate `{upper} = {constant},` for NK_GGUF_(.*)
     F32 = NK_GGUF_F32,
     F16 = NK_GGUF_F16,
     Q4_0 = NK_GGUF_Q4_0,
@@ -33,6 +34,7 @@ enum class Gguf : nk_gguf_t {
     TQ2_0 = NK_GGUF_TQ2_0,
     MXFP4 = NK_GGUF_MXFP4,
     NVFP4 = NK_GGUF_NVFP4,
+    // end of generated lines
 };
 
 inline nk_gguf_info_t gguf_info(Gguf type) {
@@ -50,6 +52,7 @@ inline Gguf gguf_type(const char *name) {
 }
 
 enum class SmallFloat : nk_small_float_t {
+    // generate `{upper} = {constant},` for NK_FLOAT_(E.*)
     E4M3 = NK_FLOAT_E4M3,
     E5M2 = NK_FLOAT_E5M2,
     E4M3FNUZ = NK_FLOAT_E4M3FNUZ,
@@ -57,6 +60,7 @@ enum class SmallFloat : nk_small_float_t {
     E2M3 = NK_FLOAT_E2M3,
     E3M2 = NK_FLOAT_E3M2,
     E2M1 = NK_FLOAT_E2M1,
+    // end of generated lines
 };
 
 // A sign and at most 7 more bits, with the bias 2^(exponent_bits - 1) - 1 + bias_offset. Every code is finite.
@@ -66,12 +70,14 @@ struct CustomFloat {
 };
 
 enum class Scaling : nk_scaling_t {
+    // generate `{lower} = {constant},` for NK_SCALING_(.*)
     none = NK_SCALING_NONE,
     tensor = NK_SCALING_TENSOR,
     row = NK_SCALING_ROW,
     mx = NK_SCALING_MX,
     mx_ceiling = NK_SCALING_MX_CEILING,
     nvfp4 = NK_SCALING_NVFP4,
+    // end of generated lines
 };
 
 class Format {

@@ -8,7 +8,12 @@
 
 namespace nkernels {
 
-enum class Order : nk_image_order_t { nchw = NK_ORDER_NCHW, nhwc = NK_ORDER_NHWC };
+enum class Order : nk_image_order_t {
+    // generate `{lower} = {constant},` for NK_ORDER_(.*)
+    nchw = NK_ORDER_NCHW,
+    nhwc = NK_ORDER_NHWC,
+    // end of generated lines
+};
 
 // The batch, channels, height and width, whatever the order. Filters have outputs, and the channels of a group.
 using ImageExtents = std::array<std::size_t, 4>;

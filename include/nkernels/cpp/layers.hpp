@@ -10,6 +10,7 @@
 namespace nkernels {
 
 enum class Activation : nk_activation_t {
+    // generate `{lower} = {constant},` for NK_ACTIVATION_(.*)
     none = NK_ACTIVATION_NONE,
     relu = NK_ACTIVATION_RELU,
     gelu = NK_ACTIVATION_GELU,
@@ -40,6 +41,7 @@ enum class Activation : nk_activation_t {
     cos = NK_ACTIVATION_COS,
     tan = NK_ACTIVATION_TAN,
     atan = NK_ACTIVATION_ATAN,
+    // end of generated lines
 };
 
 // Such as "gelu_tanh", or null for a number that is no activation.

@@ -140,15 +140,18 @@ void svd(const A &a, U &&u, S &&s, Vt &&vt, const Options &options = {}, Statuse
     options.call(nk_linalg_svd, &input, detail::address(left), detail::address(values), detail::address(right), list);
 }
 
+// `det` stands for logdet too.
 enum class Call : nk_linalg_call_t {
+    // generate `{lower} = {constant},` for NK_LINALG_(.*)
     solve = NK_LINALG_SOLVE,
     lu = NK_LINALG_LU,
     lu_solve = NK_LINALG_LU_SOLVE,
     solve_triangular = NK_LINALG_SOLVE_TRIANGULAR,
     cholesky = NK_LINALG_CHOLESKY,
-    det = NK_LINALG_DET, // and logdet
+    det = NK_LINALG_DET,
     qr = NK_LINALG_QR,
     svd = NK_LINALG_SVD,
+    // end of generated lines
 };
 
 // The bytes of Options::workspace with which a call allocates nothing. `a` is its first argument, and `b` its

@@ -11,7 +11,12 @@
 
 namespace nkernels {
 
-enum class Precision : nk_precision_t { exact = NK_PRECISION_EXACT, int8 = NK_PRECISION_INT8 };
+enum class Precision : nk_precision_t {
+    // generate `{lower} = {constant},` for NK_PRECISION_(.*)
+    exact = NK_PRECISION_EXACT,
+    int8 = NK_PRECISION_INT8,
+    // end of generated lines
+};
 
 // The settings. At first they are the exact product alone. They own their lists, and borrow their bias and adapters.
 class Matmul {

@@ -17,6 +17,7 @@ namespace nkernels {
 
 // options.h gives their meanings.
 enum class Flag : nk_flags_t {
+    // generate `{lower} = {constant},` for NK_FLAG_(.*)
     accumulate = NK_FLAG_ACCUMULATE,
     mirror = NK_FLAG_MIRROR,
     compensated = NK_FLAG_COMPENSATED,
@@ -31,6 +32,7 @@ enum class Flag : nk_flags_t {
     descending = NK_FLAG_DESCENDING,
     vectors = NK_FLAG_VECTORS,
     bank_scale = NK_FLAG_BANK_SCALE,
+    // end of generated lines
 };
 
 class Options {

@@ -11,11 +11,13 @@ namespace nkernels {
 
 // layout.h gives their meanings.
 enum class Reason : nk_reason_t {
+    // generate `{lower} = {constant},` for NK_REASON_(.*)
     not_a_multiple = NK_REASON_NOT_A_MULTIPLE,
     cuts_piece = NK_REASON_CUTS_PIECE,
     not_contiguous = NK_REASON_NOT_CONTIGUOUS,
     crosses_row = NK_REASON_CROSSES_ROW,
     not_an_axis = NK_REASON_NOT_AN_AXIS,
+    // end of generated lines
 };
 
 // NK_ERROR_MISFIT. Questions return it in a Fit; calls that have something else to return throw it.

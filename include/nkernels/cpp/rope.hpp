@@ -8,7 +8,12 @@
 namespace nkernels {
 
 // Llama's weights from Hugging Face need split_half, and those from a GGUF file need interleaved.
-enum class Pairing : nk_pairing_t { split_half = NK_PAIRING_SPLIT_HALF, interleaved = NK_PAIRING_INTERLEAVED };
+enum class Pairing : nk_pairing_t {
+    // generate `{lower} = {constant},` for NK_PAIRING_(.*)
+    split_half = NK_PAIRING_SPLIT_HALF,
+    interleaved = NK_PAIRING_INTERLEAVED,
+    // end of generated lines
+};
 
 struct Rope {
     std::size_t heads = 1;

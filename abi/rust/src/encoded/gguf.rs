@@ -21,6 +21,7 @@ macro_rules! types {
 }
 
 types! {
+    // generate `{upper} = {constant},` for NK_GGUF_(.*)
     F32 = NK_GGUF_F32,
     F16 = NK_GGUF_F16,
     Q4_0 = NK_GGUF_Q4_0,
@@ -40,6 +41,7 @@ types! {
     TQ2_0 = NK_GGUF_TQ2_0,
     MXFP4 = NK_GGUF_MXFP4,
     NVFP4 = NK_GGUF_NVFP4,
+    // end of generated lines
 }
 
 /// The blocks of a GGUF type.

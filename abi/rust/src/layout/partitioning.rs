@@ -35,11 +35,13 @@ impl Misfit {
         let mut found = sys::nk_misfit_t { size: std::mem::size_of::<sys::nk_misfit_t>(), ..Default::default() };
         check(question(&mut found)).map_err(|mut error| {
             let reason = match found.reason {
+                // generate `sys::{constant} => Reason::{camel},` for NK_REASON_(.*)
                 sys::NK_REASON_NOT_A_MULTIPLE => Reason::NotAMultiple,
                 sys::NK_REASON_CUTS_PIECE => Reason::CutsPiece,
                 sys::NK_REASON_NOT_CONTIGUOUS => Reason::NotContiguous,
                 sys::NK_REASON_CROSSES_ROW => Reason::CrossesRow,
                 sys::NK_REASON_NOT_AN_AXIS => Reason::NotAnAxis,
+                // end of generated lines
                 other => Reason::Other(other),
             };
             error.misfit = (error.status() == Status::Misfit).then_some(Self { dimension: found.dimension, reason });
