@@ -1,4 +1,5 @@
 // What the library says about itself: its version, names and kernel table.
+#include "support/catalog.hpp"
 #include "support/expect.hpp"
 
 #include <set>
@@ -16,6 +17,7 @@ TEST_CASE("The library's types are the reference's", "[info][once]") {
         CHECK(std::string(nk_type_name(format.type)) == format.name);
         CHECK(nk_type_bits(format.type) == static_cast<std::size_t>(format.bits));
     }
+    CHECK(catalog::packable_types() == reference::packable_types());
     for (const nk_type_t type : {0, -1, reference::formats().back().type + 1, INT32_MAX, INT32_MIN}) {
         CHECK(nk_type_name(type) == nullptr);
         CHECK(nk_type_bits(type) == 0);

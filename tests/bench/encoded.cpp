@@ -1,58 +1,46 @@
 // Random bytes are valid GGUF blocks once their scales are finite, so no quantizer is needed to make them.
 #include "encoded.hpp"
 
+#include "reference/gguf.hpp"
+
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <cstring>
 
 namespace bench {
 namespace {
 
-/// Where a type's block has its scales, and the power of two that brings its values to about 1/32.
-struct Scales {
-    nk_gguf_t type;
-    size_t offset;
-    size_t count;
-    int exponent;
-};
-
-constexpr std::array<Scales, 16> block_scales{{{NK_GGUF_Q4_0, 0, 1, -8},
-                                               {NK_GGUF_Q4_1, 0, 2, -9},
-                                               {NK_GGUF_Q5_0, 0, 1, -9},
-                                               {NK_GGUF_Q5_1, 0, 2, -10},
-                                               {NK_GGUF_Q8_0, 0, 1, -12},
-                                               {NK_GGUF_Q2_K, 80, 2, -10},
-                                               {NK_GGUF_Q3_K, 108, 1, -11},
-                                               {NK_GGUF_Q4_K, 0, 2, -14},
-                                               {NK_GGUF_Q5_K, 0, 2, -14},
-                                               {NK_GGUF_Q6_K, 208, 1, -14},
-                                               {NK_GGUF_IQ4_NL, 0, 1, -12},
-                                               {NK_GGUF_IQ4_XS, 0, 1, -14},
-                                               {NK_GGUF_TQ1_0, 52, 1, -5},
-                                               {NK_GGUF_TQ2_0, 64, 1, -6},
-                                               {NK_GGUF_MXFP4, 0, 1, -7},
-                                               {NK_GGUF_NVFP4, 0, 4, -6}}};
-
-/// Sets the exponent of each scale, and leaves its other bits random.
-void tame(const Scales &scales, unsigned char *block) {
-    unsigned char *bytes = block + scales.offset;
-    for (size_t index = 0; index < scales.count; ++index) {
-        if (scales.type == NK_GGUF_MXFP4) // a biased exponent alone
-            bytes[index] = static_cast<unsigned char>(127 + scales.exponent + (bytes[index] & 1));
-        else if (scales.type == NK_GGUF_NVFP4) // e4m3 without a sign
-            bytes[index] = static_cast<unsigned char>((7 + scales.exponent) << 3 | (bytes[index] & 7));
-        else // the high byte of an f16
-            bytes[2 * index + 1] =
-                static_cast<unsigned char>((15 + scales.exponent) << 2 | (bytes[2 * index + 1] & 0x83));
-    }
+/// Gives each of a block's f16 scales this exponent, and leaves its other bits random. The two types whose scales are
+/// bytes get fixed exponents, which bring their values to about 1/32.
+void tame(const reference::GgufType &type, int exponent, std::uint8_t *block) {
+    for (const size_t half : type.halves)
+        block[half + 1] = static_cast<std::uint8_t>((15 + exponent) << 2 | (block[half + 1] & 0x83));
+    if (type.id == NK_GGUF_MXFP4) block[0] = 127 - 7 + (block[0] & 1); // a biased exponent alone
+    for (size_t index = 0; type.id == NK_GGUF_NVFP4 && index < 4; ++index)
+        block[index] = (7 - 6) << 3 | (block[index] & 7); // e4m3 without a sign
 }
 
-Matrix random_blocks(nk_gguf_t type, size_t rows, size_t depth, unsigned seed) {
-    const nk_gguf_info_t info = gguf_info(type);
-    Matrix blocks = Matrix::random(NK_TYPE_U8, rows, depth / info.block_elements * info.block_bytes, seed);
-    const Scales &scales = *std::ranges::find(block_scales, type, &Scales::type);
-    auto *bytes = reinterpret_cast<unsigned char *>(blocks.bytes().data());
-    for (size_t offset = 0; offset < blocks.bytes().size(); offset += info.block_bytes) tame(scales, bytes + offset);
+/// The exponent of the f16 scales that brings a type's values nearest to 1/32, judged by one block. It is at least -14,
+/// below which an f16 is subnormal.
+int scale_exponent(const reference::GgufType &type) {
+    Matrix sample = Matrix::random(NK_TYPE_U8, 1, type.bytes, 1);
+    auto *block = reinterpret_cast<std::uint8_t *>(sample.bytes().data());
+    tame(type, 0, block);
+    double squares = 0;
+    for (size_t index = 0; index < type.elements; ++index) {
+        const auto [scale, code, minimum] = reference::gguf_element(type, block, static_cast<int>(index));
+        squares += std::pow(double{scale * code - minimum}, 2);
+    }
+    const double typical = std::sqrt(squares / static_cast<double>(type.elements));
+    return std::max(-14, -std::ilogb(32 * typical));
+}
+
+Matrix random_blocks(nk_gguf_t id, size_t rows, size_t depth, unsigned seed) {
+    const reference::GgufType &type = reference::gguf_type(id);
+    const int exponent = scale_exponent(type);
+    Matrix blocks = Matrix::random(NK_TYPE_U8, rows, depth / type.elements * type.bytes, seed);
+    auto *bytes = reinterpret_cast<std::uint8_t *>(blocks.bytes().data());
+    for (size_t offset = 0; offset < blocks.bytes().size(); offset += type.bytes) tame(type, exponent, bytes + offset);
     return blocks;
 }
 
@@ -73,12 +61,6 @@ nk_gguf_info_t gguf_info(nk_gguf_t type) {
     info.size = sizeof info;
     check(nk_gguf_info(type, &info));
     return info;
-}
-
-std::vector<nk_gguf_t> gguf_types() {
-    std::vector<nk_gguf_t> types(block_scales.size());
-    std::ranges::transform(block_scales, types.begin(), &Scales::type);
-    return types;
 }
 
 std::vector<Format> quantized_formats() {

@@ -11,9 +11,6 @@ namespace bench {
 
 nk_gguf_info_t gguf_info(nk_gguf_t type);
 
-/// The 16 types that have blocks.
-std::vector<nk_gguf_t> gguf_types();
-
 /// A format that nk_quantize writes.
 struct Format {
     const char *name;

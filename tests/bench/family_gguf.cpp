@@ -8,6 +8,7 @@
 #include "growth.hpp"
 #include "multiplier.hpp"
 #include "peer_ggml.hpp"
+#include "support/catalog.hpp"
 
 namespace bench {
 namespace {
@@ -67,7 +68,7 @@ void pack_against_memcpy(Session &session, nk_gguf_t type) {
 } // namespace
 
 void bench_gguf(Session &session) {
-    for (const nk_gguf_t type : gguf_types()) {
+    for (const nk_gguf_t type : catalog::gguf_block_types()) {
         const bool commonest = type == NK_GGUF_Q4_0 || type == NK_GGUF_Q4_K;
         for (const size_t rows : {1, 4, 16, 64, 512})
             if (commonest || (rows != 4 && rows != 64)) multiply(session, packed_int8, type, rows);
@@ -75,9 +76,9 @@ void bench_gguf(Session &session) {
             for (const size_t rows : {1, 512}) multiply(session, packed_int8, type, rows, nk_default_threads());
     }
     for (const Use &use : {in_place_int8, packed_exact})
-        for (const nk_gguf_t type : gguf_types())
+        for (const nk_gguf_t type : catalog::gguf_block_types())
             for (const size_t rows : {1, 512}) multiply(session, use, type, rows);
-    for (const nk_gguf_t type : gguf_types()) pack_against_memcpy(session, type);
+    for (const nk_gguf_t type : catalog::gguf_block_types()) pack_against_memcpy(session, type);
     run_growth(session, "gguf", layer_shape(64, session.settings()), [&](const Shape &shape, const Visit &visit) {
         const Encoded w(NK_GGUF_Q4_K, shape.columns, shape.depth);
         Multiplier multiplier(session, shape);

@@ -11,6 +11,8 @@ if ggml_prefix != ''
 endif
 
 bench_sources = files(
+  '../reference/codec.cpp',
+  '../reference/gguf.cpp',
   'attender.cpp',
   'attention_problem.cpp',
   'data.cpp',
@@ -70,6 +72,7 @@ bench_probes = static_library(
 nk_bench = executable(
   'nk-bench',
   bench_sources,
+  include_directories: '..',
   dependencies: [nkernels_dep, onednn_dep, ggml_dep, dependency('threads'), cpp.find_library('dl')],
   link_with: bench_probes,
   override_options: ['optimization=1'],

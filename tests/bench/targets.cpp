@@ -5,6 +5,7 @@
 #include "encoded.hpp"
 #include "pattern.hpp"
 #include "session.hpp"
+#include "support/catalog.hpp"
 
 #include <nkernels/info.h>
 
@@ -122,7 +123,7 @@ void add_gguf_targets(std::vector<Target> &list) {
         add("GGUF / ggml for AVX2, worst case", "[^/]*", "[0-9]*", Figure::speed_ratio, 1);
     } else {
         const std::vector<std::string> first_group{"Q4_0", "Q8_0", "Q4_K", "Q5_K", "IQ4_NL", "IQ4_XS", "MXFP4"};
-        for (const nk_gguf_t type : gguf_types()) {
+        for (const nk_gguf_t type : catalog::gguf_block_types()) {
             const nk_gguf_info_t info = gguf_info(type);
             const std::string name = info.name;
             const bool first = std::ranges::count(first_group, name) != 0;

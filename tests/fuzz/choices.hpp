@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <vector>
 
 namespace fuzz {
 
@@ -28,6 +29,11 @@ class Choices {
     template <class Value>
     Value among(std::initializer_list<Value> values) {
         return values.begin()[below(values.size())];
+    }
+
+    template <class Value>
+    Value among(const std::vector<Value> &values) {
+        return values[below(values.size())];
     }
 
     // From 1 to `limit`, small values being likelier, and now and then 0.

@@ -1,5 +1,7 @@
 #include "harness.hpp"
 
+#include "support/catalog.hpp"
+
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -85,13 +87,13 @@ Dense make_ids(Choices &choices, nk_type_t type, size_t rows, size_t columns, st
 }
 
 nk_type_t any_element_type(Choices &choices) {
-    return choices.one_in(3) ? choices.among({NK_TYPE_E2M1, NK_TYPE_I4, NK_TYPE_U4, NK_TYPE_U1})
-                             : any_byte_type(choices);
+    static const std::vector<nk_type_t> types = catalog::packable_types();
+    return choices.among(types);
 }
 
 nk_type_t any_byte_type(Choices &choices) {
-    return choices.among({NK_TYPE_F32, NK_TYPE_F64, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_E4M3,
-                          NK_TYPE_E5M2, NK_TYPE_E2M3, NK_TYPE_E3M2});
+    static const std::vector<nk_type_t> types = catalog::whole_bytes(catalog::packable_types());
+    return choices.among(types);
 }
 
 nk_type_t any_real_type(Choices &choices) { return choices.among({NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}); }

@@ -1,4 +1,5 @@
 // The seeds of the pack target: small valid packs of every kind, type and format.
+#include "support/catalog.hpp"
 #include "targets.hpp"
 
 namespace fuzz {
@@ -57,9 +58,8 @@ Heap pack_parts(Choices &choices, const nk_encoded_t &parts, size_t depth) {
 
 Heap make_gguf(Choices &choices) {
     nk_format_t format{sizeof format, NK_ENCODING_GGUF, 0, 0, 0, 0, 0, 0, 0, 0};
-    format.code = choices.among({NK_GGUF_Q4_0, NK_GGUF_Q4_1, NK_GGUF_Q5_0, NK_GGUF_Q5_1, NK_GGUF_Q8_0, NK_GGUF_Q2_K,
-                                 NK_GGUF_Q3_K, NK_GGUF_Q4_K, NK_GGUF_Q5_K, NK_GGUF_Q6_K, NK_GGUF_IQ4_NL, NK_GGUF_IQ4_XS,
-                                 NK_GGUF_TQ1_0, NK_GGUF_TQ2_0, NK_GGUF_MXFP4, NK_GGUF_NVFP4});
+    static const std::vector<nk_gguf_t> types = catalog::gguf_block_types();
+    format.code = choices.among(types);
     nk_gguf_info_t info{sizeof info, nullptr, 0, 0, 0};
     require(CALL(nk_gguf_info, format.code, &info));
     const size_t blocks = choices.spoiled(choices.extent(3));

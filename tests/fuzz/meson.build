@@ -9,6 +9,7 @@ fuzz_targets = static_library(
   'use_attention.cpp',
   'use_whole.cpp',
   'use_with_ids.cpp',
+  include_directories: '..',
   dependencies: nkernels_headers_dep,
   override_options: ['optimization=g'],
 )

@@ -20,7 +20,7 @@ struct GgufType {
     [[nodiscard]] std::size_t left_block() const { return elements == 1 ? 0 : elements == 256 ? 256 : 32; }
 };
 
-// The 16 types with blocks, then F32, F16 and BF16.
+// The types with blocks, then F32, F16 and BF16.
 const std::vector<GgufType> &gguf_types();
 const GgufType &gguf_type(nk_gguf_t id);
 

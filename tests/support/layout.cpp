@@ -1,6 +1,7 @@
 // What each copy must leave in memory follows from the reference's list of addresses.
 #include "support/layout.hpp"
 
+#include "support/catalog.hpp"
 #include "support/layout_random.hpp"
 
 #include <algorithm>
@@ -12,15 +13,13 @@ namespace {
 using reference::outside;
 using reference::volume;
 
-constexpr std::array copied_types = {NK_TYPE_F64,  NK_TYPE_F32,  NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_I8,
-                                     NK_TYPE_U8,   NK_TYPE_I32,  NK_TYPE_U32,  NK_TYPE_I64, NK_TYPE_E4M3,
-                                     NK_TYPE_E5M2, NK_TYPE_E2M3, NK_TYPE_E3M2};
+nk_type_t any_copied_type(Random &random) { return any_of(random, catalog::whole_bytes(catalog::element_types())); }
 
 bool is_packable(nk_type_t type) { return reference::format_of(type).lane_bytes != 0; }
 
 // Half of the time the type itself.
 nk_type_t partner_of(Random &random, nk_type_t type) {
-    const nk_type_t other = any_of(random, copied_types);
+    const nk_type_t other = any_copied_type(random);
     return random.below(2) == 0 && is_packable(type) && is_packable(other) ? other : type;
 }
 
@@ -174,7 +173,7 @@ void BoxCopies::run(const Call &call) const {
 }
 
 std::string copies_error(Random &random, const Box &box, const Threading *threading) {
-    const nk_type_t type = any_of(random, copied_types);
+    const nk_type_t type = any_copied_type(random);
     const BoxCopies copies(random, box, type, random.below(box.extents.size() + 1), threading);
     const auto matrix_layout = [&] { return random.below(2) == 0 ? Layout{} : random.output_layout(); };
     const nk_type_t target_type = partner_of(random, type);

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import gguf
 import ml_dtypes
+import nkernels as nk
 import numpy as np
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -24,10 +25,18 @@ FLOATS = {
 }
 INTEGERS = {"i8": np.int8, "u8": np.uint8, "i4": ml_dtypes.int4, "u4": ml_dtypes.uint4}
 TYPES = FLOATS | INTEGERS | {"u1": np.bool_}
-GGUF_TYPES = (
-    *("Q4_0", "Q4_1", "Q5_0", "Q5_1", "Q8_0", "Q2_K", "Q3_K", "Q4_K", "Q5_K", "Q6_K"),
-    *("IQ4_NL", "IQ4_XS", "TQ1_0", "TQ2_0", "MXFP4", "NVFP4"),
-)
+
+
+def is_gguf_block_type(number):
+    try:
+        return nk.Format(number).left_format is not None
+    except TypeError:
+        return False
+
+
+# The library says which it has, so one that the gguf package lacks fails in random_gguf.
+GGUF_TYPES = tuple(nk.Format(number).code for number in range(256) if is_gguf_block_type(number))
+assert "Q4_K" in GGUF_TYPES, "pytest would skip the tests of an empty list"
 
 
 def random_rows(rng, dtype, *shape):

@@ -57,6 +57,13 @@ def test_activations(rng, name):
         assert_close(nk.activate(x, name), ACTIVATIONS[name](wide(x)))
 
 
+def test_every_activation_of_the_library_has_a_reference():
+    with pytest.raises(ValueError, match="activation must be") as refusal:
+        nk.activate(np.zeros((1, 1), np.float32), "unknown")
+    names = str(refusal.value).removeprefix("activation must be ").partition(", or None")[0].split(", ")
+    assert set(names) == set(ACTIVATIONS) - {None, "none"}
+
+
 def test_in_place_and_overlapping_outputs(rng):
     x = random_rows(rng, "f32", 4, 20)
     expected = nk.activate(x, "tanh")

@@ -1,6 +1,7 @@
 // The spline, RMSNorm and the router, and what all the layer operations refuse.
 #include "reference/layers.hpp"
 
+#include "support/catalog.hpp"
 #include "support/expect.hpp"
 #include "support/random.hpp"
 #include "support/threads.hpp"
@@ -204,7 +205,7 @@ TEST_CASE("Layer operations refuse bad arguments by name, and write nothing", "[
     narrower_y.type = NK_TYPE_BF16;
     const nk_options_t flagged = make_options(NK_FLAG_RENORMALIZE);
 
-    expect_error(nk_activate(30, x, y, nullptr), NK_ERROR_INVALID_OPTION, "activation");
+    expect_error(nk_activate(catalog::activation_count(), x, y, nullptr), NK_ERROR_INVALID_OPTION, "activation");
     expect_error(nk_activate(0, nullptr, y, nullptr), NK_ERROR_NULL_POINTER, "x");
     expect_error(nk_activate(0, x, nullptr, nullptr), NK_ERROR_NULL_POINTER, "y");
     expect_error(nk_activate(0, packed.input(), y, nullptr), NK_ERROR_INVALID_OPTION, "x");

@@ -1,10 +1,12 @@
 // Encoded matrices stand for exactly their specified values, quantizers choose the specified parts, and packs keep
 // both.
 #include "ops/pack/saved.hpp"
+#include "support/catalog.hpp"
 #include "support/checksum.hpp"
 #include "support/expect.hpp"
 #include "support/matmul.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -94,6 +96,14 @@ void use_if_verified(const Buffer &packed) {
 
 } // namespace
 
+TEST_CASE("The library's GGUF block types are the reference's", "[matmul][once]") {
+    std::vector<nk_gguf_t> expected;
+    for (const GgufType &type : gguf_types())
+        if (type.plain == NK_TYPE_NONE) expected.push_back(type.id);
+    std::ranges::sort(expected);
+    CHECK(catalog::gguf_block_types() == expected);
+}
+
 TEST_CASE("GGUF types are known by number and by name", "[matmul][once]") {
     nk_gguf_info_t info{};
     info.size = sizeof info;
@@ -112,6 +122,7 @@ TEST_CASE("GGUF types are known by number and by name", "[matmul][once]") {
         {9, "Q8_1"},   {15, "Q8_K"}, {16, "IQ2_XXS"}, {17, "IQ2_XS"}, {18, "IQ3_XXS"}, {19, "IQ1_S"}, {21, "IQ3_S"},
         {22, "IQ2_S"}, {24, "I8"},   {26, "I32"},     {28, "F64"},    {29, "IQ1_M"},   {1000, "1000"}};
     for (const auto &[number, name] : others) {
+        if (std::ranges::count(gguf_types(), number, &GgufType::id) != 0) continue; // it has gained a reference
         weights.format.code = number;
         expect_error(nk_gguf_info(number, &info), NK_ERROR_UNSUPPORTED_TYPE, name);
         expect_error(nk_gguf_type(name, &id), NK_ERROR_UNSUPPORTED_TYPE, name);

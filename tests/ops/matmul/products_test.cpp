@@ -1,4 +1,5 @@
 // nk_matmul against encoded and plain weights: its two precisions, what is fused into it, and its same bits.
+#include "support/catalog.hpp"
 #include "support/expect.hpp"
 #include "support/matmul.hpp"
 
@@ -51,7 +52,11 @@ void expect_int8(const Encoded &w, const Matrix &x, Random &random) {
     expect_same(matmul(*left.input(), forms.in_place.matrix, settings), y);
 }
 
-std::vector<GgufType> block_types() { return {gguf_types().begin(), gguf_types().begin() + 16}; }
+std::vector<GgufType> block_types() {
+    std::vector<GgufType> types;
+    for (const nk_gguf_t type : catalog::gguf_block_types()) types.push_back(reference::gguf_type(type));
+    return types;
+}
 
 Estimate with_bias(Estimate sums, const Matrix &bias) {
     const Estimate terms = known(bias);
@@ -264,7 +269,7 @@ TEST_CASE("Rounding an operand on the fly equals quantizing it first", "[matmul]
 TEST_CASE("Bias, activation, accumulation and narrow outputs fuse over plain operands of every type", "[matmul]") {
     Random random(628);
     const std::vector<nk_type_t> types = reference::packable_types();
-    for (nk_activation_t activation = NK_ACTIVATION_NONE; activation <= NK_ACTIVATION_ATAN; ++activation) {
+    for (nk_activation_t activation = NK_ACTIVATION_NONE; activation < catalog::activation_count(); ++activation) {
         const auto turn = static_cast<std::size_t>(activation);
         const nk_type_t left_type = turn < types.size() ? NK_TYPE_F32 : types[random.below(types.size())];
         const Matrix x = random.matrix(left_type, random.extent(20), 1 + random.below(40));

@@ -1,6 +1,7 @@
 // How each call picks its arguments from a layer, and the list of what each must refuse.
 #include "ops/matmul/refusals.hpp"
 
+#include "support/catalog.hpp"
 #include "support/statuses.hpp"
 
 #include <cmath>
@@ -92,7 +93,7 @@ void list_gguf(Catalogue &refuse) {
     refuse(invalid, "scaling", [](Layer &l) { l.w.format.scaling = NK_SCALING_MX; });
     refuse(invalid, "scales", [](Layer &l) { l.w.parts.scales = &l.bias; });
     refuse(invalid, "encoding", [](Layer &l) { l.w.format.encoding = 9; });
-    refuse(unsupported, "IQ2_XS", [](Layer &l) { l.w.format.code = 17; });
+    refuse(unsupported, "Q8_K", [](Layer &l) { l.w.format.code = 15; });
     refuse(unsupported, "codes", [](Layer &l) { l.w.codes.type = NK_TYPE_U4; });
     refuse(shape, "codes", [](Layer &l) { l.w.codes.columns -= 1; });
     refuse(shape, "codes", [](Layer &l) { l.w.codes.rows -= 1; });
@@ -129,7 +130,7 @@ void list_products(Catalogue &refuse) {
     refuse(unsupported, "y", [](Layer &l) { l.y.type = l.sums.type = NK_TYPE_I32; });
     refuse(invalid, "size", [](Layer &l) { l.matmul.size = 1; });
     refuse(invalid, "precision", [](Layer &l) { l.matmul.precision = 2; });
-    refuse(invalid, "activation", [](Layer &l) { l.matmul.activation = NK_ACTIVATION_ATAN + 1; });
+    refuse(invalid, "activation", [](Layer &l) { l.matmul.activation = catalog::activation_count(); });
     refuse(invalid, "activation", [](Layer &l) { l.matmul.activation = -1; });
     refuse(unsupported, "x_format", [](Layer &l) { l.matmul.x_format = &l.w.format; });
     refuse(unsupported, "w_format", [](Layer &l) { l.matmul.w_format = &l.w.format; });

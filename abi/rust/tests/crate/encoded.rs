@@ -23,7 +23,7 @@ fn gguf_bytes_are_read_in_place() -> Result<()> {
     }
     // 34 bytes times these rows wrap around to 170.
     assert!(EncodedView::gguf(Gguf::Q8_0, &bytes, usize::MAX / 2 + 6, 32).is_err());
-    assert_eq!(status(EncodedView::gguf(Gguf(16), &bytes[..66], 1, 256)), Status::UnsupportedType);
+    assert_eq!(status(EncodedView::gguf(Gguf(15), &bytes[..66], 1, 256)), Status::UnsupportedType);
     Ok(())
 }
 
