@@ -32,6 +32,7 @@ Accesses &Accesses::reads(const Matrix &matrix, const char *name) {
     // The panels of an encoded pack hold all its parts.
     for (const Matrix *part : {&encoded->codes, &encoded->scales, &encoded->zeros, &encoded->row_scales})
         if (part->type != NK_TYPE_NONE && (part == &encoded->codes || !part->packed)) reads(view_of(*part), name);
+    if (encoded->format.encoding != NK_ENCODING_CODEBOOK) return *this;
     return reads(View(encoded->codebook, max_codebook_entries * encoded->format.block * sizeof(float)), name);
 }
 
