@@ -114,6 +114,8 @@ test_suite = static_library(
   'ops/dots/same_bits_test.cpp',
   'ops/dots/symmetric_test.cpp',
   'ops/long_sums_test.cpp',
+  'ops/kv_cache/history_test.cpp',
+  'ops/kv_cache/ledger_test.cpp',
   'ops/matmul/encoded_test.cpp',
   'ops/matmul/errors_test.cpp',
   'ops/matmul/grouped_test.cpp',
@@ -143,6 +145,7 @@ test('once', nk_tests, args: ['[once]'], suite: 'unit', timeout: 600)
 if get_option('b_sanitize') == 'none'
   rationed = executable(
     'nk-tests-rationed',
+    'ops/kv_cache/ration_test.cpp',
     'runtime/ration.cpp',
     'runtime/ration_test.cpp',
     objects: test_suite.extract_objects('runtime/job_list.cpp', 'runtime/jobs.cpp'),

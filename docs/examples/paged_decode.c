@@ -1,4 +1,5 @@
-/* Serving from a paged bf16 cache: prefill a prompt, fork it into two sequences that share its pages, and decode both.
+/* Serving from a managed bf16 cache: prefill a prompt, fork it into two sequences that share its pages, and decode both
+ * with a sliding window, releasing the pages behind it.
  *
  * At the end each sequence is computed again as one prefill in fresh pages, which must give the same bits.
  */
@@ -15,7 +16,7 @@ enum {
     QUERY_WIDTH = HEADS * DEPTH,
     KV_WIDTH = KV_HEADS * DEPTH
 };
-enum { PAGE_SIZE = 16, PAGES = 16, PAGES_PER_SEQUENCE = 4, SEQUENCES = 2, PROMPT = 37, LENGTH = 57 };
+enum { PAGE_SIZE = 16, PAGES = 8, SEQUENCES = 2, PROMPT = 37, LENGTH = 57, WINDOW = 20 };
 
 /* A token's row of the fused projection. Queries and keys are adjacent, so one call turns both. */
 typedef struct {
@@ -54,15 +55,19 @@ static void rotate(token_t *tokens, const int64_t *positions, size_t rows) {
     require(nk_rope(&section, &cosine_input, &sine_input, &rope, NULL));
 }
 
-/* Gives each of the table's sequences its last `count` tokens, which its length counts already. The sequences are
- * numbered from `first`.
- */
-static void step(const nk_kv_pool_t *pool, const nk_kv_table_t *table, size_t first, size_t count, void *results) {
+/* Gives each sequence of the batch `count` more tokens. The model numbers those sequences from `first`. */
+static void step(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool, const nk_kv_sequence_t *batch, size_t sequences,
+                 size_t first, size_t count, void *results) {
+    uint32_t offsets[SEQUENCES + 1] = {0};
+    for (size_t index = 1; index <= sequences; ++index) offsets[index] = (uint32_t)(index * count);
+    nk_kv_table_t table = {.size = sizeof table};
+    require(nk_kv_ledger_plan(ledger, pool, batch, sequences, offsets, &table, NULL));
+
     token_t tokens[LENGTH];
     int64_t positions[LENGTH];
-    const size_t rows = table->sequences * count;
+    const size_t rows = sequences * count;
     for (size_t row = 0; row < rows; ++row) {
-        const size_t position = table->lengths[row / count] - count + row % count;
+        const size_t position = table.lengths[row / count] - count + row % count;
         tokens[row] = project(first + row / count, position);
         positions[row] = (int64_t)position;
     }
@@ -72,10 +77,15 @@ static void step(const nk_kv_pool_t *pool, const nk_kv_table_t *table, size_t fi
     const nk_matrix_t keys = as_input(floats(tokens->keys, rows, KV_WIDTH, sizeof *tokens));
     const nk_matrix_t values = as_input(floats(tokens->values, rows, KV_WIDTH, sizeof *tokens));
     const nk_output_t output = floats(results, rows, QUERY_WIDTH, sizeof tokens->queries);
-    const nk_attention_t attention = {
-        .size = sizeof attention, .heads = HEADS, .segments = table->sequences, .band = NK_BAND_CAUSAL};
-    require(nk_kv_append(pool, table, &keys, &values, NULL, NULL));
-    require(nk_attention_paged(&queries, pool, table, &attention, &output, NULL, NULL));
+    const nk_attention_t attention = {.size = sizeof attention,
+                                      .heads = HEADS,
+                                      .segments = sequences,
+                                      .band = NK_BAND_WINDOW,
+                                      .keys_before = WINDOW - 1};
+    /* A model makes these two calls for each layer, with that layer's pool and the same table. */
+    require(nk_kv_append(pool, &table, &keys, &values, offsets, NULL));
+    require(nk_attention_paged(&queries, pool, &table, &attention, &output, NULL, NULL));
+    require(nk_kv_ledger_commit(ledger, NULL));
 }
 
 int main(void) {
@@ -89,30 +99,35 @@ int main(void) {
     size_t page_bytes = 0;
     require(nk_kv_page_bytes(&pool, &page_bytes));
     pool.data = allocate(PAGES, page_bytes);
+    nk_kv_ledger_t *ledger = NULL;
+    require(nk_kv_ledger_create(&pool, 1, &ledger, NULL));
 
-    /* The prompt fills pages 0 and 1, which are shared, and a part of page 2, which the second sequence copies. */
-    int32_t page_ids[SEQUENCES][PAGES_PER_SEQUENCE] = {{0, 1, 2, 4}, {0, 1, 3, 5}};
-    uint32_t lengths[SEQUENCES] = {PROMPT, PROMPT};
-    nk_kv_table_t table = {sizeof table, 1, lengths, page_ids[0], PAGES_PER_SEQUENCE};
+    /* The prompt fills two pages, which stay shared, and a part of a third, which the first decoding step copies. */
     static float prefilled[LENGTH][QUERY_WIDTH], decoded[LENGTH][SEQUENCES][QUERY_WIDTH];
-    step(&pool, &table, 0, PROMPT, prefilled);
-    require(nk_kv_copy_page(&pool, 2, 3));
+    nk_kv_sequence_t batch[SEQUENCES];
+    require(nk_kv_ledger_add(ledger, NULL, &batch[0], NULL));
+    step(ledger, &pool, batch, 1, 0, PROMPT, prefilled);
+    require(nk_kv_ledger_add(ledger, &batch[0], &batch[1], NULL));
 
-    table.sequences = SEQUENCES;
     for (size_t position = PROMPT; position < LENGTH; ++position) {
-        for (size_t sequence = 0; sequence < SEQUENCES; ++sequence) ++lengths[sequence];
-        step(&pool, &table, 0, 1, decoded[position]);
+        for (size_t sequence = 0; sequence < SEQUENCES; ++sequence)
+            require(nk_kv_ledger_keep(ledger, batch[sequence], position - (WINDOW - 1), SIZE_MAX, NULL));
+        step(ledger, &pool, batch, SEQUENCES, 0, 1, decoded[position]);
     }
+    const size_t used = PAGES - nk_kv_ledger_free_pages(ledger);
 
-    const nk_kv_table_t fresh = {sizeof fresh, 1, lengths, (const int32_t[]){15, 9, 12, 7}, PAGES_PER_SEQUENCE};
     int same = 1;
     for (size_t sequence = 0; sequence < SEQUENCES; ++sequence) {
-        step(&pool, &fresh, sequence, LENGTH, prefilled);
+        nk_kv_sequence_t fresh = 0;
+        require(nk_kv_ledger_add(ledger, NULL, &fresh, NULL));
+        step(ledger, &pool, &fresh, 1, sequence, LENGTH, prefilled);
+        require(nk_kv_ledger_remove(ledger, fresh, NULL));
         for (size_t position = PROMPT; position < LENGTH; ++position)
             for (size_t i = 0; i < QUERY_WIDTH; ++i) same &= prefilled[position][i] == decoded[position][sequence][i];
     }
-    printf("%d sequences of %d tokens in 6 pages of %zu bytes: decode and prefill %s\n", SEQUENCES, LENGTH, page_bytes,
-           same ? "agree" : "differ");
+    printf("%d sequences of %d tokens in %zu pages of %zu bytes: decode and prefill %s\n", SEQUENCES, LENGTH, used,
+           page_bytes, same ? "agree" : "differ");
+    nk_kv_ledger_destroy(ledger);
     free(pool.data);
     return same ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -8,6 +8,8 @@
  * A step raises the lengths by its new tokens, and then passes the same table and offsets to nk_kv_append and to
  * nk_attention_paged. A call checks the entries for the positions that it writes, or that its band reaches, and one
  * outside [0, pages) is NK_ERROR_OUT_OF_RANGE. The others may hold anything, so pages behind a window can be reused.
+ *
+ * kv_ledger.h does this bookkeeping for callers that do not want to.
  */
 #ifndef NKERNELS_KV_CACHE_H
 #define NKERNELS_KV_CACHE_H

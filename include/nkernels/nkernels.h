@@ -29,6 +29,7 @@
 #include <nkernels/encoded.h>
 #include <nkernels/info.h>
 #include <nkernels/kv_cache.h>
+#include <nkernels/kv_ledger.h>
 #include <nkernels/layers.h>
 #include <nkernels/layout.h>
 #include <nkernels/layout_copy.h>

@@ -1,4 +1,5 @@
-// A user's Go program, built against the installed library with cgo: it packs, searches and reads an error.
+// A user's Go program, built against the installed library with cgo: it packs, searches, reads an error and
+// decodes from a managed KV cache.
 package main
 
 /*
@@ -54,6 +55,50 @@ func must(function func(*C.nk_options_t) C.nk_status_t) {
 	}
 }
 
+// Decodes 100 tokens with a window of two, in two pages. The keys are equal, so the result is the last values' mean.
+func decode() []float32 {
+	pool := C.nk_kv_pool_t{size: C.sizeof_nk_kv_pool_t, pages: 2, page_size: 16, _type: C.NK_TYPE_F32, kv_heads: 1,
+		key_depth: depth, value_depth: depth}
+	var pageBytes C.size_t
+	var ledger *C.nk_kv_ledger_t
+	var sequence C.nk_kv_sequence_t
+	must(func(*C.nk_options_t) C.nk_status_t { return C.nk_kv_page_bytes(&pool, &pageBytes) })
+	pool.data = C.malloc(pool.pages * pageBytes)
+	defer C.free(pool.data)
+	must(func(options *C.nk_options_t) C.nk_status_t { return C.nk_kv_ledger_create(&pool, 1, &ledger, options) })
+	defer C.nk_kv_ledger_destroy(ledger)
+	must(func(options *C.nk_options_t) C.nk_status_t {
+		return C.nk_kv_ledger_add(ledger, nil, &sequence, options)
+	})
+
+	zeros, value, result := inC[float32](0, 0), inC[float32](0, 1), inC[float32](0, 0)
+	defer free(zeros)
+	defer free(value)
+	defer free(result)
+	window := C.nk_attention_t{size: C.sizeof_nk_attention_t, heads: 1, segments: 1, band: C.NK_BAND_WINDOW,
+		keys_before: 1}
+	table := C.nk_kv_table_t{size: C.sizeof_nk_kv_table_t}
+	offsets := []C.uint32_t{0, 1}
+	for position := C.size_t(0); position < 100; position++ {
+		value[0] = float32(position)
+		must(func(options *C.nk_options_t) C.nk_status_t {
+			return C.nk_kv_ledger_plan(ledger, &pool, &sequence, 1, &offsets[0], &table, options)
+		})
+		must(func(options *C.nk_options_t) C.nk_status_t {
+			return C.nk_kv_append(&pool, &table, matrix(zeros), matrix(value), &offsets[0], options)
+		})
+		must(func(options *C.nk_options_t) C.nk_status_t {
+			return C.nk_attention_paged(matrix(zeros), &pool, &table, &window, outputRow(result, C.NK_TYPE_F32), nil,
+				options)
+		})
+		must(func(options *C.nk_options_t) C.nk_status_t { return C.nk_kv_ledger_commit(ledger, options) })
+		must(func(options *C.nk_options_t) C.nk_status_t {
+			return C.nk_kv_ledger_keep(ledger, sequence, position, C.SIZE_MAX, options)
+		})
+	}
+	return append([]float32(nil), result...)
+}
+
 func main() {
 	rows, query := inC[float32](0, 0, 3, 4, 10, 10, 4, 6), inC[float32](4, 4)
 	defer free(rows)
@@ -86,4 +131,5 @@ func main() {
 
 	queries.columns = depth - 1
 	fmt.Println(call(search))
+	fmt.Println(decode())
 }

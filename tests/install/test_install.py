@@ -56,7 +56,8 @@ class Installed(unittest.TestCase):
         settings = [f"CC={C_COMMAND}", "CGO_ENABLED=1", f"GOCACHE={self.folder / 'go-cache'}"]
         source = Path(__file__).with_name("consumer.go")
         self.output("env", *settings, "go", "build", *build_options, "-o", program, source)
-        self.assertRegex(self.output(program), r"^\[1 3\] \[1 4\]\nNK_ERROR_SHAPE_MISMATCH: .*\bqueries\b.*\n$")
+        expected = r"^\[1 3\] \[1 4\]\nNK_ERROR_SHAPE_MISMATCH: .*\bqueries\b.*\n\[98\.5 1\]\n$"
+        self.assertRegex(self.output(program), expected)
         return self.output("readelf", "--dynamic", program)
 
     def test_shared(self):

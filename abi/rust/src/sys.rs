@@ -375,6 +375,75 @@ extern "C" {
     ) -> nk_status_t;
 }
 
+// kv_ledger.h
+
+#[repr(C)]
+pub struct nk_kv_ledger_t {
+    _opaque: [u8; 0],
+}
+
+pub type nk_kv_sequence_t = u64;
+
+extern "C" {
+    pub fn nk_kv_ledger_create(
+        pool: *const nk_kv_pool_t,
+        layers: usize,
+        ledger: *mut *mut nk_kv_ledger_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_destroy(ledger: *mut nk_kv_ledger_t);
+    pub fn nk_kv_ledger_free_pages(ledger: *const nk_kv_ledger_t) -> usize;
+    pub fn nk_kv_ledger_add(
+        ledger: *mut nk_kv_ledger_t,
+        parent: *const nk_kv_sequence_t,
+        sequence: *mut nk_kv_sequence_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_keep(
+        ledger: *mut nk_kv_ledger_t,
+        sequence: nk_kv_sequence_t,
+        first: usize,
+        end: usize,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_remove(
+        ledger: *mut nk_kv_ledger_t,
+        sequence: nk_kv_sequence_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_table(
+        ledger: *const nk_kv_ledger_t,
+        layer: usize,
+        sequences: *const nk_kv_sequence_t,
+        count: usize,
+        lengths: *mut u32,
+        page_ids: *mut i32,
+        pages_per_sequence: usize,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_append(
+        ledger: *mut nk_kv_ledger_t,
+        pool: *const nk_kv_pool_t,
+        layer: usize,
+        sequences: *const nk_kv_sequence_t,
+        count: usize,
+        keys: *const nk_matrix_t,
+        values: *const nk_matrix_t,
+        token_offsets: *const u32,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_plan(
+        ledger: *mut nk_kv_ledger_t,
+        pool: *const nk_kv_pool_t,
+        sequences: *const nk_kv_sequence_t,
+        count: usize,
+        token_offsets: *const u32,
+        table: *mut nk_kv_table_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_kv_ledger_commit(ledger: *mut nk_kv_ledger_t, options: *const nk_options_t) -> nk_status_t;
+}
+
 // layers.h
 
 pub type nk_activation_t = i32;
