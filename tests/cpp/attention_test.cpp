@@ -211,6 +211,26 @@ TEST_CASE("a paged cache shares, copies and takes back its pages") {
     CHECK_STATUS(NK_ERROR_SIZE_OVERFLOW, PagedCache<f32>({SIZE_MAX, 4, 16, 1, 4, 3}));
 }
 
+TEST_CASE("a paged cache releases the pages behind a window") {
+    PagedCache<f32> cache({1, 2, 16, 1, 4, 3});
+    const Sequence sequence = cache.add();
+    const Attention window = Attention(2).window(9, 0);
+    for (std::size_t token = 0; token < 64; ++token) {
+        cache.release_before(sequence, std::max<std::size_t>(token, 9) - 9);
+        cache.append({{sequence, 1}}, keys(token, 1), values(token, 1));
+        const Packed whole(keys(0, token + 1), values(0, token + 1), 1);
+        CHECK(numbers(attention(queries(token, 1), cache.layer(0, {sequence}), window).output) ==
+              numbers(attention(queries(token, 1), whole, window).output));
+    }
+    CHECK_STATUS(NK_ERROR_OUT_OF_RANGE, attention(queries(0, 1), cache.layer(0, {sequence}), Attention(2)));
+    CHECK_STATUS(NK_ERROR_OUT_OF_RANGE, cache.truncate(cache.fork(sequence), 47));
+
+    auto step = cache.step({{sequence, 0}});
+    cache.release_before(sequence, 64);
+    CHECK_STATUS(NK_ERROR_INVALID_OPTION, step.append(0, keys(0, 0), values(0, 0)));
+    CHECK(cache.free_pages() == 1); // the fork holds the other
+}
+
 TEST_CASE("RoPE and its angles") {
     check_close(rope_angles({100}, 2, 2).cosines, {1, 1, std::cos(1.0), std::cos(0.1)});
     check_close(rope_angles({100, {-3}, {1, 4}, 2}, 1, 2).sines, {2 * std::sin(-3.0), 2 * std::sin(-0.075)});

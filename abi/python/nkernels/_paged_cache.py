@@ -1,4 +1,4 @@
-"""A KV cache that manages its own pages. Its books are in the extension, where each edit is one step under the GIL."""
+"""A KV cache that manages its own pages. The library keeps its books, and each edit is one step under the GIL."""
 
 from __future__ import annotations
 

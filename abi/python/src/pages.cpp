@@ -3,7 +3,6 @@
 #include "names.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace nk::python {
 
@@ -20,7 +19,7 @@ Pages::Pages(nb::handle pages, nb::handle kv_heads, nb::handle depth, nb::handle
     if (layers_ == 0) throw nb::value_error("layers must be 1 or more, not 0");
     size_t page_bytes = 0;
     check(nk_kv_page_bytes(&shape_, &page_bytes));
-    // No sequence can then pass the 32 bits of a length, nor a page id its 31.
+    // A sequence that keeps all its pages cannot then pass the 32 bits of a length, nor a page id its 31.
     if (shape_.pages > UINT32_MAX / shape_.page_size)
         fail(PyExc_ValueError, "pages x page_size must be below 2**32, not %zu x %zu", shape_.pages, shape_.page_size);
     if (page_bytes > PTRDIFF_MAX / 2 / layers_ / std::max<size_t>(shape_.pages, 1))
@@ -28,9 +27,9 @@ Pages::Pages(nb::handle pages, nb::handle kv_heads, nb::handle depth, nb::handle
              page_bytes);
     layer_bytes_ = shape_.pages * page_bytes;
     memory_ = Buffer::allocate(bytes());
-    holders_.resize(shape_.pages);
-    free_.resize(shape_.pages);
-    std::iota(free_.rbegin(), free_.rend(), 0);
+    nk_kv_ledger_t *made = nullptr;
+    check(nk_kv_ledger_create(&shape_, layers_, &made, nullptr));
+    ledger_.reset(made);
 }
 
 nk_kv_pool_t Pages::pool(size_t layer) const {
@@ -53,145 +52,110 @@ size_t Pages::read_layer(nb::handle given) const {
     return static_cast<size_t>(layer);
 }
 
-Pages::Sequence &Pages::find(int64_t id) {
+Pages::Sequence::Sequence(nk_kv_ledger_t *ledger, const nk_kv_sequence_t *parent) : ledger_(ledger) {
+    check(nk_kv_ledger_add(ledger, parent, &id_, nullptr));
+}
+
+// Removing a sequence that the ledger has cannot fail.
+Pages::Sequence::~Sequence() {
+    if (ledger_ != nullptr) nk_kv_ledger_remove(ledger_, id_, nullptr);
+}
+
+nk_kv_sequence_t Pages::find(int64_t id) const {
     const auto found = sequences_.find(id);
     if (found == sequences_.end())
         fail(range_error(), "sequence %lld %s", static_cast<long long>(id),
              id >= 0 && id < next_id_ ? "has been freed" : "was never added");
-    return found->second;
+    return found->second.id();
 }
 
-void Pages::hold(std::span<const int32_t> pages) {
-    for (const int32_t page : pages)
-        if (page >= 0) ++holders_[page];
+size_t Pages::length_in(nk_kv_sequence_t sequence, size_t layer) const {
+    uint32_t length = 0;
+    check(nk_kv_ledger_table(ledger_.get(), layer, &sequence, 1, &length, nullptr, 0, nullptr));
+    return length;
 }
 
-// Backwards, so that the pages are next taken in the order that they had.
-void Pages::release(std::span<const int32_t> pages) {
-    for (auto page = pages.rbegin(); page != pages.rend(); ++page)
-        if (*page >= 0 && --holders_[*page] == 0) free_.push_back(*page);
-}
-
-void Pages::require_length(const Sequence &sequence, size_t length) {
-    const size_t longest = *std::max_element(sequence.lengths.begin(), sequence.lengths.end());
+void Pages::require_length(nk_kv_sequence_t sequence, size_t length) const {
+    size_t longest = 0;
+    for (size_t layer = 0; layer < layers_; ++layer) longest = std::max(longest, length_in(sequence, layer));
     if (length > longest) fail(range_error(), "length is %zu, but the sequence has %zu tokens", length, longest);
 }
 
-void Pages::shorten(Sequence &sequence, size_t length) {
-    for (uint32_t &held : sequence.lengths) held = std::min(held, static_cast<uint32_t>(length));
-    release(std::span(sequence.pages).subspan(pages_for(length)));
-    sequence.pages.resize(pages_for(length));
+Pages::Sequence Pages::fork_of(nk_kv_sequence_t parent, size_t length) {
+    Sequence child(ledger_.get(), &parent);
+    check(nk_kv_ledger_keep(ledger_.get(), child.id(), 0, length, nullptr));
+    return child;
 }
 
-int64_t Pages::add() {
-    sequences_.emplace(next_id_, Sequence{{}, std::vector<uint32_t>(layers_)});
+int64_t Pages::insert(Sequence sequence) {
+    sequences_.emplace(next_id_, std::move(sequence));
     return next_id_++;
 }
+
+int64_t Pages::add() { return insert({ledger_.get(), nullptr}); }
 
 int64_t Pages::fork(nb::handle sequence, nb::handle length) {
     const size_t kept = read_reach(length, "length");
-    const Sequence &parent = find(read_integer(sequence, "sequence"));
+    const nk_kv_sequence_t parent = find(read_integer(sequence, "sequence"));
     if (!length.is_none()) require_length(parent, kept);
-    Sequence &child = sequences_.emplace(next_id_, parent).first->second;
-    hold(child.pages);
-    if (!length.is_none()) shorten(child, kept);
-    return next_id_++;
+    return insert(fork_of(parent, kept));
 }
 
 void Pages::free(nb::handle sequence) {
     const int64_t id = read_integer(sequence, "sequence");
-    release(find(id).pages);
+    static_cast<void>(find(id)); // raises if there is none
     sequences_.erase(id);
 }
 
 void Pages::truncate(nb::handle sequence, nb::handle length) {
     const size_t kept = read_count(length, "length");
-    Sequence &found = find(read_integer(sequence, "sequence"));
+    const nk_kv_sequence_t found = find(read_integer(sequence, "sequence"));
     require_length(found, kept);
-    shorten(found, kept);
+    check(nk_kv_ledger_keep(ledger_.get(), found, 0, kept, nullptr));
 }
 
-size_t Pages::length(nb::handle sequence, nb::handle layer_given) {
-    const size_t layer = layer_given.is_none() ? 0 : read_layer(layer_given);
-    const std::vector<uint32_t> &lengths = find(read_integer(sequence, "sequence")).lengths;
-    return layer_given.is_none() ? *std::min_element(lengths.begin(), lengths.end()) : lengths[layer];
+void Pages::release_before(nb::handle sequence, nb::handle position) {
+    const size_t first = read_count(position, "position");
+    check(nk_kv_ledger_keep(ledger_.get(), find(read_integer(sequence, "sequence")), first, SIZE_MAX, nullptr));
 }
 
-// Fills `row` with the pages to write, from place `first` on. Past the last free page it only counts them.
-void Pages::plan(Sequence &sequence, size_t first, std::span<int32_t> row, std::vector<Change> &changes) const {
-    for (size_t place = first; place < first + row.size(); ++place) {
-        int32_t page = place < sequence.pages.size() ? sequence.pages[place] : -1;
-        // If all the others that hold a page leave it in this batch, the last one needs no copy.
-        const auto leaves = [&](const Change &change) { return change.shared == page; };
-        if (page < 0 ||
-            (holders_[page] > 1 && holders_[page] - std::count_if(changes.begin(), changes.end(), leaves) > 1)) {
-            const int32_t taken = changes.size() < free_.size() ? free_[free_.size() - 1 - changes.size()] : -1;
-            changes.push_back({&sequence, place, taken, page});
-            page = taken;
-        }
-        row[place - first] = page;
-    }
-    // So that the commit cannot fail halfway.
-    if (first + row.size() > sequence.pages.capacity()) sequence.pages.reserve(2 * (first + row.size()));
+size_t Pages::length(nb::handle sequence, nb::handle layer_given) const {
+    const size_t first = layer_given.is_none() ? 0 : read_layer(layer_given);
+    const size_t end = layer_given.is_none() ? layers_ : first + 1;
+    const nk_kv_sequence_t found = find(read_integer(sequence, "sequence"));
+    size_t shortest = SIZE_MAX;
+    for (size_t layer = first; layer < end; ++layer) shortest = std::min(shortest, length_in(found, layer));
+    return shortest;
 }
 
-void Pages::commit(const std::vector<Change> &changes) {
-    free_.resize(free_.size() - changes.size());
-    for (const Change &change : changes) {
-        std::vector<int32_t> &pages = change.sequence->pages;
-        pages.resize(std::max(pages.size(), change.place + 1));
-        pages[change.place] = change.page;
-        holders_[change.page] = 1;
-        release({&change.shared, 1});
-    }
-}
-
-// The library is shown only the pages that are written, so the cost does not grow with a sequence's length. Nothing but
-// free pages is touched until it has accepted the arguments.
 void Pages::append(const std::vector<int64_t> &ids, const nk_matrix_t &keys, const nk_matrix_t &values,
                    const std::vector<uint32_t> &offsets, size_t layer, const nk_options_t &options) {
-    const auto tokens_of = [&](size_t index) -> size_t {
-        return offsets.empty() ? keys.rows / ids.size() : offsets[index + 1] - offsets[index];
-    };
-    size_t most = 0;
-    for (size_t index = 0; index < ids.size(); ++index) most = std::max(most, tokens_of(index));
-    PageTable table(ids.size(), pages_for(most) + 1);
-    std::vector<Change> changes;
-    for (size_t index = 0; index < ids.size(); ++index) {
-        Sequence &sequence = find(ids[index]);
-        if (tokens_of(index) == 0) continue;
-        const size_t tail = sequence.lengths[layer] % shape_.page_size + tokens_of(index);
-        table.lengths[index] = static_cast<uint32_t>(tail);
-        plan(sequence, sequence.lengths[layer] / shape_.page_size, table.row(index).first(pages_for(tail)), changes);
+    std::vector<nk_kv_sequence_t> batch;
+    batch.reserve(ids.size());
+    for (const int64_t id : ids) batch.push_back(find(id));
+    const nk_kv_pool_t first = pool(0);
+    const nk_status_t status = nk_kv_ledger_append(ledger_.get(), &first, layer, batch.data(), batch.size(), &keys,
+                                                   &values, data_or_null(offsets), &options);
+    if (status == NK_ERROR_BUFFER_TOO_SMALL) {
+        const std::string message = nk_last_error(); // before the import, which could fail in another call
+        fail(imported("nkernels._errors", "CacheFullError"), "%s; free or truncate a sequence", message.c_str());
     }
-    if (const size_t available = free_.size(); changes.size() > available)
-        fail(imported("nkernels._errors", "CacheFullError"),
-             "the cache is full: this append needs %zu more of its %zu pages, but %zu are free; free or truncate a "
-             "sequence",
-             changes.size(), shape_.pages, available);
-    for (const Change &change : changes)
-        for (size_t each = 0; change.shared >= 0 && each < layers_; ++each) {
-            const nk_kv_pool_t copied = pool(each);
-            check(nk_kv_copy_page(&copied, static_cast<size_t>(change.shared), static_cast<size_t>(change.page)));
-        }
-    const nk_kv_pool_t written = pool(layer);
-    const nk_kv_table_t view = table.view();
-    check(nk_kv_append(&written, &view, &keys, &values, data_or_null(offsets), &options));
-    commit(changes);
-    for (size_t index = 0; index < ids.size(); ++index)
-        find(ids[index]).lengths[layer] += static_cast<uint32_t>(tokens_of(index));
+    check(status);
 }
 
-Pages::Snapshot::Snapshot(Pages &pages, const std::vector<int64_t> &ids, size_t layer) : pages_(pages), table_(0, 0) {
-    size_t longest = 0;
-    for (const int64_t id : ids) longest = std::max<size_t>(longest, pages.find(id).lengths[layer]);
-    table_ = PageTable(ids.size(), pages.pages_for(longest));
-    for (size_t index = 0; index < ids.size(); ++index) {
-        const Sequence &sequence = pages.find(ids[index]);
-        table_.lengths[index] = sequence.lengths[layer];
-        std::copy_n(sequence.pages.begin(), pages.pages_for(sequence.lengths[layer]), table_.row(index).begin());
+Pages::Snapshot::Snapshot(Pages &pages, const std::vector<int64_t> &ids, size_t layer) : lengths_(ids.size()) {
+    std::vector<nk_kv_sequence_t> batch;
+    batch.reserve(ids.size());
+    forks_.reserve(ids.size());
+    for (const int64_t id : ids) {
+        const nk_kv_sequence_t sequence = pages.find(id);
+        const size_t length = pages.length_in(sequence, layer);
+        batch.push_back(forks_.emplace_back(pages.fork_of(sequence, length)).id());
+        width_ = std::max(width_, (length + pages.shape_.page_size - 1) / pages.shape_.page_size);
     }
-    pages.hold(table_.ids);
+    page_ids_.resize(ids.size() * width_);
+    check(nk_kv_ledger_table(pages.ledger_.get(), layer, batch.data(), batch.size(), lengths_.data(), page_ids_.data(),
+                             width_, nullptr));
 }
 
 namespace {
@@ -247,6 +211,11 @@ The two share their pages. The first to append to a partly filled one gets a cop
         .def("free", &Pages::free, "sequence"_a.none(), "Ends a sequence, and frees the pages that no other shares.")
         .def("truncate", &Pages::truncate, "sequence"_a.none(), "length"_a.none(),
              "Keeps only the first tokens of a sequence, in every layer.")
+        .def("release_before", &Pages::release_before, "sequence"_a.none(), "position"_a.none(),
+             R"(Lets go of the pages that lie wholly before a position, behind a sliding window, in every layer.
+
+The length and the positions stay, and so does a page that a layer has yet to fill. Attending to a released page, or
+truncating or forking into one at a length other than 0, raises RangeError.)")
         .def("length", &Pages::length, "sequence"_a.none(), "layer"_a = nb::none(),
              "The tokens that a sequence has in one layer, or by default in every layer.");
     bind_internal(module, "append_tokens", append_tokens);

@@ -62,6 +62,38 @@ def test_a_failed_append_changes_nothing(rng):
     assert [cache.length(sequence) for sequence in both] == [20, 20]
 
 
+def test_a_window_runs_in_the_pages_that_it_releases(rng):
+    q, k, v = random_qkv(rng, 100, 100)
+    whole = nk.attention(q, k, v, window=(9, 0))
+    cache = nk.PagedCache(4, 2, 24)
+    batch = [cache.add()]
+    for token in range(100):
+        if token == 37:
+            batch.append(cache.fork(batch[0]))
+        for sequence in batch:
+            cache.release_before(sequence, max(token - 9, 0))
+        rows = [token] * len(batch)
+        cache.append(batch, k[rows], v[rows])
+        assert_same(cache.attend(batch, q[rows], window=(9, 0)), whole[rows])
+    with pytest.raises(nk.RangeError, match="-1"):
+        cache.attend(batch[0], q[:1])
+    for shorten in cache.truncate, cache.fork:
+        with pytest.raises(nk.RangeError, match="first 80 have been released"):
+            shorten(batch[0], 79)
+    assert (cache.sequences, cache.length(0), cache.free_pages) == ([0, 1], 100, 0)
+    cache.truncate(batch[0], 0)
+    assert (cache.add(), cache.free_pages) == (2, 2)
+
+
+def test_the_last_holder_of_a_page_needs_no_copy_even_if_it_is_shorter(rng):
+    _, k, v = random_qkv(rng, 1, 10)
+    cache = nk.PagedCache(2, 2, 24)
+    parent = cache.add()
+    cache.append(parent, k[:8], v[:8])
+    cache.append([parent, cache.fork(parent, 5)], k[8:], v[8:])
+    assert [cache.length(sequence) for sequence in cache.sequences] == [9, 6]
+
+
 def test_random_edits_of_layers_that_run_apart(rng):
     cache, q = nk.PagedCache(12, 1, 8, layers=2), random_qkv(rng, 1, 0, heads=1, depth=8)[0]
     held, refusals = {}, 0  # for each sequence and layer, the rows that serve as keys and as values

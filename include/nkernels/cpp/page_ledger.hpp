@@ -1,15 +1,13 @@
-// Which pages make each sequence of a PagedCache, and how many sequences hold each page. It never touches their bytes.
-//
-// Growth is planned first and committed later, so a plan that fails or is dropped changes nothing.
+// The sequences of a PagedCache, and the owner of the library's ledger, which says what pages make each of them.
 #pragma once
 
 #include <nkernels/cpp/error.hpp>
-#include <nkernels/kv_cache.h>
+#include <nkernels/kv_ledger.h>
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
-#include <utility>
+#include <memory>
+#include <new>
 #include <vector>
 
 namespace nkernels {
@@ -36,111 +34,100 @@ struct PageTable {
 
 // A batch as it will be once its new tokens are stored.
 struct PagePlan {
-    struct Copy {
-        std::int32_t source, target;
-    };
-
-    std::vector<Sequence> sequences;
     PageTable table;
     std::vector<std::uint32_t> token_offsets{0};
-    std::vector<Copy> copies;  // the shared pages to copy first
-    std::size_t taken = 0;     // how many pages it takes from the end of the free list
     std::uint64_t version = 0; // of the ledger, for which alone it holds
 };
 
 class PageLedger {
   public:
-    PageLedger(std::size_t pages, std::size_t page_size) : page_size_(page_size), holders_(pages), free_(pages) {
-        for (std::int32_t &page : free_) page = static_cast<std::int32_t>(--pages);
+    PageLedger(const nk_kv_pool_t &pool, std::size_t layers) : page_size_(pool.page_size) {
+        nk_kv_ledger_t *made = nullptr;
+        check_allocating(nk_kv_ledger_create(&pool, layers, &made, nullptr));
+        ledger_.reset(made);
     }
 
-    // A copy's free list could lack the capacity that keeps release() from throwing.
-    PageLedger(PageLedger &&) = default;
-    PageLedger &operator=(PageLedger &&) = default;
+    std::size_t free_pages() const noexcept { return nk_kv_ledger_free_pages(ledger_.get()); }
 
-    std::size_t free_pages() const noexcept { return free_.size(); }
-    std::size_t length(Sequence sequence) const { return entry(sequence).length; }
+    std::size_t length(Sequence sequence) const {
+        const nk_kv_sequence_t id = id_of(sequence);
+        std::uint32_t tokens = 0;
+        check(nk_kv_ledger_table(ledger_.get(), 0, &id, 1, &tokens, nullptr, 0, nullptr));
+        return tokens;
+    }
 
-    Sequence add() { return insert({}); }
+    Sequence add() { return insert(nullptr); }
 
     Sequence fork(Sequence parent) {
-        const Sequence child = insert(entry(parent));
-        for (const std::int32_t page : entry(child).pages) ++holders(page);
+        const nk_kv_sequence_t id = id_of(parent);
+        const Sequence child = insert(&id);
         ++version_;
         return child;
     }
 
-    void truncate(Sequence sequence, std::size_t tokens) {
-        const auto kept = static_cast<std::uint32_t>(std::min(tokens, length(sequence)));
-        Entry &cut = entries_.at(sequence);
-        for (cut.length = kept; cut.pages.size() > pages_for(kept); cut.pages.pop_back()) release(cut.pages.back());
+    void keep(Sequence sequence, std::size_t first, std::size_t end) {
+        check(nk_kv_ledger_keep(ledger_.get(), id_of(sequence), first, end, nullptr));
         ++version_;
     }
 
     void remove(Sequence sequence) {
-        truncate(sequence, 0);
-        entries_.erase(sequence);
+        check(nk_kv_ledger_remove(ledger_.get(), id_of(sequence), nullptr));
+        ++version_;
     }
 
+    // Steps keep the layers equally long, so one table serves them all.
     PageTable table(const std::vector<Sequence> &sequences) const {
         PageTable result;
-        for (const Sequence sequence : sequences) result.lengths.push_back(entry(sequence).length);
-        fill(result, sequences);
+        std::vector<nk_kv_sequence_t> ids;
+        for (const Sequence sequence : sequences) {
+            ids.push_back(id_of(sequence));
+            result.width = std::max(result.width, (length(sequence) + page_size_ - 1) / page_size_);
+        }
+        result.lengths.resize(ids.size());
+        result.page_ids.resize(ids.size() * result.width);
+        check(nk_kv_ledger_table(ledger_.get(), 0, ids.data(), ids.size(), result.lengths.data(),
+                                 result.page_ids.data(), result.width, nullptr));
         return result;
     }
 
     // Outdates any earlier plan, which would take the same free pages.
-    PagePlan plan(const std::vector<Growth> &batch) {
+    PagePlan plan(const nk_kv_pool_t &first_pool, const std::vector<Growth> &batch) {
         PagePlan result;
+        std::vector<nk_kv_sequence_t> ids;
         for (const auto &[sequence, tokens] : batch) {
-            result.sequences.push_back(sequence);
-            result.table.lengths.push_back(add_tokens(entry(sequence).length, tokens));
+            ids.push_back(id_of(sequence));
             result.token_offsets.push_back(add_tokens(result.token_offsets.back(), tokens));
         }
-        require_distinct(result.sequences);
-        const std::vector<std::size_t> kept = pages_kept(batch);
-        for (std::size_t row = 0; row < batch.size(); ++row)
-            result.taken += pages_for(result.table.lengths[row]) - kept[row];
-        if (result.taken > free_.size())
-            throw Error(NK_ERROR_BUFFER_TOO_SMALL, "the batch needs " + std::to_string(result.taken) +
-                                                       " more pages, but " + std::to_string(free_.size()) +
-                                                       " are free");
-        fill(result.table, result.sequences);
-        auto spare = free_.rbegin();
-        for (std::size_t row = 0; row < batch.size(); ++row) {
-            const std::size_t count = pages_for(result.table.lengths[row]);
-            entries_.at(batch[row].sequence).pages.reserve(count); // so that commit() cannot fail
-            for (std::size_t column = kept[row]; column < count; ++column, ++spare) {
-                const std::int32_t old =
-                    std::exchange(result.table.page_ids[row * result.table.width + column], *spare);
-                if (old >= 0) result.copies.push_back({old, *spare});
-            }
-        }
+        nk_kv_table_t table = result.table.descriptor();
+        check_allocating(nk_kv_ledger_plan(ledger_.get(), &first_pool, ids.data(), ids.size(),
+                                           result.token_offsets.data(), &table, nullptr));
         result.version = ++version_;
+        result.table.width = table.pages_per_sequence;
+        result.table.lengths.assign(table.lengths, table.lengths + ids.size());
+        result.table.page_ids.assign(table.page_ids, table.page_ids + ids.size() * result.table.width);
         return result;
     }
 
+    // The library would refuse a lapsed plan only at the commit, after tokens had been stored through its table.
     void require_current(const PagePlan &planned) const {
         if (planned.version != version_)
             throw Error(NK_ERROR_INVALID_OPTION, "the cache has changed since the step began");
     }
 
-    void commit(const PagePlan &planned) {
-        for (std::size_t taken = 0; taken < planned.taken; ++taken, free_.pop_back()) holders(free_.back()) = 1;
-        for (const PagePlan::Copy &copy : planned.copies) release(copy.source);
-        for (std::size_t row = 0; row < planned.sequences.size(); ++row) {
-            Entry &grown = entries_.at(planned.sequences[row]);
-            const std::int32_t *const pages = planned.table.page_ids.data() + row * planned.table.width;
-            grown.length = planned.table.lengths[row];
-            grown.pages.assign(pages, pages + pages_for(grown.length));
-        }
-    }
+    void commit() { check(nk_kv_ledger_commit(ledger_.get(), nullptr)); }
 
   private:
-    struct Entry {
-        std::uint32_t length = 0;
-        std::vector<std::int32_t> pages;
+    struct Destroy {
+        void operator()(nk_kv_ledger_t *ledger) const noexcept { nk_kv_ledger_destroy(ledger); }
     };
+
+    static nk_kv_sequence_t id_of(Sequence sequence) noexcept { return static_cast<nk_kv_sequence_t>(sequence); }
+
+    // The ledger is a container, and reports a lack of memory as the standard ones do.
+    static void check_allocating(nk_status_t status) {
+        if (status == NK_ERROR_OUT_OF_MEMORY) throw std::bad_alloc();
+        check(status);
+    }
 
     static std::uint32_t add_tokens(std::uint32_t count, std::size_t tokens) {
         if (tokens <= UINT32_MAX - count) return count + static_cast<std::uint32_t>(tokens);
@@ -148,66 +135,15 @@ class PageLedger {
                     std::to_string(count) + " and " + std::to_string(tokens) + " more tokens overflow 32 bits");
     }
 
-    static std::string name(Sequence sequence) {
-        return "sequence " + std::to_string(static_cast<std::uint64_t>(sequence));
+    Sequence insert(const nk_kv_sequence_t *parent) {
+        nk_kv_sequence_t id = 0;
+        check_allocating(nk_kv_ledger_add(ledger_.get(), parent, &id, nullptr));
+        return Sequence{id};
     }
 
-    static void require_distinct(std::vector<Sequence> sequences) {
-        std::sort(sequences.begin(), sequences.end());
-        const auto twice = std::adjacent_find(sequences.begin(), sequences.end());
-        if (twice != sequences.end()) throw Error(NK_ERROR_OVERLAP, "the batch names " + name(*twice) + " twice");
-    }
-
-    // How many of its pages each sequence keeps: all, unless it must copy a partly filled last one to write to it.
-    //
-    // When all the holders of a page grow at once, the last need not copy it, provided that its new tokens overwrite
-    // none that the others would still hold if the plan were dropped.
-    std::vector<std::size_t> pages_kept(const std::vector<Growth> &batch) const {
-        std::map<std::int32_t, std::pair<std::size_t, std::uint32_t>> leavers;
-        std::vector<std::size_t> kept;
-        for (const auto &[sequence, tokens] : batch) {
-            const Entry &old = entry(sequence);
-            kept.push_back(old.pages.size());
-            if (tokens == 0 || old.length % page_size_ == 0) continue;
-            auto &[count, longest] = leavers[old.pages.back()];
-            longest = std::max(longest, old.length);
-            if (++count < holders_[static_cast<std::size_t>(old.pages.back())] || old.length < longest) --kept.back();
-        }
-        return kept;
-    }
-
-    // Writes the pages that the sequences have now, in rows that are wide enough for the table's lengths.
-    void fill(PageTable &target, const std::vector<Sequence> &sequences) const {
-        for (const std::uint32_t tokens : target.lengths) target.width = std::max(target.width, pages_for(tokens));
-        target.page_ids.assign(sequences.size() * target.width, -1);
-        for (std::size_t row = 0; row < sequences.size(); ++row) {
-            const std::vector<std::int32_t> &pages = entry(sequences[row]).pages;
-            std::copy(pages.begin(), pages.end(), target.page_ids.data() + row * target.width);
-        }
-    }
-
-    std::size_t pages_for(std::uint32_t tokens) const noexcept {
-        return tokens / page_size_ + (tokens % page_size_ != 0 ? 1 : 0);
-    }
-
-    const Entry &entry(Sequence sequence) const {
-        const auto found = entries_.find(sequence);
-        if (found == entries_.end()) throw Error(NK_ERROR_OUT_OF_RANGE, "the cache has no " + name(sequence));
-        return found->second;
-    }
-
-    Sequence insert(const Entry &added) { return entries_.emplace(Sequence{next_++}, added).first->first; }
-    std::size_t &holders(std::int32_t page) { return holders_[static_cast<std::size_t>(page)]; }
-
-    void release(std::int32_t page) {
-        if (--holders(page) == 0) free_.push_back(page);
-    }
-
+    std::unique_ptr<nk_kv_ledger_t, Destroy> ledger_;
     std::size_t page_size_;
-    std::vector<std::size_t> holders_;
-    std::vector<std::int32_t> free_;
-    std::map<Sequence, Entry> entries_;
-    std::uint64_t next_ = 0, version_ = 0;
+    std::uint64_t version_ = 0;
 };
 
 } // namespace detail

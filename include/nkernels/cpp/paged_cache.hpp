@@ -20,7 +20,7 @@ struct PagedShape {
 };
 
 // One layer of a batch of sequences, to attend to. It borrows the cache's pages, and ends when one of its sequences is
-// truncated, freed or appended to.
+// truncated, released, freed or appended to.
 class PagedLayer {
   public:
     // For the C ABI. It points into this object.
@@ -51,8 +51,8 @@ class PagedCache {
     using value_type = T;
 
     // New tokens on their way in, a layer at a time. The sequences grow when the last layer has been appended, and a
-    // step that ends before that changes nothing. It borrows the cache, and throws after a fork, truncate, free or
-    // step.
+    // step that ends before that changes nothing. It borrows the cache, and throws after a fork, truncate,
+    // release_before, free or step.
     class [[nodiscard]] Step {
       public:
         Step(Step &&) noexcept = default; // a copy could commit a second time
@@ -66,7 +66,7 @@ class PagedCache {
                               new_values = detail::input_of<is_token>(values);
             options.call_whole(nk_kv_append, &pool, &table, &new_keys, &new_values, plan_.token_offsets.data());
             stored_[index] = true;
-            if (--missing_ == 0) cache_->ledger_.commit(plan_);
+            if (--missing_ == 0) cache_->ledger_.commit();
         }
 
         // A layer that has been appended. By default it has a query for each new token.
@@ -99,7 +99,7 @@ class PagedCache {
         : shape_(shape), pool_lines_(lines_per_pool(shape)),
           lines_(
               detail::lines_for(detail::object_count<u8>(shape.layers, pool_lines_ * detail::line_bytes), allocator)),
-          ledger_(shape.pages, shape.page_size) {}
+          ledger_(describe(shape, nullptr), shape.layers) {}
 
     Allocator get_allocator() const noexcept { return lines_.get_allocator().base; }
     PagedShape shape() const noexcept { return shape_; }
@@ -113,21 +113,17 @@ class PagedCache {
     Sequence fork(Sequence sequence) { return ledger_.fork(sequence); }
 
     // Keeps the first `tokens`, or all if there are fewer, and lets go of the pages after them.
-    void truncate(Sequence sequence, std::size_t tokens) { ledger_.truncate(sequence, tokens); }
+    void truncate(Sequence sequence, std::size_t tokens) { ledger_.keep(sequence, 0, tokens); }
+
+    // Lets go of the pages that lie wholly before `position`, behind a sliding window. The length and the positions
+    // stay. Attending to a released page, or truncating into one other than to 0, is NK_ERROR_OUT_OF_RANGE.
+    void release_before(Sequence sequence, std::size_t position) { ledger_.keep(sequence, position, SIZE_MAX); }
 
     // Ends a sequence, and lets go of its pages.
     void free(Sequence sequence) { ledger_.remove(sequence); }
 
     // Begins to add tokens to some distinct sequences. Too few free pages is NK_ERROR_BUFFER_TOO_SMALL.
-    Step step(const std::vector<Growth> &batch) {
-        detail::PagePlan plan = ledger_.plan(batch);
-        for (std::size_t index = 0; index < shape_.layers; ++index) {
-            const nk_kv_pool_t pool = pool_of(index);
-            for (const auto &[source, target] : plan.copies)
-                check(nk_kv_copy_page(&pool, static_cast<std::size_t>(source), static_cast<std::size_t>(target)));
-        }
-        return Step(*this, std::move(plan));
-    }
+    Step step(const std::vector<Growth> &batch) { return Step(*this, ledger_.plan(pool_of(0), batch)); }
 
     // A whole step of a cache of one layer.
     template <class Keys, class Values>
@@ -156,7 +152,8 @@ class PagedCache {
         if (shape.pages > INT32_MAX) throw Error(NK_ERROR_SIZE_OVERFLOW, "the number of pages overflows an int32_t id");
         const std::size_t bytes = detail::object_count<u8>(shape.pages, page_bytes);
         if (bytes == 0 || shape.layers == 0) throw Error(NK_ERROR_OUT_OF_RANGE, "the shape has no room for a token");
-        return (bytes + detail::line_bytes - 1) / detail::line_bytes;
+        return bytes /
+               detail::line_bytes; // a page is whole lines, so the pools follow each other as the ledger expects
     }
 
     // C has one descriptor for reading and for writing; the const members only read through it.

@@ -70,17 +70,17 @@ impl<T: Attention, A: Allocator> PagedCache<T, A> {
 
     /// [`new`](Self::new) with pages from `allocator`.
     pub fn new_in(shape: PagedShape, allocator: A) -> Result<Self> {
-        let PagedShape { layers, pages, page_size, .. } = shape;
-        let mut page_bytes = 0;
+        let PagedShape { layers, pages, .. } = shape;
+        let (pool, mut page_bytes) = (shape.describe::<T>(std::ptr::null_mut()), 0);
         // SAFETY: the call ignores the pool's data, and `page_bytes` is writable.
-        check(unsafe { sys::nk_kv_page_bytes(&shape.describe::<T>(std::ptr::null_mut()), &mut page_bytes) })?;
+        check(unsafe { sys::nk_kv_page_bytes(&pool, &mut page_bytes) })?;
         let bytes = page_bytes.checked_mul(pages).and_then(|bytes| bytes.checked_mul(layers));
         let described = || format!("{layers} layers of {pages} pages of {page_bytes} bytes");
         match (bytes, i32::try_from(pages)) {
             (Some(0), _) => fail(Status::OutOfRange, format!("{} hold nothing", described())),
-            (Some(bytes), Ok(pages)) => {
+            (Some(bytes), Ok(_)) => {
                 let pools = Buffer::zeroed(bytes, allocator)?;
-                Ok(Self { shape, pools, ledger: Ledger::new(pages, page_size), element: PhantomData })
+                Ok(Self { shape, pools, ledger: Ledger::new(&pool, layers)?, element: PhantomData })
             }
             _ => fail(Status::SizeOverflow, format!("{} are too many", described())),
         }
@@ -102,18 +102,27 @@ impl<T: Attention, A: Allocator> PagedCache<T, A> {
     }
 
     /// A new sequence, without tokens or pages.
+    ///
+    /// # Panics
+    /// If the system refuses the few bytes that record it.
     pub fn add(&mut self) -> Sequence {
-        self.ledger.add()
+        self.ledger.add(None).expect("no memory for a sequence")
     }
 
     /// A new sequence with the same tokens, in the same pages. A partly filled one is copied when it is next written.
     pub fn fork(&mut self, sequence: Sequence) -> Result<Sequence> {
-        self.ledger.fork(sequence)
+        self.ledger.add(Some(sequence))
     }
 
     /// Keeps the first `length` tokens, or all if there are fewer, and lets go of the pages after them.
     pub fn truncate(&mut self, sequence: Sequence, length: usize) -> Result<()> {
-        self.ledger.truncate(sequence, length)
+        self.ledger.keep(sequence, 0, length)
+    }
+
+    /// Lets go of the pages that lie wholly before `position`, behind a sliding window. The length and the positions
+    /// stay. Attending to a released page, or truncating into one other than to 0, is [`Status::OutOfRange`].
+    pub fn release_before(&mut self, sequence: Sequence, position: usize) -> Result<()> {
+        self.ledger.keep(sequence, position, usize::MAX)
     }
 
     /// Ends a sequence, and lets go of its pages.
@@ -124,14 +133,9 @@ impl<T: Attention, A: Allocator> PagedCache<T, A> {
     /// Begins to add a number of tokens to each of some distinct sequences. Too few free pages is
     /// [`Status::BufferTooSmall`].
     pub fn step(&mut self, batch: &[(Sequence, usize)]) -> Result<Step<'_, T, A>> {
-        let plan = self.ledger.plan(batch)?;
-        for layer in 0..self.shape.layers {
-            let pool = self.pool_to_write(layer)?;
-            for &(source, target) in &plan.copies {
-                // SAFETY: the pool is borrowed exclusively.
-                check(unsafe { sys::nk_kv_copy_page(&pool, source as usize, target as usize) })?;
-            }
-        }
+        let first = self.shape.describe::<T>(self.pools.bytes_mut().as_mut_ptr());
+        // SAFETY: the pools of all layers are borrowed exclusively.
+        let plan = unsafe { self.ledger.plan(&first, batch) }?;
         Ok(Step { stored: vec![false; self.shape.layers], cache: self, plan })
     }
 
@@ -214,7 +218,7 @@ impl<T: Attention, A: Allocator> Step<'_, T, A> {
             .call(|options| unsafe { sys::nk_kv_append(&pool, &table, &keys, &values, offsets, options) })?;
         self.stored[layer] = true;
         if !self.stored.contains(&false) {
-            self.cache.ledger.commit(&self.plan);
+            self.cache.ledger.commit()?;
         }
         Ok(())
     }

@@ -140,6 +140,24 @@ fn forks_share_pages_until_they_write() -> Result<()> {
 }
 
 #[test]
+fn a_window_runs_in_the_pages_that_it_releases() -> Result<()> {
+    let mut cache = PagedCache::<Bf16>::new(PagedShape { layers: 1, pages: 2, ..SHAPE })?;
+    let (sequence, window) = (cache.add(), Attend::new(4).window(9, 0));
+    for token in 0..64u64 {
+        let ([keys, values, queries], whole) = (rows(&[token], 0), packed::<Bf16>(&[Vec::from_iter(0..=token)], 0)?);
+        cache.release_before(sequence, token.saturating_sub(9) as usize)?;
+        cache.append(&[(sequence, 1)], &keys, &values, Options::new())?;
+        let found = window.run(&queries, &cache.layer(0, &[sequence])?, Options::new())?;
+        assert_eq!(found, window.run(&queries, &whole, Options::new())?);
+    }
+    let (fork, queries) = (cache.fork(sequence)?, sample::<f32>(0, 1, 16));
+    assert_eq!(status(Attend::new(4).run(&queries, &cache.layer(0, &[fork])?, Options::new())), Status::OutOfRange);
+    assert_eq!(status(cache.truncate(fork, 47)), Status::OutOfRange);
+    assert_eq!((cache.length(fork)?, cache.free_pages()), (64, 1));
+    Ok(())
+}
+
+#[test]
 fn misuse_is_an_error_that_changes_nothing() -> Result<()> {
     let (mut model, [keys, values, _]) = (Model::<F16>::new(2), rows(&[1, 2], 0));
     let (cache, sequence) = (&mut model.cache, model.sequences[0]);
