@@ -1,23 +1,23 @@
 # Each unit is one instruction set's flags and the kernel files that it improves, from the weakest to the strongest.
-integers = ['byte_products', 'small_integer_products', 'gguf_products']
+integers = ['dots/byte_products', 'dots/small_integer_products', 'matmul/gguf_products']
 everything = integers + [
-  'element_kernels',
-  'transposes',
-  'finishes',
-  'float_products',
-  'narrow_products',
-  'difference_products',
-  'bit_products',
-  'float_attention',
-  'row_kernels',
-  'layer_kernels',
-  'code_kernels',
-  'requantize_kernels',
-  'blas_kernels',
-  'factor_kernels',
-  'integer_blas',
+  'convert/element_kernels',
+  'convert/transpose_kernels',
+  'distances/distance_kernels',
+  'dots/float_products',
+  'dots/narrow_products',
+  'distances/difference_products',
+  'dots/bit_products',
+  'attention/float_attention',
+  'rows/row_kernels',
+  'layers/layer_kernels',
+  'encoded/encoded_kernels',
+  'q_matmul/q_matmul_kernels',
+  'blas/blas_kernels',
+  'linalg/linalg_kernels',
+  'blas/integer_blas_kernels',
 ]
-bf16 = ['bf16_products', 'bf16_attention']
+bf16 = ['dots/bf16_products', 'attention/bf16_attention']
 
 # The table needs one complete unit that every CPU can run. On AArch64, neon is such a unit too.
 wanted_paths = get_option('isa')
@@ -33,10 +33,10 @@ if host_machine.cpu_family() == 'x86_64'
     {'name': 'avx2', 'path': 'avx2', 'flags': avx2_flags, 'sets': everything},
     {'name': 'avxvnni', 'path': 'avxvnni', 'flags': avx2_flags + ['-mavxvnni'], 'sets': integers},
     {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
-    {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['bit_products']},
+    {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['dots/bit_products']},
     {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': integers},
     {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': bf16},
-    {'name': 'amx', 'path': 'amx', 'flags': avx512_flags, 'sets': ['matrix_products']},
+    {'name': 'amx', 'path': 'amx', 'flags': avx512_flags, 'sets': ['dots/amx_products']},
   ]
 elif host_machine.cpu_family() == 'aarch64'
   kernel_units += [
@@ -72,8 +72,9 @@ foreach unit : kernel_units
   sources = []
   foreach set : unit['sets']
     sources += files(set + '.cpp')
-    set_declarations += 'namespace @0@ { extern const KernelSet @1@; }'.format(unit['name'], set)
-    set_addresses += '&@0@::@1@'.format(unit['name'], set)
+    symbol = set.split('/')[-1] # each file exports one KernelSet, named as the file is
+    set_declarations += 'namespace @0@ { extern const KernelSet @1@; }'.format(unit['name'], symbol)
+    set_addresses += '&@0@::@1@'.format(unit['name'], symbol)
   endforeach
   built_units += unit + {'sources': sources}
   kernel_libraries += {

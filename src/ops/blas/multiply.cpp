@@ -1,6 +1,6 @@
 // Products of dense matrices, which nobody has packed. The driver takes those whose left operand or target has to be
 // rearranged anyway. Where the rows are plain, preparing them costs a tenth of the time or more, so the tile of
-// kernels/update_tile.hpp reads them in place.
+// kernels/blas/gemm_tile.hpp reads them in place.
 #include "ops/blas/algebra.hpp"
 #include "ops/convert/blocks.hpp"
 

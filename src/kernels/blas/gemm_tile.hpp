@@ -1,0 +1,191 @@
+// The tile for operands that are not worth preparing: a few left rows, read where they lie, against plain right rows.
+//
+// Each row needs a register for its address, so the tile is 6 rows by 4 vectors with 32 registers, and 6 by 2 with 16.
+// Sums run in the order of depth, as in tile.hpp.
+#pragma once
+
+#include "contract/blas.hpp"
+#include "kernels/lanes/reals.hpp"
+
+namespace nk::NK_ISA {
+
+template <class Reals>
+struct Blend {
+    Reals alpha;
+    Reals beta;
+    bool reads;
+
+    NK_INLINE Blend(double a, double b)
+        : alpha(splat<Reals>(static_cast<LaneOf<Reals>>(a))), beta(splat<Reals>(static_cast<LaneOf<Reals>>(b))),
+          reads(b != 0) {}
+
+    template <bool reads_target, class Part>
+    NK_INLINE void write(Reals values, Byte *target, const Part &part) const {
+        if constexpr (reads_target)
+            part.write(target, multiply_add(alpha, values, beta * part.template read<Reals>(target)));
+        else
+            part.write(target, alpha * values);
+    }
+};
+
+template <class Real>
+class UpdateTile {
+  public:
+    static constexpr size_t widest = vector_registers / 8;
+    static constexpr size_t strip_bytes = widest * vector_bytes;
+
+    static void multiply(const Update &update, size_t strip_stride) {
+        const size_t bytes = update.columns * sizeof(Real);
+        if (bytes >= strip_bytes)
+            multiply_strips(update, strip_stride, bytes);
+        else
+            multiply_last_strip<widest>(update, 0, update.rows_of(update.columns), {update.right.data}, bytes);
+    }
+
+  private:
+    using Reals = Vector<Real>;
+    static constexpr size_t tallest = 6;
+    static constexpr size_t near_bytes = 1024; // covers the latency of the second-level cache
+
+    // A whole strip, whose tiles ask for their operands ahead of time.
+    struct Fetching : AllBytes {};
+
+    struct Strip {
+        const Byte *right;
+        size_t at = 0; // bytes into the target's rows
+        size_t block_rows = 0;
+
+        // The strips share the fetching of the next block's left rows. This one starts so many bytes in, and advances
+        // so many for each step.
+        size_t fetched = 0;
+        size_t advance = 0;
+    };
+
+    NK_INLINE static uintptr_t address_of(const Byte *first, size_t row, ptrdiff_t stride) {
+        return reinterpret_cast<uintptr_t>(first) + row * static_cast<uintptr_t>(stride);
+    }
+
+    template <size_t height, size_t width, class Part>
+    [[gnu::noinline]] static void multiply_tile(const Update &update, size_t first_row, const Strip &strip, Part last) {
+        Reals sums[height][width] = {};
+        const auto for_sums = [&](const Grid &grid, const auto &visit) __attribute__((always_inline)) {
+            const ptrdiff_t stride = grid.row_stride;
+            Byte *place = grid.data + offset(first_row, stride) + strip.at;
+            NK_UNROLL
+            for (size_t row = 0; row < height; ++row, place = opaque(place + stride)) {
+                NK_UNROLL
+                for (size_t vector = 0; vector + 1 < width; ++vector)
+                    visit(sums[row][vector], place + vector * vector_bytes, AllBytes{});
+                visit(sums[row][width - 1], place + (width - 1) * vector_bytes, last);
+            }
+        };
+        if (update.start.data != nullptr)
+            for_sums(update.start, [](Reals &sum, Byte *place, auto part) { sum = part.template read<Reals>(place); });
+
+        const Byte *left[height];
+        NK_UNROLL
+        for (size_t row = 0; row < height; ++row)
+            left[row] = opaque(update.left.data + offset(first_row + row, update.left.row_stride));
+        const ptrdiff_t left_step = update.left.column_stride;
+        const ptrdiff_t right_step = update.right.row_stride;
+        const Byte *right = strip.right;
+        ptrdiff_t along = 0;
+        const auto add_step = [&]() __attribute__((always_inline)) {
+            Reals columns[width];
+            NK_UNROLL
+            for (size_t vector = 0; vector + 1 < width; ++vector)
+                columns[vector] = load<Reals>(right + vector * vector_bytes);
+            columns[width - 1] = last.template read<Reals>(right + (width - 1) * vector_bytes);
+            NK_UNROLL
+            for (size_t row = 0; row < height; ++row) {
+                const auto factor = repeated<Reals>(left[row] + along);
+                NK_UNROLL
+                for (size_t vector = 0; vector < width; ++vector)
+                    sums[row][vector] = multiply_add(factor, columns[vector], sums[row][vector]);
+            }
+            NK_UNROLL
+            for (size_t at = 0; at < strip_bytes && std::is_same_v<Part, Fetching>; at += line_bytes)
+                prefetch_near(reinterpret_cast<uintptr_t>(right) + near_bytes + at);
+            along += left_step;
+            right += right_step;
+        };
+        size_t remaining = update.depth;
+        if constexpr (std::is_same_v<Part, Fetching>) {
+            // What a later tile needs is asked for a row at a time: all at once it would take all the first-level
+            // cache's buffers, and hold up the right rows.
+            const size_t steps = remaining / height;
+            remaining -= steps * height;
+            for (size_t row = 0; row < height && steps != 0; ++row) {
+                const Update &again = *opaque(&update); // so that nothing of this takes a register during the steps
+                const Grid &old = again.start.data != nullptr ? again.start : again.target;
+                const size_t later = first_row + strip.block_rows + row;
+                NK_UNROLL
+                for (size_t at = 0; at < strip_bytes; at += line_bytes)
+                    prefetch(address_of(old.data + strip.at, later, old.row_stride) + at);
+                uintptr_t next_left = address_of(again.left.data, later, again.left.row_stride) + strip.fetched;
+                const size_t advance = strip.advance;
+                size_t count = steps;
+                do {
+                    prefetch(next_left);
+                    next_left = opaque(next_left + advance);
+                    add_step();
+                } while ((count = opaque(count - 1)) != 0);
+            }
+        }
+        for (; remaining != 0; --remaining) add_step();
+
+        const Blend<Reals> blend(update.alpha, update.beta);
+        if (blend.reads)
+            for_sums(update.target,
+                     [&](Reals sum, Byte *place, auto part) { blend.template write<true>(sum, place, part); });
+        else
+            for_sums(update.target,
+                     [&](Reals sum, Byte *place, auto part) { blend.template write<false>(sum, place, part); });
+    }
+
+    template <size_t width, class Part>
+    NK_INLINE static void multiply_strip(const Update &update, size_t row, size_t end, const Strip &strip, Part last) {
+        // A narrow tile is taller, to have enough sums in flight. For the same reason eight rows are never six and two.
+        constexpr size_t height = 2 * width <= widest ? 8 : tallest;
+        for (; row + height <= end && (height == 8 || row + 8 != end); row += height)
+            multiply_tile<height, width>(update, row, strip, last);
+        const std::conditional_t<std::is_same_v<Part, Fetching>, AllBytes, Part> plain = last;
+        for (; row + 4 <= end; row += 4) multiply_tile<4, width>(update, row, strip, plain);
+        for (; row + 2 <= end; row += 2) multiply_tile<2, width>(update, row, strip, plain);
+        if (row < end) multiply_tile<1, width>(update, row, strip, plain);
+    }
+
+    template <size_t width>
+    NK_INLINE static void multiply_last_strip(const Update &update, size_t row, size_t end, const Strip &strip,
+                                              size_t bytes) {
+        if (constexpr size_t whole = (width - 1) * vector_bytes; bytes > whole)
+            multiply_strip<width>(update, row, end, strip, FirstBytes(bytes - whole));
+        else if constexpr (width > 1)
+            multiply_last_strip<width - 1>(update, row, end, strip, bytes);
+    }
+
+    [[gnu::noinline]] static void multiply_strips(const Update &update, size_t strip_stride, size_t bytes) {
+        // A short strip stays in the first-level cache for a block of rows. Against longer ones, a tile's rows stay
+        // instead.
+        const size_t block_rows = update.depth * strip_bytes <= (24 << 10) ? 8 * tallest : tallest;
+        const size_t advance = (tallest * sizeof(Real) - 1) / (bytes / strip_bytes) + 1;
+        const bool is_small =
+            block_rows != tallest && update.rows * bytes <= (128 << 10); // too small to fetch ahead for
+        for (size_t row = 0; row < update.rows; row += block_rows) {
+            Strip strip{update.right.data, 0, block_rows, 0, advance};
+            for (; strip.at < bytes; strip.at += strip_bytes, strip.right += strip_stride) {
+                const size_t some = smaller(strip_bytes, bytes - strip.at);
+                const size_t end = smaller(row + block_rows, update.rows_of((strip.at + some) / sizeof(Real)));
+                if (some == strip_bytes && is_small)
+                    multiply_strip<widest>(update, row, end, strip, AllBytes{});
+                else if (some == strip_bytes)
+                    multiply_strip<widest>(update, row, end, strip, Fetching{});
+                else
+                    multiply_last_strip<widest>(update, row, end, strip, some);
+                strip.fetched += update.depth / tallest * advance;
+            }
+        }
+    }
+};
+
+} // namespace nk::NK_ISA

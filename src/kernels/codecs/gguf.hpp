@@ -1,0 +1,244 @@
+// The codecs of GGUF's block types. Each turns a run of 32 elements of a transposed block into one common form:
+//
+//     codes(block, run, step)   elements 4 step to 4 step + 3 of the run in each lane, as bytes from 0 to `largest`
+//     code_nibbles(..., which)  optionally, their low or high nibbles, if that is quicker than splitting them
+//     scale(block, part)        for each of the run's `parts`, counted through the block
+//     minimum(block, part)      if it `has_minimum`
+//
+// and a value is scale x (code - offset) + minimum. Every product here is exact.
+#pragma once
+
+#include "contract/gguf.hpp"
+#include "kernels/codecs/elements.hpp"
+
+namespace nk::NK_ISA {
+
+// One vector's rows of a transposed block.
+struct GgufBlock {
+    const Byte *words;
+    const Byte *heads;
+
+    NK_INLINE U32 word(size_t index) const { return load<U32>(words + index * line_bytes); }
+    // The words from one on, so that those of a run's steps are at constant offsets from one pointer.
+    NK_INLINE GgufBlock from(size_t index) const {
+        return {__builtin_constant_p(index) ? words + index * line_bytes : opaque(words + index * line_bytes), heads};
+    }
+    NK_INLINE F32 head(size_t index) const { return load_f16(heads + index * head_bytes); }
+    NK_INLINE U32 raw_head(size_t index) const { return load_widened<U32, uint16_t>(heads + index * head_bytes); }
+
+    // `count` bits of a word, from bit `first` on.
+    NK_INLINE I32 bits(size_t index, size_t first, int count) const {
+        return as<I32>(shift_down(word(index), first)) & ((1 << count) - 1);
+    }
+    // The same of each of its bytes, moved up to bit `place`.
+    NK_INLINE U32 byte_bits(size_t index, size_t first, int count, int place = 0) const {
+        const uint32_t mask = ((1U << count) - 1) * 0x01010101U;
+        if (!__builtin_constant_p(first)) return (shift_down(word(index), first) & mask) << place;
+        const int rise = place - static_cast<int>(first);
+        return (rise > 0 ? word(index) << rise : word(index) >> -rise) & mask << place;
+    }
+    // The nibbles of 16 bytes from a word on: all the low ones, then all the high ones.
+    NK_INLINE U32 nibbles(size_t index, size_t step) const { return from(index).byte_bits(step % 4, step / 4 * 4, 4); }
+    // Two bits from each of 32 bytes, of which every four runs have their own.
+    NK_INLINE U32 twos(size_t index, size_t run, size_t step, int place = 0) const {
+        return from(index + run / 4 * 8).byte_bits(step, run % 4 * 2, 2, place);
+    }
+};
+
+template <nk_gguf_t type>
+struct GgufCodec;
+
+template <int largest_code, int code_offset, size_t run_parts = 1, bool adds_minimum = false>
+struct GgufShape {
+    static constexpr int largest = largest_code;
+    static constexpr int offset = code_offset;
+    static constexpr size_t parts = run_parts;
+    static constexpr bool has_minimum = adds_minimum;
+
+    NK_INLINE static F32 scale(GgufBlock block, size_t) { return block.head(0); }
+    NK_INLINE static F32 minimum(GgufBlock block, size_t) { return block.head(1); }
+};
+
+template <int offset>
+struct FourBits : GgufShape<15, offset, 1, offset == 0> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t, size_t step) { return block.nibbles(0, step); }
+};
+template <>
+struct GgufCodec<NK_GGUF_Q4_0> : FourBits<8> {};
+template <>
+struct GgufCodec<NK_GGUF_Q4_1> : FourBits<0> {};
+
+struct RepeatLowByte {
+    static constexpr size_t source(size_t byte) { return round_down(byte, 4); }
+};
+
+template <int offset>
+struct FiveBits : GgufShape<31, offset, 1, offset == 0> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t, size_t step) {
+        const auto fifths = as<U8>(block.word(0) >> static_cast<int>(step / 2 * 8));
+        const U8 set = shuffle<RepeatLowByte>(fifths, fifths) & as<U8>(splat<U32>(0x08040201U << step % 2 * 4));
+        const auto low = as<U8>(block.nibbles(1, step));
+        return as<U32>(set != 0 ? low + 16 : low);
+    }
+};
+template <>
+struct GgufCodec<NK_GGUF_Q5_0> : FiveBits<16> {};
+template <>
+struct GgufCodec<NK_GGUF_Q5_1> : FiveBits<0> {};
+
+template <>
+struct GgufCodec<NK_GGUF_Q8_0> : GgufShape<255, 128> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t, size_t step) { return block.word(step) ^ 0x80808080; }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q2_K> : GgufShape<3, 0, 2, true> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) { return block.twos(4, run, step); }
+    NK_INLINE static F32 scale(GgufBlock block, size_t part) {
+        return block.head(0) * convert<F32>(block.bits(part / 4, part % 4 * 8, 4));
+    }
+    NK_INLINE static F32 minimum(GgufBlock block, size_t part) {
+        return -block.head(1) * convert<F32>(block.bits(part / 4, part % 4 * 8 + 4, 4));
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q3_K> : GgufShape<7, 4, 2> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return block.twos(8, run, step) | block.byte_bits(step, run, 1, 2);
+    }
+    NK_INLINE static F32 scale(GgufBlock block, size_t part) {
+        const I32 low = block.bits(24 + part % 8 / 4, part % 4 * 8 + part / 8 * 4, 4);
+        return block.head(0) * convert<F32>((low | block.bits(26, part % 4 * 8 + part / 4 * 2, 2) << 4) - 32);
+    }
+};
+
+// Eight scales and eight minimums of 6 bits, in the first three words.
+template <int largest>
+struct SixBitScales : GgufShape<largest, 0, 1, true> {
+    NK_INLINE static F32 factor(GgufBlock block, size_t run, size_t which) {
+        const size_t byte = run % 4 * 8;
+        return convert<F32>(run < 4 ? block.bits(which, byte, 6)
+                                    : block.bits(2, byte + 4 * which, 4) | block.bits(which, byte + 6, 2) << 4);
+    }
+    NK_INLINE static F32 scale(GgufBlock block, size_t run) { return block.head(0) * factor(block, run, 0); }
+    NK_INLINE static F32 minimum(GgufBlock block, size_t run) { return -block.head(1) * factor(block, run, 1); }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q4_K> : SixBitScales<15> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return block.from(3 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4);
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q5_K> : SixBitScales<31> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return block.from(11 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4) | block.byte_bits(3 + step, run, 1, 4);
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q6_K> : GgufShape<63, 32, 2> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return block.from(run / 4 * 16 + run % 2 * 8).byte_bits(step, run / 2 % 2 * 4, 4) |
+               block.twos(32, run, step, 4);
+    }
+    NK_INLINE static F32 scale(GgufBlock block, size_t part) {
+        return block.head(0) * convert<F32>(as<I32>(shift_down(block.word(48 + part / 4), part % 4 * 8) << 24) >> 24);
+    }
+};
+
+// The 16 levels of IQ4, plus 128.
+template <size_t first_word>
+struct NonLinear : GgufShape<255, 128> {
+    static constexpr ByteTable levels{{1, 24, 45, 63, 79, 93, 106, 118, 129, 141, 153, 166, 181, 197, 217, 241}};
+
+    static constexpr ByteTable nibbles_of_levels(int shift) {
+        return make_byte_table([shift](int index) { return levels.entries[index] >> shift & 15; });
+    }
+
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return look_up_in(levels, block, run, step);
+    }
+    NK_INLINE static U32 code_nibbles(GgufBlock block, size_t run, size_t step, size_t which) {
+        static constexpr ByteTable tables[] = {nibbles_of_levels(0), nibbles_of_levels(4)};
+        return look_up_in(tables[which], block, run, step);
+    }
+    NK_INLINE static U32 look_up_in(const ByteTable &table, GgufBlock block, size_t run, size_t step) {
+        return as<U32>(look_up(table, as<U8>(block.nibbles(first_word + 4 * run, step))));
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_IQ4_NL> : NonLinear<0> {};
+
+template <>
+struct GgufCodec<NK_GGUF_IQ4_XS> : NonLinear<1> {
+    NK_INLINE static F32 scale(GgufBlock block, size_t run) {
+        const I32 high = as<I32>(shift_down(block.raw_head(1), 2 * run)) & 3;
+        return block.head(0) * convert<F32>((block.bits(0, 4 * run, 4) | high << 4) - 32);
+    }
+};
+
+// A byte is a fraction of five digits in base 3. Multiplying brings one of them to the top.
+template <>
+struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        // For each half of a run, a byte for each run: its first word, and its power of 3. The very last half has four
+        // powers of one word.
+        constexpr uint64_t words[] = {0x0808080000000000, 0x0C08080404040404};
+        constexpr uint64_t powers[] = {0x510901511B090301, 0x011B03511B090301};
+        constexpr uint8_t last_powers[] = {1, 3, 9, 27};
+        const size_t half = step / 4;
+        const bool is_last = half == 1 && run == 7;
+        const uint16_t power = is_last ? last_powers[step % 4] : powers[half] >> 8 * run & 0xFF;
+        const auto pairs = as<U16>(block.from(words[half] >> 8 * run & 0xFF).word(is_last ? 0 : step % 4));
+        if (!__builtin_constant_p(power)) {
+            const auto fractions = as<U8>((pairs * power & 0x00FF) | (pairs & 0xFF00) * power);
+            return as<U32>(fractions > 170 ? splat<U8>(2) : fractions > 85 ? splat<U8>(1) : U8{});
+        }
+        // Unrolled runs share these steps, each going on from the last. Tripling keeps a flipped sign flipped.
+        U8 flipped = as<U8>(pairs) ^ 0x80;
+        NK_UNROLL
+        for (uint16_t reached = 1; reached < power; reached *= 3) flipped += in_register(flipped + flipped);
+        return as<U32>(1 + (as<I8>(flipped) < 86 - 128) - (as<I8>(flipped) > 170 - 128));
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_TQ2_0> : GgufShape<3, 1> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) { return block.twos(0, run, step); }
+};
+
+// Twice the values of e2m1, plus 12. Their scales are halved.
+template <size_t parts>
+struct DoubledE2m1 : GgufShape<24, 12, parts> {
+    static constexpr ByteTable levels{{12, 13, 14, 15, 16, 18, 20, 24, 12, 11, 10, 9, 8, 6, 4, 0}};
+
+    NK_INLINE static U32 levels_of(U32 nibbles) { return as<U32>(look_up(levels, as<U8>(nibbles))); }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_MXFP4> : DoubledE2m1<1> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t, size_t step) { return levels_of(block.nibbles(0, step)); }
+    NK_INLINE static F32 scale(GgufBlock block, size_t) {
+        const I32 byte = as<I32>(block.raw_head(0)) & 0xFF;
+        return as<F32>(maximum((byte - 1) << 23, (byte + 1) << 21)); // the second is for the two subnormals
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_NVFP4> : DoubledE2m1<2> {
+    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
+        return levels_of(block.from(1 + 4 * run).byte_bits(step / 4 * 2 + step % 2, step / 2 % 2 * 4, 4));
+    }
+    NK_INLINE static F32 scale(GgufBlock block, size_t part) {
+        const I32 e4m3 = block.bits(0, 8 * part, 7);
+        const F32 halved = e4m3 < 8 ? convert<F32>(e4m3) * 0x1p-10F : as<F32>((e4m3 << 20) + ((127 - 7 - 1) << 23));
+        return block.bits(0, 8 * part, 8) == 0x7F ? F32{} : halved;
+    }
+};
+
+} // namespace nk::NK_ISA

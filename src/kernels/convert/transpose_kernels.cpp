@@ -1,0 +1,229 @@
+// Transposition, which is also how rows become a panel and back: a lane is one element of 2, 4 or 8 bytes. The
+// short runs of a blocked tensor are elements too, of up to 64 bytes.
+#include "contract/kernels.hpp"
+#include "kernels/lanes/transpose.hpp"
+
+namespace nk::NK_ISA {
+namespace {
+
+template <class Type>
+void transpose_elements(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
+                        ptrdiff_t target_stride) {
+    for (size_t column = 0; column < columns; ++column)
+        for (size_t row = 0; row < rows; ++row)
+            store(target + offset(column, target_stride) + row * sizeof(Type),
+                  load<Type>(source + offset(row, source_stride) + column * sizeof(Type)));
+}
+
+// In moves of `size` bytes, the last of which overlaps its neighbour; or in smaller ones if a run is shorter.
+template <size_t size = vector_bytes>
+[[gnu::noinline]] void copy_runs(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t bytes, Byte *target,
+                                 ptrdiff_t target_stride) {
+    if (bytes < size) {
+        if constexpr (size > 1) copy_runs<size / 2>(source, source_stride, rows, bytes, target, target_stride);
+        return;
+    }
+    using Move = Vector<uint8_t, size>;
+    const size_t last = bytes - size;
+    if (last == 0) {
+#pragma GCC unroll 4
+        for (size_t row = 0; row < rows; ++row)
+            store(target + offset(row, target_stride), load<Move>(source + offset(row, source_stride)));
+        return;
+    }
+    for (size_t row = 0; row < rows; ++row) {
+        const Byte *const from = source + offset(row, source_stride);
+        Byte *const to = target + offset(row, target_stride);
+        store(to, load<Move>(from));
+        if constexpr (size == vector_bytes)
+            for (size_t at = size; at < last; at += size) store(to + at, load<Move>(from + at));
+        store(to + last, load<Move>(from + last));
+    }
+}
+
+// For fewer columns than a block has, or fewer rows than a band: the short side passes through a buffer.
+template <class Type, size_t bytes>
+void transpose_padded(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
+                      ptrdiff_t target_stride) {
+    constexpr size_t band = bytes / sizeof(Type);
+    constexpr size_t block = block_bytes / sizeof(Type);
+    Byte padded[band * block_bytes] = {};
+    Byte transposed[block * bytes];
+    for (size_t row = 0; row < rows; row += band)
+        for (size_t column = 0; column < columns; column += block) {
+            const size_t some_rows = smaller(band, rows - row);
+            const size_t some_columns = smaller(block, columns - column);
+            copy_runs<block_bytes>(source + offset(row, source_stride) + column * sizeof(Type), source_stride,
+                                   some_rows, some_columns * sizeof(Type), padded, block_bytes);
+            transpose_blocks<Type, bytes>(padded, block_bytes, transposed, bytes);
+            copy_runs<bytes>(transposed, bytes, some_columns, some_rows * sizeof(Type),
+                             target + offset(column, target_stride) + row * sizeof(Type), target_stride);
+        }
+}
+
+// In bands of as many rows as `bytes` holds elements, or in narrower ones if there are fewer.
+template <class Type, size_t bytes = vector_bytes>
+void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
+               ptrdiff_t target_stride) {
+    constexpr size_t band = bytes / sizeof(Type);
+    constexpr size_t block = block_bytes / sizeof(Type);
+    if (bytes > block_bytes && rows < band) {
+        transpose<Type, larger(block_bytes, bytes / 2)>(source, source_stride, rows, columns, target, target_stride);
+        return;
+    }
+    if (rows < band || columns < block) {
+        constexpr size_t fewest_padded = 6; // with fewer, moving single elements is faster
+        if constexpr (block > fewest_padded)
+            if (smaller(rows, columns) >= fewest_padded) {
+                transpose_padded<Type, bytes>(source, source_stride, rows, columns, target, target_stride);
+                return;
+            }
+        transpose_elements<Type>(source, source_stride, rows, columns, target, target_stride);
+        return;
+    }
+    // The last band and the last block overlap their neighbours, rather than running past the end.
+    for (size_t next_row = 0; next_row < rows; next_row += band) {
+        const size_t row = smaller(next_row, rows - band);
+        for (size_t next_column = 0; next_column < columns; next_column += block) {
+            const size_t column = smaller(next_column, columns - block);
+            transpose_blocks<Type, bytes>(source + offset(row, source_stride) + column * sizeof(Type), source_stride,
+                                          target + offset(column, target_stride) + row * sizeof(Type), target_stride);
+        }
+    }
+}
+
+// The even or the odd runs of two vectors. Unlike an interleaving, that needs no vector of indices on AVX-512.
+template <size_t run, size_t parity>
+struct EveryOther {
+    static constexpr size_t source(size_t lane) { return (lane / run * 2 + parity) * run + lane % run; }
+};
+
+// Transposes a square of elements that are whole blocks, with `bytes` in each of its rows.
+template <size_t size, size_t bytes>
+NK_INLINE void transpose_square(const Byte *source, ptrdiff_t source_stride, Byte *target, ptrdiff_t target_stride) {
+    constexpr size_t side = bytes / size;
+    if constexpr (bytes <= vector_bytes) {
+        using Row = Vector<uint64_t, bytes>;
+        constexpr size_t run = size / sizeof(uint64_t);
+        Row rows[side];
+        NK_UNROLL
+        for (size_t row = 0; row < side; ++row) rows[row] = load<Row>(source + offset(row, source_stride));
+        NK_UNROLL
+        for (int pass = 0; pass < __builtin_ctzll(side); ++pass) {
+            Row mixed[side];
+            NK_UNROLL
+            for (size_t row = 0; row < side / 2; ++row) {
+                mixed[row] = shuffle<EveryOther<run, 0>>(rows[2 * row], rows[2 * row + 1]);
+                mixed[row + side / 2] = shuffle<EveryOther<run, 1>>(rows[2 * row], rows[2 * row + 1]);
+            }
+            NK_UNROLL
+            for (size_t row = 0; row < side; ++row) rows[row] = mixed[row];
+        }
+        NK_UNROLL
+        for (size_t row = 0; row < side; ++row) store(target + offset(row, target_stride), rows[row]);
+    } else if constexpr (size >= vector_bytes) {
+        const Byte *rows[side]; // opaque, or gcc keeps each move's offset on the stack
+        NK_UNROLL
+        for (size_t row = 0; row < side; ++row) rows[row] = opaque(source + offset(row, source_stride));
+        NK_UNROLL
+        for (size_t column = 0; column < side; ++column) {
+            Byte *const place = opaque(target + offset(column, target_stride));
+            NK_UNROLL
+            for (size_t at = 0; at < bytes; at += vector_bytes)
+                store(place + at, load<U8>(rows[at / size] + column * size + at % size));
+        }
+    } else {
+        NK_UNROLL
+        for (size_t quarter = 0; quarter < 4; ++quarter) {
+            const size_t row = quarter % 2 * side / 2;
+            const size_t column = quarter / 2 * side / 2;
+            transpose_square<size, bytes / 2>(source + offset(row, source_stride) + column * size, source_stride,
+                                              target + offset(column, target_stride) + row * size, target_stride);
+        }
+    }
+}
+
+// For elements of whole blocks, in squares of four by four, or in smaller ones if a side is shorter. The last squares
+// overlap their neighbours.
+template <size_t size, size_t bytes = 4 * size>
+void transpose_wide(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
+                    ptrdiff_t target_stride) {
+    constexpr size_t side = bytes / size;
+    if (smaller(rows, columns) < side) {
+        if constexpr (side > 1)
+            transpose_wide<size, bytes / 2>(source, source_stride, rows, columns, target, target_stride);
+        return;
+    }
+    // A store does not ask for its line until its turn comes, so each square does that for one further on.
+    const auto move_squares = [&](const Byte *from, Byte *to, size_t count, ptrdiff_t from_step, ptrdiff_t to_step)
+        __attribute__((always_inline)) {
+        const ptrdiff_t ahead = offset(larger(side, 2 * line_bytes / size), to_step);
+        for (size_t squares = count / side; squares != 0; --squares) {
+            transpose_square<size, bytes>(from, source_stride, to, target_stride);
+            uintptr_t later = reinterpret_cast<uintptr_t>(to) + ahead;
+            NK_UNROLL
+            for (size_t row = 0; row < side; ++row, later += target_stride) {
+                later = opaque(later);
+                NK_UNROLL
+                for (size_t at = 0; at < bytes; at += line_bytes) prefetch_near(later + at);
+            }
+            from = opaque(from + offset(side, from_step));
+            to = opaque(to + offset(side, to_step));
+        }
+        if (const size_t back = side - count % side; back != side)
+            transpose_square<size, bytes>(from - offset(back, from_step), source_stride, to - offset(back, to_step),
+                                          target_stride);
+    };
+    // Along the target's rows, unless those are too short for a loop.
+    const bool is_across = rows < 4 * side && rows < columns;
+    const size_t outer = is_across ? rows : columns;
+    for (size_t next = 0; next < outer; next += side) {
+        const size_t first = smaller(next, outer - side);
+        if (is_across)
+            move_squares(source + offset(first, source_stride), target + first * size, columns, size, target_stride);
+        else
+            move_squares(source + first * size, target + offset(first, target_stride), rows, source_stride, size);
+    }
+}
+
+// Takes `bytes` of each row at a time, and the last panels in narrower vectors.
+template <class Type, size_t bytes = vector_bytes>
+void to_panels(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
+               ptrdiff_t panel_stride) {
+    using Row = Vector<Type, bytes>;
+    using Words = Vector<uint64_t, bytes>;
+    constexpr size_t ways = sizeof(uint32_t) / sizeof(Type);
+    size_t column = 0;
+    for (; column + lanes_of<Row> <= columns; column += lanes_of<Row>) {
+        Byte *group = target + offset(column / panel_lanes, panel_stride) + column % panel_lanes * sizeof(uint32_t);
+        for (size_t row = 0; row < rows; row += ways, group += line_bytes) {
+            Row parts[ways];
+            NK_UNROLL
+            for (size_t way = 0; way < ways; ++way)
+                parts[way] = load<Row>(source + offset(row + way, source_stride) + column * sizeof(Type));
+            interleave<block_bytes / sizeof(Type)>(parts); // inside the blocks, and then the blocks themselves
+            Words words[ways];
+            NK_UNROLL
+            for (size_t way = 0; way < ways; ++way) words[way] = as<Words>(parts[way]);
+            interleave<lanes_of<Words>, block_bytes / sizeof(uint64_t)>(words);
+            NK_UNROLL
+            for (size_t way = 0; way < ways; ++way)
+                store(group + offset(way * bytes / line_bytes, panel_stride) + way * bytes % line_bytes, words[way]);
+        }
+    }
+    if constexpr (panel_lanes < lanes_of<Row>)
+        if (column != columns)
+            to_panels<Type, bytes / 2>(source + column * sizeof(Type), source_stride, rows, columns - column,
+                                       target + offset(column / panel_lanes, panel_stride), panel_stride);
+}
+
+constexpr TransposeKernels kernels = {{transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>,
+                                       transpose<uint64_t>, transpose_wide<16>, transpose_wide<32>, transpose_wide<64>},
+                                      copy_runs<>,
+                                      {to_panels<uint8_t>, to_panels<uint16_t>}};
+
+} // namespace
+
+extern constinit const KernelSet transpose_kernels = {.needs = needed_features, .transposes = &kernels};
+
+} // namespace nk::NK_ISA

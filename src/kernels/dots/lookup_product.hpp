@@ -1,0 +1,101 @@
+// Products with bits, two or four at a time, on instruction sets that look words up in a register.
+//
+// Each two or four elements of a left row become a table: their dot products with every pattern of bits. A step looks a
+// panel's bits up in that table and adds, so it decodes nothing and does the work of a multiply-add for each bit.
+#pragma once
+
+#include "kernels/dots/product.hpp"
+
+namespace nk::NK_ISA {
+
+inline constexpr size_t lookup_bits = larger(1, has.lookup_bits); // sets that have none compile this file too
+inline constexpr size_t lookup_bytes = sizeof(float) << lookup_bits;
+
+template <class Sums>
+struct LookupEngine : EngineShape<U32, Sums, lookup_bits> {
+    static constexpr char name[] = "lookup";
+    static constexpr size_t step_bytes = lookup_bytes;
+    // With 32 registers that leaves room for four panels, so that tables stream no faster than the cache gives them.
+    static constexpr size_t tallest = 6;
+
+    NK_INLINE static void step(Sums &sum, U32 table, U32 patterns) {
+        sum = in_register(sum + as<Sums>(look_up_words(table, patterns)));
+    }
+};
+
+struct PatternReader {
+    static constexpr size_t lane_size = 4;
+    static constexpr size_t steps = 32 / lookup_bits;
+
+    NK_INLINE static U32 operand(const Byte *lanes, size_t step) {
+        return shift_down(load<U32>(lanes), lookup_bits * step);
+    }
+};
+
+// The lines of left rows of `type`, for bits that mean `clear` or 1. See ProductKernel::prepare.
+template <nk_type_t type, int clear>
+struct LookupLines {
+    static constexpr size_t unit = lane_elements<NK_TYPE_U1>;
+    static constexpr size_t unit_bytes = PatternReader::steps * lookup_bytes;
+    static constexpr size_t line_elements = line_bytes / lookup_bytes * lookup_bits;
+    static constexpr size_t source_bytes = bytes_of(type, unit);
+
+    // A vector holds one table or two.
+    NK_INLINE static F32 make_tables(const float *values) {
+        const float *const last = values + (vector_bytes / lookup_bytes - 1) * lookup_bits;
+        F32 sums{};
+        NK_UNROLL
+        for (int bit = 0; bit < int{lookup_bits}; ++bit) {
+            const F32 factors =
+                lane_numbers<I32>() < 1 << lookup_bits ? splat<F32>(values[bit]) : splat<F32>(last[bit]);
+            const F32 weights = (lane_numbers<I32>() >> bit & 1) != 0 ? splat<F32>(1) : splat<F32>(clear);
+            sums = fused_multiply_add(factors, weights, sums);
+        }
+        return sums;
+    }
+
+    NK_INLINE static void prepare_unit(const Byte *source, Byte *lines, size_t height) {
+        float values[unit];
+        NK_UNROLL
+        for (size_t index = 0; index < unit; index += lanes) store(values + index, Codec<type>::read(source, index));
+#pragma GCC unroll 1
+        for (size_t index = 0; index < unit; index += line_elements, lines += height * line_bytes) {
+            NK_UNROLL
+            for (size_t at = 0; at < line_bytes; at += vector_bytes) {
+                const F32 sums = make_tables(values + index + at / lookup_bytes * lookup_bits);
+                if constexpr (type == NK_TYPE_F32)
+                    store(lines + at, sums);
+                else
+                    store(lines + at, convert<I32>(sums));
+            }
+        }
+    }
+
+    static void prepare(const Byte *source, ptrdiff_t stride, size_t rows, size_t height, size_t depth, Byte *lines) {
+        for (size_t first = 0; first < depth; first += unit, lines += height * unit_bytes) {
+            for (size_t row = 0; row < height; ++row) {
+                // Spare rows get zeros, since stale bytes could be subnormals, which are slow.
+                const size_t count = row < rows ? smaller(unit, depth - first) : 0;
+                const Byte *values = source + offset(smaller(row, rows - 1), stride) + bytes_of(type, first);
+                if (count == unit)
+                    prepare_unit(values, lines + row * line_bytes, height);
+                else
+                    prepare_unit(Padded<source_bytes>(values, count * elements[type].bits).data,
+                                 lines + row * line_bytes, height);
+            }
+        }
+    }
+};
+
+template <nk_type_t left, nk_flags_t flags>
+constexpr ProductKernel make_lookup_product() {
+    constexpr bool is_float = left == NK_TYPE_F32;
+    using Engine = LookupEngine<std::conditional_t<is_float, F32, U32>>;
+    using Lines = LookupLines<left, flags == NK_FLAG_SIGNED_BITS ? -1 : 0>;
+    ProductKernel kernel =
+        describe_product<Engine, left, NK_TYPE_U1, Lines>(is_float ? NK_TYPE_F32 : NK_TYPE_I32, flags);
+    kernel.direct = make_tiles<Engine, PatternReader, Engine::tallest>();
+    return kernel;
+}
+
+} // namespace nk::NK_ISA

@@ -1,0 +1,217 @@
+// The one loop of every product: a block of sums stays in registers while depth goes by.
+//
+// Left rows come in 64-byte lines, interleaved by row, so that every operand is at a constant offset from one pointer
+// and the rows form a single stream. A tile that has fewer rows or panels than its shape repeats work and skips stores.
+#pragma once
+
+#include "contract/kernels.hpp"
+#include "kernels/engines/engines.hpp"
+
+namespace nk::NK_ISA {
+
+// Cuts a tile's depth into runs of `lines` lines and `groups` groups, each of which starts from the sums of the last.
+template <size_t height, size_t lines, size_t groups, size_t group_size, class Multiply>
+NK_INLINE void in_runs(const Tile &tile, const Multiply &multiply) {
+    Tile run = tile;
+    for (size_t remaining = tile.groups;; remaining -= groups) {
+        run.groups = smaller(remaining, groups);
+        run.offsets = remaining <= groups ? tile.offsets : nullptr;
+        multiply(run);
+        if (remaining <= groups) return;
+        run.left += lines * height * line_bytes;
+        run.right += groups * group_size;
+        run.start = run.sums;
+        run.start_stride = run.sums_stride;
+        run.upcoming += run.upcoming_step * groups / 16;
+    }
+}
+
+// `height` rows by `width` vectors.
+template <class Engine, class Reader, size_t height, size_t width>
+class TileLoop {
+  public:
+    static void multiply(const Tile &tile) {
+        for (size_t first = 0; first < tile.panels * panel_vectors; first += width) {
+            if constexpr (Engine::run_lines == 0)
+                multiply_from(tile, first);
+            else
+                in_runs<height, Engine::run_lines, Engine::run_lines * line_steps / Reader::steps, group_size>(
+                    tile, [&](const Tile &run) { multiply_from(run, first); });
+        }
+    }
+
+  private:
+    using Sum = typename Engine::Sum;
+
+    static constexpr size_t panel_vectors = panel_lanes / Engine::results;
+    static constexpr size_t panels = larger(1, width / panel_vectors);
+    static constexpr size_t vector_size = Engine::results * Reader::lane_size;
+    static constexpr size_t group_size = panel_lanes * Reader::lane_size;
+    static constexpr size_t line_steps = line_bytes / Engine::step_bytes;
+    // Four steps between branches and prefetches leave the front end room. Eight overflow the cache of decoded
+    // instructions when two threads share a core.
+    static constexpr size_t round_groups = larger(1, 4 / Reader::steps);
+    static constexpr size_t unit_groups = larger(1, line_steps / Reader::steps);
+    static constexpr size_t unit_lines = unit_groups * Reader::steps / line_steps;
+
+    // Both operands stream from the second-level cache. Each step asks for its share of the next lines of each.
+    NK_INLINE static void fetch_near(const Byte *(&right)[panels], const Byte *ahead, size_t step) {
+        constexpr size_t distance = 8 * line_bytes;
+        NK_UNROLL
+        for (size_t vector = 0; vector < width; ++vector) {
+            const size_t at = step / Reader::steps * group_size + vector % panel_vectors * vector_size;
+            if (step % Reader::steps == 0 && at % line_bytes == 0)
+                __builtin_prefetch(right[vector / panel_vectors] + at + distance);
+        }
+        if (vector_bytes == line_bytes && step * height % line_steps < height)
+            __builtin_prefetch(ahead + step * height / line_steps * line_bytes);
+    }
+
+    template <size_t groups>
+    NK_INLINE static void add_groups(Sum (&sums)[height][width], const Byte *&left, const Byte *(&right)[panels],
+                                     const Byte *&ahead) {
+        add_steps<Engine, groups * Reader::steps, 2>(
+            sums,
+            [&](size_t step) __attribute__((always_inline)) {
+                return left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
+            },
+            [&](size_t step, size_t vector) __attribute__((always_inline)) {
+                return Reader::operand(right[vector / panel_vectors] + step / Reader::steps * group_size +
+                                           vector % panel_vectors * vector_size,
+                                       step % Reader::steps);
+            },
+            [&](size_t step) __attribute__((always_inline)) {
+                if (groups == round_groups && height > 2) fetch_near(right, ahead, step);
+            });
+        left += groups * Reader::steps * Engine::step_bytes;
+        ahead += groups * Reader::steps * Engine::step_bytes * height;
+        NK_UNROLL
+        for (const Byte *&panel : right) panel += groups * group_size;
+    }
+
+    NK_INLINE static void fetch(uintptr_t upcoming, size_t stride, size_t first_line, size_t end_line) {
+        NK_UNROLL
+        for (size_t line = first_line; line < end_line; ++line) {
+            NK_UNROLL
+            for (size_t panel = 0; panel < panels; ++panel) prefetch(upcoming + panel * stride + line * line_bytes);
+        }
+    }
+
+    NK_INLINE static void add_depth(Sum (&sums)[height][width], const Tile &tile, size_t first) {
+        const size_t first_panel = first / panel_vectors;
+        const Byte *right[panels];
+        NK_UNROLL
+        for (size_t panel = 0; panel < panels; ++panel)
+            right[panel] = tile.right + smaller(first_panel + panel, tile.panels - 1) * tile.panel_stride +
+                           first % panel_vectors * vector_size;
+        const size_t stride = tile.upcoming_stride;
+        const size_t advance = divide_up(tile.upcoming_step * round_groups, 16);
+        uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + first_panel * stride;
+
+        // Running sums lie in the order of the tiles, and have left the cache since the last block of depth.
+        uintptr_t next_sums = tile.start != nullptr ? reinterpret_cast<uintptr_t>(tile.start) +
+                                                          height * static_cast<size_t>(tile.start_stride)
+                                                    : reinterpret_cast<uintptr_t>(tile.left);
+
+        const Byte *left = tile.left;
+        const Byte *ahead = left + height * line_bytes;
+        for (size_t units = tile.groups / unit_groups; units != 0; --units) {
+            const Byte *const end = opaque(left + unit_lines * line_bytes);
+            prefetch(next_sums);
+            next_sums += line_bytes;
+#pragma GCC unroll 1
+            while (left != end) {
+                fetch(upcoming, stride, 0, 1);
+                if (advance > line_bytes) fetch(upcoming, stride, 1, round_groups * group_size / line_bytes);
+                upcoming += advance;
+                add_groups<round_groups>(sums, left, right, ahead);
+            }
+            left += unit_lines * (height - 1) * line_bytes;
+        }
+#pragma GCC unroll 1
+        for (size_t groups = tile.groups % unit_groups; groups != 0; --groups) add_groups<1>(sums, left, right, ahead);
+    }
+
+    NK_INLINE static void multiply_from(const Tile &tile, size_t first) {
+        const size_t rows = tile.rows;
+        const size_t present = tile.panels * panel_vectors - first;
+        const auto exists = [&](size_t row, size_t vector) {
+            return (row == 0 || row < rows) &&
+                   (vector < panel_vectors || vector / panel_vectors * panel_vectors < present);
+        };
+        const auto add_start = [&](Sum(&sums)[height][width]) __attribute__((always_inline)) {
+            const Byte *source = tile.start + first * sizeof(Sum);
+            NK_UNROLL
+            for (size_t row = 0; row < height; ++row) {
+                NK_UNROLL
+                for (size_t vector = 0; vector < width; ++vector) {
+                    const Sum start = load<Sum>(source + (exists(0, vector) ? vector : 0) * sizeof(Sum));
+                    if constexpr (Engine::run_lines == 0)
+                        sums[row][vector] = start;
+                    else
+                        sums[row][vector] += start;
+                }
+                if (row + 1 < rows) source += tile.start_stride;
+            }
+        };
+        Sum sums[height][width] = {};
+        if (Engine::run_lines == 0 && tile.start != nullptr) add_start(sums);
+        // Stores that miss every cache would hold up those of the code after the tile.
+        for (size_t row = 0; row < rows && tile.start != tile.sums; ++row) {
+            NK_UNROLL
+            for (size_t at = 0; at < width * sizeof(Sum); at += line_bytes)
+                __builtin_prefetch(tile.sums + first * sizeof(Sum) + offset(row, tile.sums_stride) + at, 0, 2);
+        }
+        add_depth(sums, tile, first);
+        if constexpr (Engine::run_lines != 0) {
+            NK_UNROLL
+            for (size_t index = 0; index < height * width; ++index)
+                sums[index / width][index % width] = Engine::widen(sums[index / width][index % width]);
+            if (tile.start != nullptr) add_start(sums);
+        }
+
+        Byte *const target = tile.sums + first * sizeof(Sum);
+        const ptrdiff_t stride = tile.sums_stride;
+        [[maybe_unused]] Sum offsets[width] = {};
+        if constexpr (std::is_same_v<Sum, U32>) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector)
+                if (tile.offsets != nullptr && exists(0, vector))
+                    offsets[vector] = load<Sum>(tile.offsets + (first + vector) * sizeof(Sum));
+        }
+        NK_UNROLL
+        for (size_t row = 0; row < height; ++row) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector) {
+                if constexpr (std::is_same_v<Sum, U32>) sums[row][vector] += offsets[vector];
+                if (exists(row, vector)) store(target + offset(row, stride) + vector * sizeof(Sum), sums[row][vector]);
+            }
+        }
+    }
+};
+
+// One or two rows go wider: eight sums in flight hide the multiply-add's latency, and more panels more of memory's.
+template <class Engine, class Reader>
+consteval size_t tile_width(size_t height) {
+    if (Engine::step_bytes == line_bytes) return max_strip_panels; // so that each line of the left serves them all
+    const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
+    // Decoding eight vectors at once would spill: for bytes with 16-byte vectors, and with 32 for less than bytes or
+    // for bytes that become floats.
+    const bool is_narrow =
+        Reader::steps >= 4 || (Reader::steps > 1 && Reader::steps * Engine::depth >= vector_bytes / 4);
+    const bool is_crowded = is_narrow && vector_bytes < 64;
+    const size_t widest = smaller(is_crowded ? 4 : 8, max_strip_columns / Engine::results);
+    return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, widest);
+}
+
+template <class Engine, class Reader, size_t tallest, size_t height = 1>
+constexpr TileSet make_tiles() {
+    constexpr size_t taller = height < 4 ? 2 * height : height < 8 ? height + 2 : height + 4; // 1, 2, 4, 6, 8, 12
+    TileSet set{{}, height, tile_width<Engine, Reader>(height) * Engine::results};
+    if constexpr (height < tallest) set = make_tiles<Engine, Reader, tallest, taller>();
+    for (size_t rows = 1; rows <= height; ++rows)
+        set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine, Reader>(height)>::multiply, height};
+    return set;
+}
+
+} // namespace nk::NK_ISA

@@ -1,0 +1,141 @@
+// Quantizes rows to scaled codes, and turns panels of such codes into f32. See contract/codes.hpp.
+#include "contract/codes.hpp"
+#include "contract/kernels.hpp"
+#include "kernels/codecs/elements.hpp"
+#include "kernels/lanes/lanes.hpp"
+
+namespace nk::NK_ISA {
+namespace {
+
+template <nk_type_t type>
+struct ElementCodes {
+    static constexpr size_t bits = elements[type].bits;
+    static constexpr bool is_integer = has_integer_form(type) && elements[type].scale == 1;
+
+    NK_INLINE explicit ElementCodes(const SmallFloat &) {}
+    NK_INLINE F32 value(const Byte *lanes, size_t step) const { return Codec<type>::value(lanes, step); }
+};
+
+// A small float whose format is known only at run time.
+template <size_t code_bits>
+struct AnyFloatCodes {
+    static constexpr size_t bits = code_bits;
+    static constexpr bool is_integer = false;
+
+    NK_INLINE explicit AnyFloatCodes(const SmallFloat &given) : format(given), arithmetic(given) {}
+
+    NK_INLINE F32 value(const Byte *lanes, size_t step) const {
+        const I32 code = field<I32, bits, false>(load<I32>(lanes), step);
+        const I32 magnitude = code & (arithmetic.sign - 1);
+        const U32 normal = (as<U32>(magnitude) << arithmetic.dropped) + arithmetic.rebias;
+        const F32 unsigned_value =
+            magnitude < 1 << format.mantissa_bits ? convert<F32>(magnitude) * arithmetic.smallest : as<F32>(normal);
+        const F32 value = (code & arithmetic.sign) != 0 ? -unsigned_value : unsigned_value;
+        // Of the formats that come here, only those without a negative zero have a code that is not finite.
+        return code == (format.nan != 0 ? format.nan : -1) ? as<F32>(splat<U32>(f32_nan)) : value;
+    }
+
+    SmallFloat format;
+    FloatArithmetic arithmetic;
+};
+
+struct PowerCodes {
+    static constexpr size_t bits = 8;
+    static constexpr bool is_integer = false;
+
+    NK_INLINE explicit PowerCodes(const SmallFloat &) {}
+    NK_INLINE F32 value(const Byte *lanes, size_t step) const {
+        const I32 byte = field<I32, 8, false>(load<I32>(lanes), step);
+        // The top bit of the mantissa makes the lowest exponent 2^-127, and the highest NaN.
+        return as<F32>(byte << 23 | ((((byte + 1) & 0xFE) == 0) & (1 << 22)));
+    }
+};
+
+template <class Codes>
+void decode(const CodeRun &given) {
+    constexpr size_t steps = 32 / Codes::bits;
+    const CodeRun run = given; // a copy that the stores cannot alias
+    const Codes codes(run.format);
+    for (size_t lane = 0; lane < line_bytes; lane += vector_bytes) {
+        F32 other = Codes::is_integer ? F32{} : load<F32>(run.row_scales + lane);
+        size_t index = 0;
+        for (size_t at = lane, end = run.first_block; index < run.count; at += line_bytes, end += run.block) {
+            const auto scale = load<F32>(run.scales + at);
+            if (Codes::is_integer && run.zeros != nullptr) other = load<F32>(run.zeros + at);
+            const auto scaled = [&](size_t group, size_t step) __attribute__((always_inline)) {
+                const F32 value = codes.value(run.groups + group * line_bytes + lane, step);
+                return Codes::is_integer ? (value - other) * scale : value * scale * other;
+            };
+            for (const size_t stop = smaller(end, run.count); index < stop;) {
+                Byte *const target = run.floats + index * line_bytes + lane;
+                if (index % steps != 0 || index + steps > stop) {
+                    store(target, scaled(index / steps, index % steps));
+                    ++index;
+                    continue;
+                }
+                F32 values[steps];
+                NK_UNROLL
+                for (size_t step = 0; step < steps; ++step) values[step] = scaled(index / steps, step);
+                NK_UNROLL
+                for (size_t step = 0; step < steps; ++step) store(target + step * line_bytes, values[step]);
+                index += steps;
+            }
+        }
+    }
+}
+
+// As signed integers, magnitudes keep their order, NaN is above them all, and the other side's values are below zero.
+void measure(const Byte *row, size_t count, size_t block, Side side, bool keeps_nan, float *magnitudes) {
+    const uint32_t kept = side == Side::both ? ~f32_sign : ~0U;
+    const uint32_t flipped = side == Side::negative ? f32_sign : 0;
+    const U32 for_nan = splat<U32>(keeps_nan ? f32_nan : 0);
+    for (size_t first = 0; first < count; first += block) {
+        I32 best{};
+        for_vectors(smaller(block, count - first), [&](auto place) {
+            const F32 values = place.read(row + 4 * first);
+            best = maximum(best, as<I32>(is_nan(values) ? for_nan : (as<U32>(values) & kept) ^ flipped));
+        });
+        *magnitudes++ = as<float>(largest_lane(best));
+    }
+}
+
+void divide(const Byte *row, size_t count, size_t block, const float *divisors, const float *zeros, Byte *target) {
+    for (size_t first = 0, index = 0; first < count; first += block, ++index) {
+        const float divisor = divisors[index];
+        for_vectors(smaller(block, count - first), [&](auto place) {
+            const F32 values = place.read(row + 4 * first);
+            const F32 quotients = divisor != 0 ? values / divisor : is_nan(values) ? values : F32{};
+            place.write(target + 4 * first,
+                        zeros != nullptr ? quotients + integer_rounder - integer_rounder + zeros[index] : quotients);
+        });
+    }
+}
+
+template <size_t bits>
+void encode(const Byte *row, size_t count, const SmallFloat &given, Byte *codes) {
+    const FloatArithmetic arithmetic(given);
+    for_vectors(count, [&](auto place) {
+        write_codes<bits>(codes, place.index, encode_small_floats(arithmetic, place.read(row)));
+    });
+}
+
+template <nk_type_t... types>
+constexpr CodeKernels make_kernels() {
+    CodeKernels made{{},
+                     {decode<AnyFloatCodes<4>>, decode<AnyFloatCodes<8>>},
+                     decode<PowerCodes>,
+                     measure,
+                     divide,
+                     {encode<4>, encode<8>}};
+    ((made.decode[types] = decode<ElementCodes<types>>), ...);
+    return made;
+}
+
+constexpr CodeKernels kernels = make_kernels<NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I4, NK_TYPE_U4, NK_TYPE_E4M3, NK_TYPE_E5M2,
+                                             NK_TYPE_E2M3, NK_TYPE_E3M2, NK_TYPE_E2M1>();
+
+} // namespace
+
+extern constinit const KernelSet encoded_kernels = {.needs = needed_features, .codes = &kernels};
+
+} // namespace nk::NK_ISA

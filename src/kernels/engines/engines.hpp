@@ -1,0 +1,297 @@
+// An engine is one multiply-accumulate instruction. Each lane of a sum is one result, and each step adds `depth`
+// products to it, in the same order whatever the tile's shape.
+//
+//     Operand, Sum                vectors; a left operand is one lane of an Operand, repeated
+//     read<Codec>(row, index)     an Operand of adjacent elements of a left row
+//     decode<Codec>(lanes, step)  an Operand from a panel's lanes
+//     decode_cost(bits)           about how many instructions that takes for elements of so many bits
+//     step(sum, left, right)
+#pragma once
+
+#include "kernels/codecs/elements.hpp"
+
+namespace nk::NK_ISA {
+
+template <class OperandVector, class SumVector, size_t products, size_t bytes = 4>
+struct EngineShape {
+    using Operand = OperandVector;
+    using Sum = SumVector;
+    static constexpr size_t depth = products;
+    static constexpr size_t step_bytes = bytes; // that one step consumes of a row
+    static constexpr size_t results = vector_bytes / bytes;
+    // Two vectors of sums for each row fill three quarters of the registers: 12 x 2 of 32, or 6 x 2 of 16. Tall tiles
+    // spread the cost of decoding a right operand over the most rows.
+    static constexpr size_t tallest = vector_registers * 3 / 8;
+    // Whether a step is just multiply_add_lane, on instruction sets that have that.
+    static constexpr bool takes_lanes = true;
+    // An engine whose sums are narrow widens them after this many lines of depth; 0 for never.
+    static constexpr size_t run_lines = 0;
+};
+
+struct F64Engine : EngineShape<F64, F64, 1, 8> {
+    static constexpr char name[] = "f64";
+    static constexpr size_t decode_cost(size_t) { return 2; }
+
+    template <class AnyCodec>
+    NK_INLINE static F64 read(const Byte *row, size_t index) {
+        return decode<AnyCodec>(row + (std::is_same_v<AnyCodec, Codec<NK_TYPE_F64>> ? 8 : 4) * index, 0);
+    }
+    template <class AnyCodec>
+    NK_INLINE static F64 decode(const Byte *lanes, size_t) {
+        if constexpr (std::is_same_v<AnyCodec, Codec<NK_TYPE_F64>>)
+            return load<F64>(lanes);
+        else
+            return load_f32_as_f64(lanes);
+    }
+    NK_INLINE static void step(F64 &sum, F64 left, F64 right) { sum = multiply_add(left, right, sum); }
+};
+
+// Dot2 of Ogita, Rump and Oishi: the exact errors of each product and each addition are summed beside the sum.
+struct CompensatedEngine : F64Engine {
+    struct Sum {
+        F64 rounded;
+        F64 error;
+    };
+    static constexpr char name[] = "dot2";
+    static constexpr bool takes_lanes = false;
+    static constexpr size_t tallest = vector_registers / 8;
+
+    NK_INLINE static void step(Sum &sum, F64 left, F64 right) {
+        const F64 product = left * right;
+        const F64 total = sum.rounded + product;
+        const F64 taken = total - sum.rounded;
+        const F64 lost = (sum.rounded - (total - taken)) + (product - taken);
+        sum = {in_register(total), in_register(sum.error + (lost + product_error(left, right, product)))};
+    }
+};
+
+struct F32Engine : EngineShape<F32, F32, 1> {
+    static constexpr char name[] = "f32";
+    static constexpr size_t decode_cost(size_t bits) { return bits >= 16 ? 1 : 5; }
+
+    template <class AnyCodec>
+    NK_INLINE static F32 read(const Byte *row, size_t index) {
+        return AnyCodec::read(row, index);
+    }
+    template <class AnyCodec>
+    NK_INLINE static F32 decode(const Byte *lanes, size_t step) {
+        return AnyCodec::value(lanes, step);
+    }
+    NK_INLINE static void step(F32 &sum, F32 left, F32 right) { sum = multiply_add(left, right, sum); }
+};
+
+// Sums squared differences, for the pairs whose distance would cancel if taken from their dot product.
+template <class Engine>
+struct DifferenceEngine : Engine {
+    using Reals = typename Engine::Sum;
+    static constexpr bool takes_lanes = false;
+
+    NK_INLINE static void step(Reals &sum, Reals left, Reals right) {
+        const Reals difference = left - right;
+        sum = multiply_add(difference, difference, sum);
+    }
+};
+
+struct Bf16Engine : EngineShape<U16, F32, 2> {
+    static constexpr char name[] = "bf16";
+    static constexpr size_t decode_cost(size_t) { return 8; }
+
+    template <class AnyCodec>
+    NK_INLINE static U16 read(const Byte *row, size_t index) {
+        return AnyCodec::read_bf16(row, index);
+    }
+    template <class AnyCodec>
+    NK_INLINE static U16 decode(const Byte *lanes, size_t step) {
+        return AnyCodec::bf16_pairs(lanes, step);
+    }
+    NK_INLINE static void step(F32 &sum, U16 left, U16 right) { sum = multiply_add_bf16(left, right, sum); }
+};
+
+// Integer sums wrap around, so they are right whenever the final value fits.
+template <class Pieces>
+struct IntegerEngine : EngineShape<Pieces, U32, 4 / sizeof(LaneOf<Pieces>)> {
+    static constexpr size_t decode_cost(size_t bits) { return bits == 8 && std::is_same_v<Pieces, I16> ? 2 : 4; }
+
+    template <class AnyCodec>
+    NK_INLINE static Pieces read(const Byte *row, size_t index) {
+        return AnyCodec::template read_integers<Pieces>(row, index);
+    }
+    template <class AnyCodec>
+    NK_INLINE static Pieces decode(const Byte *lanes, size_t step) {
+        return AnyCodec::template integers<Pieces>(lanes, step);
+    }
+};
+
+// For full bytes without a quad instruction: the byte-pair instruction would saturate on them.
+struct Int16Engine : IntegerEngine<I16> {
+    static constexpr char name[] = "i16";
+
+    NK_INLINE static void step(U32 &sum, I16 left, I16 right) { sum = multiply_add_pairs(left, right, sum); }
+};
+
+// Takes one operand as unsigned and the other as signed. Without a quad instruction it goes through int16 pairs, and
+// is then only for operands that are small enough.
+template <bool left_is_unsigned>
+struct Int8Engine : IntegerEngine<I8> {
+    static constexpr char name[] = "i8";
+
+    NK_INLINE static void step(U32 &sum, I8 left, I8 right) {
+        const U8 unsigned_bytes = as<U8>(left_is_unsigned ? left : right);
+        const I8 signed_bytes = left_is_unsigned ? right : left;
+        if constexpr (has.int8_quads)
+            sum = in_register(multiply_add_quads(unsigned_bytes, signed_bytes, sum));
+        else
+            sum = multiply_add_small_quads(unsigned_bytes, signed_bytes, sum);
+    }
+};
+
+// For an instruction whose operands are both signed, as I8, or both unsigned, as U8.
+template <class Bytes>
+struct LikeBytesEngine : EngineShape<Bytes, U32, 4> {
+    static constexpr char name[] = "i8";
+    static constexpr size_t decode_cost(size_t bits) { return IntegerEngine<I8>::decode_cost(bits); }
+
+    template <class AnyCodec>
+    NK_INLINE static Bytes read(const Byte *row, size_t index) {
+        return as<Bytes>(IntegerEngine<I8>::read<AnyCodec>(row, index));
+    }
+    template <class AnyCodec>
+    NK_INLINE static Bytes decode(const Byte *lanes, size_t step) {
+        return as<Bytes>(IntegerEngine<I8>::decode<AnyCodec>(lanes, step));
+    }
+    NK_INLINE static void step(U32 &sum, Bytes left, Bytes right) { sum = multiply_add_quads(left, right, sum); }
+};
+
+// For products so small that they can stay in int16 for a while, which saves one instruction of three.
+struct ShortEngine : IntegerEngine<I8> {
+    static constexpr char name[] = "i8short";
+    static constexpr size_t run_lines = 3;
+    static constexpr size_t largest_product = INT16_MAX / (2 * run_lines * line_bytes / step_bytes);
+
+    NK_INLINE static void step(U32 &sums, I8 left, I8 right) {
+        sums = multiply_add_short_pairs(as<U8>(left), right, sums);
+    }
+    NK_INLINE static U32 widen(U32 sums) { return multiply_pairs(as<I16>(sums), splat<I16>(1)); }
+};
+
+// For i64 that fit 32 bits. They go through the driver as the bits of f64, which it only ever copies.
+struct WordEngine : EngineShape<I64, I64, 1, 8> {
+    static constexpr char name[] = "i64";
+    static constexpr bool takes_lanes = false;
+
+    template <class>
+    NK_INLINE static I64 read(const Byte *row, size_t index) {
+        return load<I64>(row + 8 * index);
+    }
+    NK_INLINE static void step(I64 &sum, I64 left, I64 right) { sum = multiply_add_words(left, right, sum); }
+};
+
+// 32 bits to a step. Its tile is bit_tile.hpp's unless one instruction counts them.
+struct BitEngine : EngineShape<U32, U32, 32> {
+    static constexpr char name[] = "bits";
+    static constexpr bool takes_lanes = false;
+    static constexpr size_t decode_cost(size_t) { return 1; }
+
+    template <class>
+    NK_INLINE static U32 read(const Byte *row, size_t index) {
+        return load<U32>(row + index / 8);
+    }
+    NK_INLINE static void step(U32 &sum, U32 left, U32 right) { sum = in_register(sum + count_bits(left & right)); }
+};
+
+// Where bytes are counted instead, the counts add up in 16 bits: at most 16 for each step.
+struct ByteCountEngine : BitEngine {
+    static constexpr size_t run_lines = INT16_MAX / (16 * line_bytes / step_bytes);
+
+    NK_INLINE static void step(U32 &sums, U32 left, U32 right) {
+        sums = add_byte_pairs(count_bits(as<U8>(left & right)), sums);
+    }
+    NK_INLINE static U32 widen(U32 sums) { return ShortEngine::widen(sums); }
+};
+
+// One step of one row of a tile.
+template <class Engine, size_t height, size_t period, size_t width, class Sum, class Operand>
+NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
+    // A multiply-add that reads its own left operand saves an instruction but adds a load. One row in each
+    // `period` does that: 2 measured best where the left rows stream, and 3 where they stay in the cache.
+    if constexpr (has.repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
+        if (height > 2 && row % period == 0) {
+            NK_UNROLL
+            for (size_t vector = 0; vector < width; ++vector)
+                sums[vector] = multiply_add_repeated(left, columns[vector], sums[vector]);
+            return;
+        }
+    }
+    Operand operand;
+    if constexpr (Engine::step_bytes == line_bytes)
+        operand = in_register(load<Operand>(left));
+    else
+        operand = as<Operand>(load_repeated<Engine::step_bytes>(left));
+    NK_UNROLL
+    for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], operand, columns[vector]);
+}
+
+// Two steps of `rows` rows, whose left operands are a line apart. A core that runs in order needs the sums of two rows
+// to hide a step's latency.
+template <size_t rows, size_t step_bytes, size_t width, class Sum, class Operand>
+NK_INLINE void add_lanes(Sum (*sums)[width], const Byte *left, const Operand (&columns)[2][width]) {
+    Vector<uint8_t, 2 * step_bytes> pairs[rows];
+    NK_UNROLL
+    for (size_t row = 0; row < rows; ++row) pairs[row] = load<Vector<uint8_t, 2 * step_bytes>>(left + row * line_bytes);
+    NK_UNROLL
+    for (size_t index = 0; index < 2 * rows * width; ++index) {
+        const size_t row = index / width % rows;
+        Sum &sum = sums[row][index % width];
+        sum = index < rows * width ? multiply_add_lane<0>(pairs[row], columns[0][index % width], sum)
+                                   : multiply_add_lane<1>(pairs[row], columns[1][index % width], sum);
+    }
+}
+
+// `steps` steps of a tile, whose first left row is at left(step) and whose right operands are right(step, vector).
+// Where a multiply-add takes its operand from a lane, one load serves two steps; four would leave too few registers.
+template <class Engine, size_t steps, size_t period, size_t height, size_t width, class Sum, class Left, class Right,
+          class After>
+NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Right &right, const After &after) {
+    constexpr size_t together =
+        has.lane_operands && Engine::takes_lanes && steps % 2 == 0 && (height + 2) * width < vector_registers ? 2 : 1;
+    NK_UNROLL
+    for (size_t step = 0; step < steps; step += together) {
+        typename Engine::Operand columns[together][width];
+        NK_UNROLL
+        for (size_t index = 0; index < together * width; ++index)
+            columns[index / width][index % width] = right(step + index / width, index % width);
+        NK_UNROLL
+        for (size_t row = 0; row < height; ++row) {
+            if constexpr (together == 1)
+                add_row<Engine, height, period>(sums[row], left(step) + row * line_bytes, columns[0], row);
+            else if (constexpr size_t rows = 2 - height % 2; row % rows == 0)
+                add_lanes<rows, Engine::step_bytes>(sums + row, left(step) + row * line_bytes, columns);
+        }
+        NK_UNROLL
+        for (size_t done = step; done < step + together; ++done) after(done);
+    }
+}
+
+// A reader brings a tile its right operands: `steps` of them from each lane of `lane_size` bytes.
+template <class Engine, nk_type_t type, class AnyCodec>
+struct Decoder {
+    static constexpr size_t lane_size = lane_bytes(type);
+    static constexpr size_t steps = lane_elements<type> / Engine::depth;
+
+    NK_INLINE static typename Engine::Operand operand(const Byte *lanes, size_t step) {
+        return Engine::template decode<AnyCodec>(lanes, step);
+    }
+};
+
+// Reads panels that are in the engine's own format, as stored or after staging.
+template <class Engine>
+struct Decoded {
+    static constexpr size_t lane_size = Engine::step_bytes;
+    static constexpr size_t steps = 1;
+
+    NK_INLINE static typename Engine::Operand operand(const Byte *lanes, size_t) {
+        return load<typename Engine::Operand>(lanes);
+    }
+};
+
+} // namespace nk::NK_ISA

@@ -1,0 +1,166 @@
+// Requantization and the depthwise convolution. See contract/requantize.hpp.
+#include "contract/kernels.hpp"
+#include "contract/requantize.hpp"
+#include "kernels/lanes/lanes.hpp"
+
+namespace nk::NK_ISA {
+namespace {
+
+// For one vector of columns.
+template <bool ties_to_even>
+class Rounder {
+  public:
+    NK_INLINE Rounder(const Rounding &rounding, size_t column)
+        : addends_(load<U32>(rounding.addends + column)), multipliers_(load<F32>(rounding.multipliers + column)),
+          lowest_(splat<F32>(static_cast<float>(rounding.lowest - rounding.zero))),
+          highest_(splat<F32>(static_cast<float>(rounding.highest - rounding.zero))), zero_(splat<I32>(rounding.zero)) {
+    }
+
+    NK_INLINE void write(Byte *target, U32 sums) const {
+        constexpr float below_half = 0x1.FFFFFEp-2F; // carries a tie to the next integer, and nothing below one
+        const F32 scaled = minimum(maximum(convert<F32>(as<I32>(sums + addends_)) * multipliers_, lowest_), highest_);
+        const I32 rounded = ties_to_even ? as<I32>(scaled + integer_rounder) - as<int32_t>(integer_rounder)
+                                         : convert<I32>(scaled + with_sign_of(splat<F32>(below_half), scaled));
+        store_narrowed<uint8_t>(target, as<U32>(rounded + zero_));
+    }
+
+  private:
+    U32 addends_;
+    F32 multipliers_;
+    F32 lowest_;
+    F32 highest_;
+    I32 zero_;
+};
+
+template <bool ties_to_even>
+void requantize_as(const TileValues &given, const int32_t *row_addends, const Rounding &rounding, Byte *target,
+                   ptrdiff_t stride) {
+    const TileValues tile = given; // a copy that the stores cannot alias
+    for (size_t column = 0; column < tile.columns; column += lanes) {
+        const Rounder<ties_to_even> rounder(rounding, column);
+        const Byte *sums = tile.data + column * sizeof(int32_t);
+        Byte *bytes = target + column;
+        if (row_addends != nullptr) {
+            for (size_t row = 0; row < tile.rows; ++row, sums += tile.stride, bytes += stride)
+                rounder.write(bytes, load<U32>(sums) + static_cast<uint32_t>(row_addends[row]));
+            continue;
+        }
+#pragma GCC unroll 4
+        for (size_t row = 0; row < tile.rows; ++row, sums += tile.stride, bytes += stride)
+            rounder.write(bytes, load<U32>(sums));
+    }
+}
+
+void requantize(const TileValues &tile, const int32_t *row_addends, const Rounding &rounding, Byte *target,
+                ptrdiff_t stride) {
+    (rounding.ties_to_even ? requantize_as<true> : requantize_as<false>)(tile, row_addends, rounding, target, stride);
+}
+
+// Turns `count` cells of one vector of channels into f32.
+template <class Value>
+NK_INLINE void widen_cells(const Byte *bytes, size_t stride, size_t count, Byte *floats) {
+#pragma GCC unroll 4
+    for (size_t cell = 0; cell < count; ++cell)
+        store(floats + cell * vector_bytes, convert<F32>(load_widened<I32, Value>(bytes + cell * stride)));
+}
+
+// Adds a row of taps to adjacent outputs. `fixed_taps`, unless it is 0, is their number, and they are adjacent too.
+template <size_t fixed_taps>
+NK_INLINE void add_taps(F32 (&sums)[depthwise_pixels], const Byte *cell, const Byte *weights, size_t taps,
+                        size_t tap_step, size_t pixel_step) {
+    const auto add_tap = [&](size_t tap, size_t at) __attribute__((always_inline)) {
+        const auto weight = load<F32>(weights + tap * line_bytes);
+        NK_UNROLL
+        for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel)
+            sums[pixel] = fused_multiply_add(load<F32>(cell + at + pixel * pixel_step), weight, sums[pixel]);
+    };
+    NK_UNROLL
+    for (size_t tap = 0; tap != fixed_taps; ++tap) add_tap(tap, tap * vector_bytes);
+    for (size_t tap = 0; fixed_taps == 0 && tap < taps; ++tap) add_tap(tap, tap * tap_step);
+}
+
+// One vector of channels. A `fixed_step` between outputs, unless it is 0, puts their cells at constant offsets.
+template <bool ties_to_even, size_t fixed_step, size_t fixed_taps>
+void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, size_t channel) {
+    const DepthwiseTile tile = given;
+    const Rounder<ties_to_even> rounder(rounding, channel);
+    const size_t pixel_step = (fixed_step != 0 ? fixed_step : tile.across.output_step) * vector_bytes;
+    const size_t tap_step = tile.across.tap_step * vector_bytes;
+    const size_t exact_rows = max_exact_taps / (fixed_taps != 0 ? fixed_taps : tile.across.taps);
+    const size_t cells = tile.across.cells_for(tile.across.outputs);
+    const size_t ring_stride = tile.across.cells_for(round_up(tile.across.outputs, depthwise_pixels)) * vector_bytes;
+    const auto ring_row = [&](size_t row) { return tile.ring + (row & (tile.ring_rows - 1)) * ring_stride; };
+    for (size_t row = 0, converted = 0; row < tile.down.outputs; ++row) {
+        for (; converted < tile.down.cells_for(row + 1); ++converted) {
+            const Byte *bytes = tile.window + converted * tile.window_row_stride + channel;
+            Byte *const floats = ring_row(converted);
+            if (tile.is_signed)
+                widen_cells<int8_t>(bytes, tile.window_column_stride, cells, floats);
+            else
+                widen_cells<uint8_t>(bytes, tile.window_column_stride, cells, floats);
+            // Stale bytes beyond the last output's cells could be subnormals, which are slow.
+            for (size_t at = cells * vector_bytes; converted < tile.ring_rows && at < ring_stride; at += vector_bytes)
+                store(opaque(floats + at), F32{});
+        }
+        Byte *target = tile.target + offset(row, tile.target_row_stride) + channel;
+        for (size_t first = 0; first < tile.across.outputs; first += depthwise_pixels) {
+            U32 totals[depthwise_pixels] = {};
+            const Byte *weights = tile.weights + channel * sizeof(float);
+            size_t down = 0;
+            do {
+                F32 sums[depthwise_pixels] = {};
+                for (const size_t end = smaller(tile.down.taps, down + exact_rows); down < end;
+                     ++down, weights += tile.across.taps * line_bytes)
+                    add_taps<fixed_taps>(
+                        sums, ring_row(row * tile.down.output_step + down * tile.down.tap_step) + first * pixel_step,
+                        weights, tile.across.taps, tap_step, pixel_step);
+                NK_UNROLL
+                for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel)
+                    totals[pixel] += as<U32>(convert<I32>(sums[pixel]));
+            } while (fixed_taps == 0 && down < tile.down.taps);
+            NK_UNROLL
+            for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel, target += tile.target_column_stride)
+                if (first + pixel < tile.across.outputs) rounder.write(target, totals[pixel]);
+        }
+    }
+}
+
+// Nearly all filters in use are three adjacent taps wide, at a stride of 1 or 2.
+template <bool ties_to_even>
+void depthwise_as(const DepthwiseTile &tile, const Rounding &rounding) {
+    const size_t step = tile.across.output_step;
+    const bool is_usual = tile.across.taps == 3 && tile.across.tap_step == 1 && 3 * tile.down.taps <= max_exact_taps;
+    const auto convolve =
+        step == 1 ? (is_usual ? convolve_channels<ties_to_even, 1, 3> : convolve_channels<ties_to_even, 1, 0>)
+        : step == 2 && is_usual ? convolve_channels<ties_to_even, 2, 3>
+                                : convolve_channels<ties_to_even, 0, 0>;
+    for (size_t channel = 0; channel < panel_lanes; channel += lanes) convolve(tile, rounding, channel);
+}
+
+void depthwise(const DepthwiseTile &tile, const Rounding &rounding) {
+    (rounding.ties_to_even ? depthwise_as<true> : depthwise_as<false>)(tile, rounding);
+}
+
+uint32_t sum(const Byte *bytes, size_t count, uint32_t flip) {
+    U32 sums{};
+    size_t at = 0;
+    for (; at + vector_bytes <= count; at += vector_bytes) {
+        const auto pairs = as<U16>(load<U32>(bytes + at) ^ flip * 0x01010101);
+        sums += multiply_pairs(as<I16>((pairs & 0xFF) + (pairs >> 8)), splat<I16>(1));
+    }
+    uint32_t total = across_lanes(sums, [](U32 a, U32 b) { return a + b; })[0];
+    for (; at < count; ++at) total += bytes[at] ^ flip;
+    return total;
+}
+
+void flip_signs(Byte *lines, size_t bytes) {
+    for (size_t at = 0; at < bytes; at += vector_bytes) store(lines + at, load<U32>(lines + at) ^ 0x80808080);
+}
+
+constexpr RequantizeKernels kernels{requantize, depthwise, sum, flip_signs};
+
+} // namespace
+
+extern constinit const KernelSet q_matmul_kernels = {.needs = needed_features, .requantize = &kernels};
+
+} // namespace nk::NK_ISA
