@@ -4,8 +4,8 @@
 #include "api/arguments.hpp"
 #include "api/call.hpp"
 #include "dispatch/table.hpp"
-#include "ops/pack/kinds.hpp"
-#include "ops/pack/seal.hpp"
+#include "ops/seal/kinds.hpp"
+#include "ops/seal/seal.hpp"
 
 #include <nkernels/pack.h>
 

@@ -3,7 +3,7 @@
 #include "api/call.hpp"
 #include "api/operand.hpp"
 #include "dispatch/table.hpp"
-#include "ops/pack/kinds.hpp"
+#include "ops/seal/kinds.hpp"
 
 #include <nkernels/pack.h>
 

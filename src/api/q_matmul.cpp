@@ -3,7 +3,7 @@
 #include "api/call.hpp"
 #include "base/array.hpp"
 #include "dispatch/table.hpp"
-#include "ops/integer/convolver.hpp"
+#include "ops/q_matmul/convolver.hpp"
 
 #include <algorithm>
 #include <cmath>

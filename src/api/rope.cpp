@@ -1,5 +1,5 @@
 // Rotary position embedding, general and typed.
-#include "ops/attention/rope.hpp"
+#include "ops/rope/rope.hpp"
 
 #include "api/attention_arguments.hpp"
 #include "contract/rows.hpp"

@@ -2,8 +2,8 @@
 #include "api/attention_arguments.hpp"
 #include "api/metrics.hpp"
 #include "dispatch/table.hpp"
-#include "ops/attention/tiles.hpp"
 #include "ops/distances/distances.hpp"
+#include "ops/tile/tiles.hpp"
 
 #include <cmath>
 #include <nkernels/tile.h>

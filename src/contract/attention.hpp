@@ -5,7 +5,7 @@
 // constant offset from one pointer. Weights replace their scores.
 #pragma once
 
-#include "contract/finish.hpp"
+#include "contract/distances.hpp"
 #include "contract/kv_block.hpp"
 
 namespace nk {

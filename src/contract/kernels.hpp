@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/features.hpp"
-#include "contract/finish.hpp"
+#include "contract/distances.hpp"
 #include "contract/panel.hpp"
 
 #include <nkernels/options.h>

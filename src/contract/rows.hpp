@@ -1,7 +1,7 @@
 // Kernels on one plain row of f32, of any length and alignment: what lies between the products of a layer.
 #pragma once
 
-#include "contract/finish.hpp"
+#include "contract/distances.hpp"
 #include "formats/element.hpp"
 
 namespace nk {

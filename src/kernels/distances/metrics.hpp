@@ -1,7 +1,7 @@
 // Dot products into distances. A metric is a term for each row and a formula for each pair.
 #pragma once
 
-#include "contract/finish.hpp"
+#include "contract/distances.hpp"
 #include "kernels/codecs/ieee.hpp"
 
 namespace nk::NK_ISA {

@@ -1,5 +1,5 @@
-// Quantizes rows to scaled codes, and turns panels of such codes into f32. See contract/codes.hpp.
-#include "contract/codes.hpp"
+// Quantizes rows to scaled codes, and turns panels of such codes into f32. See contract/encoded.hpp.
+#include "contract/encoded.hpp"
 #include "contract/kernels.hpp"
 #include "kernels/codecs/elements.hpp"
 #include "kernels/lanes/lanes.hpp"

@@ -1,6 +1,6 @@
-// Substitution and elimination on f32 and f64: see contract/factors.hpp.
-#include "contract/factors.hpp"
+// Substitution and elimination on f32 and f64: see contract/linalg.hpp.
 #include "contract/kernels.hpp"
+#include "contract/linalg.hpp"
 #include "kernels/lanes/reals.hpp"
 
 namespace nk::NK_ISA {

@@ -1,6 +1,6 @@
-// Requantization and the depthwise convolution. See contract/requantize.hpp.
+// Requantization and the depthwise convolution. See contract/q_matmul.hpp.
 #include "contract/kernels.hpp"
-#include "contract/requantize.hpp"
+#include "contract/q_matmul.hpp"
 #include "kernels/lanes/lanes.hpp"
 
 namespace nk::NK_ISA {

@@ -1,7 +1,7 @@
 // Finds the few values of a tile that matter to a search, so that scalar code never looks at the others.
 #pragma once
 
-#include "contract/finish.hpp"
+#include "contract/distances.hpp"
 #include "kernels/lanes/lanes.hpp"
 
 namespace nk::NK_ISA {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "contract/blas.hpp"
-#include "contract/factors.hpp"
+#include "contract/linalg.hpp"
 #include "ops/blas/meter.hpp"
 #include "ops/tensor.hpp"
 

@@ -1,6 +1,6 @@
 #include "ops/encoded/encoded.hpp"
 
-#include "contract/codes.hpp"
+#include "contract/encoded.hpp"
 #include "ops/pack/panels.hpp"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "ops/encoded/quantizer.hpp"
 
-#include "contract/codes.hpp"
+#include "contract/encoded.hpp"
 #include "contract/rows.hpp"
 #include "formats/scale.hpp"
 #include "ops/convert/blocks.hpp"

@@ -1,6 +1,6 @@
-#include "ops/integer/filters.hpp"
+#include "ops/q_matmul/filters.hpp"
 
-#include "contract/requantize.hpp"
+#include "contract/q_matmul.hpp"
 #include "ops/layout/nest.hpp"
 #include "ops/pack/panels.hpp"
 

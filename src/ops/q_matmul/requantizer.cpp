@@ -1,4 +1,4 @@
-#include "ops/integer/requantizer.hpp"
+#include "ops/q_matmul/requantizer.hpp"
 
 #include "base/array.hpp"
 #include "ops/convert/blocks.hpp"

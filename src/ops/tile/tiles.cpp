@@ -1,4 +1,4 @@
-#include "ops/attention/tiles.hpp"
+#include "ops/tile/tiles.hpp"
 
 #include "contract/rows.hpp"
 #include "ops/attention/mask.hpp"

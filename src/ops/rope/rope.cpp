@@ -1,4 +1,4 @@
-#include "ops/attention/rope.hpp"
+#include "ops/rope/rope.hpp"
 
 #include "base/array.hpp"
 #include "contract/rows.hpp"

@@ -4,7 +4,7 @@
 // one hands the window to a kernel of its own.
 #pragma once
 
-#include "ops/integer/window.hpp"
+#include "ops/q_matmul/window.hpp"
 
 namespace nk {
 

@@ -1,7 +1,7 @@
-#include "ops/pack/seal.hpp"
+#include "ops/seal/seal.hpp"
 
-#include "ops/pack/kinds.hpp"
 #include "ops/pack/layout.hpp"
+#include "ops/seal/kinds.hpp"
 #include <atomic>
 #include <cstring>
 #include <isa-l/crc.h>

@@ -1,4 +1,4 @@
-#include "ops/integer/window.hpp"
+#include "ops/q_matmul/window.hpp"
 
 #include "ops/layout/queries.hpp"
 #include "ops/layout/transfer.hpp"

@@ -1,9 +1,9 @@
-#include "ops/pack/kinds.hpp"
+#include "ops/seal/kinds.hpp"
 
 #include "ops/attention/pack.hpp"
 #include "ops/encoded/pack.hpp"
-#include "ops/integer/filters.hpp"
 #include "ops/pack/layout.hpp"
+#include "ops/q_matmul/filters.hpp"
 
 namespace nk {
 namespace {

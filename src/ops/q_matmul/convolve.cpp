@@ -1,5 +1,5 @@
 // Cuts a convolution into tiles of outputs, and where those are too few to go round, into ranges of channels.
-#include "ops/integer/convolver.hpp"
+#include "ops/q_matmul/convolver.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 // The kernels that turn integer sums into bytes, and the depthwise convolution, which ends in the same way.
 #pragma once
 
-#include "contract/finish.hpp"
+#include "contract/distances.hpp"
 #include "contract/panel.hpp"
 
 namespace nk {

@@ -3,10 +3,10 @@
 // that unused, the taps of each output.
 #pragma once
 
-#include "contract/requantize.hpp"
-#include "ops/integer/filters.hpp"
-#include "ops/integer/requantizer.hpp"
+#include "contract/q_matmul.hpp"
 #include "ops/layout/lowering.hpp"
+#include "ops/q_matmul/filters.hpp"
+#include "ops/q_matmul/requantizer.hpp"
 
 namespace nk {
 

@@ -1,6 +1,6 @@
-#include "ops/integer/convolver.hpp"
+#include "ops/q_matmul/convolver.hpp"
 
-#include "contract/codes.hpp"
+#include "contract/encoded.hpp"
 #include "ops/convert/blocks.hpp"
 #include "runtime/scratch.hpp"
 

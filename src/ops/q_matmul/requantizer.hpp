@@ -2,7 +2,7 @@
 // come out afterwards through the sums of the rows and of the columns. All of that wraps around, and the result fits.
 #pragma once
 
-#include "contract/requantize.hpp"
+#include "contract/q_matmul.hpp"
 #include "ops/dots/driver.hpp"
 #include "runtime/work.hpp"
 
