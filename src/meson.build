@@ -6,6 +6,9 @@ library_arguments = ['-fno-exceptions', '-fno-rtti', '-fno-fast-math', '-fno-mat
 
 # A parent project's options replace our defaults, and its debug build would leave the kernels tens of times slower.
 optimization = meson.is_subproject() ? '3' : get_option('optimization')
+if optimization not in ['0', 'g'] and get_option('b_sanitize') == 'none'
+  library_arguments += '-DNDEBUG'
+endif
 library_options = ['cpp_std=c++20', 'unity=off']
 
 subdir('kernels')
@@ -67,6 +70,7 @@ core_sources = architecture_sources + built_source + files(
   'base/status.cpp',
   'dispatch/paths.cpp',
   'dispatch/table.cpp',
+  'dispatch/tuning.cpp',
   'ops/attention/attend.cpp',
   'ops/attention/attender.cpp',
   'ops/attention/key_tile.cpp',
@@ -123,6 +127,7 @@ core_sources = architecture_sources + built_source + files(
   'ops/pack/layout.cpp',
   'ops/pack/pack.cpp',
   'ops/pack/panels.cpp',
+  'ops/partition.cpp',
   'ops/q_matmul/convolve.cpp',
   'ops/q_matmul/convolver.cpp',
   'ops/q_matmul/filters.cpp',
@@ -142,7 +147,6 @@ core_sources = architecture_sources + built_source + files(
   'ops/search/selector.cpp',
   'ops/sort/sort.cpp',
   'ops/tile/tiles.cpp',
-  'runtime/cache.cpp',
   'runtime/cpu_count.cpp',
   'runtime/pool.cpp',
   'runtime/scratch.cpp',

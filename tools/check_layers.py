@@ -1,4 +1,5 @@
-"""Checks that includes point one way, and that code for one instruction set stays in the folders made for it.
+"""Checks that includes point one way, between layers and between families of operations, and that code for one
+instruction set stays in the folders made for it.
 
 usage: check_layers.py ROOT
 """
@@ -6,7 +7,7 @@ usage: check_layers.py ROOT
 import re
 import sys
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 # What each layer of src/ may include besides itself. The public headers are open to all.
 BELOW = {
@@ -20,6 +21,27 @@ BELOW = {
     "simd": {"base"},
     "base": set(),
 }
+# A family of src/ops/ may include those before it. Each is a folder, and a namespace of the same name.
+FAMILIES = (
+    "convert",
+    "pack",
+    "encoded",
+    "dots",
+    "distances",
+    "search",
+    "layers",
+    "rope",
+    "attention",
+    "kv_cache",
+    "tile",
+    "layout",
+    "q_matmul",
+    "matmul",
+    "blas",
+    "linalg",
+    "sort",
+    "seal",
+)
 FOLDERS = ("abi", "docs", "include", "src", "tests", "tools")
 SUFFIXES = {".c", ".h", ".cpp", ".hpp"}
 # These see the library as a user does; a reference that shared code with it would share its bugs.
@@ -52,6 +74,18 @@ def layer_of(root: Path, file: Path) -> str | None:
     return file.relative_to(root / "src").parts[0] if file.is_relative_to(root / "src") else None
 
 
+def family_of(path: PurePath) -> str | None:
+    """Takes a path below src/. The files directly in src/ops/ serve every family, and belong to none."""
+    return path.parts[1] if len(path.parts) > 2 and path.parts[0] == "ops" else None
+
+
+def order_problem(family: str | None, name: str) -> str | None:
+    included = family_of(PurePath(name))
+    if included is None or (family in FAMILIES and included in FAMILIES[: FAMILIES.index(family) + 1]):
+        return None
+    return f"{family or 'a file of no family'} may not include {name}: see the order of FAMILIES in check_layers.py"
+
+
 def include_problem(root: Path, file: Path, name: str, quoted: bool) -> str | None:
     layer = layer_of(root, file)
     found = (place.resolve() for place in (file.parent / name, root / "src" / name, root / name) if place.is_file())
@@ -61,6 +95,8 @@ def include_problem(root: Path, file: Path, name: str, quoted: bool) -> str | No
         return f'write {name} as "layer/file.hpp"'
     if layer and quoted:
         target = name.split("/")[0]  # a generated header belongs to a layer too
+    if target == layer == "ops":
+        return order_problem(family_of(file.relative_to(root / "src")), name)
     if target is None or target == layer:
         return None
     if layer:
@@ -85,8 +121,14 @@ def file_problems(root: Path, file: Path) -> Iterator[str]:
     if layer and layer not in BELOW:
         yield f"{name}:1: lies in no layer of src/"
         return
+    text = file.read_text(encoding="utf-8")
+    if layer and (family := family_of(file.relative_to(root / "src"))):
+        if family not in FAMILIES:
+            yield f"{name}:1: add {family} to FAMILIES in check_layers.py, after the families that it includes"
+        if f"namespace nk::{family} {{" not in text:
+            yield f"{name}:1: belongs in the namespace nk::{family}"
     may_be_specific = layer == "simd" or any(MACHINE_FOLDER.fullmatch(folder) for folder in name.parent.parts)
-    for number, line in code_lines(file.read_text(encoding="utf-8")):
+    for number, line in code_lines(text):
         if (include := INCLUDE.match(line)) and (problem := include_problem(root, file, include[2], include[1] == '"')):
             yield f"{name}:{number}: {problem}"
         if not may_be_specific and (specific := machine_specific(line)):

@@ -13,6 +13,7 @@ ACCEPTED = [
     ("src/runtime/x86/a.cpp", "#ifdef __x86_64__\n#include <cpuid.h>\n#endif"),
     ("src/ops/a.cpp", '// __m512\n/*\n#include "api/x.hpp"\n*/ auto name = "__m256";'),
     ("tests/ops/a.cpp", '#include "ops/x.hpp"'),
+    ("src/ops/dots/a.cpp", '#include "ops/x.hpp"\n#include "ops/pack/x.hpp"\nnamespace nk::dots {}'),
 ]
 REJECTED = [
     ("src/base/a.hpp", '#include "formats/x.hpp"', "base may not include"),
@@ -22,6 +23,10 @@ REJECTED = [
     ("src/kernels/a.cpp", '#include "runtime/generated.hpp"', "kernels may not include"),
     ("src/ops/a.cpp", '#include "../api/x.hpp"', "layer/file.hpp"),
     ("src/ops/a.cpp", '#include "ops/../api/x.hpp"', "layer/file.hpp"),
+    ("src/ops/pack/a.cpp", '#include "ops/dots/x.hpp"\nnamespace nk::pack {}', "pack may not include"),
+    ("src/ops/a.hpp", '#include "ops/dots/x.hpp"', "no family may not include"),
+    ("src/ops/pack/a.cpp", "namespace nk {}", "namespace nk::pack"),
+    ("src/ops/novel/a.cpp", "namespace nk::novel {}", "add novel to FAMILIES"),
     ("src/misc/a.cpp", "", "no layer"),
     ("tests/ops/a.cpp", '#include "simd/x.hpp"', "only kernels"),
     ("tests/reference/a.hpp", '#include "formats/x.hpp"', "nothing from src/"),

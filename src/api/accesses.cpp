@@ -26,14 +26,14 @@ Accesses &Accesses::writes(const View &view, const char *name) {
 }
 
 Accesses &Accesses::reads(const Matrix &matrix, const char *name) {
-    const Encoded *const encoded = matrix.encoded;
+    const encoded::Encoded *const encoded = matrix.encoded;
     if (encoded == nullptr) return reads(view_of(matrix), name);
     if (matrix.rows == 0 || matrix.columns == 0) return *this;
     // The panels of an encoded pack hold all its parts.
     for (const Matrix *part : {&encoded->codes, &encoded->scales, &encoded->zeros, &encoded->row_scales})
         if (part->type != NK_TYPE_NONE && (part == &encoded->codes || !part->packed)) reads(view_of(*part), name);
     if (encoded->format.encoding != NK_ENCODING_CODEBOOK) return *this;
-    return reads(View(encoded->codebook, max_codebook_entries * encoded->format.block * sizeof(float)), name);
+    return reads(View(encoded->codebook, encoded::max_codebook_entries * encoded->format.block * sizeof(float)), name);
 }
 
 Accesses &Accesses::reads_in_place(const View &view, const char *name, const char *output) {

@@ -47,8 +47,8 @@ Status read_strided(const nk_matrix_t &given, const char *name, Matrix &matrix) 
 }
 
 Status read_packed(const nk_matrix_t &given, const char *name, Matrix &matrix) {
-    PackLayout layout;
-    NK_TRY(PackLayout::read(given.data, name, layout));
+    pack::PackLayout layout;
+    NK_TRY(pack::PackLayout::read(given.data, name, layout));
     if (given.type != layout.type)
         return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "%s is a pack of %s, not of %s", name, type_label(layout.type),
                        type_label(given.type));
@@ -168,14 +168,14 @@ Status require_room(size_t bytes, size_t needed, const char *name) {
 }
 
 Status plan_pack(const Matrix &matrix, nk_type_t type, size_t capacity, const void *packed, size_t bytes,
-                 PackLayout &layout) {
+                 pack::PackLayout &layout) {
     NK_TRY(require_pointer(packed, "packed"));
     if (type == NK_TYPE_NONE) type = matrix.type;
     if (capacity == 0) capacity = matrix.rows;
     NK_TRY(require_storable(type, "the pack"));
     if (capacity < matrix.rows)
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity, matrix.rows);
-    NK_TRY(PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
+    NK_TRY(pack::PackLayout::plan(type, matrix.rows, matrix.columns, capacity, layout));
     return require_room(bytes, layout.bytes, "packed");
 }
 

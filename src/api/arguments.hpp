@@ -32,9 +32,8 @@ Status require_whole_bytes(nk_type_t type, const char *name);
 Status require_activation(nk_activation_t activation, const char *name);
 Status require_room(size_t bytes, size_t needed, const char *name);
 // Checks the arguments of a call that packs a matrix of this type and shape, and applies their defaults.
-struct PackLayout;
 Status plan_pack(const Matrix &matrix, nk_type_t type, size_t capacity, const void *packed, size_t bytes,
-                 PackLayout &layout);
+                 pack::PackLayout &layout);
 
 Status require_shape(const Output &output, const char *name, size_t rows, size_t columns);
 

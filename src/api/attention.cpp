@@ -18,14 +18,14 @@ struct TypedShape {
     size_t depth;
 };
 
-Status typed_attention(const TypedShape &shape, const uint32_t *query_offsets, size_t tokens, float scale, Band band,
-                       const void *queries, size_t query_stride, const void *packed, float *output,
-                       size_t output_stride, float *log_sum_exp, Range tasks) {
+Status typed_attention(const TypedShape &shape, const uint32_t *query_offsets, size_t tokens, float scale,
+                       attention::Band band, const void *queries, size_t query_stride, const void *packed,
+                       float *output, size_t output_stride, float *log_sum_exp, Range tasks) {
     const Call call;
-    AttentionLayout layout;
-    AttentionProblem problem;
+    attention::AttentionLayout layout;
+    attention::AttentionProblem problem;
     NK_TRY(require_heads(shape.heads, shape.kv_heads));
-    NK_TRY(AttentionLayout::read(packed, "packed", layout));
+    NK_TRY(attention::AttentionLayout::read(packed, "packed", layout));
     const KvBlock &block = layout.block;
     if (block.type != shape.type)
         return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "packed is a pack of %s, not of %s", type_label(block.type),
@@ -51,7 +51,7 @@ Status typed_attention(const TypedShape &shape, const uint32_t *query_offsets, s
     return run_attention(problem, View(packed, layout.bytes), "packed", call);
 }
 
-Status read_shard(const nk_matrix_t &output, const nk_matrix_t &log_sum_exp, Shard &shard) {
+Status read_shard(const nk_matrix_t &output, const nk_matrix_t &log_sum_exp, attention::Shard &shard) {
     NK_TRY(read_strided_matrix(&output, "shard_outputs", shard.output));
     NK_TRY(require_real(shard.output.type, "shard_outputs"));
     return read_matrix_of(&log_sum_exp, "shard_log_sum_exps", NK_TYPE_F32, shard.log_sum_exp);
@@ -62,9 +62,9 @@ Status read_shard(const nk_matrix_t &output, const nk_matrix_t &log_sum_exp, Sha
 nk_status_t nk_attention(const nk_matrix_t *queries, const void *packed, const nk_attention_t *attention,
                          const nk_output_t *output, const nk_output_t *log_sum_exp, const nk_options_t *options) {
     return with_options(options, NK_FLAG_ROUND_TO_BF16, [&](const Call &call) {
-        AttentionLayout layout;
-        AttentionProblem problem;
-        NK_TRY(AttentionLayout::read(packed, "packed", layout));
+        attention::AttentionLayout layout;
+        attention::AttentionProblem problem;
+        NK_TRY(attention::AttentionLayout::read(packed, "packed", layout));
         NK_TRY(layout.open(packed, problem.cache));
         NK_TRY(read_attention(queries, attention, output, log_sum_exp, call, problem));
         return run_attention(problem, View(packed, layout.bytes), "packed", call);
@@ -90,10 +90,10 @@ nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix
         Accesses accesses;
         NK_TRY(accesses.writes(merged, "output").writes(logarithms, "log_sum_exp").status());
         Scratch scratch;
-        NK_TRY(scratch.borrow(shards * sizeof(Shard)));
-        auto *const all = reinterpret_cast<Shard *>(scratch.data());
+        NK_TRY(scratch.borrow(shards * sizeof(attention::Shard)));
+        auto *const all = reinterpret_cast<attention::Shard *>(scratch.data());
         for (size_t index = 0; index < shards; ++index) {
-            Shard &shard = all[index] = {};
+            attention::Shard &shard = all[index] = {};
             NK_TRY(read_shard(shard_outputs[index], shard_log_sum_exps[index], shard));
             if (shard.output.rows != merged.rows || shard.output.columns != merged.columns ||
                 shard.log_sum_exp.rows != merged.rows || shard.log_sum_exp.columns != heads)
@@ -105,7 +105,7 @@ nk_status_t nk_attention_merge(const nk_matrix_t *shard_outputs, const nk_matrix
                        .reads_in_place(shard.log_sum_exp, "shard_log_sum_exps", "log_sum_exp")
                        .status());
         }
-        return merge_shards(kernel_table(), {all, shards}, merged, logarithms, call.execution);
+        return attention::merge_shards(kernel_table(), {all, shards}, merged, logarithms, call.execution);
     });
 }
 

@@ -10,18 +10,18 @@
 namespace nk {
 namespace {
 
-Status read_band(const nk_attention_t &given, Band &band) {
+Status read_band(const nk_attention_t &given, attention::Band &band) {
     if (given.band < NK_BAND_ALL || given.band > NK_BAND_WINDOW)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "attention->band is %d, which is no band", given.band);
     if (given.band != NK_BAND_WINDOW && (given.keys_before != 0 || given.keys_after != 0))
         return NK_FAIL(NK_ERROR_INVALID_OPTION,
                        "attention->keys_before or keys_after is set, but attention->band is not NK_BAND_WINDOW");
-    band = given.band == NK_BAND_WINDOW ? Band{given.keys_before, given.keys_after}
-                                        : Band{SIZE_MAX, given.band == NK_BAND_CAUSAL ? 0 : SIZE_MAX};
+    band = given.band == NK_BAND_WINDOW ? attention::Band{given.keys_before, given.keys_after}
+                                        : attention::Band{SIZE_MAX, given.band == NK_BAND_CAUSAL ? 0 : SIZE_MAX};
     return NK_SUCCESS;
 }
 
-Status read_mask(const nk_matrix_t *given, AttentionProblem &problem) {
+Status read_mask(const nk_matrix_t *given, attention::AttentionProblem &problem) {
     if (given == nullptr) return NK_SUCCESS;
     const Matrix &mask = problem.mask;
     NK_TRY(read_mask_matrix(given, problem.mask));
@@ -55,7 +55,7 @@ Status require_head_depth(size_t depth, const char *name) {
 
 Status read_mask_matrix(const nk_matrix_t *given, Matrix &mask) {
     NK_TRY(read_strided_matrix(given, "mask", mask));
-    if (hidden_value(mask.type) == 0 || elements[mask.type].bits >= 16) return NK_SUCCESS;
+    if (attention::hidden_value(mask.type) == 0 || elements[mask.type].bits >= 16) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "mask has type %s, but must have u8, i8, u1, f64, f32, bf16 or f16",
                    type_label(mask.type));
 }
@@ -74,7 +74,7 @@ Status require_columns(size_t columns, size_t heads, size_t depth, const char *n
 }
 
 Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t count, size_t rows, bool is_exact,
-                     const char *name, Segments &segments) {
+                     const char *name, attention::Segments &segments) {
     if (count > UINT32_MAX || (offsets == nullptr && rows > UINT32_MAX))
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%s would cover %zu rows in %zu segments, but both must fit 32 bits",
                        name, rows, count);
@@ -97,7 +97,7 @@ Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t co
     return NK_SUCCESS;
 }
 
-Status read_keys_and_values(const nk_matrix_t *keys, const nk_matrix_t *values, Tokens &tokens) {
+Status read_keys_and_values(const nk_matrix_t *keys, const nk_matrix_t *values, attention::Tokens &tokens) {
     NK_TRY(read_whole_bytes(keys, "keys", tokens.keys));
     NK_TRY(read_whole_bytes(values, "values", tokens.values));
     if (tokens.keys.rows == tokens.values.rows) return NK_SUCCESS;
@@ -117,8 +117,8 @@ Status require_heads(size_t heads, size_t kv_heads) {
 }
 
 Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, const nk_output_t *output,
-                      const nk_output_t *log_sum_exp, const Call &call, AttentionProblem &problem) {
-    const Cache &cache = problem.cache;
+                      const nk_output_t *log_sum_exp, const Call &call, attention::AttentionProblem &problem) {
+    const attention::Cache &cache = problem.cache;
     nk_attention_t attention{};
     NK_TRY(read_settings(given, attention, "attention"));
     NK_TRY(require_heads(attention.heads, cache.kv_heads));
@@ -150,13 +150,14 @@ Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, c
     return read_mask(attention.mask, problem);
 }
 
-Accesses &reads_page_table(Accesses &accesses, const Cache &cache) {
+Accesses &reads_page_table(Accesses &accesses, const attention::Cache &cache) {
     if (cache.page_blocks == 0) return accesses;
     return accesses.reads(View::of_array(cache.lengths, cache.segments), "table->lengths")
         .reads(View::of_array(cache.page_ids, cache.segments * cache.pages_per_sequence), "table->page_ids");
 }
 
-Status run_attention(AttentionProblem &problem, const View &cache_bytes, const char *cache_name, const Call &call) {
+Status run_attention(attention::AttentionProblem &problem, const View &cache_bytes, const char *cache_name,
+                     const Call &call) {
     if (!std::isfinite(problem.scale))
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "scale is %g, but must be finite", double{problem.scale});
     const Checked tasks = Checked(problem.queries.rows) * problem.heads;
@@ -171,7 +172,7 @@ Status run_attention(AttentionProblem &problem, const View &cache_bytes, const c
     accesses.reads(View::of_array(problem.slopes, problem.heads), "slopes");
     NK_TRY(reads_page_table(accesses, problem.cache).status());
     problem.tasks = problem.tasks.within({0, tasks.value()});
-    return attend(kernel_table(), problem, call.execution);
+    return attention::attend(kernel_table(), problem, call.execution);
 }
 
 } // namespace nk

@@ -9,28 +9,29 @@ using namespace nk;
 
 namespace {
 
-Status run_pack(const Tokens &tokens, const KvBlock &block, size_t kv_heads, void *packed, size_t bytes, Range window,
-                const Call &call) {
-    const Segments &segments = tokens.segments;
+Status run_pack(const attention::Tokens &tokens, const KvBlock &block, size_t kv_heads, void *packed, size_t bytes,
+                Range window, const Call &call) {
+    const attention::Segments &segments = tokens.segments;
     size_t held = 0;
     for (size_t segment = 0; segment < segments.count; ++segment) held += segments.rows(segment).size();
-    AttentionLayout layout;
+    attention::AttentionLayout layout;
     NK_TRY(require_block(block));
     NK_TRY(require_pointer(packed, "packed"));
-    NK_TRY(AttentionLayout::plan(block, kv_heads, held, segments.count, layout));
+    NK_TRY(attention::AttentionLayout::plan(block, kv_heads, held, segments.count, layout));
     NK_TRY(require_room(bytes, layout.bytes, "packed"));
     Accesses accesses;
     accesses.writes(View(packed, layout.bytes), "packed").reads(tokens.keys, "keys").reads(tokens.values, "values");
     accesses.reads(View::of_array(segments.offsets, segments.count + 1), "key_offsets");
     NK_TRY(accesses.reads(View::of_array(segments.lengths, segments.count), "key_lengths").status());
-    return pack_attention(kernel_table(), tokens, layout, window, static_cast<Byte *>(packed), call.execution);
+    return attention::pack_attention(kernel_table(), tokens, layout, window, static_cast<Byte *>(packed),
+                                     call.execution);
 }
 
 Status typed_pack(nk_type_t type, size_t kv_heads, size_t depth, const uint32_t *offsets, const uint32_t *lengths,
                   size_t segments, const void *keys, size_t key_stride, const void *values, size_t value_stride,
                   void *packed, Range window) {
     const KvBlock block{type, depth, depth};
-    Tokens tokens;
+    attention::Tokens tokens;
     size_t columns = 0;
     NK_TRY(require_block(block));
     NK_TRY(typed_columns(kv_heads, depth, columns));
@@ -51,10 +52,10 @@ Status typed_pack(nk_type_t type, size_t kv_heads, size_t depth, const uint32_t 
 nk_status_t nk_attention_pack_size(nk_type_t type, size_t kv_heads, size_t key_depth, size_t value_depth, size_t tokens,
                                    size_t segments, size_t *bytes) {
     const KvBlock block{type, key_depth, value_depth};
-    AttentionLayout layout;
+    attention::AttentionLayout layout;
     NK_TRY(require_pointer(bytes, "bytes"));
     NK_TRY(require_block(block));
-    NK_TRY(AttentionLayout::plan(block, kv_heads, tokens, segments, layout));
+    NK_TRY(attention::AttentionLayout::plan(block, kv_heads, tokens, segments, layout));
     *bytes = layout.bytes;
     return NK_SUCCESS;
 }
@@ -63,7 +64,7 @@ nk_status_t nk_attention_pack(const nk_matrix_t *keys, const nk_matrix_t *values
                               const uint32_t *key_offsets, const uint32_t *key_lengths, size_t segments, nk_type_t type,
                               void *packed, size_t bytes, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        Tokens tokens;
+        attention::Tokens tokens;
         NK_TRY(read_keys_and_values(keys, values, tokens));
         KvBlock block{type != NK_TYPE_NONE ? type : tokens.keys.type};
         NK_TRY(depth_of(tokens.keys.columns, kv_heads, "keys", "kv_heads", block.key_depth));
@@ -75,8 +76,8 @@ nk_status_t nk_attention_pack(const nk_matrix_t *keys, const nk_matrix_t *values
 }
 
 nk_status_t nk_attention_packed_info(const void *packed, nk_attention_info_t *info) {
-    AttentionLayout layout;
-    NK_TRY(AttentionLayout::read(packed, "packed", layout));
+    attention::AttentionLayout layout;
+    NK_TRY(attention::AttentionLayout::read(packed, "packed", layout));
     return write_sized(info,
                        {0, layout.block.type, 0, layout.kv_heads, layout.block.key_depth, layout.block.value_depth,
                         layout.segments, layout.tokens, layout.bytes},
@@ -84,9 +85,9 @@ nk_status_t nk_attention_packed_info(const void *packed, nk_attention_info_t *in
 }
 
 nk_status_t nk_attention_packed_lengths(const void *packed, uint32_t *lengths, size_t segments) {
-    AttentionLayout layout;
-    Cache cache;
-    NK_TRY(AttentionLayout::read(packed, "packed", layout));
+    attention::AttentionLayout layout;
+    attention::Cache cache;
+    NK_TRY(attention::AttentionLayout::read(packed, "packed", layout));
     if (segments != layout.segments)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "segments is %zu, but packed has %zu", segments, layout.segments);
     if (segments == 0) return NK_SUCCESS;
@@ -97,8 +98,8 @@ nk_status_t nk_attention_packed_lengths(const void *packed, uint32_t *lengths, s
 }
 
 nk_status_t nk_attention_packed_shape(const void *packed, size_t *kv_heads, size_t *depth, size_t *segments) {
-    AttentionLayout layout;
-    NK_TRY(AttentionLayout::read(packed, "packed", layout));
+    attention::AttentionLayout layout;
+    NK_TRY(attention::AttentionLayout::read(packed, "packed", layout));
     NK_TRY(require_pointer(kv_heads, "kv_heads"));
     NK_TRY(require_pointer(depth, "depth"));
     NK_TRY(require_pointer(segments, "segments"));

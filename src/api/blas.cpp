@@ -54,11 +54,13 @@ struct Vectors {
     }
 };
 
-const BlasOperations &operations(nk_type_t type) { return type == NK_TYPE_I64 ? integer_blas : real_blas; }
+const blas::BlasOperations &operations(nk_type_t type) {
+    return type == NK_TYPE_I64 ? blas::integer_blas : blas::real_blas;
+}
 
-Status run_gemm(const Blas &blas, Gemm &job) {
+Status run_gemm(const blas::Blas &blas, blas::Gemm &job) {
     Dense &c = job.c.first;
-    const Region share = Region{{{0, c.rows}, {0, c.columns}}}.share(blas.execution);
+    const dots::Region share = dots::Region{{{0, c.rows}, {0, c.columns}}}.share(blas.execution);
     job.a.first = job.a.first.part(share.rows.begin, 0, share.rows.size());
     job.b.first = job.b.first.part(0, share.columns.begin, SIZE_MAX, share.columns.size());
     c = c.part(share.rows.begin, share.columns.begin, share.rows.size(), share.columns.size());
@@ -96,7 +98,7 @@ Status nk::check_and_multiply(const void *alpha, const nk_tensor_t *a, const nk_
         NK_TRY(read_other(right, b, left));
         NK_TRY(read_other(result, c, left));
         for (const Argument *matrix : {&left, &right, &result}) NK_TRY(matrix->require_least_rank(2));
-        Gemm job;
+        blas::Gemm job;
         job.batch = result.batch(2);
         NK_TRY(left.stack(job.batch, 2, left.extent(2), left.extent(1), job.a));
         NK_TRY(right.stack(job.batch, 2, left.extent(1), right.extent(1), job.b));
@@ -130,7 +132,7 @@ nk_status_t nk_blas_gemv(const void *alpha, const nk_tensor_t *a, const nk_tenso
         NK_TRY(read_other(input, x, matrix));
         NK_TRY(read_other(output, y, matrix));
         NK_TRY(matrix.require_rank(2));
-        Gemm job;
+        blas::Gemm job;
         NK_TRY(matrix.stack({}, 2, matrix.extent(2), matrix.extent(1), job.a));
         NK_TRY(vector_of(input, matrix.extent(1), job.b));
         NK_TRY(vector_of(output, matrix.extent(2), job.c));
@@ -150,7 +152,7 @@ nk_status_t nk_blas_dot(const nk_tensor_t *x, const nk_tensor_t *y, void *result
         Vectors vectors;
         NK_TRY(vectors.read(call, x, y));
         NK_TRY(require_pointer(result, "result"));
-        const Blas blas{kernel_table(), call.execution, vectors.x.type};
+        const blas::Blas blas{kernel_table(), call.execution, vectors.x.type};
         return operations(blas.type).dot(blas, vectors.x_row.first, vectors.y_row.first, result);
     });
 }
@@ -161,7 +163,7 @@ nk_status_t nk_blas_axpy(const void *alpha, const nk_tensor_t *x, const nk_outpu
         Vectors vectors;
         NK_TRY(vectors.read(call, x, y));
         NK_TRY(Accesses().writes(vectors.y.view(), "y").reads_in_place(vectors.x.view(), "x", "y").status());
-        const Blas blas{kernel_table(), call.execution, vectors.x.type, alpha};
+        const blas::Blas blas{kernel_table(), call.execution, vectors.x.type, alpha};
         return operations(blas.type).scale(blas, vectors.x_row.first, true, vectors.y_row.first);
     });
 }

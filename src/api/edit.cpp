@@ -13,11 +13,11 @@ using namespace nk;
 
 namespace {
 
-Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, PackLayout &layout, Matrix &matrix) {
+Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, pack::PackLayout &layout, Matrix &matrix) {
     NK_TRY(require_one_part(call));
     if (call.execution.progress != nullptr)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->progress is set, but an edit cannot be cancelled halfway");
-    NK_TRY(PackLayout::read(packed, "packed", layout));
+    NK_TRY(pack::PackLayout::read(packed, "packed", layout));
     NK_TRY(read_matrix(source, "source", matrix));
     if (matrix.columns != layout.depth)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "source has depth %zu, but packed has depth %zu", matrix.columns,
@@ -29,86 +29,87 @@ Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, Pack
 
 nk_status_t nk_packed_append(void *packed, const nk_matrix_t *source, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        PackLayout layout;
+        pack::PackLayout layout;
         Matrix matrix;
         NK_TRY(read_edit(packed, source, call, layout, matrix));
         if (matrix.rows > layout.capacity - layout.rows)
             return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL,
                            "source has %zu rows, but packed holds %zu of its capacity of %zu", matrix.rows, layout.rows,
                            layout.capacity);
-        return write_rows(kernel_table(), matrix, layout.rows, layout, static_cast<Byte *>(packed), call.execution);
+        return pack::write_rows(kernel_table(), matrix, layout.rows, layout, static_cast<Byte *>(packed),
+                                call.execution);
     });
 }
 
 nk_status_t nk_packed_replace(void *packed, size_t first_row, const nk_matrix_t *source, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        PackLayout layout;
+        pack::PackLayout layout;
         Matrix matrix;
         NK_TRY(read_edit(packed, source, call, layout, matrix));
         if (first_row > layout.rows || matrix.rows > layout.rows - first_row)
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "first_row is %zu and source has %zu rows, but packed has only %zu",
                            first_row, matrix.rows, layout.rows);
-        return write_rows(kernel_table(), matrix, first_row, layout, static_cast<Byte *>(packed), call.execution);
+        return pack::write_rows(kernel_table(), matrix, first_row, layout, static_cast<Byte *>(packed), call.execution);
     });
 }
 
 nk_status_t nk_packed_swap_remove(void *packed, size_t row) {
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", layout));
+    pack::PackLayout layout;
+    NK_TRY(pack::PackLayout::read(packed, "packed", layout));
     if (row >= layout.rows)
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "row is %zu, but packed has %zu rows", row, layout.rows);
     const Call call;
     const size_t last = layout.rows - 1;
     if (row != last)
-        NK_TRY(write_rows(kernel_table(), layout.matrix(packed, last, 1), row, layout, static_cast<Byte *>(packed),
-                          call.execution));
-    truncate(kernel_table(), last, layout, static_cast<Byte *>(packed));
+        NK_TRY(pack::write_rows(kernel_table(), layout.matrix(packed, last, 1), row, layout,
+                                static_cast<Byte *>(packed), call.execution));
+    pack::truncate(kernel_table(), last, layout, static_cast<Byte *>(packed));
     return NK_SUCCESS;
 }
 
 nk_status_t nk_packed_truncate(void *packed, size_t rows) {
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", layout));
+    pack::PackLayout layout;
+    NK_TRY(pack::PackLayout::read(packed, "packed", layout));
     if (rows > layout.rows)
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "rows is %zu, but packed has only %zu", rows, layout.rows);
     const FloatModeScope mode;
-    truncate(kernel_table(), rows, layout, static_cast<Byte *>(packed));
+    pack::truncate(kernel_table(), rows, layout, static_cast<Byte *>(packed));
     return NK_SUCCESS;
 }
 
 nk_status_t nk_packed_reserve(const void *packed, size_t capacity, void *target, size_t bytes) {
-    PackLayout old;
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", old));
+    pack::PackLayout old;
+    pack::PackLayout layout;
+    NK_TRY(pack::PackLayout::read(packed, "packed", old));
     NK_TRY(require_pointer(target, "target"));
     if (capacity < old.rows)
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but packed has %zu rows", capacity, old.rows);
-    NK_TRY(PackLayout::plan(old.type, old.rows, old.depth, capacity, layout));
+    NK_TRY(pack::PackLayout::plan(old.type, old.rows, old.depth, capacity, layout));
     NK_TRY(require_room(bytes, layout.bytes, "target"));
     const auto *source = static_cast<const Byte *>(packed);
     if (target != packed)
         NK_TRY(
             Accesses().writes(View(target, layout.bytes), "target").reads(View(source, old.bytes), "packed").status());
-    change_capacity(old, source, target == packed ? bytes : old.bytes, layout, static_cast<Byte *>(target));
+    pack::change_capacity(old, source, target == packed ? bytes : old.bytes, layout, static_cast<Byte *>(target));
     return NK_SUCCESS;
 }
 
 nk_status_t nk_packed_seal(void *packed, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
         PackHeader header;
-        Frame frame;
+        pack::Frame frame;
         NK_TRY(require_one_part(call));
-        NK_TRY(read_any_pack(packed, "packed", header, frame));
-        return seal(frame, static_cast<Byte *>(packed), call.execution);
+        NK_TRY(seal::read_any_pack(packed, "packed", header, frame));
+        return seal::seal(frame, static_cast<Byte *>(packed), call.execution);
     });
 }
 
 nk_status_t nk_packed_verify(const void *packed, size_t bytes, const nk_options_t *options) {
     return with_options(options, NK_FLAG_STRUCTURE_ONLY, [&](const Call &call) {
-        Frame frame;
+        pack::Frame frame;
         NK_TRY(require_one_part(call));
-        NK_TRY(verify_structure(static_cast<const Byte *>(packed), bytes, frame));
+        NK_TRY(seal::verify_structure(static_cast<const Byte *>(packed), bytes, frame));
         return call.flags != 0 ? NK_SUCCESS
-                               : verify_checksums(frame, static_cast<const Byte *>(packed), call.execution);
+                               : seal::verify_checksums(frame, static_cast<const Byte *>(packed), call.execution);
     });
 }

@@ -15,8 +15,8 @@ Status read_written_part(const nk_output_t *given, const char *name, nk_type_t t
     return require_part(part.read_only(), name, type, rows, columns);
 }
 
-Status read_scales(const Format &format, const Matrix &source, const nk_output_t *scales,
-                   const nk_output_t *global_scales, QuantizedParts &parts) {
+Status read_scales(const encoded::Format &format, const Matrix &source, const nk_output_t *scales,
+                   const nk_output_t *global_scales, encoded::QuantizedParts &parts) {
     const nk_type_t type = format.scale_type();
     if (format.scaling != NK_SCALING_NVFP4) NK_TRY(require_absent(global_scales, "global_scales"));
     if (type != NK_TYPE_NONE)
@@ -40,19 +40,19 @@ Status read_source(const nk_matrix_t *given, Operand &source) {
 } // namespace
 
 nk_status_t nk_gguf_info(nk_gguf_t type, nk_gguf_info_t *info) {
-    NK_TRY(require_gguf(type, "type"));
-    if (const nk_type_t plain = plain_gguf_type(type); plain != NK_TYPE_NONE)
-        return write_sized(info, {0, gguf_name(type), 1, bytes_of(plain, 1), 0}, "info");
+    NK_TRY(encoded::require_gguf(type, "type"));
+    if (const nk_type_t plain = encoded::plain_gguf_type(type); plain != NK_TYPE_NONE)
+        return write_sized(info, {0, encoded::gguf_name(type), 1, bytes_of(plain, 1), 0}, "info");
     const GgufType &blocks = gguf_types[gguf_index(type)];
-    return write_sized(info, {0, gguf_name(type), blocks.elements, blocks.bytes, blocks.left_block()}, "info");
+    return write_sized(info, {0, encoded::gguf_name(type), blocks.elements, blocks.bytes, blocks.left_block()}, "info");
 }
 
 nk_status_t nk_gguf_type(const char *name, nk_gguf_t *type) {
     NK_TRY(require_pointer(name, "name"));
     NK_TRY(require_pointer(type, "type"));
-    for (nk_gguf_t id = 0; id < gguf_name_count; ++id)
-        if (gguf_name(id) != nullptr && std::strcmp(name, gguf_name(id)) == 0) {
-            NK_TRY(require_gguf(id, "name"));
+    for (nk_gguf_t id = 0; id < encoded::gguf_name_count; ++id)
+        if (encoded::gguf_name(id) != nullptr && std::strcmp(name, encoded::gguf_name(id)) == 0) {
+            NK_TRY(encoded::require_gguf(id, "name"));
             *type = id;
             return NK_SUCCESS;
         }
@@ -64,8 +64,8 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
                         const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
         Matrix values;
-        Format target;
-        QuantizedParts parts;
+        encoded::Format target;
+        encoded::QuantizedParts parts;
         NK_TRY(require_one_part(call));
         NK_TRY(read_matrix(source, "source", values));
         NK_TRY(read_quantized_format(format, "format", target));
@@ -82,7 +82,7 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
         accesses.writes(parts.codes, "codes").writes(parts.scales, "scales").writes(parts.zeros, "zeros");
         accesses.writes(parts.row_scales, global_scales != nullptr ? "global_scales" : "scales");
         NK_TRY(accesses.reads(values, "source").status());
-        return quantize(kernel_table(), values, target, parts, call.execution);
+        return encoded::quantize(kernel_table(), values, target, parts, call.execution);
     });
 }
 
@@ -90,11 +90,11 @@ nk_status_t nk_encoded_pack_size(const nk_matrix_t *source, size_t *bytes) {
     const FloatModeScope mode;
     Operand operand;
     const Matrix &matrix = operand.matrix;
-    EncodedLayout layout;
+    encoded::EncodedLayout layout;
     NK_TRY(read_source(source, operand));
     if (matrix.encoded == nullptr) return nk_pack_size(matrix.type, matrix.rows, matrix.columns, bytes);
     NK_TRY(require_pointer(bytes, "bytes"));
-    NK_TRY(EncodedLayout::plan(matrix, layout));
+    NK_TRY(encoded::EncodedLayout::plan(matrix, layout));
     *bytes = layout.bytes;
     return NK_SUCCESS;
 }
@@ -104,23 +104,23 @@ nk_status_t nk_encoded_pack(const nk_matrix_t *source, void *packed, size_t byte
     const Status status = with_options(options, 0, [&](const Call &call) {
         Operand operand;
         const Matrix &matrix = operand.matrix;
-        EncodedLayout layout;
+        encoded::EncodedLayout layout;
         NK_TRY(read_source(source, operand));
         is_plain = matrix.encoded == nullptr;
         if (is_plain) return Status{NK_SUCCESS};
-        NK_TRY(require_entries(matrix, {0, matrix.rows}, "source"));
+        NK_TRY(encoded::require_entries(matrix, {0, matrix.rows}, "source"));
         NK_TRY(require_pointer(packed, "packed"));
-        NK_TRY(EncodedLayout::plan(matrix, layout));
+        NK_TRY(encoded::EncodedLayout::plan(matrix, layout));
         NK_TRY(require_room(bytes, layout.bytes, "packed"));
         NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(matrix, "source").status());
-        return pack_encoded(kernel_table(), matrix, layout, static_cast<Byte *>(packed), call.execution);
+        return encoded::pack_encoded(kernel_table(), matrix, layout, static_cast<Byte *>(packed), call.execution);
     });
     return is_plain ? nk_pack(source, NK_TYPE_NONE, 0, packed, bytes, options) : status;
 }
 
 nk_status_t nk_packed_format(const void *packed, nk_format_t *format) {
-    EncodedLayout layout;
-    NK_TRY(EncodedLayout::read(packed, "packed", layout));
+    encoded::EncodedLayout layout;
+    NK_TRY(encoded::EncodedLayout::read(packed, "packed", layout));
     if (layout.format.encoding == NK_ENCODING_AFFINE && layout.format.block == 0) layout.format.block = layout.depth;
     return write_sized<nk_format_t>(format, layout.format, "format");
 }

@@ -46,7 +46,7 @@ NK_INLINE bool multiply_if_small(nk_type_t type, const void *alpha, const Unchec
     const FloatModeScope mode;
     const BlasKernels &kernels = kernel_table().blas[type == NK_TYPE_F32];
     kernels.multiply({a.grid(size).read_only(), b.grid(size).read_only(), c.grid(size), c.rows, c.columns, a.columns,
-                      real_or(type, alpha, 1), real_or(type, beta, 0)},
+                      blas::real_or(type, alpha, 1), blas::real_or(type, beta, 0)},
                      kernels.strip_bytes);
     return true;
 }

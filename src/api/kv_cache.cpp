@@ -14,7 +14,7 @@ namespace {
 struct Pages {
     nk_kv_pool_t pool{};
     size_t page_bytes = 0;
-    Cache cache;
+    attention::Cache cache;
 
     [[nodiscard]] size_t bytes() const { return pool.pages * page_bytes; }
     [[nodiscard]] Byte *data() const { return static_cast<Byte *>(pool.data); }
@@ -34,7 +34,7 @@ Status read_page_shape(const nk_kv_pool_t *given, Pages &pages) {
     if (pool.page_size == 0 || pool.page_size % block_tokens != 0)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "pool->page_size is %zu, but must be a positive multiple of %zu",
                        pool.page_size, block_tokens);
-    const Checked bytes = Checked(pool.page_size / block_tokens) * pool.kv_heads * room_for(block);
+    const Checked bytes = Checked(pool.page_size / block_tokens) * pool.kv_heads * attention::room_for(block);
     if (!bytes.fits() || pool.page_size > UINT32_MAX)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "a page with a page_size of %zu and %zu kv_heads is too large",
                        pool.page_size, pool.kv_heads);
@@ -62,7 +62,7 @@ Status read_pages(const nk_kv_pool_t *pool, const nk_kv_table_t *given, Pages &p
                        table.sequences, table.pages_per_sequence);
     if (table.sequences != 0) NK_TRY(require_pointer(table.lengths, "table->lengths"));
     if (table.sequences * table.pages_per_sequence != 0) NK_TRY(require_pointer(table.page_ids, "table->page_ids"));
-    Cache &cache = pages.cache;
+    attention::Cache &cache = pages.cache;
     cache.segments = table.sequences;
     cache.lengths = table.lengths;
     cache.page_ids = table.page_ids;
@@ -80,13 +80,14 @@ Status require_pages(const Pages &pages, size_t sequence, Range positions) {
     for (size_t entry = entries.begin; entry < entries.end; ++entry)
         if (const int32_t id = pages.cache.page_id(sequence, entry);
             id < 0 || static_cast<size_t>(id) >= pages.pool.pages)
-            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "table->page_ids[%zu][%zu] is %d, but the pool has %zu pages",
-                           sequence, entry, id, pages.pool.pages);
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "table->page_ids[%zu][%zu] is %d, but the pool has %zu pages%s",
+                           sequence, entry, id, pages.pool.pages,
+                           id == -1 ? "; -1 stands for a page that was released or never given" : "");
     return NK_SUCCESS;
 }
 
-Status require_written_pages(const Pages &pages, const Segments &added) {
-    const Cache &cache = pages.cache;
+Status require_written_pages(const Pages &pages, const attention::Segments &added) {
+    const attention::Cache &cache = pages.cache;
     const auto positions = [&](size_t sequence) {
         return Range{cache.length(sequence) - added.rows(sequence).size(), cache.length(sequence)};
     };
@@ -127,8 +128,8 @@ nk_status_t nk_kv_append(const nk_kv_pool_t *pool, const nk_kv_table_t *table, c
                          const nk_matrix_t *values, const uint32_t *token_offsets, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
         Pages pages;
-        Tokens tokens;
-        const Cache &cache = pages.cache;
+        attention::Tokens tokens;
+        const attention::Cache &cache = pages.cache;
         NK_TRY(read_pages(pool, table, pages));
         NK_TRY(read_keys_and_values(keys, values, tokens));
         NK_TRY(require_columns(tokens.keys.columns, cache.kv_heads, cache.block.key_depth, "keys"));
@@ -141,8 +142,8 @@ nk_status_t nk_kv_append(const nk_kv_pool_t *pool, const nk_kv_table_t *table, c
         accesses.reads(tokens.keys, "keys").reads(tokens.values, "values");
         accesses.reads(View::of_array(token_offsets, cache.segments + 1), "token_offsets");
         NK_TRY(reads_page_table(accesses, cache).status());
-        return store_tokens(kernel_table(), tokens, cache, pages.data(),
-                            call.execution.share({0, cache.segments * cache.kv_heads}, 1), call.execution);
+        return attention::store_tokens(kernel_table(), tokens, cache, pages.data(),
+                                       call.execution.share({0, cache.segments * cache.kv_heads}, 1), call.execution);
     });
 }
 
@@ -163,9 +164,9 @@ nk_status_t nk_attention_paged(const nk_matrix_t *queries, const nk_kv_pool_t *p
                                const nk_output_t *log_sum_exp, const nk_options_t *options) {
     return with_options(options, NK_FLAG_ROUND_TO_BF16, [&](const Call &call) {
         Pages pages;
-        AttentionProblem problem;
+        attention::AttentionProblem problem;
         NK_TRY(read_pages(pool, table, pages));
-        const Cache &cache = problem.cache = pages.cache;
+        const attention::Cache &cache = problem.cache = pages.cache;
         NK_TRY(read_attention(queries, attention, output, log_sum_exp, call, problem));
         for (size_t sequence = 0; sequence < cache.segments; ++sequence)
             NK_TRY(require_pages(pages, sequence,

@@ -47,7 +47,7 @@ nk_status_t nk_activate(nk_activation_t activation, const nk_matrix_t *x, const 
         Output output;
         NK_TRY(require_activation(activation, "activation"));
         NK_TRY(read_input_and_y(x, "x", y, input, output));
-        return activate(kernel_table(), activation, input, nullptr, output, call.execution);
+        return layers::activate(kernel_table(), activation, input, nullptr, output, call.execution);
     });
 }
 
@@ -64,7 +64,7 @@ nk_status_t nk_gated(nk_activation_t activation, const nk_matrix_t *gate, const 
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "up is %zu x %zu, but gate is %zu x %zu", factors.rows,
                            factors.columns, gates.rows, gates.columns);
         NK_TRY(Accesses().writes(output, "y").reads_in_place(factors, "up", "y").status());
-        return activate(kernel_table(), activation, gates, &factors, output, call.execution);
+        return layers::activate(kernel_table(), activation, gates, &factors, output, call.execution);
     });
 }
 
@@ -73,7 +73,7 @@ nk_status_t nk_spline(const nk_matrix_t *x, const nk_matrix_t *coefficients, flo
     return with_options(options, 0, [&](const Call &call) {
         Matrix input;
         Output output;
-        Spline spline;
+        layers::Spline spline;
         NK_TRY(read_input_and_y(x, "x", y, input, output));
         NK_TRY(read_strided_matrix(coefficients, "coefficients", spline.coefficients));
         if (spline.coefficients.rows != input.columns)
@@ -84,7 +84,7 @@ nk_status_t nk_spline(const nk_matrix_t *x, const nk_matrix_t *coefficients, flo
         NK_TRY(Accesses().writes(output, "y").reads(spline.coefficients, "coefficients").status());
         spline.origin = grid_min;
         if (knots > 1) spline.step = (grid_max - spline.origin) / static_cast<double>(knots - 1);
-        return apply_spline(kernel_table(), input, spline, output, call.execution);
+        return layers::apply_spline(kernel_table(), input, spline, output, call.execution);
     });
 }
 
@@ -94,7 +94,7 @@ nk_status_t nk_rms_norm(const nk_matrix_t *x, size_t heads, const nk_matrix_t *w
         Matrix input;
         Matrix gains;
         Output output;
-        RmsNorm norm;
+        layers::RmsNorm norm;
         NK_TRY(read_input_and_y(x, "x", y, input, output));
         NK_TRY(depth_of(input.columns, heads, "x", "heads", norm.depth));
         if (!std::isfinite(epsilon) || epsilon < 0)
@@ -109,7 +109,7 @@ nk_status_t nk_rms_norm(const nk_matrix_t *x, size_t heads, const nk_matrix_t *w
             NK_TRY(Accesses().writes(output, "y").reads_in_place(gains, "weight", "y").status());
             norm.weight = &gains;
         }
-        return rms_norm(kernel_table(), input, norm, output, call.execution);
+        return layers::rms_norm(kernel_table(), input, norm, output, call.execution);
     });
 }
 
@@ -135,6 +135,7 @@ nk_status_t nk_route(const nk_matrix_t *logits, const nk_output_t *ids, const nk
                    .writes(shares, "weights")
                    .reads_in_place(scores, "logits", "weights")
                    .status());
-        return route(kernel_table(), scores, (call.flags & NK_FLAG_RENORMALIZE) != 0, chosen, shares, call.execution);
+        return layers::route(kernel_table(), scores, (call.flags & NK_FLAG_RENORMALIZE) != 0, chosen, shares,
+                             call.execution);
     });
 }

@@ -28,7 +28,7 @@ Status edit(nk_layout_t *given, const Change &change, nk_misfit_t *misfit = null
     size_t elements = 0;
     NK_TRY(read_layout(given, layout, elements, misfit));
     NK_TRY(change(layout));
-    NK_TRY(check_layout(layout, elements, misfit));
+    NK_TRY(layout::check_layout(layout, elements, misfit));
     NK_TRY(require_whole(given, layout, "layout"));
     return write_sized(given, layout, "layout");
 }
@@ -70,7 +70,7 @@ Status ask_partitioning(const nk_partitioning_t *partitioning, const size_t *giv
     NK_TRY(read_extents(given, partitioning->dimensions <= NK_MAX_DIMENSIONS ? partitioning->dimensions : 0, "extents",
                         extents));
     return with_misfit(misfit, [&](nk_misfit_t *found) {
-        NK_TRY(require_stored(*partitioning, extents, found));
+        NK_TRY(layout::require_stored(*partitioning, extents, found));
         return more(extents, found);
     });
 }
@@ -80,7 +80,7 @@ Status ask_tile(const nk_partitioning_t *partitioning, const size_t *given_exten
     return ask_partitioning(partitioning, given_extents, misfit, [&](const size_t *extents, nk_misfit_t *found) {
         size_t tile[NK_MAX_DIMENSIONS];
         NK_TRY(read_extents(given_tile, partitioning->dimensions, "tile", tile));
-        return require_held(*partitioning, extents, tile, may_cross_rows, found);
+        return layout::require_held(*partitioning, extents, tile, may_cross_rows, found);
     });
 }
 
@@ -90,7 +90,7 @@ nk_status_t nk_layout_init(nk_layout_t *layout, size_t axes) {
     nk_layout_t empty{};
     size_t elements = 0;
     empty.axes = axes;
-    NK_TRY(check_layout(empty, elements));
+    NK_TRY(layout::check_layout(empty, elements));
     return write_sized(layout, empty, "layout");
 }
 
@@ -121,8 +121,8 @@ nk_status_t nk_layout_split(nk_layout_t *layout, size_t dimension, size_t block)
         place.extent = block;
         place.wraps = 1;
         number.extent = divide_up(number.extent, block);
-        number.divisor.value =
-            static_cast<int64_t>(std::min<Wide>(Wide{number.divisor.value} * block, largest_magnitude));
+        number.divisor.value = static_cast<int64_t>(
+            std::min<layout::Wide>(layout::Wide{number.divisor.value} * block, layout::largest_magnitude));
         return add(edited, place);
     });
 }
@@ -184,7 +184,7 @@ nk_status_t nk_layout_compaction(const nk_layout_t *layout, const size_t *tile, 
     size_t extents[NK_MAX_AXES];
     NK_TRY(read_layout(layout, known, elements));
     NK_TRY(read_extents(tile, known.axes, "tile", extents));
-    NK_TRY(compact(known, extents, origin, {bindings, binding_count, true}, found, cells));
+    NK_TRY(layout::compact(known, extents, origin, {bindings, binding_count, true}, found, cells));
     if (box != nullptr) NK_TRY(require_whole(box, cells, "box"));
     NK_TRY(write_sized(compaction, found, "compaction"));
     return box != nullptr ? write_sized(box, cells, "box") : NK_SUCCESS;
@@ -195,7 +195,7 @@ nk_status_t nk_layout_alignment(const nk_layout_t *layout, size_t *alignment) {
     size_t elements = 0;
     NK_TRY(read_layout(layout, known, elements));
     NK_TRY(require_pointer(alignment, "alignment"));
-    *alignment = element_alignment(known);
+    *alignment = layout::element_alignment(known);
     return NK_SUCCESS;
 }
 
@@ -207,7 +207,7 @@ nk_status_t nk_layout_vector_tile(const nk_layout_t *layout, size_t width, size_
         NK_TRY(read_layout(layout, known, elements, reported));
         NK_TRY(require_pointer(tile, "tile"));
         if (width == 0) return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "width is 0");
-        return find_vector_tile(known, width, found, reported);
+        return layout::find_vector_tile(known, width, found, reported);
     }));
     std::memcpy(tile, found, known.axes * sizeof(size_t));
     return NK_SUCCESS;

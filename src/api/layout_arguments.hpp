@@ -10,7 +10,7 @@ inline Status read_layout(const nk_layout_t *given, nk_layout_t &layout, size_t 
                           nk_misfit_t *misfit = nullptr) {
     layout = {};
     NK_TRY(read_settings(given, layout, "layout"));
-    return check_layout(layout, elements, misfit);
+    return layout::check_layout(layout, elements, misfit);
 }
 
 } // namespace nk

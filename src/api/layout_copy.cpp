@@ -12,7 +12,7 @@ using namespace nk;
 
 namespace {
 
-struct BoxArgument : PlacedBox {
+struct BoxArgument : layout::PlacedBox {
     // The box need not touch all its buffer, and the other side of a copy may lie in the gaps. So only that side's
     // first run of elements is held against the buffer.
     View buffer{nullptr, 0};
@@ -38,9 +38,10 @@ Status read_paging(const nk_box_t &given, const nk_layout_t &layout, BoxArgument
     if (given.pages_per_sequence < divide_up(positions, layout.page_size))
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "pages_per_sequence is %zu, but %zu positions need more pages of %zu",
                        given.pages_per_sequence, positions, layout.page_size);
-    Placement &placement = box.placement;
-    const Wide modulus = Wide{placement.dimensions[layout.position_dimension].divisor} * layout.page_size;
-    if (!(entries * sizeof(int32_t)).fits() || modulus >= largest_magnitude)
+    layout::Placement &placement = box.placement;
+    const layout::Wide modulus =
+        layout::Wide{placement.dimensions[layout.position_dimension].divisor} * layout.page_size;
+    if (!(entries * sizeof(int32_t)).fits() || modulus >= layout::largest_magnitude)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "pages_per_sequence, or the page size times its divisor, is too large");
     box.page_table = View::of_array(given.page_ids, entries.value());
     placement.page_ids = given.page_ids;
@@ -71,7 +72,7 @@ Status read_box(const nk_box_t *argument, const char *name, BoxArgument &box) {
     box.fill = given.fill;
     box.buffer = View(given.data, needed);
 
-    Placement &placement = box.placement;
+    layout::Placement &placement = box.placement;
     placement.axes = layout.axes;
     placement.dimension_count = layout.dimension_count;
     placement.start = static_cast<int64_t>(layout.start);
@@ -79,14 +80,14 @@ Status read_box(const nk_box_t *argument, const char *name, BoxArgument &box) {
     for (size_t axis = 0; axis < layout.axes; ++axis)
         reached[axis] = larger(1, box.extents[axis] = entry_of(given.extents, axis));
     for (size_t index = 0; index < layout.dimension_count; ++index)
-        NK_TRY(bind(layout.dimensions[index], {given.bindings, given.binding_count, false}, given.origin,
-                    {reached, layout.axes}, placement.dimensions[index]));
+        NK_TRY(layout::bind(layout.dimensions[index], {given.bindings, given.binding_count, false}, given.origin,
+                            {reached, layout.axes}, placement.dimensions[index]));
     NK_TRY(read_paging(given, layout, box));
-    const Digits digits(layout);
+    const layout::Digits digits(layout);
     for (size_t index = 0; index < layout.dimension_count; ++index) placement.add_storage(index, digits.all());
     if (layout.arrangement != NK_ARRANGEMENT_STRIDED) return NK_SUCCESS;
-    Nest storage;
-    for (const Digit &digit : digits.all()) storage.add({digit.count, 0, digit.stride});
+    layout::Nest storage;
+    for (const layout::Digit &digit : digits.all()) storage.add({digit.count, 0, digit.stride});
     storage.simplify();
     box.is_storage_apart = storage.keeps_apart(1);
     return NK_SUCCESS;
@@ -119,7 +120,7 @@ nk_status_t nk_layout_gather(const nk_box_t *source, const nk_output_t *target, 
         NK_TRY(
             Accesses().writes(view_of(output.read_only()).first_run(), "target").reads(box.buffer, "source").status());
         NK_TRY(Accesses().writes(output, "target").reads(box.page_table, "page_ids").status());
-        return gather(kernel_table(), box, output, call.execution);
+        return layout::gather(kernel_table(), box, output, call.execution);
     });
 }
 
@@ -137,7 +138,7 @@ nk_status_t nk_layout_scatter(const nk_matrix_t *source, const nk_box_t *target,
                    .reads(view_of(matrix).first_run(), "source")
                    .reads(box.page_table, "page_ids")
                    .status());
-        return scatter(kernel_table(), matrix, box, call.execution);
+        return layout::scatter(kernel_table(), matrix, box, call.execution);
     });
 }
 
@@ -145,7 +146,7 @@ nk_status_t nk_layout_pack(const nk_box_t *source, size_t row_axes, nk_type_t ty
                            size_t bytes, const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
         BoxArgument box;
-        PackLayout layout;
+        pack::PackLayout layout;
         NK_TRY(read_box(source, "source", box));
         NK_TRY(require_storable(box.type, "source"));
         const size_t axes = box.placement.axes;
@@ -162,6 +163,6 @@ nk_status_t nk_layout_pack(const nk_box_t *source, size_t row_axes, nk_type_t ty
                    .reads(box.buffer, "source")
                    .reads(box.page_table, "page_ids")
                    .status());
-        return pack_box(kernel_table(), box, layout, static_cast<Byte *>(packed), call.execution);
+        return layout::pack_box(kernel_table(), box, layout, static_cast<Byte *>(packed), call.execution);
     });
 }

@@ -82,7 +82,7 @@ Status stack_result(const Argument &result, Form form, const Argument &a, const 
                         stack);
 }
 
-Status require_pivots(const Problem &problem) {
+Status require_pivots(const linalg::Problem &problem) {
     const size_t size = problem.a.first.rows;
     for (size_t item = 0; item < problem.batch.items && !problem.results[0].first.empty(); ++item) {
         const Dense pivots = problem.pivots.item(problem.batch, item);
@@ -96,7 +96,7 @@ Status require_pivots(const Problem &problem) {
 
 // The first result that is given says how large the batch is.
 Status read_results(const Request &request, const Argument &a, const Argument &pivots, const RightSides &b,
-                    Problem &problem) {
+                    linalg::Problem &problem) {
     Argument results[] = {Argument(request.results[0].name), Argument(request.results[1].name),
                           Argument(request.results[2].name)};
     Accesses accesses;
@@ -135,13 +135,14 @@ Status run(const Request &request, nk_status_t *statuses, const nk_options_t *op
             NK_TRY(b.read(request.b, a.type));
             NK_TRY(b.require_least_rank(1));
         }
-        Problem problem{{}, request.call, a.type, call.flags, request.name, request.is_logarithmic, {}, statuses};
+        linalg::Problem problem{{},           request.call,           a.type, call.flags,
+                                request.name, request.is_logarithmic, {},     statuses};
         NK_TRY(read_results(request, a, pivots, b, problem));
         NK_TRY(a.stack(problem.batch, 2, a.extent(2), a.extent(1), problem.a));
         NK_TRY(pivots.stack(problem.batch, 1, 1, a.extent(1), problem.pivots));
         if (b.is_present()) NK_TRY(stack_sides(b, b, problem.batch, a.extent(1), problem.b));
         if (pivots.is_present()) NK_TRY(require_pivots(problem));
-        return run_linalg(kernel_table(), problem, call.execution, call.workspace);
+        return linalg::run_linalg(kernel_table(), problem, call.execution, call.workspace);
     });
 }
 
@@ -218,7 +219,7 @@ nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a
         NK_TRY(require_pointer(bytes, "bytes"));
         NK_TRY(matrices.read_shape(a));
         NK_TRY(require_matrices(call, matrices));
-        Problem problem{{}, call, matrices.type, 0, "a", false, matrices.batch(2)};
+        linalg::Problem problem{{}, call, matrices.type, 0, "a", false, matrices.batch(2)};
         problem.a.first = {{}, matrices.extent(2), matrices.extent(1)};
         if (has_sides(call)) {
             RightSides sides(settings.flags);
@@ -233,6 +234,6 @@ nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a
                 items = items * larger(extent_or_1(matrices, 2 + axis), extent_or_1(sides, sides.item_axes() + axis));
             problem.batch.items = items.fits() ? items.value() : SIZE_MAX;
         }
-        return linalg_workspace_bytes(problem, settings.execution, *bytes);
+        return linalg::linalg_workspace_bytes(kernel_table(), problem, settings.execution, *bytes);
     });
 }

@@ -19,12 +19,12 @@ struct Arguments {
     Operand x;
     Operand w;
     nk_matmul_t settings{};
-    Layer layer;
+    matmul::Layer layer;
     Scratch adapters;
     Accesses accesses;
 };
 
-Status read_bias(const nk_matrix_t *given, size_t experts, Layer &layer, Accesses &accesses) {
+Status read_bias(const nk_matrix_t *given, size_t experts, matmul::Layer &layer, Accesses &accesses) {
     if (given == nullptr) return NK_SUCCESS;
     const Matrix &bias = layer.bias;
     NK_TRY(read_whole_bytes(given, "bias", layer.bias));
@@ -38,7 +38,7 @@ Status read_bias(const nk_matrix_t *given, size_t experts, Layer &layer, Accesse
 Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name, const nk_matmul_t *given,
                   const nk_output_t *y, const Call &call, Arguments &arguments) {
     const nk_matmul_t &settings = arguments.settings;
-    Layer &layer = arguments.layer;
+    matmul::Layer &layer = arguments.layer;
     if (given != nullptr) NK_TRY(read_sized(given, &arguments.settings, sizeof settings, "matmul"));
     if (settings.precision != NK_PRECISION_EXACT && settings.precision != NK_PRECISION_INT8)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "matmul->precision is %d, which is no precision", settings.precision);
@@ -62,7 +62,7 @@ Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name
     return arguments.accesses.writes(layer.y, "y").reads(layer.x, "x").reads(layer.w, w_name).status();
 }
 
-Status read_adapter(const nk_matmul_t &settings, size_t index, const Layer &layer, Adapter &adapter) {
+Status read_adapter(const nk_matmul_t &settings, size_t index, const matmul::Layer &layer, matmul::Adapter &adapter) {
     adapter = {{}, {}, settings.lora_scales != nullptr ? entry_of(settings.lora_scales, index) : 1};
     Status status = read_matrix(&settings.lora_a[index], "its lora_a", adapter.down);
     if (status == NK_SUCCESS) status = read_matrix(&settings.lora_b[index], "its lora_b", adapter.up);
@@ -84,7 +84,7 @@ Status read_adapter(const nk_matmul_t &settings, size_t index, const Layer &laye
 
 Status read_adapters(Arguments &arguments) {
     const nk_matmul_t &settings = arguments.settings;
-    Layer &layer = arguments.layer;
+    matmul::Layer &layer = arguments.layer;
     if (settings.adapters > INT32_MAX)
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "matmul->adapters is %zu, which no id can name", settings.adapters);
     for (size_t row = 0; row < layer.x.rows && settings.lora_ids != nullptr; ++row)
@@ -95,8 +95,8 @@ Status read_adapters(Arguments &arguments) {
     if (settings.adapters == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(settings.lora_a, "lora_a"));
     NK_TRY(require_pointer(settings.lora_b, "lora_b"));
-    NK_TRY(arguments.adapters.borrow(settings.adapters * sizeof(Adapter)));
-    auto *const adapters = reinterpret_cast<Adapter *>(arguments.adapters.data());
+    NK_TRY(arguments.adapters.borrow(settings.adapters * sizeof(matmul::Adapter)));
+    auto *const adapters = reinterpret_cast<matmul::Adapter *>(arguments.adapters.data());
     for (size_t index = 0; index < settings.adapters; ++index) {
         NK_TRY(read_adapter(settings, index, layer, adapters[index]));
         arguments.accesses.reads(adapters[index].down, "lora_a").reads(adapters[index].up, "lora_b");
@@ -106,8 +106,8 @@ Status read_adapters(Arguments &arguments) {
     return arguments.accesses.reads(View::of_array(settings.lora_ids, layer.x.rows), "lora_ids").status();
 }
 
-Status read_routing(const nk_matrix_t *given_ids, const nk_matrix_t *given_weights, const Layer &layer, Matrix &ids,
-                    Matrix &weights) {
+Status read_routing(const nk_matrix_t *given_ids, const nk_matrix_t *given_weights, const matmul::Layer &layer,
+                    Matrix &ids, Matrix &weights) {
     NK_TRY(read_matrix_of(given_ids, "ids", NK_TYPE_I32, ids));
     const size_t slots = ids.rows * ids.columns;
     if (slots > UINT32_MAX)
@@ -132,13 +132,13 @@ Status require_experts(const Matrix &ids, size_t experts) {
     return NK_SUCCESS;
 }
 
-Status read_bank_scale(const Call &call, Layer &layer) {
+Status read_bank_scale(const Call &call, matmul::Layer &layer) {
     if ((call.flags & NK_FLAG_BANK_SCALE) == 0) return NK_SUCCESS;
     if (!layer.w_format)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "one scale for the whole bank is asked for, but there is no w_format");
     layer.has_bank_scale = layer.w_format->has_tensor_scale() && layer.w_format->global_scale == 0;
     // Measuring that scale decodes the unused experts too.
-    return layer.has_bank_scale ? require_entries(layer.w, {0, layer.w.rows}, "bank") : NK_SUCCESS;
+    return layer.has_bank_scale ? encoded::require_entries(layer.w, {0, layer.w.rows}, "bank") : NK_SUCCESS;
 }
 
 } // namespace
@@ -147,13 +147,13 @@ nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmu
                       const nk_options_t *options) {
     return with_options(options, matmul_flags, [&](const Call &call) {
         Arguments arguments;
-        Layer &layer = arguments.layer;
+        matmul::Layer &layer = arguments.layer;
         NK_TRY(read_layer(x, w, "w", matmul, y, call, arguments));
         NK_TRY(require_shape(layer.y, "y", layer.x.rows, layer.w.rows));
-        NK_TRY(require_entries(layer.w, {0, layer.w.rows}, "w"));
+        NK_TRY(encoded::require_entries(layer.w, {0, layer.w.rows}, "w"));
         NK_TRY(read_bias(arguments.settings.bias, 1, layer, arguments.accesses));
         NK_TRY(read_adapters(arguments));
-        return nk::matmul(kernel_table(), layer, call.execution);
+        return nk::matmul::matmul(kernel_table(), layer, call.execution);
     });
 }
 
@@ -162,7 +162,7 @@ nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, con
                               const nk_options_t *options) {
     return with_options(options, matmul_flags | NK_FLAG_BANK_SCALE, [&](const Call &call) {
         Arguments arguments;
-        Layer &layer = arguments.layer;
+        matmul::Layer &layer = arguments.layer;
         Matrix slot_ids;
         Matrix slot_weights;
         NK_TRY(read_layer(x, bank, "bank", matmul, y, call, arguments));
@@ -180,6 +180,6 @@ nk_status_t nk_grouped_matmul(const nk_matrix_t *x, const nk_matrix_t *bank, con
         NK_TRY(require_experts(slot_ids, experts));
         NK_TRY(read_bias(arguments.settings.bias, experts, layer, arguments.accesses));
         NK_TRY(read_bank_scale(call, layer));
-        return grouped_matmul(kernel_table(), layer, slot_ids, slot_weights, call.execution);
+        return matmul::grouped_matmul(kernel_table(), layer, slot_ids, slot_weights, call.execution);
     });
 }

@@ -28,8 +28,8 @@ nk_status_t nk_convert(const nk_matrix_t *source, const nk_output_t *target, con
         Output output;
         NK_TRY(read_copy(source, target, operand, output));
         NK_TRY(require_shape(output, "target", matrix.rows, matrix.columns));
-        NK_TRY(require_entries(matrix, {0, matrix.rows}, "source"));
-        return convert(kernel_table(), matrix, output, call.execution);
+        NK_TRY(encoded::require_entries(matrix, {0, matrix.rows}, "source"));
+        return convert::convert(kernel_table(), matrix, output, call.execution);
     });
 }
 
@@ -48,8 +48,8 @@ nk_status_t nk_gather_rows(const nk_matrix_t *source, const int64_t *ids, const 
         NK_TRY(require_ids(id_row, "ids", 0, matrix, "source"));
         for (size_t row = 0; row < output.rows && matrix.encoded != nullptr; ++row) {
             const auto id = static_cast<size_t>(entry_of(ids, row));
-            NK_TRY(require_entries(matrix, {id, id + 1}, "source"));
+            NK_TRY(encoded::require_entries(matrix, {id, id + 1}, "source"));
         }
-        return convert(kernel_table(), matrix.gather(list, output.rows), output, call.execution);
+        return convert::convert(kernel_table(), matrix.gather(list, output.rows), output, call.execution);
     });
 }

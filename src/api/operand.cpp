@@ -29,7 +29,7 @@ Status read_values(const nk_matrix_t *given, const char *name, size_t rows, size
     return require_part_shape(part, name, rows, columns);
 }
 
-Status read_format(const nk_format_t *given, const char *name, Format &format) {
+Status read_format(const nk_format_t *given, const char *name, encoded::Format &format) {
     format = {};
     NK_TRY(read_settings<nk_format_t>(given, format, name));
     return format.check(name);
@@ -37,7 +37,7 @@ Status read_format(const nk_format_t *given, const char *name, Format &format) {
 
 } // namespace
 
-Status read_quantized_format(const nk_format_t *given, const char *name, Format &format) {
+Status read_quantized_format(const nk_format_t *given, const char *name, encoded::Format &format) {
     NK_TRY(read_format(given, name, format));
     if (format.encoding == NK_ENCODING_SCALED || format.encoding == NK_ENCODING_AFFINE) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
@@ -63,7 +63,7 @@ Status require_absent(const void *part, const char *name) {
 
 Status Operand::read_gguf(const nk_encoded_t &parts, size_t depth, const char *name) {
     const nk_gguf_t id = encoded_.format.code;
-    const nk_type_t plain = plain_gguf_type(id);
+    const nk_type_t plain = encoded::plain_gguf_type(id);
     const GgufType type =
         plain != NK_TYPE_NONE ? GgufType{id, 1, bytes_of(plain, 1), 0, 0} : gguf_types[gguf_index(id)];
     Matrix &codes = encoded_.codes;
@@ -71,14 +71,14 @@ Status Operand::read_gguf(const nk_encoded_t &parts, size_t depth, const char *n
     NK_TRY(require_part(codes, "codes", NK_TYPE_U8, codes.rows, codes.columns));
     if (depth % type.elements != 0)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has depth %zu, which is not whole %s blocks of %zu", name, depth,
-                       gguf_name(id), type.elements);
+                       encoded::gguf_name(id), type.elements);
     const size_t row_bytes = depth / type.elements * type.bytes;
     const Checked bytes = Checked(parts.rows) * row_bytes;
     if (codes.rows == 1 && bytes.fits() && codes.columns == bytes.value())
         codes = {{codes.grid.data, as_stride(row_bytes), codes.grid.column_stride}, NK_TYPE_U8, parts.rows, row_bytes};
     if (codes.rows != parts.rows || codes.columns != row_bytes)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "codes is %zu x %zu bytes, but %s has %zu rows of %zu bytes of %s",
-                       codes.rows, codes.columns, name, parts.rows, row_bytes, gguf_name(id));
+                       codes.rows, codes.columns, name, parts.rows, row_bytes, encoded::gguf_name(id));
     if (!codes.has_plain_rows())
         return NK_FAIL(NK_ERROR_STRIDE, "the column stride of codes must be 0: a GGUF row's bytes are adjacent");
     matrix = plain == NK_TYPE_NONE
@@ -88,7 +88,7 @@ Status Operand::read_gguf(const nk_encoded_t &parts, size_t depth, const char *n
 }
 
 Status Operand::read_codes_and_scales(const nk_encoded_t &parts, size_t depth) {
-    const Format &format = encoded_.format;
+    const encoded::Format &format = encoded_.format;
     const size_t blocks = format.blocks_in(depth);
     if (format.encoding == NK_ENCODING_AFFINE) {
         NK_TRY(read_matrix_of(parts.codes, "codes", format.code, encoded_.codes));
@@ -111,8 +111,8 @@ Status Operand::read_codes_and_scales(const nk_encoded_t &parts, size_t depth) {
 }
 
 Status Operand::read_pack(const void *packed, const char *name) {
-    EncodedLayout layout;
-    NK_TRY(EncodedLayout::read(packed, name, layout));
+    encoded::EncodedLayout layout;
+    NK_TRY(encoded::EncodedLayout::read(packed, name, layout));
     encoded_ = layout.open(packed);
     matrix = encoded_.matrix(layout.depth);
     return NK_SUCCESS;
@@ -125,10 +125,10 @@ Status Operand::read_codebook(const nk_encoded_t &parts, size_t depth) {
     book.is_codebook_ = true;
     NK_TRY(book.read(parts.codebook, "codebook"));
     const size_t entry = book.matrix.columns;
-    if (book.matrix.rows > max_codebook_entries || entry == 0 || entry > max_codebook_depth)
+    if (book.matrix.rows > encoded::max_codebook_entries || entry == 0 || entry > encoded::max_codebook_depth)
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
                        "codebook is %zu x %zu, but has at most %zu entries, of 1 to %zu elements", book.matrix.rows,
-                       entry, max_codebook_entries, max_codebook_depth);
+                       entry, encoded::max_codebook_entries, encoded::max_codebook_depth);
     if (depth % entry != 0 || (encoded_.format.block != 0 && encoded_.format.block != entry))
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                        "codebook has entries of %zu elements, which must divide the depth, %zu, and be "
@@ -138,9 +138,9 @@ Status Operand::read_codebook(const nk_encoded_t &parts, size_t depth) {
     NK_TRY(require_part_shape(encoded_.codes, "codes", parts.rows, depth / entry));
     // Every byte is a safe index, whatever a pack from outside holds.
     const size_t entry_bytes = entry * sizeof(float);
-    NK_TRY(codebook_.borrow(max_codebook_entries * entry_bytes));
-    std::memset(codebook_.data(), 0, max_codebook_entries * entry_bytes);
-    read_all(kernel_table(), book.matrix, NK_TYPE_F32, plain_rows(codebook_.data(), entry_bytes, NK_TYPE_F32));
+    NK_TRY(codebook_.borrow(encoded::max_codebook_entries * entry_bytes));
+    std::memset(codebook_.data(), 0, encoded::max_codebook_entries * entry_bytes);
+    convert::read_all(kernel_table(), book.matrix, NK_TYPE_F32, plain_rows(codebook_.data(), entry_bytes, NK_TYPE_F32));
     encoded_.format.block = entry;
     encoded_.codebook = codebook_.data();
     encoded_.entries = book.matrix.rows;
@@ -149,7 +149,7 @@ Status Operand::read_codebook(const nk_encoded_t &parts, size_t depth) {
 
 Status Operand::read_parts(const nk_encoded_t *given, size_t depth, const char *name) {
     nk_encoded_t parts{};
-    const Format &format = encoded_.format;
+    const encoded::Format &format = encoded_.format;
     NK_TRY(require_pointer(given, name));
     NK_TRY(read_sized(given, &parts, sizeof parts, "encoded"));
     NK_TRY(read_format(parts.format, "format", encoded_.format));
@@ -171,7 +171,7 @@ Status Operand::read_parts(const nk_encoded_t *given, size_t depth, const char *
 
 Status Operand::read(const nk_matrix_t *given, const char *name) {
     NK_TRY(require_pointer(given, name));
-    const bool is_packed = given->storage == NK_STORAGE_PACKED && claimed_kind(given->data) == NK_PACK_ENCODED;
+    const bool is_packed = given->storage == NK_STORAGE_PACKED && pack::claimed_kind(given->data) == NK_PACK_ENCODED;
     if (!is_packed && given->storage != NK_STORAGE_ENCODED) return read_matrix(given, name, matrix);
     if (is_packed) NK_TRY(read_pack(given->data, name));
     if (given->type != NK_TYPE_F32)

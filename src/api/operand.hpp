@@ -8,7 +8,7 @@
 namespace nk {
 
 // Reads a format that can be quantized to.
-Status read_quantized_format(const nk_format_t *given, const char *name, Format &format);
+Status read_quantized_format(const nk_format_t *given, const char *name, encoded::Format &format);
 
 // Checks a part of an encoded matrix: its shape, and that its type has the bits of `type`.
 Status require_part(const Matrix &part, const char *name, nk_type_t type, size_t rows, size_t columns);
@@ -28,7 +28,7 @@ class Operand {
     // Also checks every index into a codebook.
     Status read_whole(const nk_matrix_t *given, const char *name) {
         NK_TRY(read(given, name));
-        return require_entries(matrix, {0, matrix.rows}, name);
+        return encoded::require_entries(matrix, {0, matrix.rows}, name);
     }
 
   private:
@@ -38,7 +38,7 @@ class Operand {
     Status read_codes_and_scales(const nk_encoded_t &parts, size_t depth);
     Status read_codebook(const nk_encoded_t &parts, size_t depth);
 
-    Encoded encoded_;
+    encoded::Encoded encoded_;
     Scratch codebook_;
     bool is_codebook_ = false; // of another operand
 };

@@ -10,10 +10,10 @@
 using namespace nk;
 
 nk_status_t nk_pack_size(nk_type_t type, size_t capacity, size_t depth, size_t *bytes) {
-    PackLayout layout;
+    pack::PackLayout layout;
     NK_TRY(require_pointer(bytes, "bytes"));
     NK_TRY(require_storable(type, "the pack"));
-    NK_TRY(PackLayout::plan(type, 0, depth, capacity, layout));
+    NK_TRY(pack::PackLayout::plan(type, 0, depth, capacity, layout));
     *bytes = layout.bytes;
     return NK_SUCCESS;
 }
@@ -23,18 +23,18 @@ nk_status_t nk_pack(const nk_matrix_t *source, nk_type_t type, size_t capacity, 
     return with_options(options, 0, [&](const Call &call) {
         Operand operand;
         const Matrix &matrix = operand.matrix;
-        PackLayout layout;
+        pack::PackLayout layout;
         NK_TRY(operand.read_whole(source, "source"));
         NK_TRY(plan_pack(matrix, type, capacity, packed, bytes, layout));
         NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(matrix, "source").status());
-        return pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
+        return pack::pack(kernel_table(), matrix, layout, everything, static_cast<Byte *>(packed), call.execution);
     });
 }
 
 nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
     PackHeader header;
-    Frame frame;
-    NK_TRY(read_any_pack(packed, "packed", header, frame));
+    pack::Frame frame;
+    NK_TRY(seal::read_any_pack(packed, "packed", header, frame));
     return write_sized(info,
                        {0, static_cast<int32_t>(header.version), static_cast<int32_t>(header.layout), header.kind,
                         header.type, header.rows, header.depth, header.capacity, header.bytes},
@@ -43,9 +43,9 @@ nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
 
 nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {
     PackHeader header;
-    Frame frame;
-    NK_TRY(read_any_pack(packed, "packed", header, frame));
-    if (header.kind != NK_PACK_ENCODED) NK_TRY(require_kind(NK_PACK_MATRIX, header, "packed"));
+    pack::Frame frame;
+    NK_TRY(seal::read_any_pack(packed, "packed", header, frame));
+    if (header.kind != NK_PACK_ENCODED) NK_TRY(pack::require_kind(NK_PACK_MATRIX, header, "packed"));
     NK_TRY(require_pointer(view, "view"));
     *view = {packed, header.type, NK_STORAGE_PACKED, header.rows, header.depth, 0, 0, 0};
     return NK_SUCCESS;

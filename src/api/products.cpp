@@ -11,16 +11,17 @@ namespace nk {
 namespace {
 
 Status run_region(nk_metric_t metric, const Matrix &a, const Matrix &b, const Output &c, const Names &names,
-                  const Region &region, const Call &call) {
+                  const dots::Region &region, const Call &call) {
     const ProductKernel *kernel = nullptr;
     NK_TRY(find_kernel(metric, a, b, c.type, call.flags, names, kernel));
     NK_TRY(require_shape(c, names.result, a.rows, b.rows));
     NK_TRY(Accesses().writes(c, names.result).reads(a, names.left).reads(b, names.right).status());
     if (region.empty()) return NK_SUCCESS;
-    const Region share = region.share(call.execution);
-    const Product product{kernel_table(), fastest_form(*kernel, a.rows_from(share.rows.begin, share.rows.size())), a, b,
-                          metric != NK_METRIC_DOT};
-    return distances(product, metric, share, c, call.flags, call.execution);
+    const dots::Region share = region.share(call.execution);
+    const dots::Product product{kernel_table(),
+                                dots::fastest_form(*kernel, a.rows_from(share.rows.begin, share.rows.size())), a, b,
+                                metric != NK_METRIC_DOT};
+    return distances::distances(product, metric, share, c, call.flags, call.execution);
 }
 
 Status general_product(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,

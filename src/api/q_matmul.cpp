@@ -28,7 +28,7 @@ Status require_zero(int32_t zero, nk_type_t type, const char *name, size_t &reac
 
 // `w` has the shape of the weights; `accesses` has the output, and gains the bias and the multipliers.
 Status read_requantization(const nk_requantization_t *given, nk_type_t x_type, const Matrix &w, nk_type_t y_type,
-                           const Call &call, Accesses &accesses, Requantization &settings) {
+                           const Call &call, Accesses &accesses, q_matmul::Requantization &settings) {
     size_t reaches[3] = {};
     settings = {{}, y_type, (call.flags & NK_FLAG_TIES_TO_EVEN) != 0};
     NK_TRY(read_settings<nk_requantization_t>(given, settings, "requantization"));
@@ -58,7 +58,7 @@ Status read_requantization(const nk_requantization_t *given, nk_type_t x_type, c
 
 Status require_extents(const size_t *extents, const char *name, bool may_be_empty) {
     for (size_t axis = 0; axis < 4; ++axis)
-        if (extents[axis] > INT32_MAX || (extents[axis] == 0 && !(may_be_empty && axis == batch_axis)))
+        if (extents[axis] > INT32_MAX || (extents[axis] == 0 && !(may_be_empty && axis == q_matmul::batch_axis)))
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "extent %zu of %s is %zu, but must be from 1 to 2^31 - 1", axis, name,
                            extents[axis]);
     return NK_SUCCESS;
@@ -71,7 +71,7 @@ Status require_groups(size_t outputs, size_t groups) {
                    groups, outputs);
 }
 
-Status read_image_shape(const nk_images_t *given, const char *name, bool may_be_empty, Images &images) {
+Status read_image_shape(const nk_images_t *given, const char *name, bool may_be_empty, q_matmul::Images &images) {
     NK_TRY(require_pointer(given, name));
     NK_TRY(require_bytes(given->type, name));
     NK_TRY(require_extents(given->extents, name, may_be_empty));
@@ -80,28 +80,29 @@ Status read_image_shape(const nk_images_t *given, const char *name, bool may_be_
     return NK_SUCCESS;
 }
 
-View view_of(const Images &images) {
+View view_of(const q_matmul::Images &images) {
     View view(images.data, 1, images.type);
     for (size_t axis = 0; axis < 4; ++axis) view.along(images.extents[axis], images.strides[axis]);
     return view;
 }
 
-Status read_images(const nk_images_t *given, const char *name, bool may_be_empty, Images &images) {
+Status read_images(const nk_images_t *given, const char *name, bool may_be_empty, q_matmul::Images &images) {
     NK_TRY(read_image_shape(given, name, may_be_empty, images));
     if (given->order != NK_ORDER_NCHW && given->order != NK_ORDER_NHWC)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "%s has the order %d, which is unknown", name, given->order);
-    if (images.extents[batch_axis] == 0) return NK_SUCCESS;
+    if (images.extents[q_matmul::batch_axis] == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(images.data, name));
-    constexpr ImageAxis finest_first[2][4] = {{column_axis, row_axis, channel_axis, batch_axis},
-                                              {channel_axis, column_axis, row_axis, batch_axis}};
+    constexpr q_matmul::ImageAxis finest_first[2][4] = {
+        {q_matmul::column_axis, q_matmul::row_axis, q_matmul::channel_axis, q_matmul::batch_axis},
+        {q_matmul::channel_axis, q_matmul::column_axis, q_matmul::row_axis, q_matmul::batch_axis}};
     const bool is_dense = std::ranges::all_of(given->strides, [](ptrdiff_t stride) { return stride == 0; });
-    Wide count = 1;
-    Wide span = 1;
-    for (const ImageAxis axis : finest_first[given->order]) {
-        const Wide stride = is_dense ? count : images.extents[axis] == 1 ? 0 : given->strides[axis];
+    layout::Wide count = 1;
+    layout::Wide span = 1;
+    for (const q_matmul::ImageAxis axis : finest_first[given->order]) {
+        const layout::Wide stride = is_dense ? count : images.extents[axis] == 1 ? 0 : given->strides[axis];
         span += (stride < 0 ? -stride : stride) * (images.extents[axis] - 1);
         count *= images.extents[axis];
-        if (std::max(span, count) >= largest_magnitude)
+        if (std::max(span, count) >= layout::largest_magnitude)
             return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the extents and strides of %s reach 2^60", name);
         images.strides[axis] = static_cast<ptrdiff_t>(stride);
     }
@@ -124,19 +125,19 @@ Status read_geometry(const nk_convolution_t *given, nk_convolution_t &geometry) 
 
 Status find_output_extents(const size_t *x, const size_t *filters, size_t groups, const nk_convolution_t &geometry,
                            size_t *y) {
-    if (x[channel_axis] != filters[channel_axis] * groups)
+    if (x[q_matmul::channel_axis] != filters[q_matmul::channel_axis] * groups)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "x has %zu channels, but the filters take %zu groups of %zu",
-                       x[channel_axis], groups, filters[channel_axis]);
-    y[batch_axis] = x[batch_axis];
-    y[channel_axis] = filters[batch_axis];
+                       x[q_matmul::channel_axis], groups, filters[q_matmul::channel_axis]);
+    y[q_matmul::batch_axis] = x[q_matmul::batch_axis];
+    y[q_matmul::channel_axis] = filters[q_matmul::batch_axis];
     for (size_t side = 0; side < 2; ++side) {
-        const size_t padded = x[row_axis + side] + geometry.padding[side] + geometry.padding[2 + side];
-        const size_t window = (filters[row_axis + side] - 1) * geometry.dilations[side] + 1;
+        const size_t padded = x[q_matmul::row_axis + side] + geometry.padding[side] + geometry.padding[2 + side];
+        const size_t window = (filters[q_matmul::row_axis + side] - 1) * geometry.dilations[side] + 1;
         if (window > padded)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                            "the window of the filters is %zu %s, but x is %zu with its padding", window,
                            side == 0 ? "high" : "wide", padded);
-        y[row_axis + side] = (padded - window) / geometry.strides[side] + 1;
+        y[q_matmul::row_axis + side] = (padded - window) / geometry.strides[side] + 1;
     }
     return require_extents(y, "the output", true);
 }
@@ -149,7 +150,7 @@ nk_status_t nk_q_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_req
         Matrix left;
         Matrix right;
         Output output;
-        Requantization settings{};
+        q_matmul::Requantization settings{};
         NK_TRY(read_matrix(x, "x", left));
         NK_TRY(read_matrix(w, "w", right));
         NK_TRY(read_output(y, "y", output));
@@ -163,17 +164,17 @@ nk_status_t nk_q_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_req
         Accesses accesses;
         accesses.writes(output, "y").reads(left, "x").reads(right, "w");
         NK_TRY(read_requantization(requantization, left.type, right, output.type, call, accesses, settings));
-        return q_matmul(kernel_table(), left, right, settings, output, call.execution);
+        return q_matmul::q_matmul(kernel_table(), left, right, settings, output, call.execution);
     });
 }
 
 nk_status_t nk_q_conv2d_pack_size(const nk_images_t *filters, size_t groups, size_t *bytes) {
-    Images shape;
-    FilterLayout layout;
+    q_matmul::Images shape;
+    q_matmul::FilterLayout layout;
     NK_TRY(read_image_shape(filters, "filters", false, shape));
-    NK_TRY(require_groups(shape.extents[batch_axis], groups));
+    NK_TRY(require_groups(shape.extents[q_matmul::batch_axis], groups));
     NK_TRY(require_pointer(bytes, "bytes"));
-    NK_TRY(FilterLayout::plan(shape, groups, layout));
+    NK_TRY(q_matmul::FilterLayout::plan(shape, groups, layout));
     *bytes = layout.bytes;
     return NK_SUCCESS;
 }
@@ -181,22 +182,22 @@ nk_status_t nk_q_conv2d_pack_size(const nk_images_t *filters, size_t groups, siz
 nk_status_t nk_q_conv2d_pack(const nk_images_t *filters, size_t groups, void *packed, size_t bytes,
                              const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        Images source;
-        FilterLayout layout;
+        q_matmul::Images source;
+        q_matmul::FilterLayout layout;
         NK_TRY(require_one_part(call));
         NK_TRY(read_images(filters, "filters", false, source));
-        NK_TRY(require_groups(source.extents[batch_axis], groups));
+        NK_TRY(require_groups(source.extents[q_matmul::batch_axis], groups));
         NK_TRY(require_pointer(packed, "packed"));
-        NK_TRY(FilterLayout::plan(source, groups, layout));
+        NK_TRY(q_matmul::FilterLayout::plan(source, groups, layout));
         NK_TRY(require_room(bytes, layout.bytes, "packed"));
         NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(view_of(source), "filters").status());
-        return pack_filters(kernel_table(), source, layout, static_cast<Byte *>(packed), call.execution);
+        return q_matmul::pack_filters(kernel_table(), source, layout, static_cast<Byte *>(packed), call.execution);
     });
 }
 
 nk_status_t nk_q_conv2d_packed_shape(const void *packed, nk_images_t *filters, size_t *groups) {
-    FilterLayout layout;
-    NK_TRY(FilterLayout::read(packed, "packed", layout));
+    q_matmul::FilterLayout layout;
+    NK_TRY(q_matmul::FilterLayout::read(packed, "packed", layout));
     NK_TRY(require_pointer(filters, "filters"));
     NK_TRY(require_pointer(groups, "groups"));
     *filters = {nullptr, layout.type, NK_ORDER_NCHW, {}, {}};
@@ -214,7 +215,7 @@ nk_status_t nk_q_conv2d_shape(const size_t *x_extents, const size_t *filter_exte
     NK_TRY(require_pointer(y_extents, "y_extents"));
     NK_TRY(require_extents(x_extents, "x_extents", true));
     NK_TRY(require_extents(filter_extents, "filter_extents", false));
-    NK_TRY(require_groups(filter_extents[batch_axis], groups));
+    NK_TRY(require_groups(filter_extents[q_matmul::batch_axis], groups));
     NK_TRY(read_geometry(convolution, geometry));
     NK_TRY(find_output_extents(x_extents, filter_extents, groups, geometry, found));
     std::copy_n(found, 4, y_extents);
@@ -224,11 +225,11 @@ nk_status_t nk_q_conv2d_shape(const size_t *x_extents, const size_t *filter_exte
 nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convolution_t *convolution,
                         const nk_requantization_t *requantization, const nk_images_t *y, const nk_options_t *options) {
     return with_options(options, NK_FLAG_TIES_TO_EVEN, [&](const Call &call) {
-        Convolution problem;
-        const FilterLayout &filters = problem.filters;
+        q_matmul::Convolution problem;
+        const q_matmul::FilterLayout &filters = problem.filters;
         size_t extents[4];
         problem.packed = packed;
-        NK_TRY(FilterLayout::read(packed, "packed", problem.filters));
+        NK_TRY(q_matmul::FilterLayout::read(packed, "packed", problem.filters));
         NK_TRY(read_images(x, "x", true, problem.x));
         NK_TRY(read_geometry(convolution, problem.geometry));
         NK_TRY(find_output_extents(problem.x.extents, filters.extents, filters.groups, problem.geometry, extents));
@@ -245,6 +246,6 @@ nk_status_t nk_q_conv2d(const nk_images_t *x, const void *packed, const nk_convo
         NK_TRY(read_requantization(requantization, problem.x.type,
                                    {{}, filters.type, filters.outputs(), filters.depth()}, problem.y.type, call,
                                    accesses, problem.requantization));
-        return convolve(kernel_table(), problem, call.execution);
+        return q_matmul::convolve(kernel_table(), problem, call.execution);
     });
 }

@@ -2,7 +2,7 @@
 #include "ops/rope/rope.hpp"
 
 #include "api/attention_arguments.hpp"
-#include "contract/rows.hpp"
+#include "contract/rope.hpp"
 #include "dispatch/table.hpp"
 
 #include <cmath>
@@ -30,7 +30,7 @@ Status require_even(size_t depth) {
 Status run_rope(const Output &x, const Matrix &cosines, const Matrix &sines, const nk_rope_t &rope, const Call &call) {
     NK_TRY(require_grids(cosines, sines, x.rows));
     NK_TRY(Accesses().writes(x, "x").reads(cosines, "cosines").reads(sines, "sines").status());
-    return rotate(kernel_table(), x, cosines, sines, rope, call.execution);
+    return rope::rotate(kernel_table(), x, cosines, sines, rope, call.execution);
 }
 
 Status typed_rope(nk_type_t type, void *data, size_t rows, size_t heads, size_t depth, size_t stride, const float *cos,
@@ -64,7 +64,7 @@ nk_status_t nk_rope(const nk_output_t *x, const nk_matrix_t *cosines, const nk_m
         if (settings.pairing != NK_PAIRING_SPLIT_HALF && settings.pairing != NK_PAIRING_INTERLEAVED)
             return NK_FAIL(NK_ERROR_INVALID_OPTION, "rope->pairing is %d, which is no pairing", settings.pairing);
         NK_TRY(read_output(x, "x", rotated));
-        if (kernel_table().rows->rotate[rotated.type][0] == nullptr)
+        if (kernel_table().rope->rotate[rotated.type][0] == nullptr)
             return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "x has type %s, but must have f32, bf16, f16 or e4m3",
                            type_label(rotated.type));
         NK_TRY(read_matrix_of(cosines, "cosines", NK_TYPE_F32, cosine_grid));
@@ -98,7 +98,7 @@ nk_status_t nk_rope_angles(const int64_t *positions, double base, const double *
             if (const double factor = entry_of(factors, pair); !is_positive(factor))
                 return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "factors[%zu] is %g, but must be finite and positive", pair,
                                factor);
-        return fill_angles({positions, base, factors, magnitude}, cosine_grid, sine_grid, call.execution);
+        return rope::fill_angles({positions, base, factors, magnitude}, cosine_grid, sine_grid, call.execution);
     });
 }
 

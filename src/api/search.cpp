@@ -34,7 +34,7 @@ struct Operands {
             .reads(vectors, names.right);
     }
 
-    [[nodiscard]] Product product(nk_metric_t metric) const {
+    [[nodiscard]] dots::Product product(nk_metric_t metric) const {
         return {kernel_table(), *kernel, queries, vectors, metric != NK_METRIC_DOT};
     }
 };
@@ -86,14 +86,14 @@ Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const
         // Rows without depth take no memory, so there may be any number. They all tie, and the first k win.
         if (operands.vectors.columns == 0 && settings.filter == nullptr)
             operands.vectors.rows = smaller(operands.vectors.rows, operands.values.columns);
-        Product product = operands.product(settings.metric);
+        dots::Product product = operands.product(settings.metric);
         product.is_sparse = settings.filter != nullptr;
-        return body(Search{product,
-                           settings.metric,
-                           {settings.filter, settings.filter_stride},
-                           settings.id_base,
-                           operands.values,
-                           id_output},
+        return body(search::Search{product,
+                                   settings.metric,
+                                   {settings.filter, settings.filter_stride},
+                                   settings.id_base,
+                                   operands.values,
+                                   id_output},
                     call);
     });
 }
@@ -112,7 +112,7 @@ Status read_shard(const nk_matrix_t *shard_values, const nk_matrix_t *shard_ids,
 }
 
 Status read_offsets(const size_t *given, const char *name, size_t count, const Matrix &tokens, Accesses &accesses,
-                    Offsets &offsets) {
+                    search::Offsets &offsets) {
     offsets = {reinterpret_cast<const Byte *>(given)};
     if (count == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(given, name));
@@ -129,18 +129,20 @@ Status read_offsets(const size_t *given, const char *name, size_t count, const M
 
 nk_status_t nk_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                       const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options) {
-    return with_search(queries, vectors, search, values, ids, options, [](const Search &request, const Call &call) {
-        return nk::search(request, call.execution, call.workspace);
-    });
+    return with_search(queries, vectors, search, values, ids, options,
+                       [](const search::Search &request, const Call &call) {
+                           return nk::search::search(request, call.execution, call.workspace);
+                       });
 }
 
 nk_status_t nk_search_workspace_size(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                                      const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options,
                                      size_t *bytes) {
-    return with_search(queries, vectors, search, values, ids, options, [&](const Search &request, const Call &call) {
-        NK_TRY(require_pointer(bytes, "bytes"));
-        return search_workspace_bytes(request, call.execution, *bytes);
-    });
+    return with_search(queries, vectors, search, values, ids, options,
+                       [&](const search::Search &request, const Call &call) {
+                           NK_TRY(require_pointer(bytes, "bytes"));
+                           return search::search_workspace_bytes(request, call.execution, *bytes);
+                       });
 }
 
 nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, const nk_matrix_t *vectors,
@@ -159,7 +161,7 @@ nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, 
         Accesses accesses;
         NK_TRY(operands.list(accesses, search_names).reads(ids, "candidates").status());
         NK_TRY(require_ids(ids, "candidates", -1, operands.vectors, "vectors"));
-        return score_candidates(operands.product(metric), metric, ids, operands.values, call.execution);
+        return search::score_candidates(operands.product(metric), metric, ids, operands.values, call.execution);
     });
 }
 
@@ -183,8 +185,8 @@ nk_status_t nk_search_merge(nk_metric_t metric, const nk_matrix_t *shard_values,
             entries = entries + shard_ids[shard].columns;
         }
         if (!entries.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the columns of shard_ids overflow size_t");
-        return merge(metric, {shard_values, shard_ids, shards, entries.value()}, value_output, id_output,
-                     call.execution);
+        return search::merge(metric, {shard_values, shard_ids, shards, entries.value()}, value_output, id_output,
+                             call.execution);
     });
 }
 
@@ -193,8 +195,8 @@ nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offse
     return with_options(options, kernel_flags, [&](const Call &call) {
         constexpr Names names{"query_tokens", "document_tokens", "scores"};
         Operands operands;
-        Offsets queries{};
-        Offsets documents{};
+        search::Offsets queries{};
+        search::Offsets documents{};
         NK_TRY(operands.read(query_tokens, document_tokens, scores, names));
         Accesses accesses;
         NK_TRY(operands.list(accesses, names).status());
@@ -208,8 +210,8 @@ nk_status_t nk_maxsim(const nk_matrix_t *query_tokens, const size_t *query_offse
         NK_TRY(read_offsets(query_offsets, "query_offsets", operands.values.rows, operands.queries, accesses, queries));
         NK_TRY(read_offsets(document_offsets, "document_offsets", operands.values.columns, operands.vectors, accesses,
                             documents));
-        const Product product = operands.product(NK_METRIC_DOT);
-        return maxsim(product.with(fastest_form(product.kernel, product.left)), queries, documents, operands.values,
-                      call.execution);
+        const dots::Product product = operands.product(NK_METRIC_DOT);
+        return search::maxsim(product.with(dots::fastest_form(product.kernel, product.left)), queries, documents,
+                              operands.values, call.execution);
     });
 }

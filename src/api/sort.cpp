@@ -23,7 +23,7 @@ Status find_axis(const Argument &source, int32_t given, size_t &axis) {
     return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "axis is %d, but source has rank %zu", given, source.rank);
 }
 
-Status plan_sort(Argument &source, size_t axis, const Call &call, Sort &sort) {
+Status plan_sort(Argument &source, size_t axis, const Call &call, sort::Sort &sort) {
     move_to_end(source, axis);
     sort.type = source.type;
     sort.descends = call.flags != 0;
@@ -48,12 +48,12 @@ Status sort_into(const nk_tensor_t *given, int32_t given_axis, const nk_output_t
                                each, target.name, target.shape[each], source.shape[each]);
         NK_TRY(
             Accesses().writes(target.view(), target.name).reads_in_place(source.view(), "source", "sorted").status());
-        Sort sort{};
+        sort::Sort sort{};
         sort.gives_indices = gives_indices;
         NK_TRY(plan_sort(source, axis, call, sort));
         move_to_end(target, axis);
         NK_TRY(target.stack(sort.batch, 1, 1, source.extent(1), sort.target));
-        return run_sort(sort, call.execution, call.workspace);
+        return sort::run_sort(sort, call.execution, call.workspace);
     });
 }
 
@@ -74,11 +74,11 @@ nk_status_t nk_sort_workspace_size(const nk_tensor_t *source, int32_t axis, cons
     return with_options(options, NK_FLAG_DESCENDING, [&](const Call &call) {
         Argument shape("source");
         size_t found = 0;
-        Sort sort{};
+        sort::Sort sort{};
         NK_TRY(require_pointer(bytes, "bytes"));
         NK_TRY(shape.read_shape(source));
         NK_TRY(find_axis(shape, axis, found));
         NK_TRY(plan_sort(shape, found, call, sort));
-        return sort_workspace_bytes(sort, call.execution, *bytes);
+        return sort::sort_workspace_bytes(sort, call.execution, *bytes);
     });
 }

@@ -17,7 +17,7 @@ template <class Body>
 Status with_tiles(const nk_options_t *options, const Body &body) {
     return with_options(options, 0, [&](const Call &call) {
         NK_TRY(require_one_part(call));
-        return body(Tiles(kernel_table()));
+        return body(tile::Tiles(kernel_table()));
     });
 }
 
@@ -45,7 +45,7 @@ void set_entry(float *values, size_t row, float value) {
 template <class Change>
 Status change_rows(const nk_output_t *given, const float *values, const char *name, const nk_options_t *options,
                    const Change &change) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Output tile;
         NK_TRY(read_output_of(given, "tile", NK_TYPE_F32, tile));
         NK_TRY(require_row_values(values, tile.read_only(), name));
@@ -58,7 +58,7 @@ Status change_rows(const nk_output_t *given, const float *values, const char *na
 template <class Reduce>
 Status reduce_rows(const nk_matrix_t *given, float *results, const char *name, const nk_options_t *options,
                    const Reduce &reduce) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Matrix tile;
         NK_TRY(read_matrix_of(given, "tile", NK_TYPE_F32, tile));
         NK_TRY(require_row_values(results, tile, name));
@@ -71,7 +71,7 @@ Status reduce_rows(const nk_matrix_t *given, float *results, const char *name, c
 
 nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
                                  const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &) {
+    return with_tiles(options, [&](const tile::Tiles &) {
         Matrix left;
         Matrix right;
         Output sums;
@@ -87,15 +87,15 @@ nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, con
         NK_TRY(find_kernel(NK_METRIC_DOT, as_multiplied, right, sums.type, 0, {"a", "b", "c"}, kernel));
         NK_TRY(require_shape(sums, "c", left.rows, right.rows));
         NK_TRY(Accesses().writes(sums, "c").reads(left, "a").reads(right, "b").status());
-        const Region region{{{0, left.rows}, {0, right.rows}}};
+        const dots::Region region{{{0, left.rows}, {0, right.rows}}};
         if (region.empty()) return Status{NK_SUCCESS};
-        return distances({kernel_table(), fastest_form(*kernel, left), left, right}, NK_METRIC_DOT, region, sums,
-                         NK_FLAG_ACCUMULATE, {});
+        return distances::distances({kernel_table(), dots::fastest_form(*kernel, left), left, right}, NK_METRIC_DOT,
+                                    region, sums, NK_FLAG_ACCUMULATE, {});
     });
 }
 
 nk_status_t nk_tile_copy(const nk_matrix_t *source, const nk_output_t *target, const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &) { return nk_convert(source, target, nullptr); });
+    return with_tiles(options, [&](const tile::Tiles &) { return nk_convert(source, target, nullptr); });
 }
 
 nk_status_t nk_tile_zero(const nk_output_t *tile, const nk_options_t *options) {
@@ -103,7 +103,7 @@ nk_status_t nk_tile_zero(const nk_output_t *tile, const nk_options_t *options) {
 }
 
 nk_status_t nk_tile_fill(const nk_output_t *tile, double value, const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Output target;
         NK_TRY(read_output(tile, "tile", target));
         tiles.fill(target, value);
@@ -113,7 +113,7 @@ nk_status_t nk_tile_fill(const nk_output_t *tile, double value, const nk_options
 
 nk_status_t nk_tile_scale_band(const nk_output_t *scores, float scale, int64_t position, size_t keys_before,
                                size_t keys_after, const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Output tile;
         NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
         tiles.score(tile, {scale, position, {keys_before, keys_after}, {}});
@@ -123,7 +123,7 @@ nk_status_t nk_tile_scale_band(const nk_output_t *scores, float scale, int64_t p
 
 nk_status_t nk_tile_scale_mask(const nk_output_t *scores, float scale, const nk_matrix_t *mask,
                                const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Output tile;
         Matrix entries;
         NK_TRY(read_output_of(scores, "scores", NK_TYPE_F32, tile));
@@ -135,33 +135,35 @@ nk_status_t nk_tile_scale_mask(const nk_output_t *scores, float scale, const nk_
 }
 
 nk_status_t nk_tile_row_max(const nk_matrix_t *tile, const float *base, float *maxima, const nk_options_t *options) {
-    return reduce_rows(tile, maxima, "maxima", options, [&](const Tiles &tiles, const Matrix &values, size_t row) {
-        return tiles.largest(values, row, base != nullptr ? entry_of(base, row) : -HUGE_VALF);
-    });
+    return reduce_rows(tile, maxima, "maxima", options,
+                       [&](const tile::Tiles &tiles, const Matrix &values, size_t row) {
+                           return tiles.largest(values, row, base != nullptr ? entry_of(base, row) : -HUGE_VALF);
+                       });
 }
 
 nk_status_t nk_tile_row_sum(const nk_matrix_t *tile, float *sums, const nk_options_t *options) {
-    return reduce_rows(tile, sums, "sums", options,
-                       [](const Tiles &tiles, const Matrix &values, size_t row) { return tiles.sum(values, row); });
+    return reduce_rows(tile, sums, "sums", options, [](const tile::Tiles &tiles, const Matrix &values, size_t row) {
+        return tiles.sum(values, row);
+    });
 }
 
 nk_status_t nk_tile_exp_difference(const nk_output_t *tile, const float *bases, const nk_options_t *options) {
     return change_rows(tile, bases, "bases", options,
-                       [](const Tiles &tiles, const Output &values, size_t row, float base) {
+                       [](const tile::Tiles &tiles, const Output &values, size_t row, float base) {
                            tiles.exponentiate(values, row, base);
                        });
 }
 
 nk_status_t nk_tile_multiply_rows(const nk_output_t *tile, const float *factors, const nk_options_t *options) {
     return change_rows(tile, factors, "factors", options,
-                       [](const Tiles &tiles, const Output &values, size_t row, float factor) {
+                       [](const tile::Tiles &tiles, const Output &values, size_t row, float factor) {
                            if (factor != 1) tiles.multiply(values, row, factor);
                        });
 }
 
 nk_status_t nk_tile_divide_rows(const nk_output_t *tile, const float *divisors, const nk_options_t *options) {
     return change_rows(tile, divisors, "divisors", options,
-                       [](const Tiles &tiles, const Output &values, size_t row, float divisor) {
+                       [](const tile::Tiles &tiles, const Output &values, size_t row, float divisor) {
                            tiles.divide(values.read_only(), row, divisor, values);
                        });
 }
@@ -175,10 +177,10 @@ nk_status_t nk_tile_softmax_step(const nk_matrix_t *scores, float *maxima, float
 nk_status_t nk_tile_masked_softmax_step(const nk_matrix_t *scores, float scale, int64_t position, size_t keys_before,
                                         size_t keys_after, const nk_matrix_t *mask, float *maxima, float *sums,
                                         const nk_output_t *weights, float *alphas, const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Matrix tile;
         Output target;
-        Scoring scoring{scale, position, {keys_before, keys_after}, {}};
+        tile::Scoring scoring{scale, position, {keys_before, keys_after}, {}};
         NK_TRY(read_matrix_of(scores, "scores", NK_TYPE_F32, tile));
         if (mask != nullptr) NK_TRY(read_tile_mask(mask, tile, scoring.mask));
         NK_TRY(read_real_output(weights, "weights", target));
@@ -204,7 +206,7 @@ nk_status_t nk_tile_masked_softmax_step(const nk_matrix_t *scores, float scale, 
 nk_status_t nk_tile_write_results(const nk_matrix_t *accumulator, const float *maxima, const float *sums,
                                   const nk_output_t *output, const nk_output_t *log_sum_exp,
                                   const nk_options_t *options) {
-    return with_tiles(options, [&](const Tiles &tiles) {
+    return with_tiles(options, [&](const tile::Tiles &tiles) {
         Matrix tile;
         Output target;
         Output logarithms;

@@ -15,20 +15,20 @@ namespace {
 Status typed_pack(nk_type_t type, const void *b, size_t columns, size_t depth, size_t stride, void *packed,
                   Range window) {
     Matrix source;
-    PackLayout layout;
+    pack::PackLayout layout;
     NK_TRY(typed_matrix(b, type, columns, depth, stride, "b", source));
     NK_TRY(require_pointer(packed, "packed"));
-    NK_TRY(PackLayout::plan(type, columns, depth, columns, layout));
+    NK_TRY(pack::PackLayout::plan(type, columns, depth, columns, layout));
     NK_TRY(Accesses().writes(View(packed, layout.bytes), "packed").reads(source, "b").status());
-    return pack(kernel_table(), source, layout, window, static_cast<Byte *>(packed), Call().execution);
+    return pack::pack(kernel_table(), source, layout, window, static_cast<Byte *>(packed), Call().execution);
 }
 
 Status typed_product(nk_metric_t metric, nk_type_t type, nk_type_t result, const void *a, const void *packed, void *c,
                      size_t rows, size_t columns, size_t depth, size_t a_stride, size_t c_stride) {
     Matrix left;
     Output output;
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", layout));
+    pack::PackLayout layout;
+    NK_TRY(pack::PackLayout::read(packed, "packed", layout));
     if (layout.type != type)
         return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "packed is a pack of %s, not of %s", type_label(layout.type),
                        type_label(type));
@@ -52,8 +52,8 @@ Status typed_symmetric(nk_metric_t metric, nk_type_t type, nk_type_t result, con
 } // namespace
 
 nk_status_t nk_dots_packed_shape(const void *packed, size_t *columns, size_t *depth) {
-    PackLayout layout;
-    NK_TRY(PackLayout::read(packed, "packed", layout));
+    pack::PackLayout layout;
+    NK_TRY(pack::PackLayout::read(packed, "packed", layout));
     NK_TRY(require_pointer(columns, "columns"));
     NK_TRY(require_pointer(depth, "depth"));
     *columns = layout.rows;

@@ -1,7 +1,11 @@
 // The few words that every layer uses. All are always inlined, so kernels may call them without leaving a weak symbol
 // that the linker could hand to a CPU without their instruction set.
+//
+// Every layer may `assert` what it relies on from another. src/meson.build leaves assertions on only in builds without
+// optimization or with sanitizers. They are never the check of a caller's argument, which must give a status.
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 

@@ -26,6 +26,7 @@ struct Range {
 
     // Share `part` of `parts` nearly equal ones, cut at multiples of `unit` from the beginning.
     [[nodiscard]] Range share(size_t part, size_t parts, size_t unit = 1) const {
+        assert(part < parts && unit != 0 && begin <= end);
         if (parts == 1) return *this;
         const size_t units = divide_up(size(), unit);
         const size_t each = units / parts;

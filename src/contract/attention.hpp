@@ -5,8 +5,8 @@
 // constant offset from one pointer. Weights replace their scores.
 #pragma once
 
-#include "contract/distances.hpp"
 #include "contract/kv_block.hpp"
+#include "contract/tile_values.hpp"
 
 namespace nk {
 

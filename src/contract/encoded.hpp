@@ -24,7 +24,7 @@ using DecodeFunction = void (*)(const CodeRun &);
 // Which values of a block count towards its largest magnitude.
 enum class Side : uint8_t { both, positive, negative };
 
-struct CodeKernels {
+struct EncodedKernels {
     DecodeFunction decode[type_count]; // for codes of an element type
     DecodeFunction decode_any[2];      // for floats of run.format, in 4 bits and in 8
     DecodeFunction decode_powers;      // for the scale bytes of MX

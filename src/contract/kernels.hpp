@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/features.hpp"
-#include "contract/distances.hpp"
 #include "contract/panel.hpp"
+#include "contract/tile_values.hpp"
 
 #include <nkernels/options.h>
 
@@ -120,35 +120,33 @@ struct TransposeKernels {
     TransposeFunction to_panels[2];
 };
 
-struct AttentionKernel;
-struct BlasKernels;
-struct CodeKernels;
-struct FactorKernels;
-struct GgufKernel;
-struct IntegerBlasKernels;
-struct LayerKernels;
-struct RequantizeKernels;
-struct RowKernels;
+// For each family, the record that its header in contract/ defines. It holds nothing but pointers, which lets
+// dispatch/table.cpp merge two of these without naming the families.
+struct FamilyKernels {
+    const struct BlasKernels *blas = nullptr; // for f64, then for f32
+    const struct DistanceKernels *distances = nullptr;
+    const struct EncodedKernels *encoded = nullptr;
+    const struct GgufKernel *gguf = nullptr; // one for each block type
+    const struct IntegerBlasKernels *integer_blas = nullptr;
+    const struct LayerKernels *layers = nullptr;
+    const struct LinalgKernels *linalg = nullptr; // for f64, then for f32
+    const struct QMatmulKernels *q_matmul = nullptr;
+    const struct RopeKernels *rope = nullptr;
+    const struct RowKernels *rows = nullptr;
+    const struct SearchKernels *search = nullptr;
+    const TransposeKernels *transposes = nullptr;
+};
 
-// What one object file offers. Parts that it does not improve stay empty.
+// What one object file offers. Whatever it does not improve stays empty.
 struct KernelSet {
     Features needs = 0;
     const ProductKernel *products = nullptr;
     size_t product_count = 0;
     const ElementKernel *elements = nullptr;
     size_t element_count = 0;
-    const TransposeKernels *transposes = nullptr;
-    const FinishKernels *finishes = nullptr;
-    const AttentionKernel *attention = nullptr;
+    const struct AttentionKernel *attention = nullptr;
     size_t attention_count = 0;
-    const RowKernels *rows = nullptr;
-    const LayerKernels *layers = nullptr;
-    const CodeKernels *codes = nullptr;
-    const GgufKernel *gguf = nullptr; // one for each block type
-    const RequantizeKernels *requantize = nullptr;
-    const BlasKernels *blas = nullptr;      // for f64, then f32
-    const FactorKernels *factors = nullptr; // likewise
-    const IntegerBlasKernels *integer_blas = nullptr;
+    FamilyKernels families = {};
 };
 
 } // namespace nk

@@ -9,7 +9,7 @@ namespace nk {
 inline constexpr size_t widest_pivot_panel = 16;
 inline constexpr size_t pivot_panel_granule = 4 * line_bytes;
 
-struct FactorKernels {
+struct LinalgKernels {
     // Solves lower x = sides in place, for sides with plain rows. `lower` may have any strides.
     void (*substitute)(ConstGrid lower, size_t size, bool unit_diagonal, Grid sides, size_t count);
 

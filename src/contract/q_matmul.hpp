@@ -1,8 +1,8 @@
 // The kernels that turn integer sums into bytes, and the depthwise convolution, which ends in the same way.
 #pragma once
 
-#include "contract/distances.hpp"
 #include "contract/panel.hpp"
+#include "contract/tile_values.hpp"
 
 namespace nk {
 
@@ -46,7 +46,7 @@ struct DepthwiseTile {
     ptrdiff_t target_column_stride;
 };
 
-struct RequantizeKernels {
+struct QMatmulKernels {
     // `row_addends` may be null.
     void (*requantize)(const TileValues &sums, const int32_t *row_addends, const Rounding &, Byte *target,
                        ptrdiff_t stride);

@@ -1,14 +1,10 @@
 // Kernels on one plain row of f32, of any length and alignment: what lies between the products of a layer.
 #pragma once
 
-#include "contract/distances.hpp"
+#include "contract/tile_values.hpp"
 #include "formats/element.hpp"
 
 namespace nk {
-
-// Rotates `pairs` pairs in each of `heads` heads.
-using RotateFunction = void (*)(Byte *row, size_t heads, size_t head_bytes, size_t pairs, const Byte *cosines,
-                                const Byte *sines);
 
 // Plain rows that a finished tile goes to.
 struct RowTargets {
@@ -39,8 +35,6 @@ struct RowKernels {
     // For tiles of f32: adds one row to them all; and converts them to f32, bf16 or f16.
     void (*add_to_tile)(const TileValues &, const Byte *addends);
     void (*store_tile[type_count])(const TileValues &, const RowTargets &);
-
-    RotateFunction rotate[type_count][2]; // by type and nk_pairing_t; null for other types
 };
 
 } // namespace nk

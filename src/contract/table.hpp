@@ -2,29 +2,21 @@
 #pragma once
 
 #include "contract/kernels.hpp"
+#include "contract/tuning.hpp"
 
 #include <span>
 
 namespace nk {
 
-struct KernelTable {
+struct KernelTable : FamilyKernels {
     static constexpr size_t max_products = 12; // for one type of right operand
 
     const char *path = nullptr;
+    Tuning tuning;
     const ProductKernel *products[type_count][max_products] = {};
     size_t product_counts[type_count] = {};
     const ElementKernel *elements[type_count] = {};
-    const TransposeKernels *transposes = nullptr;
-    const FinishKernels *finishes = nullptr;
     const AttentionKernel *attention[type_count][2] = {}; // by cache type, and by whether it rounds
-    const RowKernels *rows = nullptr;
-    const LayerKernels *layers = nullptr;
-    const CodeKernels *codes = nullptr;
-    const GgufKernel *gguf = nullptr;
-    const RequantizeKernels *requantize = nullptr;
-    const BlasKernels *blas = nullptr;      // for f64, then f32
-    const FactorKernels *factors = nullptr; // likewise
-    const IntegerBlasKernels *integer_blas = nullptr;
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

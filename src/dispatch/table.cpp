@@ -3,9 +3,12 @@
 #include "contract/attention.hpp"
 #include "dispatch/built.hpp"
 #include "dispatch/paths.hpp"
+#include "dispatch/tuning.hpp"
 #include "runtime/cpu.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdlib>
 
 namespace nk {
@@ -15,16 +18,28 @@ void enter(KernelTable &table, const ProductKernel &kernel) {
     const ProductKernel **slots = table.products[kernel.right];
     size_t &count = table.product_counts[kernel.right];
     const ProductKernel *weaker = table.product(kernel.left, kernel.right, kernel.result, kernel.flags);
+    assert(weaker != nullptr || count < KernelTable::max_products);
     if (weaker != nullptr)
         *std::find(slots, slots + count, weaker) = &kernel;
     else
         slots[count++] = &kernel;
 }
 
+using FamilyPointers = std::array<const void *, sizeof(FamilyKernels) / sizeof(void *)>;
+
+void enter(FamilyKernels &table, const FamilyKernels &offered) {
+    auto merged = std::bit_cast<FamilyPointers>(table);
+    const auto stronger = std::bit_cast<FamilyPointers>(offered);
+    for (size_t family = 0; family < merged.size(); ++family)
+        if (stronger[family] != nullptr) merged[family] = stronger[family];
+    table = std::bit_cast<FamilyKernels>(merged);
+}
+
 KernelTable build_table() {
     const Choice choice = choose_path(detect_features(), std::getenv("NK_ISA"), built_paths(), request_features);
     KernelTable table;
     table.path = choice.path;
+    table.tuning = choose_tuning(reported_level2_bytes());
     // The portable kernels need features too if the whole library was built for a newer CPU.
     const Features allowed = choice.allowed | built_sets().front()->needs;
     for (const KernelSet *set : built_sets()) {
@@ -34,24 +49,16 @@ KernelTable build_table() {
             table.elements[kernel.type] = &kernel;
         for (const AttentionKernel &kernel : std::span(set->attention, set->attention_count))
             table.attention[kernel.type][kernel.rounds ? 1 : 0] = &kernel;
-        if (set->rows != nullptr) table.rows = set->rows;
-        if (set->layers != nullptr) table.layers = set->layers;
-        if (set->codes != nullptr) table.codes = set->codes;
-        if (set->gguf != nullptr) table.gguf = set->gguf;
-        if (set->requantize != nullptr) table.requantize = set->requantize;
-        if (set->blas != nullptr) table.blas = set->blas;
-        if (set->factors != nullptr) table.factors = set->factors;
-        if (set->integer_blas != nullptr) table.integer_blas = set->integer_blas;
-        if (set->transposes != nullptr) table.transposes = set->transposes;
-        if (set->finishes != nullptr) table.finishes = set->finishes;
+        enter(table, set->families);
     }
+    assert(std::ranges::count(std::bit_cast<FamilyPointers>(FamilyKernels{table}), nullptr) == 0);
+    for (nk_type_t type = 1; is_type(type); ++type) assert(!is_storable(type) || table.elements[type] != nullptr);
     return table;
 }
 
 // A first use on one thread while another forks would leave the child waiting for an initializer.
 [[gnu::constructor]] void initialize_at_load() {
     kernel_table();
-    level2_cache_bytes();
     cpu_name();
 }
 

@@ -10,6 +10,8 @@ everything = integers + [
   'dots/bit_products',
   'attention/float_attention',
   'rows/row_kernels',
+  'rope/rope_kernels',
+  'search/search_kernels',
   'layers/layer_kernels',
   'encoded/encoded_kernels',
   'q_matmul/q_matmul_kernels',

@@ -2,11 +2,15 @@
 #pragma once
 
 #include "base/grid.hpp"
+#include "base/range.hpp"
 #include "contract/panel.hpp"
 
 namespace nk {
 
+struct KernelTable;
+namespace encoded {
 struct Encoded;
+}
 
 struct Matrix {
     // Strided: the elements. Packed: `data` is the first panel and `row_stride` leads from one panel to the next.
@@ -23,9 +27,13 @@ struct Matrix {
 
     // If set, there is no grid either: row i is row base_row + first_lane + i of that. If it has panels, base_row
     // begins one.
-    const Encoded *encoded = nullptr;
+    const encoded::Encoded *encoded = nullptr;
     size_t base_row = 0;
     bool has_panels = false;
+    // For such a matrix, writes 16 rows from `lane` on as the groups of an f32 panel. `lane` is a multiple of 16, and
+    // `depth` begins at a multiple of 32; for GGUF it also ends at one. It is all that conversions and the driver know
+    // of encodings, and is a pointer because decoding itself rests on those conversions.
+    void (*decode_panel)(const KernelTable &, const Matrix &, size_t lane, Range depth, Byte *floats) = nullptr;
 
     [[nodiscard]] Matrix gather(ConstGrid some_ids, size_t count) const {
         return {{}, type, count, columns, false, 0, this, some_ids};

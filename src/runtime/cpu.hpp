@@ -15,7 +15,6 @@ bool request_features(Features features);
 const char *cpu_name();
 
 // One core's second-level cache, from which block sizes follow.
-size_t level2_cache_bytes();
 long reported_level2_bytes(); // 0 or less if the system does not say
 
 // Tells the core that this thread is spinning.

@@ -40,6 +40,7 @@ Byte *allocate(size_t bytes) {
 } // namespace
 
 Status Scratch::borrow(size_t bytes) {
+    assert(data_ == nullptr && slot_ == nullptr);
     if (bytes == 0) return NK_SUCCESS;
     size_t &last = last_slot;
     for (size_t tried = 0; tried < slot_count && slot_ == nullptr; ++tried) {

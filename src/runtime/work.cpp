@@ -141,6 +141,8 @@ Status run_workers(const Execution &execution, const Work &work, void (*body)(co
     if (work.items == 0) return NK_SUCCESS;
     const size_t workers = smaller(work.workers, work.items);
     const size_t stride = work.scratch_bytes;
+    assert(workers != 0 && (workers == 1 || execution.executor != nullptr));
+    assert(stride % line_bytes == 0 && reinterpret_cast<uintptr_t>(work.scratch) % line_bytes == 0);
     const Checked bytes = Checked(workers) * stride;
     if (!bytes.fits()) return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "%zu workers need too much scratch", workers);
     Scratch scratch;

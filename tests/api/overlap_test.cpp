@@ -4,6 +4,7 @@
 #include "support/expect.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <set>
 
 using namespace support;
@@ -82,6 +83,20 @@ TEST_CASE("An output over an encoded matrix's scales or zeros is refused, also f
         target.data = &shared[0][depth];
         CHECK(nk_convert(&operand.matrix, &target, nullptr) == NK_SUCCESS);
     }
+}
+
+TEST_CASE("An output may lie right after an encoded pack", "[bad-input][once]") {
+    Random random(962);
+    constexpr std::size_t rows = 4;
+    constexpr std::size_t depth = 32;
+    const Operand operand(reference::quantize(uneven_matrix(random, rows, depth), affine_format(NK_TYPE_U8, 16)));
+    const Packed packed(operand.matrix);
+    std::vector<float> arena(packed.bytes.size() / sizeof(float) + rows * depth);
+    std::memcpy(arena.data(), packed.bytes.data(), packed.bytes.size());
+    nk_matrix_t source{};
+    REQUIRE(nk_packed_view(arena.data(), &source) == NK_SUCCESS);
+    const nk_output_t target{&arena[arena.size() - rows * depth], NK_TYPE_F32, 0, rows, depth, 0, 0};
+    CHECK(nk_convert(&source, &target, nullptr) == NK_SUCCESS);
 }
 
 TEST_CASE("A tensor is refused over a later row of an input, and taken in its gaps", "[bad-input][once]") {

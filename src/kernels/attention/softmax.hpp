@@ -111,6 +111,7 @@ NK_INLINE void raise_maxima(const AttentionStep &step) {
 template <class Engine, size_t steps, bool is_scaled>
 void weigh(const AttentionStep &given) {
     const AttentionStep step = given; // a copy that the stores cannot alias
+    assert(step.rows <= max_tile_rows && step.first_block < step.end_block && step.end_block <= tile_blocks);
     raise_maxima(step);
     for (size_t row = 0; row < step.rows; ++row) {
         Byte *const line = step.partial.rows + (row + 1) * step.partial.stride - line_bytes;

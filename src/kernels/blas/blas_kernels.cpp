@@ -99,6 +99,6 @@ constexpr BlasKernels kernels[] = {kernels_of<double>, kernels_of<float>};
 
 } // namespace
 
-extern constinit const KernelSet blas_kernels = {.needs = needed_features, .blas = kernels};
+extern constinit const KernelSet blas_kernels = {.needs = needed_features, .families = {.blas = kernels}};
 
 } // namespace nk::NK_ISA

@@ -89,7 +89,7 @@ template <class Engine>
 constexpr KernelSet make_set() {
     KernelSet set{.needs = needed_features};
     if constexpr (has.word_products) set = set_of(word_products<Engine>);
-    set.integer_blas = &kernels;
+    set.families.integer_blas = &kernels;
     return set;
 }
 

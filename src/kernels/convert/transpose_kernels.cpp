@@ -224,6 +224,6 @@ constexpr TransposeKernels kernels = {{transpose<uint8_t>, transpose<uint16_t>, 
 
 } // namespace
 
-extern constinit const KernelSet transpose_kernels = {.needs = needed_features, .transposes = &kernels};
+extern constinit const KernelSet transpose_kernels = {.needs = needed_features, .families = {.transposes = &kernels}};
 
 } // namespace nk::NK_ISA

@@ -1,7 +1,6 @@
-// The kernels that work on finished tiles.
+// The kernels that turn finished tiles into distances. See contract/distances.hpp.
 #include "contract/kernels.hpp"
 #include "kernels/distances/metrics.hpp"
-#include "kernels/search/ranking.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -28,7 +27,7 @@ template <class Reals>
 constexpr RealFinishes real_finishes = {finish_kernel<Angular<Reals>>, finish_kernel<Euclidean<Reals, true>>,
                                         finish_kernel<Euclidean<Reals, false>>, take_roots<Reals>};
 
-constexpr FinishKernels kernels = {
+constexpr DistanceKernels kernels = {
     .f32 = real_finishes<F32>,
     .f64 = real_finishes<F64>,
     .exact_euclidean = finish_kernel<ExactEuclidean<true>>,
@@ -37,16 +36,11 @@ constexpr FinishKernels kernels = {
     .jaccard = finish_kernel<Jaccard>,
     .i32_to_f32 = to_f32<I32>,
     .u32_to_f32 = to_f32<U32>,
-    .rank_f32 = rank_kernels<F32>,
-    .rank_f64 = rank_kernels<F64>,
-    .rank_i32 = rank_kernels<I32>,
-    .rank_u32 = rank_kernels<U32>,
     .lengths = make_terms<Length>,
-    .screen = screen,
 };
 
 } // namespace
 
-extern constinit const KernelSet distance_kernels = {.needs = needed_features, .finishes = &kernels};
+extern constinit const KernelSet distance_kernels = {.needs = needed_features, .families = {.distances = &kernels}};
 
 } // namespace nk::NK_ISA

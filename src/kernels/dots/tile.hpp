@@ -31,6 +31,7 @@ template <class Engine, class Reader, size_t height, size_t width>
 class TileLoop {
   public:
     static void multiply(const Tile &tile) {
+        assert(tile.rows != 0 && tile.rows <= height && tile.panels != 0 && tile.panels <= max_strip_panels);
         for (size_t first = 0; first < tile.panels * panel_vectors; first += width) {
             if constexpr (Engine::run_lines == 0)
                 multiply_from(tile, first);

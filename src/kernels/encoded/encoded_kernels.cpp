@@ -120,22 +120,22 @@ void encode(const Byte *row, size_t count, const SmallFloat &given, Byte *codes)
 }
 
 template <nk_type_t... types>
-constexpr CodeKernels make_kernels() {
-    CodeKernels made{{},
-                     {decode<AnyFloatCodes<4>>, decode<AnyFloatCodes<8>>},
-                     decode<PowerCodes>,
-                     measure,
-                     divide,
-                     {encode<4>, encode<8>}};
+constexpr EncodedKernels make_kernels() {
+    EncodedKernels made{{},
+                        {decode<AnyFloatCodes<4>>, decode<AnyFloatCodes<8>>},
+                        decode<PowerCodes>,
+                        measure,
+                        divide,
+                        {encode<4>, encode<8>}};
     ((made.decode[types] = decode<ElementCodes<types>>), ...);
     return made;
 }
 
-constexpr CodeKernels kernels = make_kernels<NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I4, NK_TYPE_U4, NK_TYPE_E4M3, NK_TYPE_E5M2,
-                                             NK_TYPE_E2M3, NK_TYPE_E3M2, NK_TYPE_E2M1>();
+constexpr EncodedKernels kernels = make_kernels<NK_TYPE_I8, NK_TYPE_U8, NK_TYPE_I4, NK_TYPE_U4, NK_TYPE_E4M3,
+                                                NK_TYPE_E5M2, NK_TYPE_E2M3, NK_TYPE_E3M2, NK_TYPE_E2M1>();
 
 } // namespace
 
-extern constinit const KernelSet encoded_kernels = {.needs = needed_features, .codes = &kernels};
+extern constinit const KernelSet encoded_kernels = {.needs = needed_features, .families = {.encoded = &kernels}};
 
 } // namespace nk::NK_ISA

@@ -50,6 +50,7 @@ struct LeftRows {
     }
 
     static void prepare(const Byte *source, ptrdiff_t stride, size_t rows, size_t height, size_t depth, Byte *lines) {
+        assert(rows <= height && reinterpret_cast<uintptr_t>(lines) % line_bytes == 0);
         const size_t units = depth / unit;
         const size_t unit_stride = height * unit_bytes;
         // Rows advance together, so that memory serves several streams at once.

@@ -109,6 +109,6 @@ constexpr LayerKernels kernels = make_layers(std::make_index_sequence<activation
 
 } // namespace
 
-extern constinit const KernelSet layer_kernels = {.needs = needed_features, .layers = &kernels};
+extern constinit const KernelSet layer_kernels = {.needs = needed_features, .families = {.layers = &kernels}};
 
 } // namespace nk::NK_ISA

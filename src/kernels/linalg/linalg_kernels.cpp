@@ -304,12 +304,12 @@ uint32_t solve_lanes(Byte *matrices, Byte *sides, size_t size, size_t count) {
 }
 
 template <class Real>
-constexpr FactorKernels kernels_of = {Substitution<Real>::solve, Panel<Real>::eliminate, solve_lanes<Real>,
+constexpr LinalgKernels kernels_of = {Substitution<Real>::solve, Panel<Real>::eliminate, solve_lanes<Real>,
                                       vector_bytes / sizeof(Real)};
-constexpr FactorKernels kernels[] = {kernels_of<double>, kernels_of<float>};
+constexpr LinalgKernels kernels[] = {kernels_of<double>, kernels_of<float>};
 
 } // namespace
 
-extern constinit const KernelSet linalg_kernels = {.needs = needed_features, .factors = kernels};
+extern constinit const KernelSet linalg_kernels = {.needs = needed_features, .families = {.linalg = kernels}};
 
 } // namespace nk::NK_ISA

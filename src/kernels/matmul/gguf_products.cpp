@@ -183,6 +183,6 @@ struct AllKernels<std::index_sequence<index...>> {
 } // namespace
 
 extern constinit const KernelSet gguf_products = {
-    .needs = needed_features, .gguf = AllKernels<std::make_index_sequence<gguf_type_count>>::records};
+    .needs = needed_features, .families = {.gguf = AllKernels<std::make_index_sequence<gguf_type_count>>::records}};
 
 } // namespace nk::NK_ISA

@@ -157,10 +157,10 @@ void flip_signs(Byte *lines, size_t bytes) {
     for (size_t at = 0; at < bytes; at += vector_bytes) store(lines + at, load<U32>(lines + at) ^ 0x80808080);
 }
 
-constexpr RequantizeKernels kernels{requantize, depthwise, sum, flip_signs};
+constexpr QMatmulKernels kernels{requantize, depthwise, sum, flip_signs};
 
 } // namespace
 
-extern constinit const KernelSet q_matmul_kernels = {.needs = needed_features, .requantize = &kernels};
+extern constinit const KernelSet q_matmul_kernels = {.needs = needed_features, .families = {.q_matmul = &kernels}};
 
 } // namespace nk::NK_ISA

@@ -1,8 +1,8 @@
 // The kernels on plain rows. See contract/rows.hpp.
 #include "contract/kernels.hpp"
 #include "contract/rows.hpp"
+#include "kernels/codecs/elements.hpp"
 #include "kernels/math/exponential.hpp"
-#include "kernels/rope/rotation.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -114,21 +114,31 @@ void store_tile(const TileValues &given, const RowTargets &given_targets) {
     }
 }
 
-template <nk_type_t... types>
-constexpr RowKernels make_rows() {
-    RowKernels made{largest, largest_magnitude, sum, multiply, divide, divide_quickly, add_multiple, exponentiate, mask,
-                    hide,    add_to_tile,       {},  {}};
+constexpr RowKernels make_kernels() {
+    RowKernels made{
+        .largest = largest,
+        .largest_magnitude = largest_magnitude,
+        .sum = sum,
+        .multiply = multiply,
+        .divide = divide,
+        .divide_quickly = divide_quickly,
+        .add_multiple = add_multiple,
+        .exponentiate = exponentiate,
+        .mask = mask,
+        .hide = hide,
+        .add_to_tile = add_to_tile,
+        .store_tile = {},
+    };
     made.store_tile[NK_TYPE_F32] = store_tile<NK_TYPE_F32>;
     made.store_tile[NK_TYPE_BF16] = store_tile<NK_TYPE_BF16>;
     made.store_tile[NK_TYPE_F16] = store_tile<NK_TYPE_F16>;
-    ((made.rotate[types][0] = rotate<types, false>, made.rotate[types][1] = rotate<types, true>), ...);
     return made;
 }
 
-constexpr RowKernels kernels = make_rows<NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_E4M3>();
+constexpr RowKernels kernels = make_kernels();
 
 } // namespace
 
-extern constinit const KernelSet row_kernels = {.needs = needed_features, .rows = &kernels};
+extern constinit const KernelSet row_kernels = {.needs = needed_features, .families = {.rows = &kernels}};
 
 } // namespace nk::NK_ISA

@@ -1,11 +1,12 @@
 #include "ops/attention/attend.hpp"
 
 #include "ops/attention/attender.hpp"
+#include "ops/partition.hpp"
 #include "runtime/scratch.hpp"
 
 #include <algorithm>
 
-namespace nk {
+namespace nk::attention {
 namespace {
 
 // Fewer rows than this are better kept together, and their keys shared out.
@@ -238,7 +239,12 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
     if (const size_t sharers = execution.parts > 1 ? execution.parts : workers; sharers > 1) {
         const size_t each = problem.tasks.size() / sharers;
         const size_t fewest = execution.parts > 1 ? std::clamp<size_t>(each, 4, shared_rows) : shared_rows;
-        block_rows = std::clamp(each / items_per_worker, fewest, block_rows);
+        // All of a row's keys are one column of the partition. Fetching them takes about as long as 8 rows do.
+        const Partition partition({.rows = {.range = problem.tasks, .most = block_rows},
+                                   .columns = {.range = {0, 1}, .setup = 8},
+                                   .is_uneven = true},
+                                  sharers);
+        block_rows = larger(fewest, partition.block_rows());
         if (block_rows > max_tile_rows) block_rows = round_up(block_rows, max_tile_rows);
     }
     plan.reserve(smaller(block_rows, most_rows));
@@ -246,4 +252,4 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
     return Job(plan, blocks, execution, workers, cycles).run();
 }
 
-} // namespace nk
+} // namespace nk::attention

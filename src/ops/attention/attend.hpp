@@ -4,8 +4,8 @@
 #include "ops/attention/problem.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::attention {
 
 Status attend(const KernelTable &table, const AttentionProblem &problem, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::attention

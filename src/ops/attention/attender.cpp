@@ -8,7 +8,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace nk {
+namespace nk::attention {
 namespace {
 
 const AttentionKernel &kernel_for(const KernelTable &table, const AttentionProblem &problem) {
@@ -32,7 +32,7 @@ AttentionPlan::AttentionPlan(const KernelTable &any_table, const AttentionProble
 size_t AttentionPlan::rows_in_cache() const {
     constexpr size_t fewest = 4 * max_tile_rows;
     const size_t row_bytes = result_stride + group_query_bytes / max_tile_rows;
-    return std::clamp(round_down(level2_cache_bytes() / 4 / row_bytes, 2 * max_tile_rows), fewest, most_rows);
+    return std::clamp(round_down(table.tuning.attention_block_bytes / row_bytes, 2 * max_tile_rows), fewest, most_rows);
 }
 
 void AttentionPlan::reserve(size_t block_rows) {
@@ -70,6 +70,8 @@ Attender::Attender(const AttentionPlan &plan, Byte *scratch)
 
 void Attender::open(const RowBlock &block) {
     if (block.segment == block_.segment && block.kv_head == block_.kv_head && block.rows == block_.rows) return;
+    assert(block.rows.size() <= AttentionPlan::most_rows &&
+           plan_.rows + block.rows.size() * sizeof(Row) <= plan_.queries);
     block_ = block;
     laid_.reset();
     const size_t group = problem_.group();
@@ -90,8 +92,8 @@ void Attender::lay_queries(Range rows, Byte *slots) const {
     Byte *const floats = scratch_ + plan_.floats;
     for (size_t index = rows.begin; index < rows.end; ++index, slots += line_bytes) {
         const Range columns{rows_[index].head * depth, (rows_[index].head + 1) * depth};
-        plan_.kernel.lay_query(row_as_f32(plan_.table, problem_.queries, rows_[index].token, columns, floats), depth,
-                               slots);
+        plan_.kernel.lay_query(convert::row_as_f32(plan_.table, problem_.queries, rows_[index].token, columns, floats),
+                               depth, slots);
     }
     // Stale bytes in a tile's spare rows could be subnormals, which are slow.
     for (size_t index = rows.size(); index < tiles().by_rows[rows.size()].height; ++index, slots += line_bytes) {
@@ -146,9 +148,9 @@ void Attender::write_results(const RowBlock &block, const Partial &totals) {
                               : sink == -HUGE_VAL ? sum
                                                   : static_cast<float>(sum + std::exp(sink - maximum));
         const Range columns{row.head * depth, (row.head + 1) * depth};
-        Byte *const target = place_for_row(problem_.output, row.token, columns, results);
+        Byte *const target = convert::place_for_row(problem_.output, row.token, columns, results);
         plan_.table.rows->divide_quickly(results, depth, divisor, target);
-        write_row(plan_.table, target, problem_.output, row.token, columns);
+        convert::write_row(plan_.table, target, problem_.output, row.token, columns);
         if (problem_.log_sum_exp.type == NK_TYPE_NONE) continue;
         double logarithm = maximum + std::log(double{sum});
         if (sink != -HUGE_VAL)
@@ -172,4 +174,4 @@ void Attender::run(const RowBlock &block, Worker &worker) {
     write_results(block, totals);
 }
 
-} // namespace nk
+} // namespace nk::attention

@@ -9,7 +9,7 @@
 
 #include <bitset>
 
-namespace nk {
+namespace nk::attention {
 
 // Short enough to spread a few thousand keys over threads; long enough that merging costs under 1%.
 inline constexpr size_t span_keys = 4 * tile_keys;
@@ -79,4 +79,4 @@ class Attender {
     KeyTile tile_;
 };
 
-} // namespace nk
+} // namespace nk::attention

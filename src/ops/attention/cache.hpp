@@ -5,7 +5,7 @@
 #include "base/range.hpp"
 #include "contract/kv_block.hpp"
 
-namespace nk {
+namespace nk::attention {
 
 struct Segments {
     size_t count = 0;
@@ -75,4 +75,4 @@ struct Band {
     }
 };
 
-} // namespace nk
+} // namespace nk::attention

@@ -6,7 +6,7 @@
 #include <bit>
 #include <cstring>
 
-namespace nk {
+namespace nk::attention {
 namespace {
 
 __extension__ using KeyBits = unsigned __int128;
@@ -74,6 +74,7 @@ void KeyTile::find_next_tile(const RowBlock &block) {
 
 void KeyTile::fetch(const Byte *data, size_t bytes) {
     const auto begin = reinterpret_cast<uintptr_t>(data);
+    assert(stretch_count_ + 1 < std::size(stretches_)); // the last one ends the list
     stretch_bytes_ += bytes;
     if (stretch_count_ != 0 && stretches_[stretch_count_ - 1].end == begin)
         stretches_[stretch_count_ - 1].end += bytes;
@@ -106,6 +107,7 @@ void KeyTile::read_scales(uint32_t blocks) {
 }
 
 void KeyTile::open(const RowBlock &block, size_t first, bool is_staged) {
+    assert(first % tile_keys == 0); // on which the same bits for any chunking rest
     first_ = first;
     is_staged_ = is_staged;
     staged_blocks_ = examined_blocks_ = tainted_blocks_ = 0;
@@ -140,6 +142,7 @@ void KeyTile::read_mask(Range keys) {
 }
 
 bool KeyTile::select(std::span<const Row> rows) {
+    assert(!rows.empty() && rows.size() <= max_tile_rows);
     rows_ = rows;
     masked_blocks_ = 0;
     stretch_count_ = stretch_bytes_ = 0;
@@ -253,4 +256,4 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
         gather_row_by_row(step);
 }
 
-} // namespace nk
+} // namespace nk::attention

@@ -8,7 +8,7 @@
 
 #include <span>
 
-namespace nk {
+namespace nk::attention {
 
 class KeyTile {
   public:
@@ -81,4 +81,4 @@ class KeyTile {
     uint16_t visible_[max_tile_rows][tile_blocks] = {};
 };
 
-} // namespace nk
+} // namespace nk::attention

@@ -5,7 +5,7 @@
 #include "contract/table.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::attention {
 
 // The value with which a mask of this type hides a key. Masks of other types than these three are added.
 inline float hidden_value(nk_type_t type) {
@@ -15,4 +15,4 @@ inline float hidden_value(nk_type_t type) {
 // Writes some entries of one row as f32. A finite f64 entry stays finite, since an infinity would hide its key.
 void read_mask_entries(const KernelTable &table, const Matrix &mask, size_t row, Range columns, Byte *floats);
 
-} // namespace nk
+} // namespace nk::attention

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <nkernels/attention.h>
 
-namespace nk {
+namespace nk::attention {
 namespace {
 
 // Returns the log-sum-exp.
@@ -25,8 +25,9 @@ float merge_head(const KernelTable &table, std::span<const Shard> shards, size_t
     std::memset(results, 0, depth * sizeof(float));
     for (const Shard &shard : shards)
         if (logarithm(shard) != -HUGE_VAL)
-            table.rows->add_multiple(row_as_f32(table, shard.output, token, {head * depth, (head + 1) * depth}, floats),
-                                     depth, static_cast<float>(std::exp(logarithm(shard) - maximum) / sum), results);
+            table.rows->add_multiple(
+                convert::row_as_f32(table, shard.output, token, {head * depth, (head + 1) * depth}, floats), depth,
+                static_cast<float>(std::exp(logarithm(shard) - maximum) / sum), results);
     return static_cast<float>(maximum + std::log(sum));
 }
 
@@ -44,10 +45,10 @@ Status merge_shards(const KernelTable &table, std::span<const Shard> shards, con
             const size_t token = task / heads;
             const size_t head = task % heads;
             const float logarithm = merge_head(table, shards, token, head, depth, results);
-            write_row(table, results, output, token, {head * depth, (head + 1) * depth});
+            convert::write_row(table, results, output, token, {head * depth, (head + 1) * depth});
             if (log_sum_exp.type != NK_TYPE_NONE) store(log_sum_exp.grid.at(token, head).data, logarithm);
         }
     });
 }
 
-} // namespace nk
+} // namespace nk::attention

@@ -7,7 +7,7 @@
 
 #include <span>
 
-namespace nk {
+namespace nk::attention {
 
 struct Shard {
     Matrix output;
@@ -18,4 +18,4 @@ struct Shard {
 Status merge_shards(const KernelTable &table, std::span<const Shard> shards, const Output &output,
                     const Output &log_sum_exp, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::attention

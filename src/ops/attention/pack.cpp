@@ -5,7 +5,7 @@
 #include <cstring>
 #include <nkernels/attention.h>
 
-namespace nk {
+namespace nk::attention {
 namespace {
 
 bool lay_out(AttentionLayout &layout) {
@@ -38,12 +38,12 @@ Status AttentionLayout::plan(const KvBlock &block, size_t kv_heads, size_t token
 
 Status AttentionLayout::read(const void *packed, const char *name, AttentionLayout &layout) {
     PackHeader header;
-    NK_TRY(read_header_of(NK_PACK_ATTENTION, packed, name, header));
+    NK_TRY(pack::read_header_of(NK_PACK_ATTENTION, packed, name, header));
     layout = {{}, {header.type, header.depth, header.details[0]}, header.details[1], header.rows, header.details[2]};
     const bool is_sound = is_cache_type(header.type) &&
                           larger(layout.block.key_depth, layout.block.value_depth) <= NK_MAX_HEAD_DEPTH &&
                           lay_out(layout);
-    return require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
+    return pack::require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
 }
 
 Status AttentionLayout::open(const void *packed, Cache &cache) const {
@@ -106,4 +106,4 @@ Status pack_attention(const KernelTable &table, const Tokens &tokens, const Atte
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::attention

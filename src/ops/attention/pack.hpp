@@ -4,9 +4,9 @@
 #include "ops/attention/store.hpp"
 #include "ops/pack/frame.hpp"
 
-namespace nk {
+namespace nk::attention {
 
-struct AttentionLayout : Frame {
+struct AttentionLayout : pack::Frame {
     KvBlock block;
     size_t kv_heads = 0;
     size_t tokens = 0;
@@ -31,4 +31,4 @@ struct AttentionLayout : Frame {
 Status pack_attention(const KernelTable &table, const Tokens &tokens, const AttentionLayout &layout, Range window,
                       Byte *packed, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::attention

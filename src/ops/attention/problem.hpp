@@ -7,7 +7,7 @@
 #include "ops/attention/mask.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::attention {
 
 struct AttentionProblem {
     Cache cache;
@@ -44,4 +44,4 @@ struct Row {
     Range keys;
 };
 
-} // namespace nk
+} // namespace nk::attention

@@ -10,7 +10,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace nk {
+namespace nk::attention {
 namespace {
 
 // Puts the channels of a whole group of tokens side by side. Its fixed bounds let the compiler vectorize it.
@@ -62,9 +62,9 @@ class BlockWriter {
         const size_t lane = lane_bytes(block_.type);
         Byte *const scales = block + block_.scales_offset() + lanes.begin * sizeof(float);
         const ConstGrid key_rows = convert(keys, block_.key_groups() * lane, scales);
-        copy_elements(table_, {key_rows.data, key_rows.row_stride, as_stride(lane)},
-                      {block + lanes.begin * lane, as_stride(lane), as_stride(group_bytes(block_.type))}, lanes.size(),
-                      block_.key_groups(), lane);
+        convert::copy_elements(table_, {key_rows.data, key_rows.row_stride, as_stride(lane)},
+                               {block + lanes.begin * lane, as_stride(lane), as_stride(group_bytes(block_.type))},
+                               lanes.size(), block_.key_groups(), lane);
 
         const size_t panels = block_.value_panels();
         const ConstGrid value_rows =
@@ -85,7 +85,7 @@ class BlockWriter {
     float quantize(const Matrix &source, size_t row) const {
         constexpr SmallFloat e4m3 = small_float(NK_TYPE_E4M3);
         const float largest_code = block_.type == NK_TYPE_I8 ? INT8_MAX : e4m3.decode(e4m3.largest_code());
-        const Byte *floats = row_as_f32(table_, source, row, {0, source.columns}, floats_);
+        const Byte *floats = convert::row_as_f32(table_, source, row, {0, source.columns}, floats_);
         float scale =
             without_overflow(table_.rows->largest_magnitude(floats, source.columns) / largest_code, largest_code);
         if (scale == 0) scale = 1;
@@ -102,7 +102,7 @@ class BlockWriter {
             store(scales + row * sizeof(float), quantizes ? quantize(source, row) : 1.0F);
         const size_t used = bytes_of(block_.type, source.columns);
         if (source.type == block_.type && source.has_plain_rows() && used == bytes) return source.grid;
-        if (!quantizes) read_all(table_, source, block_.type, rows_);
+        if (!quantizes) convert::read_all(table_, source, block_.type, rows_);
         for (size_t row = 0; row < source.rows && used != bytes; ++row)
             std::memset(rows_.at(row, 0).data + used, 0, bytes - used);
         return rows_.read_only();
@@ -189,4 +189,4 @@ Status store_tokens(const KernelTable &table, const Tokens &tokens, const Cache 
     });
 }
 
-} // namespace nk
+} // namespace nk::attention

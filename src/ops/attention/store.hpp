@@ -6,7 +6,7 @@
 #include "ops/matrix.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::attention {
 
 struct Tokens {
     Matrix keys;
@@ -19,4 +19,4 @@ struct Tokens {
 Status store_tokens(const KernelTable &table, const Tokens &tokens, const Cache &cache, Byte *data, Range tasks,
                     const Execution &execution);
 
-} // namespace nk
+} // namespace nk::attention

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <cstring>
 
-namespace nk {
+namespace nk::blas {
 
 void Algebra::copy(const Dense &source, const Dense &target) const {
-    if (!source.empty()) copy_elements(table, source.source(), target.grid, source.rows, source.columns, size);
+    if (!source.empty()) convert::copy_elements(table, source.source(), target.grid, source.rows, source.columns, size);
 }
 
 void Algebra::copy_in_bands(const Dense &source, const Dense &target) const {
@@ -27,17 +27,20 @@ void Algebra::combine(double alpha, const Dense &source, double beta, const Dens
         kernels.combine(source.source(), target.grid, target.rows, target.columns, alpha, beta);
         return;
     }
-    through_plain_rows({0, target.rows}, {0, target.columns}, type, [&](Range rows, Range columns, Grid staged) {
-        const Dense some = target.part(rows.begin, columns.begin, rows.size(), columns.size());
-        const Dense buffer{staged, some.rows, some.columns};
-        if (beta != 0) copy(some, buffer);
-        kernels.combine(source.source().at(rows.begin, columns.begin), staged, some.rows, some.columns, alpha, beta);
-        copy(buffer, some);
-    });
+    convert::through_plain_rows(
+        {0, target.rows}, {0, target.columns}, type, [&](Range rows, Range columns, Grid staged) {
+            const Dense some = target.part(rows.begin, columns.begin, rows.size(), columns.size());
+            const Dense buffer{staged, some.rows, some.columns};
+            if (beta != 0) copy(some, buffer);
+            kernels.combine(source.source().at(rows.begin, columns.begin), staged, some.rows, some.columns, alpha,
+                            beta);
+            copy(buffer, some);
+        });
 }
 
 // In pieces, since the error of one running sum grows with its length wherever the terms have a common sign.
 void Algebra::dots(const Dense &matrix, const Dense &vector, double *results) const {
+    assert(matrix.rows <= most_dots);
     constexpr size_t length = 2048;
     kernels.dots(matrix.source(), matrix.rows, smaller(length, matrix.columns), vector.grid.data, results);
     for (size_t first = length; first < matrix.columns; first += length) {
@@ -51,12 +54,13 @@ void Algebra::dots(const Dense &matrix, const Dense &vector, double *results) co
 double Algebra::largest_magnitude(const Dense &matrix) const {
     if (is_plain(matrix)) return kernels.largest_magnitude(matrix.source(), matrix.rows, matrix.columns);
     double largest = 0;
-    through_plain_rows({0, matrix.rows}, {0, matrix.columns}, type, [&](Range rows, Range columns, Grid staged) {
-        const Dense buffer{staged, rows.size(), columns.size()};
-        copy(matrix.part(rows.begin, columns.begin, buffer.rows, buffer.columns), buffer);
-        const double found = largest_magnitude(buffer);
-        if (found > largest || std::isnan(found)) largest = found;
-    });
+    convert::through_plain_rows({0, matrix.rows}, {0, matrix.columns}, type,
+                                [&](Range rows, Range columns, Grid staged) {
+                                    const Dense buffer{staged, rows.size(), columns.size()};
+                                    copy(matrix.part(rows.begin, columns.begin, buffer.rows, buffer.columns), buffer);
+                                    const double found = largest_magnitude(buffer);
+                                    if (found > largest || std::isnan(found)) largest = found;
+                                });
     return largest;
 }
 
@@ -80,4 +84,4 @@ void Algebra::set_identity(const Dense &matrix) const {
     }
 }
 
-} // namespace nk
+} // namespace nk::blas

@@ -4,30 +4,32 @@
 
 #include "contract/blas.hpp"
 #include "contract/linalg.hpp"
+#include "contract/table.hpp"
 #include "ops/blas/meter.hpp"
+#include "ops/partition.hpp"
 #include "ops/tensor.hpp"
 
-namespace nk {
+namespace nk::blas {
 
 class Algebra {
   public:
     static constexpr size_t most_dots = 32;
 
     // What each worker needs for products of which no extent is longer than this.
-    static size_t scratch_bytes(size_t extent);
+    static size_t scratch_bytes(const KernelTable &table, nk_type_t type, size_t extent);
 
     // `scratch` has `scratch_each` bytes for each of `workers`. Once `meter` is cancelled, products do nothing.
     Algebra(const KernelTable &table, nk_type_t type, const Execution &execution, size_t workers, Byte *scratch,
             size_t scratch_each, Meter *meter)
         : table(table), type(type), size(bytes_of(type, 1)), kernels(table.blas[type == NK_TYPE_F32]),
-          factors(table.factors[type == NK_TYPE_F32]), execution_{execution.caller_mode, execution.executor},
+          linalg(table.linalg[type == NK_TYPE_F32]), execution_{execution.caller_mode, execution.executor},
           workers_(workers), scratch_(scratch), scratch_each_(scratch_each), meter_(meter) {}
 
     const KernelTable &table;
     const nk_type_t type;
     const size_t size; // of an element
     const BlasKernels &kernels;
-    const FactorKernels &factors;
+    const LinalgKernels &linalg;
 
     // With any strides. Every way that it takes gives the same bits.
     void multiply(Update update) const;
@@ -113,4 +115,4 @@ inline double product_cycles(nk_type_t type, size_t rows, size_t columns, size_t
            static_cast<double>(bytes_of(type, 1)) / 128;
 }
 
-} // namespace nk
+} // namespace nk::blas

@@ -5,7 +5,7 @@
 #include "ops/tensor.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::blas {
 
 struct Blas {
     const KernelTable &table;
@@ -36,4 +36,4 @@ struct BlasOperations {
 extern const BlasOperations real_blas;
 extern const BlasOperations integer_blas;
 
-} // namespace nk
+} // namespace nk::blas

@@ -8,7 +8,7 @@
 #include <bit>
 #include <nkernels/blas.h>
 
-namespace nk {
+namespace nk::blas {
 
 __extension__ using Unsigned128 = unsigned __int128;
 __extension__ using Signed128 = __int128;
@@ -114,4 +114,4 @@ class FirstOverflow {
 
 Status integer_gemm(const Blas &blas, const Gemm &job);
 
-} // namespace nk
+} // namespace nk::blas

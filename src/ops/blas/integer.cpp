@@ -3,7 +3,7 @@
 #include "ops/blas/vectors.hpp"
 #include "runtime/scratch.hpp"
 
-namespace nk {
+namespace nk::blas {
 namespace {
 
 void add_dot(const IntegerBlasKernels &kernels, const Byte *row, const Chunk &vector, uint64_t vector_bound,
@@ -46,7 +46,7 @@ Status gemv(const Blas &blas, const Dense &a, const Dense &x, const Dense &y) {
         }
     }));
     NK_TRY(overflow.status("y"));
-    copy_elements(blas.table, {results.data(), 0, 8}, y.grid, 1, a.rows, 8);
+    convert::copy_elements(blas.table, {results.data(), 0, 8}, y.grid, 1, a.rows, 8);
     return NK_SUCCESS;
 }
 
@@ -97,4 +97,4 @@ Status scale(const Blas &blas, const Dense &x, bool adds, const Dense &y) {
 
 const BlasOperations integer_blas = {integer_gemm, gemv, dot, scale};
 
-} // namespace nk
+} // namespace nk::blas

@@ -4,11 +4,12 @@
 // Where the bounds cannot rule out an overflow, everything is computed twice: first to check, and then to write.
 #include "ops/blas/algebra.hpp"
 #include "ops/blas/exact.hpp"
+#include "ops/dots/driver.hpp"
 #include "runtime/scratch.hpp"
 
 #include <cstring>
 
-namespace nk {
+namespace nk::blas {
 namespace {
 
 // Converting an element is then a small part of the work that it takes part in.
@@ -73,7 +74,7 @@ struct Method {
 };
 
 // Adds finished tiles to a block of sums, which are i64 if that is sure to hold them.
-struct Accumulator final : Client {
+struct Accumulator final : dots::Client {
     const IntegerBlasKernels &kernels;
     EngineForm form;
     bool is_wide;
@@ -83,7 +84,7 @@ struct Accumulator final : Client {
     Accumulator(const IntegerBlasKernels &some_kernels, EngineForm some_form, bool wide, Grid some_totals)
         : kernels(some_kernels), form(some_form), is_wide(wide), totals(some_totals) {}
 
-    void finish(const Strip &strip, Range rows, Grid sums) override {
+    void finish(const dots::Strip &strip, Range rows, Grid sums) override {
         for (size_t row = 0; row < rows.size(); ++row) {
             Byte *const place = totals.at(rows.begin + row, strip.columns.begin).data;
             if (!is_wide) {
@@ -115,8 +116,6 @@ class Multiplication {
 
     Status run(Execution execution) {
         const Dense &c = job_.c.first;
-        const size_t across = divide_up(c.columns, columns_);
-        const size_t blocks = divide_up(c.rows, rows_) * across;
         ScratchLayout scratch;
         scratch.add(plan_.scratch_bytes);
         left_ = scratch.add(method_.form == word_form ? 0 : rows_ * stride_of(depth_));
@@ -124,13 +123,19 @@ class Multiplication {
         totals_ = scratch.add(rows_ * static_cast<size_t>(totals_at(nullptr).row_stride));
         const double cycles = product_cycles(NK_TYPE_F64, c.rows, c.columns, job_.a.first.columns) *
                               static_cast<double>(job_.batch.items);
-        const Work work{blocks * job_.batch.items, execution.workers_for(cycles), scratch.bytes()};
+        // Converting a row or a column takes about as long as 30 of its results.
+        const Partition partition(
+            {.rows = {.range = {0, c.rows}, .unit = max_tile_rows, .most = rows_, .setup = 30},
+             .columns = {.range = {0, c.columns}, .unit = 2 * panel_lanes, .most = columns_, .setup = 30},
+             .cycles = cycles,
+             .copies = job_.batch.items},
+            execution.workers_for(cycles));
         for (execution.jobs = is_narrow_ ? 1 : 2; execution.job < execution.jobs; ++execution.job) {
-            NK_TRY(run_workers(execution, work, [&](Worker &worker) {
+            NK_TRY(run_workers(execution, partition.work(scratch.bytes()), [&](Worker &worker) {
                 for (size_t index = 0; worker.next(index);) {
-                    const size_t item = index / blocks;
-                    const Area area{Range{0, c.rows}.from(index % blocks / across * rows_, rows_),
-                                    Range{0, c.columns}.from(index % across * columns_, columns_)};
+                    const size_t item = partition.copy_of(index);
+                    const Area area = partition.area_of(index);
+                    assert(area.rows.size() <= rows_ && area.columns.size() <= columns_);
                     multiply_block(worker, item, area);
                     finish_block(totals_at(worker.scratch() + totals_), item, area,
                                  execution.job + 1 == execution.jobs);
@@ -180,11 +185,9 @@ class Multiplication {
                     const Matrix right =
                         operand(convert(b.part(first, 0, depth), method_.right[j], scratch + right_).transposed(),
                                 b.columns, depth);
-                    const Product product{table_, *method_.kernel, left, right};
+                    const dots::Product product{table_, *method_.kernel, left, right};
                     accumulator.shift = method_.left[i].shift + method_.right[j].shift;
-                    Driver driver(product, plan_, scratch, worker);
-                    for (size_t row = 0; row < a.rows; row += plan_.block_rows)
-                        driver.run(Range{0, a.rows}.from(row, plan_.block_rows), {0, b.columns}, accumulator);
+                    dots::Driver(product, plan_, scratch, worker).run({0, a.rows}, {0, b.columns}, accumulator);
                 }
             }
         }
@@ -216,7 +219,7 @@ class Multiplication {
     Method method_;
     bool is_wide_;   // a sum might not fit i64
     bool is_narrow_; // nothing can overflow
-    Plan plan_;
+    dots::Plan plan_;
     FirstOverflow overflow_;
 
     // Offsets into a worker's scratch.
@@ -233,4 +236,4 @@ Status integer_gemm(const Blas &blas, const Gemm &job) {
         .run(blas.execution);
 }
 
-} // namespace nk
+} // namespace nk::blas

@@ -5,17 +5,18 @@
 #include "ops/blas/algebra.hpp"
 #include "runtime/scratch.hpp"
 
-namespace nk {
+namespace nk::blas {
 
 class Items {
   public:
     // An item takes about `cycles` and `memory` bytes of its own, and no extent of its products exceeds `extent`.
-    Items(const Execution &execution, size_t count, double cycles, Checked memory, size_t extent)
-        : execution_(execution), count_(count), cycles_(cycles), memory_(memory),
+    Items(const KernelTable &table, nk_type_t type, const Execution &execution, size_t count, double cycles,
+          Checked memory, size_t extent)
+        : table_(table), type_(type), execution_(execution), count_(count), cycles_(cycles), memory_(memory),
           workers_(execution.workers_for(cycles * static_cast<double>(count))),
           side_by_side_(workers_ > 1 && count > 1 &&
                         cycles < longest_item_cycles / (count >= items_per_worker * workers_ ? 1 : 16)),
-          scratch_each_(Algebra::scratch_bytes(extent)) {}
+          scratch_each_(Algebra::scratch_bytes(table, type, extent)) {}
 
     // For a size query.
     Status bytes(size_t &bytes) const {
@@ -26,7 +27,7 @@ class Items {
 
     // Calls body(algebra, memory, items) on ranges that are cut at multiples of `unit`.
     template <class Body>
-    Status run(const KernelTable &table, nk_type_t type, Workspace workspace, size_t unit, const Body &body) const {
+    Status run(Workspace workspace, size_t unit, const Body &body) const {
         size_t needed = 0;
         NK_TRY(count_scratch(needed));
         Scratch scratch;
@@ -34,15 +35,15 @@ class Items {
         const Range all{0, count_};
         const size_t length = round_up(1 + static_cast<size_t>(longest_item_cycles / 256 / (cycles_ + 1)), unit);
         if (side_by_side_)
-            return run_workers(execution_,
-                               {divide_up(count_, length), workers_, scratch_each_ + memory_.value(), scratch.data()},
-                               [&](Worker &worker) {
-                                   const Algebra algebra(table, type, {}, 1, worker.scratch(), scratch_each_, nullptr);
-                                   for (size_t item = 0; worker.next(item);)
-                                       body(algebra, worker.scratch() + scratch_each_, all.from(item * length, length));
-                               });
+            return run_workers(
+                execution_, {divide_up(count_, length), workers_, scratch_each_ + memory_.value(), scratch.data()},
+                [&](Worker &worker) {
+                    const Algebra algebra(table_, type_, {}, 1, worker.scratch(), scratch_each_, nullptr);
+                    for (size_t item = 0; worker.next(item);)
+                        body(algebra, worker.scratch() + scratch_each_, all.from(item * length, length));
+                });
         Meter meter(execution_, cycles_ * static_cast<double>(count_));
-        const Algebra algebra(table, type, execution_, workers_, scratch.data(), scratch_each_, &meter);
+        const Algebra algebra(table_, type_, execution_, workers_, scratch.data(), scratch_each_, &meter);
         for (size_t item = 0; item < count_ && !meter.is_cancelled(); item += length) {
             meter.reach(cycles_ * static_cast<double>(item));
             body(algebra, scratch.data() + workers_ * scratch_each_, all.from(item, length));
@@ -58,6 +59,8 @@ class Items {
         return NK_SUCCESS;
     }
 
+    const KernelTable &table_;
+    nk_type_t type_;
     const Execution &execution_;
     size_t count_;
     double cycles_;
@@ -67,4 +70,4 @@ class Items {
     size_t scratch_each_;
 };
 
-} // namespace nk
+} // namespace nk::blas

@@ -1,11 +1,11 @@
 // Progress for a call that is made of many jobs. It counts the cycles that they are thought to take.
 #pragma once
 
-#include "ops/dots/schedule.hpp"
+#include "runtime/work.hpp"
 
 #include <utility>
 
-namespace nk {
+namespace nk::blas {
 
 class Meter {
   public:
@@ -40,4 +40,4 @@ class Meter {
     bool cancelled_ = false;
 };
 
-} // namespace nk
+} // namespace nk::blas

@@ -3,28 +3,27 @@
 // kernels/blas/gemm_tile.hpp reads them in place.
 #include "ops/blas/algebra.hpp"
 #include "ops/convert/blocks.hpp"
+#include "ops/dots/schedule.hpp"
 
-#include <numeric>
 #include <utility>
 
-namespace nk {
+namespace nk::blas {
 namespace {
 
-// A block of the right operand of this size stays in the second-level cache while the left rows go by.
-size_t resident_bytes() { return level2_cache_bytes() / 2; }
 // A product is summed in equal pieces of depth, of at most this many bytes of a row, and each piece is added to the
 // target. One running sum would lose digits in proportion to its length, and in f32 stop growing at 2^24 equal terms.
 // The pieces decide the last bits, so their length must not follow the CPU. Six left rows of it fill about half of any
 // first-level cache.
 constexpr size_t piece_bytes = 3 << 10;
-// Left rows that are not plain take a line for each step. Beyond this depth, it is better that the driver prepares
-// them.
-constexpr size_t deepest_scattered = 128;
-// Fewer left rows use a right element too seldom to repay a copy of it.
-constexpr size_t rows_worth_a_copy = 48;
+// The sums of this many left rows fit the stack buffer of multiply_streaming.
 constexpr size_t most_streaming_rows = 12;
+// With fewer columns in a block, preparing its left rows would take over 3% of its time.
+constexpr size_t columns_worth_preparing = 1024;
 
-class Blender final : public Client {
+// The strips of this size that make one block of the right operand.
+size_t most_strips(const Tuning &tuning, size_t strip_size) { return larger(1, tuning.gemm_block_bytes / strip_size); }
+
+class Blender final : public dots::Client {
   public:
     Blender(const Algebra &algebra, const Update &update)
         : algebra_(algebra), update_(update), target_{update.target, update.rows, update.columns} {}
@@ -33,7 +32,7 @@ class Blender final : public Client {
         return {area.rows.within({0, update_.rows_of(area.columns.end)}), area.columns};
     }
 
-    [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override {
+    [[nodiscard]] Grid destination(const dots::Strip &strip, Range rows) const override {
         if (!algebra_.is_plain(target_)) return {};
         if (update_.alpha == 1 && update_.beta == 0 && strip.has_whole_panels())
             return target_.grid.at(rows.begin, strip.columns.begin);
@@ -45,7 +44,7 @@ class Blender final : public Client {
         return {};
     }
 
-    void finish(const Strip &strip, Range rows, Grid sums) override {
+    void finish(const dots::Strip &strip, Range rows, Grid sums) override {
         const Dense place = target_.part(rows.begin, strip.columns.begin, rows.size(), strip.columns.size());
         algebra_.combine(update_.alpha, {sums.at(0, strip.first_lane), place.rows, place.columns}, update_.beta, place);
     }
@@ -69,12 +68,16 @@ Update some_of(const Update &update, Range rows, Range columns) {
 
 } // namespace
 
-size_t Algebra::scratch_bytes(size_t extent) {
-    // The driver's blocks take half the cache and a tile's rows, or up to twice its budget of sums where it rounds up.
-    const size_t most = level2_cache_bytes() + 2 * sums_budget;
-    // Short of that it holds the left operand, one tile's rows, a strip and the sums, each padded to whole tiles.
-    const size_t side = round_up(smaller(extent, 1024), max_strip_columns) + max_strip_columns;
-    return smaller(most, 2 * side * side * sizeof(double));
+size_t Algebra::scratch_bytes(const KernelTable &table, nk_type_t type, size_t extent) {
+    const size_t size = bytes_of(type, 1);
+    const size_t depth = smaller(extent, piece_bytes / size);
+    const size_t strip_bytes = table.blas[type == NK_TYPE_F32].strip_bytes;
+    const size_t strips = most_strips(table.tuning, larger(1, depth) * strip_bytes);
+    const size_t block_bytes =
+        smaller(larger(table.tuning.gemm_block_bytes, strips * depth * strip_bytes),
+                round_up(smaller(extent, table.tuning.gemm_block_bytes) * size, strip_bytes) * depth);
+    return larger(round_up(block_bytes, line_bytes),
+                  dots::Plan::most_scratch_bytes(table.tuning, *table.product(type, type, type, 0), extent, depth));
 }
 
 void Algebra::multiply_directly(const Update &update, size_t) const { kernels.multiply(update, kernels.strip_bytes); }
@@ -84,20 +87,28 @@ void Algebra::multiply_directly(const Update &update, size_t) const { kernels.mu
 void Algebra::multiply_in_place(const Update &update, size_t workers) const {
     const size_t strip_columns = kernels.strip_bytes / size;
     const size_t strip_size = larger(1, update.depth) * kernels.strip_bytes;
-    const size_t columns =
-        even_size(update.columns, larger(1, resident_bytes() / strip_size) * strip_columns, strip_columns);
-    const size_t across = divide_up(update.columns, columns);
-    // Each share copies the block again, so there are only as many as keep the workers equally busy.
-    const size_t shares = across < workers * items_per_worker ? workers / std::gcd(workers, across) : 1;
-    const bool copies = update.right.column_stride != as_stride(size) ||
-                        (update.rows >= shares * rows_worth_a_copy && columns > strip_columns);
+    // Reading a left row and its target again takes about as long as 8 results, and copying a right column as long
+    // as 16.
+    const Partition partition({.rows = {.range = {0, update.rows}, .unit = max_tile_rows, .setup = 8},
+                               .columns = {.range = {0, update.columns},
+                                           .unit = strip_columns,
+                                           .most = most_strips(table.tuning, strip_size) * strip_columns,
+                                           .setup = 16},
+                               .is_uneven = update.rows_of(1) < update.rows},
+                              workers);
+    const size_t across = partition.column_blocks();
+    const bool copies =
+        update.right.column_stride != as_stride(size) ||
+        (partition.block_rows() >= table.tuning.gemm_rows_worth_a_copy && update.columns > across * strip_columns);
 
-    run_workers(execution_, {across * shares, workers, scratch_each_, scratch_}, [&](Worker &worker) {
+    run_workers(execution_, partition.work(scratch_each_, scratch_), [&](Worker &worker) {
         const Grid strips = plain_rows(worker.scratch(), kernels.strip_bytes, type);
         for (size_t item = 0; worker.next(item);) {
             // From the right, where an upper triangle has the most rows.
-            const Range some_columns = Range{0, update.columns}.from((across - 1 - item / shares) * columns, columns);
-            const Range rows = Range{0, update.rows_of(some_columns.end)}.share(item % shares, shares, max_tile_rows);
+            const Area area = partition.area_of(round_down(item, across) + across - 1 - item % across);
+            const Range some_columns = area.columns;
+            const Range rows = area.rows.within({0, update.rows_of(some_columns.end)});
+            assert(divide_up(some_columns.size(), strip_columns) * update.depth * kernels.strip_bytes <= scratch_each_);
             if (rows.empty()) continue;
             Update some = some_of(update, rows, some_columns);
             if (copies) some.right = copy_strips(some, strips, strip_size);
@@ -112,7 +123,7 @@ ConstGrid Algebra::copy_strips(const Update &update, Grid strips, size_t strip_s
     const size_t band = update.right.column_stride == as_stride(size) ? 8 : update.depth;
     for (size_t row = 0; row < update.depth; row += band)
         for (size_t at = 0; at < update.columns; at += strip_columns)
-            copy_elements(
+            convert::copy_elements(
                 table, update.right.at(row, at),
                 {strips.at(row, 0).data + at / strip_columns * strip_size, strips.row_stride, strips.column_stride},
                 smaller(band, update.depth - row), smaller(strip_columns, update.columns - at), size);
@@ -124,13 +135,16 @@ void Algebra::multiply_streaming(const Update &update, size_t workers) const {
     constexpr size_t sums_bytes = 16 << 10;
     constexpr size_t streams = 8;
     const size_t strip_columns = kernels.strip_bytes / size;
-    const size_t piece_columns = even_size(
-        update.columns, smaller(sums_bytes / update.rows / size, divide_up(update.columns, workers)), strip_columns);
-    run_workers(execution_, {divide_up(update.columns, piece_columns), workers}, [&](Worker &worker) {
-        alignas(line_bytes) Byte buffer[sums_bytes + most_streaming_rows * 5 * line_bytes];
+    // Memory serves short runs of a row slowly: starting on one costs about as much as 256 more columns.
+    const Partition partition(
+        {.rows = {.range = {0, update.rows}, .unit = update.rows, .setup = 256},
+         .columns = {.range = {0, update.columns}, .unit = strip_columns, .most = sums_bytes / update.rows / size}},
+        workers);
+    run_workers(execution_, partition.work(0), [&](Worker &worker) {
+        alignas(line_bytes) Byte buffer[sums_bytes + most_streaming_rows * line_bytes];
         for (size_t item = 0; worker.next(item);) {
-            const Update some =
-                some_of(update, {0, update.rows}, Range{0, update.columns}.from(item * piece_columns, piece_columns));
+            const Update some = some_of(update, {0, update.rows}, partition.area_of(item).columns);
+            assert(some.rows * round_up(some.columns * size, line_bytes) <= sizeof buffer);
             const Dense sums = plain(buffer, some.rows, some.columns, round_up(some.columns * size, line_bytes));
             for (size_t at = 0; at < some.depth; at += streams)
                 kernels.multiply({some.left.at(0, at), some.right.at(at, 0), sums.grid, sums.rows, sums.columns,
@@ -144,10 +158,11 @@ void Algebra::multiply_streaming(const Update &update, size_t workers) const {
 void Algebra::multiply_packed(const Update &update, size_t workers) const {
     const Matrix left{update.left, type, update.rows, update.depth};
     const Matrix right{update.right.transposed(), type, update.columns, update.depth};
-    const Product product{table, *table.product(type, type, type, 0), left, right};
+    const dots::Product product{table, *table.product(type, type, type, 0), left, right};
     const Execution execution = workers == 1 ? Execution{} : execution_;
-    const Region region{{{0, update.rows}, {0, update.columns}}, update.below == 0};
-    const Schedule schedule(product, region, execution);
+    const dots::Region region{{{0, update.rows}, {0, update.columns}}, update.below == 0};
+    const dots::Schedule schedule(product, region, execution);
+    assert(schedule.plan().scratch_bytes <= scratch_each_);
     run_workers(execution, {schedule.work().items, smaller(workers, schedule.work().workers), scratch_each_, scratch_},
                 [&](Worker &worker) {
                     Blender blender(*this, update);
@@ -158,15 +173,15 @@ void Algebra::multiply_packed(const Update &update, size_t workers) const {
 Algebra::Way Algebra::choose_way(const Update &update, size_t workers) const {
     const bool plain_right = update.right.column_stride == as_stride(size);
     const bool plain_target = update.target.column_stride == as_stride(size);
-    const bool is_resident = update.depth * update.columns * size <= resident_bytes();
+    const bool is_resident = update.depth * update.columns * size <= table.tuning.gemm_block_bytes;
     const bool is_one_strip = update.columns * size <= kernels.strip_bytes;
     if (plain_right && plain_target && workers == 1 &&
-        (is_one_strip || (is_resident && update.rows < rows_worth_a_copy)))
+        (is_one_strip || (is_resident && update.rows < table.tuning.gemm_rows_worth_a_copy)))
         return &Algebra::multiply_directly;
     if (plain_right && update.rows <= most_streaming_rows && !is_resident && update.depth != 0)
         return &Algebra::multiply_streaming;
-    if (plain_target &&
-        (update.depth <= deepest_scattered || update.left.column_stride == as_stride(size) || is_one_strip))
+    if (plain_target && (update.depth <= table.tuning.gemm_deepest_transposed ||
+                         update.left.column_stride == as_stride(size) || is_one_strip))
         return &Algebra::multiply_in_place;
     return &Algebra::multiply_packed;
 }
@@ -220,4 +235,4 @@ void Algebra::multiply(Update update) const {
     } while (first < update.depth && !is_cancelled());
 }
 
-} // namespace nk
+} // namespace nk::blas

@@ -2,7 +2,7 @@
 #include "ops/blas/items.hpp"
 #include "ops/blas/vectors.hpp"
 
-namespace nk {
+namespace nk::blas {
 namespace {
 
 // For steps that need neither threads nor scratch.
@@ -14,9 +14,9 @@ Status gemm(const Blas &blas, const Gemm &job) {
     const double alpha = real_or(blas.type, blas.alpha, 1);
     const double beta = real_or(blas.type, blas.beta, 0);
     const size_t extent = larger(a.columns, larger(c.rows, c.columns));
-    const Items items(blas.execution, job.batch.items, product_cycles(blas.type, c.rows, c.columns, a.columns), 0,
-                      extent);
-    return items.run(blas.table, blas.type, {}, 1, [&](const Algebra &algebra, Byte *, Range some) {
+    const Items items(blas.table, blas.type, blas.execution, job.batch.items,
+                      product_cycles(blas.type, c.rows, c.columns, a.columns), 0, extent);
+    return items.run({}, 1, [&](const Algebra &algebra, Byte *, Range some) {
         for (size_t item = some.begin; item < some.end; ++item)
             algebra.multiply(alpha, job.a.item(job.batch, item), job.b.item(job.batch, item), beta,
                              job.c.item(job.batch, item));
@@ -72,4 +72,4 @@ Status scale(const Blas &blas, const Dense &x, bool adds, const Dense &y) {
 
 const BlasOperations real_blas = {gemm, gemv, dot, scale};
 
-} // namespace nk
+} // namespace nk::blas

@@ -4,7 +4,7 @@
 #include "ops/blas/blas.hpp"
 #include "ops/convert/blocks.hpp"
 
-namespace nk {
+namespace nk::blas {
 
 inline constexpr size_t chunk_bytes = 16 << 10;
 
@@ -14,7 +14,7 @@ class Chunk {
     Chunk(const Blas &blas, const Dense &vector, size_t first, bool reads = true)
         : table_(blas.table), size_(bytes_of(blas.type, 1)), place_(vector.part(0, first, 1, length(blas))),
           data_(place_.grid.column_stride == as_stride(size_) ? place_.grid.data : copy_) {
-        if (data_ == copy_ && reads) copy_elements(table_, place_.source(), grid(), 1, count(), size_);
+        if (data_ == copy_ && reads) convert::copy_elements(table_, place_.source(), grid(), 1, count(), size_);
     }
     Chunk(const Chunk &) = delete;
     Chunk &operator=(const Chunk &) = delete;
@@ -26,7 +26,7 @@ class Chunk {
     [[nodiscard]] Grid grid() const { return {data_, 0, as_stride(size_)}; }
 
     void write_back() const {
-        if (data_ == copy_) copy_elements(table_, grid().read_only(), place_.grid, 1, count(), size_);
+        if (data_ == copy_) convert::copy_elements(table_, grid().read_only(), place_.grid, 1, count(), size_);
     }
 
   private:
@@ -65,4 +65,4 @@ Status sum_chunks(const Blas &blas, const Dense &x, const Dense &y, Sum &total, 
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::blas

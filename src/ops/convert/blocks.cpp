@@ -1,13 +1,12 @@
 #include "ops/convert/blocks.hpp"
 
 #include "ops/convert/staging.hpp"
-#include "ops/encoded/encoded.hpp"
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
-namespace nk {
+namespace nk::convert {
 namespace {
 
 template <class Type>
@@ -138,7 +137,7 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
         some.rows = smaller(some.rows, panel_lanes - some.first_lane);
         for (size_t column = columns.begin; column < columns.end; column += length) {
             const Range piece = columns.from(column, length);
-            decode_panel(table, some, 0, piece, floats);
+            some.decode_panel(table, some, 0, piece, floats);
             // CPUs differ in the NaN that they compute. Any other type gets its one spelling from the conversion.
             if (type == NK_TYPE_F32) table.elements[type]->from_f32(floats, piece.size() * panel_lanes, floats);
             read_all(table, {{floats, 0, 0}, NK_TYPE_F32, some.rows, piece.size(), true, some.first_lane}, type,
@@ -174,6 +173,7 @@ void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size
 void read_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, nk_type_t type,
                 Grid target) {
     if (rows.empty() || columns.empty()) return;
+    assert(rows.end <= source.rows && columns.end <= source.columns);
     if (source.gathered_from != nullptr) {
         for (size_t row = rows.begin; row < rows.end; ++row) {
             const auto id = static_cast<size_t>(std::max<int64_t>(0, load<int64_t>(source.ids.at(0, row).data)));
@@ -215,4 +215,4 @@ void write_row(const KernelTable &table, const Byte *floats, const Output &targe
         read_all(table, {{floats, 0, sizeof(float)}, NK_TYPE_F32, 1, columns.size()}, target.type, place);
 }
 
-} // namespace nk
+} // namespace nk::convert

@@ -6,7 +6,7 @@
 #include "contract/table.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::convert {
 
 // Beyond this many bytes, a call of memcpy for each row beats the kernel copy_runs.
 inline constexpr size_t longest_short_run = 1024;
@@ -40,4 +40,4 @@ inline Byte *place_for_row(const Output &target, size_t row, Range columns, Byte
     return target.type == NK_TYPE_F32 && target.has_plain_rows() ? target.grid.at(row, columns.begin).data : buffer;
 }
 
-} // namespace nk
+} // namespace nk::convert

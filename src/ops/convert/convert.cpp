@@ -2,7 +2,7 @@
 
 #include "ops/convert/blocks.hpp"
 
-namespace nk {
+namespace nk::convert {
 
 Status convert(const KernelTable &table, const Matrix &source, const Output &target, const Execution &execution) {
     if (target.columns == 0) return NK_SUCCESS;
@@ -20,4 +20,4 @@ Status convert(const KernelTable &table, const Matrix &source, const Output &tar
                       });
 }
 
-} // namespace nk
+} // namespace nk::convert

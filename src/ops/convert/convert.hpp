@@ -5,8 +5,8 @@
 #include "ops/matrix.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::convert {
 
 Status convert(const KernelTable &table, const Matrix &source, const Output &target, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::convert

@@ -4,7 +4,7 @@
 #include "base/range.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::convert {
 
 // Calls move(rows, columns, plain) for pieces of a block, each of which fits `plain` as `type`.
 template <class Move>
@@ -17,4 +17,4 @@ void through_plain_rows(Range rows, Range columns, nk_type_t type, const Move &m
             move(rows.from(row, panel_lanes), columns.from(column, length), plain_rows(staged, row_bytes, type));
 }
 
-} // namespace nk
+} // namespace nk::convert

@@ -5,9 +5,9 @@
 
 #include <nkernels/distances.h>
 
-namespace nk {
+namespace nk::distances {
 
-Status distances(const Product &product, nk_metric_t metric, const Region &region, const Output &output,
+Status distances(const dots::Product &product, nk_metric_t metric, const dots::Region &region, const Output &output,
                  nk_flags_t flags, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::distances

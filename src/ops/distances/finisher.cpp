@@ -7,12 +7,12 @@
 #include <cmath>
 #include <cstring>
 
-namespace nk {
+namespace nk::distances {
 namespace {
 
-bool has_signed_bits(const Product &product) { return (product.kernel.flags & NK_FLAG_SIGNED_BITS) != 0; }
+bool has_signed_bits(const dots::Product &product) { return (product.kernel.flags & NK_FLAG_SIGNED_BITS) != 0; }
 
-bool squared_distances_fit_u32(const Product &product) {
+bool squared_distances_fit_u32(const dots::Product &product) {
     const Element &left = elements[product.left.type];
     const Element &right = elements[product.right.type];
     const int right_lowest = has_signed_bits(product) ? -1 : right.lowest;
@@ -30,10 +30,10 @@ double cancellation_share(size_t depth, bool in_f64) {
 
 } // namespace
 
-FinisherPlan::FinisherPlan(const Product &product, nk_metric_t wanted, size_t block_rows)
+FinisherPlan::FinisherPlan(const dots::Product &product, nk_metric_t wanted, size_t block_rows)
     : metric(wanted), term_bytes(bytes_of(product.kernel.result, 1)) {
     if (metric == NK_METRIC_DOT) return;
-    const FinishKernels &kernels = *product.table.finishes;
+    const DistanceKernels &kernels = *product.table.distances;
     const nk_type_t dots = product.kernel.result;
     const bool integers = dots == NK_TYPE_I32 || dots == NK_TYPE_U32;
     const bool rooted = metric == NK_METRIC_EUCLIDEAN;
@@ -58,15 +58,17 @@ FinisherPlan::FinisherPlan(const Product &product, nk_metric_t wanted, size_t bl
     scratch_bytes = scratch.bytes();
 }
 
-void strip_norms(const Product &product, const Strip &strip, double *norms) {
+void strip_norms(const dots::Product &product, const dots::Strip &strip, double *norms) {
     if (has_signed_bits(product))
         std::fill_n(norms, strip.lanes(), static_cast<double>(product.depth()));
     else
         for (size_t panel = 0; panel < strip.panels; ++panel)
-            read_norms(product.right.type, strip.trailers + panel * strip.trailer_stride, norms + panel * panel_lanes);
+            pack::read_norms(product.right.type, strip.trailers + panel * strip.trailer_stride,
+                             norms + panel * panel_lanes);
 }
 
-Finisher::Finisher(const Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker, Client &next)
+Finisher::Finisher(const dots::Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker,
+                   dots::Client &next)
     : product_(product), plan_(plan), next_(next), row_norms_(reinterpret_cast<double *>(scratch + plan.norms)),
       row_terms_(scratch + plan.terms) {
     if (plan.repair) repair_.emplace(product, *plan.repair, scratch + plan.repair_scratch, worker);
@@ -75,13 +77,14 @@ Finisher::Finisher(const Product &product, const FinisherPlan &plan, Byte *scrat
 void Finisher::open_rows(Range rows) {
     next_.open_rows(rows);
     if (rows.within(rows_) == rows) return;
+    assert(plan_.norms + round_up(rows.size(), panel_lanes) * sizeof(double) <= plan_.terms);
     rows_ = rows;
-    measure_rows(product_.table, product_.left, rows, row_norms_);
+    pack::measure_rows(product_.table, product_.left, rows, row_norms_);
     plan_.kernel->terms(row_norms_, round_up(rows.size(), panel_lanes), row_terms_);
     if (repair_) repair_->use_rows(rows, row_norms_);
 }
 
-void Finisher::open_strip(const Strip &strip) {
+void Finisher::open_strip(const dots::Strip &strip) {
     next_.open_strip(strip);
     strip_norms(product_, strip, column_norms_);
     plan_.kernel->terms(column_norms_, strip.lanes(), column_terms_);
@@ -89,7 +92,7 @@ void Finisher::open_strip(const Strip &strip) {
 }
 
 // Returns the columns that are still doubtful.
-Columns Finisher::clear_diagonal(const Strip &strip, Range rows, Grid values, Columns *doubtful) const {
+Columns Finisher::clear_diagonal(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful) const {
     Columns any = 0;
     for (size_t row = rows.begin; row < rows.end; ++row) {
         if (row >= strip.columns.begin && row < strip.columns.end && std::isfinite(row_norms_[row - rows_.begin])) {
@@ -101,7 +104,7 @@ Columns Finisher::clear_diagonal(const Strip &strip, Range rows, Grid values, Co
     return any;
 }
 
-void Finisher::adjust(const Strip &strip, Range rows, Grid values) {
+void Finisher::adjust(const dots::Strip &strip, Range rows, Grid values) {
     const TileValues dots = strip.values(rows, values);
     if (plan_.to_f32 != nullptr) plan_.to_f32(dots);
     Columns doubtful[max_tile_rows];
@@ -112,9 +115,9 @@ void Finisher::adjust(const Strip &strip, Range rows, Grid values) {
     if (repair_ && (any & strip.real_lanes()) != 0) repair_->mend(strip, rows, values, doubtful);
 }
 
-void Finisher::finish(const Strip &strip, Range rows, Grid sums) {
+void Finisher::finish(const dots::Strip &strip, Range rows, Grid sums) {
     adjust(strip, rows, sums);
     next_.finish(strip, rows, sums);
 }
 
-} // namespace nk
+} // namespace nk::distances

@@ -5,12 +5,12 @@
 
 #include <optional>
 
-namespace nk {
+namespace nk::distances {
 
 // What the workers of one call share.
 struct FinisherPlan {
     // For blocks of up to `block_rows` rows.
-    FinisherPlan(const Product &product, nk_metric_t wanted, size_t block_rows);
+    FinisherPlan(const dots::Product &product, nk_metric_t wanted, size_t block_rows);
 
     nk_metric_t metric;
     const FinishKernel *kernel = nullptr;         // null for plain dot products
@@ -26,30 +26,30 @@ struct FinisherPlan {
 };
 
 // The squared norms of a strip's lanes.
-void strip_norms(const Product &product, const Strip &strip, double *norms);
+void strip_norms(const dots::Product &product, const dots::Strip &strip, double *norms);
 
-class Finisher final : public Client {
+class Finisher final : public dots::Client {
   public:
-    Finisher(const Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker, Client &next);
+    Finisher(const dots::Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker, dots::Client &next);
 
     // The client to give to the driver.
     Client &front() { return plan_.kernel != nullptr ? *this : next_; }
 
     void open_rows(Range rows) override;
     [[nodiscard]] Area wanted(Area area) const override { return next_.wanted(area); }
-    void open_strip(const Strip &strip) override;
-    [[nodiscard]] Grid destination(const Strip &strip, Range rows) const override {
+    void open_strip(const dots::Strip &strip) override;
+    [[nodiscard]] Grid destination(const dots::Strip &strip, Range rows) const override {
         return next_.destination(strip, rows);
     }
-    void adjust(const Strip &strip, Range rows, Grid values) override;
-    void finish(const Strip &strip, Range rows, Grid sums) override;
+    void adjust(const dots::Strip &strip, Range rows, Grid values) override;
+    void finish(const dots::Strip &strip, Range rows, Grid sums) override;
 
   private:
-    Columns clear_diagonal(const Strip &strip, Range rows, Grid values, Columns *doubtful) const;
+    Columns clear_diagonal(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful) const;
 
-    const Product &product_;
+    const dots::Product &product_;
     const FinisherPlan &plan_;
-    Client &next_;
+    dots::Client &next_;
     std::optional<Repair> repair_;
 
     Range rows_;
@@ -59,4 +59,4 @@ class Finisher final : public Client {
     alignas(line_bytes) Byte column_terms_[max_strip_columns * sizeof(double)];
 };
 
-} // namespace nk
+} // namespace nk::distances

@@ -1,5 +1,6 @@
 #include "ops/distances/repair.hpp"
 
+#include "contract/search.hpp"
 #include "ops/convert/blocks.hpp"
 #include "runtime/scratch.hpp"
 
@@ -7,15 +8,15 @@
 #include <cmath>
 #include <cstring>
 
-namespace nk {
+namespace nk::distances {
 namespace {
 
 constexpr size_t piece_length = 256;
 constexpr double piece_cycles = 10 * piece_length; // to read a piece of two rows and sum it without vectors
 
 void read_piece(const KernelTable &table, const Matrix &matrix, size_t row, Range depth, double *values) {
-    read_block(table, matrix, {row, row + 1}, depth, NK_TYPE_F64,
-               plain_rows(reinterpret_cast<Byte *>(values), 0, NK_TYPE_F64));
+    convert::read_block(table, matrix, {row, row + 1}, depth, NK_TYPE_F64,
+                        plain_rows(reinterpret_cast<Byte *>(values), 0, NK_TYPE_F64));
 }
 
 // The lanes of each row whose squared distance is outside the safe range, or NaN.
@@ -53,7 +54,7 @@ void for_marked_rows(Range rows, const Columns *marked, const Visit &visit) {
 
 } // namespace
 
-RepairPlan::RepairPlan(const Product &product, nk_metric_t wanted, size_t block_rows)
+RepairPlan::RepairPlan(const dots::Product &product, nk_metric_t wanted, size_t block_rows)
     : metric(wanted), in_f64(product.kernel.result == NK_TYPE_F64) {
     // Padding would count as -1 among signed bits, so those have no kernel of differences.
     if (metric != NK_METRIC_ANGULAR && (product.kernel.flags & NK_FLAG_SIGNED_BITS) == 0) {
@@ -61,7 +62,7 @@ RepairPlan::RepairPlan(const Product &product, nk_metric_t wanted, size_t block_
         differences = product.table.product(product.left.type, product.right.type, real, differences_flag);
         if (differences == nullptr)
             differences = product.table.product(real, product.right.type, real, differences_flag);
-        plan.emplace(Product{product.table, *differences, product.left, product.right}, max_tile_rows,
+        plan.emplace(dots::Product{product.table, *differences, product.left, product.right}, max_tile_rows,
                      max_strip_columns);
     }
     ScratchLayout scratch;
@@ -70,7 +71,7 @@ RepairPlan::RepairPlan(const Product &product, nk_metric_t wanted, size_t block_
     scratch_bytes = scratch.bytes();
 }
 
-Repair::Repair(const Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker)
+Repair::Repair(const dots::Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker)
     : product_(product), plan_(plan),
       worker_(worker), differences_{product.table, plan.differences != nullptr ? *plan.differences : product.kernel,
                                     product.left, product.right},
@@ -112,22 +113,22 @@ bool Repair::are_ordinary(size_t row, size_t lane) {
 }
 
 // A finished tile of squared differences.
-void Repair::finish(const Strip &strip, Range rows, Grid sums) {
-    const FinishKernels &kernels = *product_.table.finishes;
+void Repair::finish(const dots::Strip &strip, Range rows, Grid sums) {
+    const DistanceKernels &kernels = *product_.table.distances;
     const TileValues squares = strip.values(rows, sums);
     const auto size = static_cast<size_t>(sums.column_stride);
     const size_t shift = pending_.strip->lane_of(strip.columns.begin) - strip.first_lane;
     Columns unsafe[max_tile_rows];
     if (plan_.in_f64)
-        find_unsafe<double>(kernels.rank_f64, squares, unsafe);
+        find_unsafe<double>(product_.table.search->rank_f64, squares, unsafe);
     else
-        find_unsafe<float>(kernels.rank_f32, squares, unsafe);
+        find_unsafe<float>(product_.table.search->rank_f32, squares, unsafe);
 
     Columns mended[max_tile_rows];
     for (size_t row = 0; row < rows.size(); ++row) {
         const Columns asked = pending_.doubtful[rows.begin + row - pending_.rows.begin] >> shift & strip.real_lanes();
         mended[row] = asked & ~unsafe[row];
-        for_lanes(asked & unsafe[row], [&](size_t lane) {
+        dots::for_lanes(asked & unsafe[row], [&](size_t lane) {
             const Byte *square = sums.at(row, lane).data;
             const bool is_zero = plan_.in_f64 ? load<double>(square) == 0 : load<float>(square) == 0;
             if (is_zero && are_ordinary(rows.begin + row, lane + shift)) mended[row] |= Columns{1} << lane;
@@ -142,7 +143,7 @@ void Repair::finish(const Strip &strip, Range rows, Grid sums) {
         if (mended[row] == strip.real_lanes())
             copy(strip.first_lane, strip.columns.size());
         else
-            for_lanes(mended[row], copy);
+            dots::for_lanes(mended[row], copy);
         pending_.doubtful[index] &= ~(mended[row] << shift);
     }
 }
@@ -184,14 +185,14 @@ Real Repair::distance(size_t row, size_t lane) {
     return std::clamp(1 - sum / std::sqrt(left_square * right_square), Real{0}, Real{2});
 }
 
-void Repair::mend(const Strip &strip, Range rows, Grid values, Columns *doubtful) {
+void Repair::mend(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful) {
     pending_ = {&strip, rows, values, doubtful};
     for (size_t row = 0; row < rows.size(); ++row) doubtful[row] &= strip.real_lanes();
     if (driver_)
         for_marked_rows(rows, doubtful,
                         [&](Range some, Columns lanes) { driver_->run(some, strip.span_of(lanes), *this); });
     for (size_t row = 0; row < rows.size(); ++row)
-        for_lanes(doubtful[row], [&](size_t lane) {
+        dots::for_lanes(doubtful[row], [&](size_t lane) {
             // On AArch64 long double is done in software, so only f64 rows get it.
             const bool has_f64 = product_.left.type == NK_TYPE_F64 || product_.right.type == NK_TYPE_F64;
             const long double value =
@@ -204,4 +205,4 @@ void Repair::mend(const Strip &strip, Range rows, Grid values, Columns *doubtful
     pending_ = {};
 }
 
-} // namespace nk
+} // namespace nk::distances

@@ -5,57 +5,58 @@
 // double. Which way a pair goes depends on its two rows alone.
 #pragma once
 
+#include "contract/distances.hpp"
 #include "ops/dots/driver.hpp"
 
 #include <nkernels/distances.h>
 #include <optional>
 
-namespace nk {
+namespace nk::distances {
 
 struct RepairPlan {
-    RepairPlan(const Product &product, nk_metric_t wanted, size_t block_rows);
+    RepairPlan(const dots::Product &product, nk_metric_t wanted, size_t block_rows);
 
     nk_metric_t metric;
     bool in_f64;
     const ProductKernel *differences = nullptr;
-    std::optional<Plan> plan; // of the differences
+    std::optional<dots::Plan> plan; // of the differences
     size_t row_kinds;
     size_t scratch_bytes;
 };
 
-class Repair final : private Client {
+class Repair final : private dots::Client {
   public:
-    Repair(const Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker);
+    Repair(const dots::Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker);
 
     // Take the squared norms of the rows and of the strip that the following tiles come from.
     void use_rows(Range rows, const double *norms);
     void use_strip(const double *norms);
 
     // Overwrites the doubtful values of a tile.
-    void mend(const Strip &strip, Range rows, Grid values, Columns *doubtful);
+    void mend(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful);
 
   private:
     // Whether a row has an element so small, though not zero, that a difference or a square could vanish.
     enum class Kind : Byte { unknown, ordinary, has_tiny_elements };
 
     struct Pending {
-        const Strip *strip;
+        const dots::Strip *strip;
         Range rows;
         Grid values;
         Columns *doubtful;
     };
 
-    void finish(const Strip &strip, Range rows, Grid sums) override;
+    void finish(const dots::Strip &strip, Range rows, Grid sums) override;
     bool is_ordinary(const Matrix &matrix, size_t row, Kind &kind) const;
     bool are_ordinary(size_t row, size_t lane);
     template <class Real>
     Real distance(size_t row, size_t lane);
 
-    const Product &product_;
+    const dots::Product &product_;
     const RepairPlan &plan_;
     Worker &worker_;
-    Product differences_;
-    std::optional<Driver> driver_;
+    dots::Product differences_;
+    std::optional<dots::Driver> driver_;
 
     size_t first_row_ = 0;
     const double *row_norms_ = nullptr;
@@ -65,4 +66,4 @@ class Repair final : private Client {
     Pending pending_ = {};
 };
 
-} // namespace nk
+} // namespace nk::distances

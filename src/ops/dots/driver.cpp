@@ -1,12 +1,11 @@
 #include "ops/dots/driver.hpp"
 
 #include "ops/convert/blocks.hpp"
-#include "ops/encoded/encoded.hpp"
 #include "ops/pack/panels.hpp"
 
 #include <cstring>
 
-namespace nk {
+namespace nk::dots {
 namespace {
 
 // A client takes at most max_tile_rows at once, but a matrix unit's tile is taller.
@@ -40,6 +39,7 @@ void Driver::prepare_left(Range rows, Range depth) {
     const ProductKernel &kernel = product_.kernel;
     const Matrix &left = product_.left;
     const size_t row_bytes = (plan_.block_depth >> kernel.unit_shift) * kernel.unit_bytes;
+    assert(depth.size() <= plan_.block_depth && plan_.left_lines + rows.size() * row_bytes <= plan_.plain_left);
     for (size_t row = rows.begin; row < rows.end && !depth.empty(); row += plan_.tiles->rows) {
         const Range some = rows.from(row, plan_.tiles->rows);
         ConstGrid plain;
@@ -49,7 +49,7 @@ void Driver::prepare_left(Range rows, Range depth) {
         } else {
             const Grid gathered =
                 plain_rows(scratch_ + plan_.plain_left, bytes_of(kernel.left, plan_.block_depth), kernel.left);
-            read_block(product_.table, left, some, depth, kernel.left, gathered);
+            convert::read_block(product_.table, left, some, depth, kernel.left, gathered);
             plain = gathered.read_only();
         }
         kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->entry(some.size()).height, depth.size(),
@@ -99,18 +99,19 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
                 if (depth.begin == 0) std::memset(trailer, 0, max_trailer_bytes);
             }
             if (right.encoded != nullptr)
-                decode_panel(product_.table, right, first_lane + panel * panel_lanes, depth,
-                             panels + panel * tile.panel_stride);
+                right.decode_panel(product_.table, right, first_lane + panel * panel_lanes, depth,
+                                   panels + panel * tile.panel_stride);
             else
-                pack_groups(product_.table, right,
-                            Range{0, right.rows}.from(first_lane + panel * panel_lanes, panel_lanes), depth,
-                            kernel.right, panels + panel * tile.panel_stride, trailer);
+                pack::pack_groups(product_.table, right,
+                                  Range{0, right.rows}.from(first_lane + panel * panel_lanes, panel_lanes), depth,
+                                  kernel.right, panels + panel * tile.panel_stride, trailer);
         }
     }
     if (plan_.tiles != &kernel.staged) return;
     Byte *const decoded = scratch_ + plan_.staged_strip;
     const size_t stride = kernel.staged_stride(tile.groups);
     const size_t groups = tile.groups;
+    assert(plan_.staged_strip + strip.panels * stride <= plan_.sums);
     for (size_t panel = 0; panel < strip.panels; ++panel)
         tile.groups = kernel.stage(tile.right + panel * tile.panel_stride, groups, decoded + panel * stride);
     tile.right = decoded;
@@ -124,8 +125,7 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
     size_t depth = block.depth.begin;
     const auto stride = static_cast<size_t>(right.grid.row_stride);
     if (plan_.streams) {
-        // Of four panels, more than memory delivers within its latency. Twice as far is 5% slower on Zen 3.
-        constexpr size_t distance = 1024;
+        const size_t distance = product_.table.tuning.stream_distance;
         return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth) + distance, stride,
                 panel_data_bytes(right.type, block.depth.size())};
     }
@@ -182,6 +182,7 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     const Strip strip = strip_of(block, area.columns);
     const size_t rows_end = area.rows.end;
     prepare_left(block.rows, block.depth);
+    assert(strip.panels <= max_strip_panels && strip.lanes() <= plan_.strip_columns);
     Tile tile{};
     load_right(strip, block.depth, tile);
 
@@ -224,6 +225,8 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
         tile.sums_stride = target.row_stride;
         tile.upcoming = next.panels + static_cast<size_t>(share * static_cast<float>(index));
         tile.upcoming_step = static_cast<size_t>(step_share * static_cast<float>(rows.size()) + 0.9F);
+        assert(rows.size() <= plan_.tiles->entry(rows.size()).height);
+        assert(sums.at(rows.size(), 0).data <= scratch_ + plan_.totals);
         plan_.tiles->entry(rows.size()).multiply(tile);
         if (ends_piece) add_piece(block, lane, rows, strip, sums);
         if (destination.data != nullptr)
@@ -237,6 +240,13 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
 }
 
 void Driver::run(Range rows, Range columns, Client &client) {
+    assert(rows.end <= product_.left.rows && columns.end <= product_.right.rows);
+    assert(product_.left.columns == product_.right.columns && (plan_.block_rows != 0 || rows.empty()));
+    for (size_t row = rows.begin; row < rows.end; row += plan_.block_rows)
+        run_block(rows.from(row, plan_.block_rows), columns, client);
+}
+
+void Driver::run_block(Range rows, Range columns, Client &client) {
     const Range wanted{product_.right.first_lane + columns.begin, product_.right.first_lane + columns.end};
     const Range depth{0, product_.depth()};
     client.open_rows(rows);
@@ -255,4 +265,4 @@ void Driver::run(Range rows, Range columns, Client &client) {
     }
 }
 
-} // namespace nk
+} // namespace nk::dots

@@ -4,11 +4,11 @@
 
 #include "base/range.hpp"
 #include "ops/dots/plan.hpp"
-#include "runtime/work.hpp"
+#include "ops/partition.hpp"
 
 #include <bit>
 
-namespace nk {
+namespace nk::dots {
 
 // A few panels' worth of columns. Sums and trailers cover whole panels; `columns` starts `first_lane` into them.
 struct Strip {
@@ -42,13 +42,6 @@ void for_lanes(Columns some, const Visit &visit) {
     for (; some != 0; some &= some - 1) visit(static_cast<size_t>(std::countr_zero(some)));
 }
 
-struct Area {
-    Range rows;
-    Range columns;
-
-    [[nodiscard]] bool empty() const { return rows.empty() || columns.empty(); }
-};
-
 class Client {
   public:
     // Hears of the rows that the following tiles come from.
@@ -81,13 +74,14 @@ class Driver {
     Driver(const Product &product, const Plan &plan, Byte *scratch, Worker &worker)
         : product_(product), plan_(plan), scratch_(scratch), worker_(worker) {}
 
-    // Computes at most plan.block_rows rows against any range of columns. It returns early if the call is cancelled.
+    // Computes some rows, a block at a time, against some columns. It returns early if the call is cancelled.
     void run(Range rows, Range columns, Client &client);
 
   private:
     struct Block;
     struct Upcoming;
 
+    void run_block(Range rows, Range columns, Client &client);
     void prepare_left(Range rows, Range depth);
     [[nodiscard]] Area area_at(Range rows, Range lanes, const Client &client) const;
     [[nodiscard]] Strip strip_of(const Block &block, Range columns) const;
@@ -105,4 +99,4 @@ class Driver {
     Range prepared_depth_;
 };
 
-} // namespace nk
+} // namespace nk::dots

@@ -1,18 +1,11 @@
 #include "ops/dots/plan.hpp"
 
 #include "base/range.hpp"
-#include "runtime/cpu.hpp"
 #include "runtime/scratch.hpp"
 
-namespace nk {
+namespace nk::dots {
 namespace {
 
-// With this many rows to a block, fetching or decoding a strip is a small part of the time spent on it.
-constexpr size_t ample_rows = 180;
-// Down to this many, it is better to give up rows than to cut depth and keep running sums in memory.
-constexpr size_t sufficient_rows = 120;
-// Up to this length, fetching a whole strip ahead is no further than memory needs.
-constexpr size_t short_panel_bytes = 16 << 10;
 // Blocks of depth end on whole lanes and whole left units of every type.
 constexpr size_t depth_granule = 32;
 // Four decoded panels of this depth take 32 KiB.
@@ -48,7 +41,8 @@ double Product::cycles(size_t rows, size_t columns) const {
 
 Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const ProductKernel &kernel = product.kernel;
-    const size_t left_budget = level2_cache_bytes() * 3 / 8;
+    const Tuning &tuning = product.table.tuning;
+    const size_t left_budget = tuning.left_block_bytes;
     const size_t unit = size_t{1} << kernel.unit_shift;
     const size_t units = larger(1, (product.depth() + unit - 1) >> kernel.unit_shift);
 
@@ -61,8 +55,8 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool wide = one_tile || has_wide_tiles || units * kernel.unit_bytes <= 4 * line_bytes;
     strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;
     streams = one_tile && !staged && product.right.packed &&
-              panel_data_bytes(kernel.right, product.depth()) > short_panel_bytes;
-    const size_t strip_budget = streams ? SIZE_MAX : level2_cache_bytes() / 8;
+              panel_data_bytes(kernel.right, product.depth()) > tuning.short_panel_bytes;
+    const size_t strip_budget = streams ? SIZE_MAX : tuning.strip_bytes;
 
     const size_t row_bytes = units * kernel.unit_bytes;
     // Decoding a strip costs several times what fetching it does, so it should serve more rows.
@@ -70,11 +64,11 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const size_t factor = decodes ? 3 : 2;
     const auto wanted = [&](size_t usual) { return makes_tables(kernel) ? rows_for_tables : usual * factor / 2; };
     const size_t strip_units = makes_tables(kernel) ? SIZE_MAX : strip_budget / strip_columns / kernel.unit_bytes;
-    if (units <= strip_units && row_bytes * smaller(rows, wanted(sufficient_rows)) <= left_budget) {
+    if (units <= strip_units && row_bytes * smaller(rows, wanted(tuning.sufficient_rows)) <= left_budget) {
         block_rows = rows * row_bytes <= left_budget ? rows : even_size(rows, left_budget / row_bytes, tiles->rows);
         block_depth = units << kernel.unit_shift;
     } else {
-        block_rows = even_size(rows, wanted(ample_rows), tiles->rows);
+        block_rows = even_size(rows, wanted(tuning.ample_rows), tiles->rows);
         const size_t most = smaller(left_budget / block_rows / kernel.unit_bytes, strip_units);
         block_depth = even_size(units << kernel.unit_shift, most << kernel.unit_shift, larger(unit, depth_granule));
     }
@@ -90,7 +84,8 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     // Left rows are prepared again for each block of columns. That is cheap enough at the width which the budget allows
     // ample rows, so fewer rows get no wider a block.
     const size_t total_bytes = product.sums_in_pieces() ? sizeof(double) : 0;
-    const size_t most_columns = sums_budget / (larger(block_rows, ample_rows) * (kernel.sum_bytes + total_bytes));
+    const size_t most_columns =
+        tuning.running_sums_bytes / (larger(block_rows, tuning.ample_rows) * (kernel.sum_bytes + total_bytes));
     block_columns = has_whole_depth(product) || decodes_in_pieces ? strip_columns
                                                                   : even_size(lanes, most_columns, max_strip_columns);
 
@@ -109,6 +104,30 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
                        kernel.sum_bytes);
     totals = scratch.add(block_rows * block_columns * total_bytes);
     scratch_bytes = scratch.bytes();
+    assert(block_rows <= rows && block_depth % unit == 0 && block_columns % strip_columns == 0);
+    assert(has_whole_depth(product) || block_depth % depth_granule == 0);
+    assert(tiles->rows != 0 && (!staged || kernel.stage != nullptr));
 }
 
-} // namespace nk
+// Each term bounds the part of the constructor's layout that has its name.
+size_t Plan::most_scratch_bytes(const Tuning &tuning, const ProductKernel &kernel, size_t extent, size_t depth) {
+    assert(kernel.stage == nullptr && depth <= deepest_single_sum);
+    const size_t row_bytes = larger(1, divide_up(depth, size_t{1} << kernel.unit_shift)) * kernel.unit_bytes;
+    const size_t side = round_up(smaller(extent, tuning.running_sums_bytes) + panel_lanes, max_strip_columns);
+    const size_t tile_bytes = max_tile_rows * row_bytes;
+    const bool may_cut_depth = row_bytes * max_strip_columns > tuning.strip_bytes ||
+                               row_bytes * smaller(side, tuning.sufficient_rows) > tuning.left_block_bytes;
+    const size_t sums_rows = may_cut_depth ? smaller(side, tuning.ample_rows) : max_tile_rows;
+    const size_t sums_columns = may_cut_depth
+                                    ? smaller(side, tuning.running_sums_bytes / tuning.ample_rows / kernel.sum_bytes)
+                                    : max_strip_columns;
+    ScratchLayout scratch;
+    scratch.add(smaller(side * row_bytes, tuning.left_block_bytes + tile_bytes)); // left_lines
+    scratch.add(tile_bytes);                                                      // plain_left
+    scratch.add(max_strip_columns * row_bytes + max_strip_panels * line_bytes);   // packed_strip
+    scratch.add(divide_up(sums_columns, panel_lanes) * max_trailer_bytes);        // trailers
+    scratch.add(sums_rows * sums_columns * kernel.sum_bytes);                     // sums
+    return scratch.bytes();
+}
+
+} // namespace nk::dots

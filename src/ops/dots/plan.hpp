@@ -7,10 +7,7 @@
 #include "contract/table.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
-
-// Running sums for one block of rows. Left rows are prepared again for each such block of columns.
-inline constexpr size_t sums_budget = size_t{2} << 20;
+namespace nk::dots {
 
 // One running f32 sum stops growing at 2^24 equal terms, and loses digits long before. So beyond the first of these
 // depths, the driver sums pieces of the second and adds those up in f64. A piece is exact for e2m3 and e2m1, whose
@@ -68,7 +65,10 @@ struct Plan {
     // For a product of about `rows` x `columns` results.
     Plan(const Product &product, size_t rows, size_t columns);
 
+    // No plan needs more for a kernel that stages nothing, on at most `extent` rows and columns and at most `depth`.
+    static size_t most_scratch_bytes(const Tuning &tuning, const ProductKernel &kernel, size_t extent, size_t depth);
+
     [[nodiscard]] bool has_whole_depth(const Product &product) const { return block_depth >= product.depth(); }
 };
 
-} // namespace nk
+} // namespace nk::dots

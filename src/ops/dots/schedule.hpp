@@ -1,18 +1,9 @@
-// Cuts a product's results into items for workers: blocks of rows, and within each, ranges of columns.
+// Joins a product's plan to a partition of its results, and runs a driver on each item.
 #pragma once
 
 #include "ops/dots/driver.hpp"
-#include "runtime/work.hpp"
 
-namespace nk {
-
-// A few milliseconds: how often progress is reported, and the most that one worker finishes after the others.
-inline constexpr double longest_item_cycles = 1 << 24;
-// Preparing left rows costs about as much as multiplying them by 30 columns.
-inline constexpr size_t columns_worth_preparing = 1024;
-
-// The most rows of a block. Where columns are too few to go round, workers get rows of their own.
-size_t rows_to_plan(const Area &region, size_t workers);
+namespace nk::dots {
 
 // The results that a call, or one part of it, computes.
 struct Region : Area {
@@ -22,6 +13,9 @@ struct Region : Area {
     [[nodiscard]] Region share(const Execution &execution) const;
 };
 
+// What the partition needs to know about a product that follows this plan.
+Workload workload_of(const Product &product, const Plan &plan, const Area &area);
+
 class Schedule {
   public:
     Schedule(const Product &product, const Region &region, const Execution &execution);
@@ -30,8 +24,7 @@ class Schedule {
 
     // With room for `client_bytes` after the driver's scratch.
     [[nodiscard]] Work work(size_t client_bytes = 0) const {
-        return {row_blocks_ * column_blocks_, smaller(workers_, row_blocks_ * column_blocks_),
-                plan_.scratch_bytes + client_bytes};
+        return partition_.work(plan_.scratch_bytes + client_bytes);
     }
 
     // Runs items until the worker gets no more. `rows` are the region's, or at most as many others.
@@ -43,10 +36,8 @@ class Schedule {
   private:
     const Product &product_;
     Region region_;
-    size_t workers_;
     Plan plan_;
-    size_t row_blocks_;
-    size_t column_blocks_ = 1;
+    Partition partition_;
 };
 
-} // namespace nk
+} // namespace nk::dots

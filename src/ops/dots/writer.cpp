@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace nk {
+namespace nk::dots {
 
 namespace {
 
@@ -25,8 +25,8 @@ Area Writer::wanted(Area area) const {
 bool Writer::start(const Strip &strip, Range rows, Grid sums) {
     if ((flags_ & NK_FLAG_ACCUMULATE) == 0 || adds_afterwards_) return false;
     if (!strip.has_whole_panels()) std::memset(sums.data, 0, rows.size() * static_cast<size_t>(sums.row_stride));
-    copy_elements(table_, output_.grid.at(rows.begin, strip.columns.begin).read_only(), sums.at(0, strip.first_lane),
-                  rows.size(), strip.columns.size(), bytes_of(output_.type, 1));
+    convert::copy_elements(table_, output_.grid.at(rows.begin, strip.columns.begin).read_only(),
+                           sums.at(0, strip.first_lane), rows.size(), strip.columns.size(), bytes_of(output_.type, 1));
     return true;
 }
 
@@ -54,10 +54,11 @@ void Writer::finish(const Strip &strip, Range rows, Grid sums) {
 
 void Writer::write(Range rows, Range columns, ConstGrid values) const {
     const size_t bytes = bytes_of(output_.type, 1);
-    copy_elements(table_, values, output_.grid.at(rows.begin, columns.begin), rows.size(), columns.size(), bytes);
+    convert::copy_elements(table_, values, output_.grid.at(rows.begin, columns.begin), rows.size(), columns.size(),
+                           bytes);
     if ((flags_ & NK_FLAG_MIRROR) != 0)
-        copy_elements(table_, values, output_.grid.transposed().at(rows.begin, columns.begin), rows.size(),
-                      columns.size(), bytes);
+        convert::copy_elements(table_, values, output_.grid.transposed().at(rows.begin, columns.begin), rows.size(),
+                               columns.size(), bytes);
 }
 
-} // namespace nk
+} // namespace nk::dots

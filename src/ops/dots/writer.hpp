@@ -3,7 +3,7 @@
 
 #include "ops/dots/driver.hpp"
 
-namespace nk {
+namespace nk::dots {
 
 class Writer final : public Client {
   public:
@@ -26,4 +26,4 @@ class Writer final : public Client {
     bool adds_afterwards_; // the engine's sums are not results, so they cannot start from the output
 };
 
-} // namespace nk
+} // namespace nk::dots

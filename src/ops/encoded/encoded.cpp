@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace nk {
+namespace nk::encoded {
 namespace {
 
 // What is decoded at a time, which bounds the stack.
@@ -31,7 +31,7 @@ const Byte *block_scales(const KernelTable &table, const Encoded &encoded, Range
     alignas(line_bytes) Byte bytes[(piece_blocks / word_bytes + 2) * line_bytes];
     const Range words{round_down(blocks.begin, word_bytes), blocks.end};
     const DecodeFunction decode =
-        encoded.format.is_mx() ? table.codes->decode_powers : table.codes->decode[NK_TYPE_E4M3];
+        encoded.format.is_mx() ? table.encoded->decode_powers : table.encoded->decode[NK_TYPE_E4M3];
     decode({groups_of(table, encoded.scales, rows, words, NK_TYPE_U8, bytes),
             round_up(words.size(), word_bytes),
             {},
@@ -53,8 +53,8 @@ void decode_codes(const KernelTable &table, const Encoded &encoded, Range rows, 
     read_row_scales(encoded, rows, row_scales);
     const nk_type_t element = format.element_type();
     const DecodeFunction decode = element != NK_TYPE_NONE
-                                      ? table.codes->decode[element]
-                                      : table.codes->decode_any[encoded.codes.type == NK_TYPE_U8 ? 1 : 0];
+                                      ? table.encoded->decode[element]
+                                      : table.encoded->decode_any[encoded.codes.type == NK_TYPE_U8 ? 1 : 0];
     const size_t block = format.block_in(encoded.codes.columns);
     const bool has_blocks = encoded.scales.type != NK_TYPE_NONE;
     const size_t length =
@@ -121,12 +121,34 @@ void decode_entries(const KernelTable &table, const Encoded &encoded, Range rows
     }
 }
 
+void decode_panel(const KernelTable &table, const Matrix &matrix, size_t lane, Range depth, Byte *floats) {
+    if (depth.empty()) return;
+    assert(lane % panel_lanes == 0 && depth.begin % run_elements == 0);
+    const Encoded &encoded = *matrix.encoded;
+    if (encoded.is_gguf())
+        table.gguf[gguf_index(encoded.format.code)].decode(gguf_panel(matrix, lane), depth.begin / run_elements,
+                                                           divide_up(depth.size(), run_elements), floats);
+    else
+        (encoded.format.encoding == NK_ENCODING_CODEBOOK ? decode_entries : decode_codes)(
+            table, encoded, rows_at(matrix, lane), depth, floats);
+}
+
 } // namespace
+
+Matrix Encoded::matrix(size_t depth) const {
+    return {.grid = {},
+            .type = NK_TYPE_F32,
+            .rows = codes.rows,
+            .columns = depth,
+            .encoded = this,
+            .has_panels = codes.packed,
+            .decode_panel = decode_panel};
+}
 
 const Byte *groups_of(const KernelTable &table, const Matrix &part, Range rows, Range columns, nk_type_t type,
                       Byte *buffer) {
     if (part.packed) return part.panel(rows.begin / panel_lanes) + panel_data_bytes(type, columns.begin);
-    pack_groups(table, part, rows, columns, type, buffer, nullptr);
+    pack::pack_groups(table, part, rows, columns, type, buffer, nullptr);
     return buffer;
 }
 
@@ -149,17 +171,6 @@ GgufPanel gguf_panel(const Matrix &matrix, size_t lane) {
     return {codes.panel(panel), matrix.encoded->scales.panel(panel), 0, panel_lanes};
 }
 
-void decode_panel(const KernelTable &table, const Matrix &matrix, size_t lane, Range depth, Byte *floats) {
-    if (depth.empty()) return;
-    const Encoded &encoded = *matrix.encoded;
-    if (encoded.is_gguf())
-        table.gguf[gguf_index(encoded.format.code)].decode(gguf_panel(matrix, lane), depth.begin / run_elements,
-                                                           divide_up(depth.size(), run_elements), floats);
-    else
-        (encoded.format.encoding == NK_ENCODING_CODEBOOK ? decode_entries : decode_codes)(
-            table, encoded, rows_at(matrix, lane), depth, floats);
-}
-
 Status require_entries(const Matrix &matrix, Range rows, const char *name) {
     if (matrix.encoded == nullptr || matrix.encoded->entries == max_codebook_entries || matrix.columns == 0)
         return NK_SUCCESS;
@@ -177,4 +188,4 @@ Status require_entries(const Matrix &matrix, Range rows, const char *name) {
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::encoded

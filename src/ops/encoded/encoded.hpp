@@ -8,7 +8,7 @@
 #include "ops/encoded/format.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::encoded {
 
 // Each part is a strided matrix, or panels within an encoded pack. Those that are absent have no type.
 struct Encoded {
@@ -22,19 +22,11 @@ struct Encoded {
     size_t entries = max_codebook_entries;
 
     [[nodiscard]] bool is_gguf() const { return format.encoding == NK_ENCODING_GGUF; }
-    [[nodiscard]] Matrix matrix(size_t depth) const {
-        Matrix all{{}, NK_TYPE_F32, codes.rows, depth};
-        all.encoded = this;
-        all.has_panels = codes.packed;
-        return all;
-    }
+    [[nodiscard]] Matrix matrix(size_t depth) const;
 };
 
-// In these, `lane` is a multiple of 16 and counts from the start of the matrix's first panel.
+// `lane` is a multiple of 16 and counts from the start of the matrix's first panel.
 GgufPanel gguf_panel(const Matrix &matrix, size_t lane);
-
-// Writes the f32 groups for a range of depth, which begins at a multiple of 32; for GGUF it also ends at one.
-void decode_panel(const KernelTable &table, const Matrix &matrix, size_t lane, Range depth, Byte *floats);
 
 // The groups of some columns of a part: where a pack has them, or else in `buffer`.
 const Byte *groups_of(const KernelTable &table, const Matrix &part, Range rows, Range columns, nk_type_t type,
@@ -44,4 +36,4 @@ void read_row_scales(const Encoded &encoded, Range rows, Byte *scales);
 // Checks that these rows of a codebook matrix name only its entries. Any other matrix passes.
 Status require_entries(const Matrix &matrix, Range rows, const char *name);
 
-} // namespace nk
+} // namespace nk::encoded

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace nk {
+namespace nk::encoded {
 namespace {
 
 // Keeps every code, and the products that round to it, normal in f32.
@@ -123,4 +123,4 @@ Status require_gguf(nk_gguf_t type, const char *name) {
                    type, gguf_name(type) != nullptr ? gguf_name(type) : "unknown");
 }
 
-} // namespace nk
+} // namespace nk::encoded

@@ -5,7 +5,7 @@
 #include "formats/gguf.hpp"
 #include "formats/small_float.hpp"
 
-namespace nk {
+namespace nk::encoded {
 
 inline constexpr size_t max_codebook_entries = 256;
 inline constexpr size_t max_codebook_depth = 256;
@@ -43,4 +43,4 @@ nk_type_t plain_gguf_type(nk_gguf_t type);
 
 Status require_gguf(nk_gguf_t type, const char *name);
 
-} // namespace nk
+} // namespace nk::encoded

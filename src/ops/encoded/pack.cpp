@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-namespace nk {
+namespace nk::encoded {
 namespace {
 
 size_t codebook_bytes(const Format &format) {
@@ -75,13 +75,13 @@ Status EncodedLayout::plan(const Matrix &source, EncodedLayout &layout) {
 
 Status EncodedLayout::read(const void *packed, const char *name, EncodedLayout &layout) {
     PackHeader header;
-    NK_TRY(read_header_of(NK_PACK_ENCODED, packed, name, header));
+    NK_TRY(pack::read_header_of(NK_PACK_ENCODED, packed, name, header));
     const auto field = [&](size_t index) { return static_cast<int32_t>(header.details[index]); };
     const Format format{
         {sizeof(nk_format_t), field(0), field(1), field(2), field(3), field(4), field(5), header.details[6], 0, 0}};
     layout = {{}, format, header.rows, header.depth, header.details[7] != 0 && format.encoding == NK_ENCODING_AFFINE};
     const bool is_sound = layout.format.check(name) == NK_SUCCESS && lay_out(layout);
-    return require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
+    return pack::require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
 }
 
 PackHeader EncodedLayout::header() const {
@@ -136,4 +136,4 @@ Status pack_encoded(const KernelTable &table, const Matrix &source, const Encode
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::encoded

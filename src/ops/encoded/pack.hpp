@@ -6,9 +6,9 @@
 #include "ops/pack/frame.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::encoded {
 
-struct EncodedLayout : Frame {
+struct EncodedLayout : pack::Frame {
     Format format{};
     size_t rows = 0;
     size_t depth = 0;
@@ -33,4 +33,4 @@ struct EncodedLayout : Frame {
 Status pack_encoded(const KernelTable &table, const Matrix &source, const EncodedLayout &layout, Byte *packed,
                     const Execution &execution);
 
-} // namespace nk
+} // namespace nk::encoded

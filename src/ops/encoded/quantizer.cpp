@@ -11,7 +11,7 @@
 #include <cmath>
 #include <limits>
 
-namespace nk {
+namespace nk::encoded {
 namespace {
 
 constexpr float not_a_number = std::bit_cast<float>(f32_nan);
@@ -64,13 +64,13 @@ TensorScale TensorScale::measure(const KernelTable &table, const Format &format,
             const Range rows = Range{0, source.rows}.from(row, panel_lanes);
             const Range columns = Range{0, source.columns}.from(column, step);
             const Grid copy = plain_rows(buffer, length * sizeof(float), NK_TYPE_F32);
-            if (!is_plain) read_block(table, source, rows, columns, NK_TYPE_F32, copy);
+            if (!is_plain) convert::read_block(table, source, rows, columns, NK_TYPE_F32, copy);
             const ConstGrid values = is_plain ? source.grid.at(row, 0) : copy.read_only();
             for (size_t index = 0; index < rows.size(); ++index) {
                 float found = 0;
                 // Under a global scale, a NaN is its own block's to carry.
-                table.codes->measure(values.at(index, 0).data, columns.size(), columns.size(), Side::both,
-                                     codes.nan == 0 && !is_global, &found);
+                table.encoded->measure(values.at(index, 0).data, columns.size(), columns.size(), Side::both,
+                                       codes.nan == 0 && !is_global, &found);
                 largest = std::max(largest, std::bit_cast<uint32_t>(found));
             }
         }
@@ -79,7 +79,7 @@ TensorScale TensorScale::measure(const KernelTable &table, const Format &format,
 }
 
 void Quantizer::quantize_affine(const Byte *row, size_t index) const {
-    const CodeKernels &kernels = *table_.codes;
+    const EncodedKernels &kernels = *table_.encoded;
     const auto lowest = static_cast<float>(elements[plan_.format.code].lowest);
     const auto highest = static_cast<float>(elements[plan_.format.code].highest);
     const size_t blocks = plan_.blocks;
@@ -152,23 +152,23 @@ void Quantizer::quantize_scaled(const Byte *row, size_t index, TensorScale tenso
     float &row_scale = array(plan_.row_scales)[index] = tensor.scale;
     divisors[0] = tensor.is_zero || format.scaling == NK_SCALING_ROW ? 0 : tensor.scale;
     if (format.scaling > NK_SCALING_TENSOR)
-        table_.codes->measure(row, plan_.depth, plan_.block, Side::both, codes.nan == 0, divisors);
+        table_.encoded->measure(row, plan_.depth, plan_.block, Side::both, codes.nan == 0, divisors);
     if (format.is_mx()) find_powers(largest, scales);
     if (format.scaling == NK_SCALING_NVFP4) find_small_scales(largest, tensor.scale, scales);
     if (format.scaling == NK_SCALING_ROW) {
         row_scale = scale_for(divisors[0], largest);
         if (divisors[0] != 0) divisors[0] = row_scale;
     }
-    table_.codes->divide(row, plan_.depth, plan_.block, divisors, nullptr, scratch_ + plan_.floats);
-    table_.codes->encode[format.code_type() == NK_TYPE_U8 ? 1 : 0](scratch_ + plan_.floats, plan_.depth, codes,
-                                                                   scratch_ + plan_.codes + index * plan_.code_stride);
+    table_.encoded->divide(row, plan_.depth, plan_.block, divisors, nullptr, scratch_ + plan_.floats);
+    table_.encoded->encode[format.code_type() == NK_TYPE_U8 ? 1 : 0](
+        scratch_ + plan_.floats, plan_.depth, codes, scratch_ + plan_.codes + index * plan_.code_stride);
 }
 
 const Encoded &Quantizer::quantize(const Matrix &source, Range rows, TensorScale tensor) {
     const Format &format = plan_.format;
     const bool is_affine = format.encoding == NK_ENCODING_AFFINE;
     for (size_t row = rows.begin; row < rows.end; ++row) {
-        const Byte *values = row_as_f32(table_, source, row, {0, plan_.depth}, scratch_ + plan_.floats);
+        const Byte *values = convert::row_as_f32(table_, source, row, {0, plan_.depth}, scratch_ + plan_.floats);
         if (is_affine)
             quantize_affine(values, row - rows.begin);
         else
@@ -218,7 +218,8 @@ Status quantize(const KernelTable &table, const Matrix &source, const Format &fo
                     Range{0, (slab + 1) * slab_rows}.from(slab * slab_rows + item % slab_items * length, length);
                 const Encoded &result = quantizer.quantize(source, rows, tensors[slab]);
                 const auto write = [&](const Matrix &part, const Output &target) {
-                    if (target.type != NK_TYPE_NONE) read_all(table, part, part.type, target.grid.at(rows.begin, 0));
+                    if (target.type != NK_TYPE_NONE)
+                        convert::read_all(table, part, part.type, target.grid.at(rows.begin, 0));
                 };
                 write(result.codes, parts.codes);
                 write(result.scales, parts.scales);
@@ -228,4 +229,4 @@ Status quantize(const KernelTable &table, const Matrix &source, const Format &fo
         });
 }
 
-} // namespace nk
+} // namespace nk::encoded

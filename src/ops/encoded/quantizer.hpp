@@ -5,7 +5,7 @@
 #include "ops/encoded/encoded.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::encoded {
 
 struct QuantizerPlan {
     Format format{};
@@ -76,4 +76,4 @@ struct QuantizedParts {
 Status quantize(const KernelTable &table, const Matrix &source, const Format &format, const QuantizedParts &parts,
                 const Execution &execution);
 
-} // namespace nk
+} // namespace nk::encoded

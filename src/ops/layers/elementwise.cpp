@@ -5,7 +5,7 @@
 
 #include <cstring>
 
-namespace nk {
+namespace nk::layers {
 namespace {
 
 constexpr size_t block_elements = 1024;
@@ -25,8 +25,8 @@ struct Block {
     // In place if it is stored so, and otherwise in `buffer`.
     const Byte *read(const KernelTable &table, const Matrix &source, Byte *buffer) const {
         if (is_plain_in(source)) return source.grid.at(rows.begin, columns.begin).data;
-        if (rows.size() == 1) return row_as_f32(table, source, rows.begin, columns, buffer);
-        read_block(table, source, rows, columns, NK_TYPE_F32, plain_rows(buffer, row_bytes(), NK_TYPE_F32));
+        if (rows.size() == 1) return convert::row_as_f32(table, source, rows.begin, columns, buffer);
+        convert::read_block(table, source, rows, columns, NK_TYPE_F32, plain_rows(buffer, row_bytes(), NK_TYPE_F32));
         return buffer;
     }
 
@@ -38,7 +38,7 @@ struct Block {
     void write(const KernelTable &table, const Byte *floats, const Output &target) const {
         const Grid corner = target.grid.at(rows.begin, columns.begin);
         const Matrix source{{floats, as_stride(row_bytes()), sizeof(float)}, NK_TYPE_F32, rows.size(), columns.size()};
-        if (corner.data != floats) read_all(table, source, target.type, corner);
+        if (corner.data != floats) convert::read_all(table, source, target.type, corner);
     }
 };
 
@@ -97,8 +97,8 @@ Status apply_spline(const KernelTable &table, const Matrix &x, const Spline &spl
         const Byte *const floats = block.read(table, x, buffer);
         for (size_t first = 0; first < all_knots.end; first += knots_at_once) {
             const Range some = all_knots.from(first, knots_at_once);
-            read_block(table, spline.coefficients, block.columns, some, NK_TYPE_F32,
-                       plain_rows(coefficients, knot_bytes, NK_TYPE_F32).transposed());
+            convert::read_block(table, spline.coefficients, block.columns, some, NK_TYPE_F32,
+                                plain_rows(coefficients, knot_bytes, NK_TYPE_F32).transposed());
             const Knots knots{coefficients, some.size(), spline.origin + static_cast<double>(first) * spline.step,
                               1 / spline.step};
             for (size_t start = 0; start < block.size() * sizeof(float); start += block.row_bytes())
@@ -108,4 +108,4 @@ Status apply_spline(const KernelTable &table, const Matrix &x, const Spline &spl
     });
 }
 
-} // namespace nk
+} // namespace nk::layers

@@ -6,7 +6,7 @@
 #include "ops/matrix.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::layers {
 
 // y = activation(x), times `up` unless that is null.
 Status activate(const KernelTable &table, nk_activation_t activation, const Matrix &x, const Matrix *up,
@@ -33,4 +33,4 @@ Status rms_norm(const KernelTable &table, const Matrix &x, const RmsNorm &norm, 
 Status route(const KernelTable &table, const Matrix &logits, bool renormalizes, const Output &ids,
              const Output &weights, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::layers

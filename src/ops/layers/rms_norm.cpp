@@ -5,7 +5,7 @@
 
 #include <cmath>
 
-namespace nk {
+namespace nk::layers {
 namespace {
 
 constexpr size_t piece_columns = 1024;
@@ -17,7 +17,7 @@ using Piece = Byte[(piece_columns + read_unit) * sizeof(float)];
 // row_as_f32 from any column.
 const Byte *read_piece(const KernelTable &table, const Matrix &source, size_t row, Range columns, Piece buffer) {
     const size_t lead = elements[source.type].bits < 8 ? columns.begin % read_unit : 0;
-    return row_as_f32(table, source, row, {columns.begin - lead, columns.end}, buffer) + lead * sizeof(float);
+    return convert::row_as_f32(table, source, row, {columns.begin - lead, columns.end}, buffer) + lead * sizeof(float);
 }
 
 void normalize_section(const KernelTable &table, const Matrix &x, size_t row, Range section, const RmsNorm &norm,
@@ -40,9 +40,9 @@ void normalize_section(const KernelTable &table, const Matrix &x, size_t row, Ra
         if (norm.depth > piece_columns) floats = read_piece(table, x, row, columns, values);
         const Range weighted{columns.begin - weight_start, columns.end - weight_start};
         const Byte *gains = norm.weight != nullptr ? read_piece(table, *norm.weight, 0, weighted, weights) : nullptr;
-        Byte *const results = place_for_row(y, row, columns, values);
+        Byte *const results = convert::place_for_row(y, row, columns, values);
         table.layers->normalize(floats, columns.size(), factor, gains, results);
-        write_row(table, results, y, row, columns);
+        convert::write_row(table, results, y, row, columns);
     }
 }
 
@@ -66,4 +66,4 @@ Status rms_norm(const KernelTable &table, const Matrix &x, const RmsNorm &norm, 
     });
 }
 
-} // namespace nk
+} // namespace nk::layers

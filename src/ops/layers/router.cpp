@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace nk {
+namespace nk::layers {
 namespace {
 
 constexpr size_t piece_columns = 1024;
@@ -88,12 +88,12 @@ class Router {
     float exponentiate(const Matrix &logits, float base, const Output *target) {
         double total = 0;
         for_pieces(logits, [&](const Byte *floats, Range columns) {
-            Byte *const powers = target != nullptr ? place_for_row(*target, row_, columns, buffer_) : buffer_;
+            Byte *const powers = target != nullptr ? convert::place_for_row(*target, row_, columns, buffer_) : buffer_;
             for (size_t first = 0; first < columns.size(); first += summed_in_f32)
                 total += table_.rows->exponentiate(floats + first * sizeof(float),
                                                    smaller(summed_in_f32, columns.size() - first), base,
                                                    powers + first * sizeof(float));
-            if (target != nullptr) write_row(table_, powers, *target, row_, columns);
+            if (target != nullptr) convert::write_row(table_, powers, *target, row_, columns);
         });
         return static_cast<float>(total);
     }
@@ -103,7 +103,7 @@ class Router {
     void for_pieces(const Matrix &matrix, const Visit &visit) {
         for (size_t first = 0; first < matrix.columns; first += piece_columns) {
             const Range columns = Range{0, matrix.columns}.from(first, piece_columns);
-            visit(row_as_f32(table_, matrix, row_, columns, buffer_), columns);
+            visit(convert::row_as_f32(table_, matrix, row_, columns, buffer_), columns);
         }
     }
 
@@ -138,4 +138,4 @@ Status route(const KernelTable &table, const Matrix &logits, bool renormalizes, 
         });
 }
 
-} // namespace nk
+} // namespace nk::layers

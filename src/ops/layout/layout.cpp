@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cinttypes>
 
-namespace nk {
+namespace nk::layout {
 namespace {
 
 Wide wide_magnitude(Wide value) { return value < 0 ? -value : value; }
@@ -227,4 +227,4 @@ Status bind(const nk_dimension_t &dimension, const Bindings &bindings, const int
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::layout

@@ -8,7 +8,7 @@
 #include <nkernels/layout.h>
 #include <span>
 
-namespace nk {
+namespace nk::layout {
 
 __extension__ using Wide = __int128;
 
@@ -76,4 +76,4 @@ struct Bindings {
 Status bind(const nk_dimension_t &dimension, const Bindings &bindings, const int64_t *origin,
             std::span<const size_t> extents, Projection &bound);
 
-} // namespace nk
+} // namespace nk::layout

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <numeric>
 
-namespace nk {
+namespace nk::layout {
 namespace {
 
 // A loop that moves `step` along an axis.
@@ -262,4 +262,4 @@ Status lower(const Placement &placement, const Box &box, PieceVisitor &visitor) 
     return Lowering(placement, box, visitor).meet(0);
 }
 
-} // namespace nk
+} // namespace nk::layout

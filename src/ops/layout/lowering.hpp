@@ -10,7 +10,7 @@
 #include "ops/layout/layout.hpp"
 #include "ops/layout/nest.hpp"
 
-namespace nk {
+namespace nk::layout {
 
 struct Floor {
     size_t dimension;
@@ -61,4 +61,4 @@ class PieceVisitor {
 // Fails, and stops, at an entry of the page table that is outside the pool.
 Status lower(const Placement &placement, const Box &box, PieceVisitor &visitor);
 
-} // namespace nk
+} // namespace nk::layout

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 
-namespace nk {
+namespace nk::layout {
 
 void Nest::simplify() {
     std::sort(loops_, loops_ + count_,
@@ -71,9 +71,9 @@ void Nest::copy(const KernelTable &table, const Byte *source, nk_type_t from, By
         const ConstGrid block{source + read, rows.source_stride, columns.source_stride};
         const Grid place{target + written, rows.target_stride, columns.target_stride};
         if (from == to)
-            copy_elements(table, block, place, rows.count, columns.count, static_cast<size_t>(size));
+            convert::copy_elements(table, block, place, rows.count, columns.count, static_cast<size_t>(size));
         else
-            read_all(table, {block, from, rows.count, columns.count}, to, place);
+            convert::read_all(table, {block, from, rows.count, columns.count}, to, place);
     };
     const auto for_blocks = [&](size_t first_loop, const auto &visit) {
         for (const Start &start : starts)
@@ -100,4 +100,4 @@ void Nest::copy(const KernelTable &table, const Byte *source, nk_type_t from, By
     });
 }
 
-} // namespace nk
+} // namespace nk::layout

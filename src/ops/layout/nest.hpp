@@ -5,7 +5,7 @@
 
 #include <span>
 
-namespace nk {
+namespace nk::layout {
 
 struct Loop {
     size_t count;
@@ -67,4 +67,4 @@ class Nest {
     size_t count_ = 0;
 };
 
-} // namespace nk
+} // namespace nk::layout

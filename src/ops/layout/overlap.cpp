@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-namespace nk {
+namespace nk::layout {
 namespace {
 
 // The number of a block and the place within it together tell the sum to the place's divisor.
@@ -105,4 +105,4 @@ Status require_no_overlap(const PlacedBox &placed) {
     return NK_FAIL(NK_ERROR_OVERLAP, "the layout of target overlaps itself: two elements of the box have one address");
 }
 
-} // namespace nk
+} // namespace nk::layout

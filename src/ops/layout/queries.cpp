@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <numeric>
 
-namespace nk {
+namespace nk::layout {
 namespace {
 
 bool is_fixed(const nk_term_t &term, int64_t value) { return term.binding == 0 && term.value == value; }
@@ -157,4 +157,4 @@ Status require_held(const nk_partitioning_t &partitioning, const size_t *extents
                : report_misfit(static_cast<size_t>(unplaced() - remaining), NK_REASON_NOT_CONTIGUOUS, misfit);
 }
 
-} // namespace nk
+} // namespace nk::layout

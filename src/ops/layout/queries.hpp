@@ -3,7 +3,7 @@
 
 #include "ops/layout/layout.hpp"
 
-namespace nk {
+namespace nk::layout {
 
 struct Compacted {
     nk_dimension_t box; // addresses the cells, of which there are `extent`
@@ -26,4 +26,4 @@ Status find_vector_tile(const nk_layout_t &layout, size_t width, size_t *tile, n
 Status require_held(const nk_partitioning_t &partitioning, const size_t *extents, const size_t *tile,
                     bool may_cross_rows, nk_misfit_t *misfit);
 
-} // namespace nk
+} // namespace nk::layout

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <limits>
 
-namespace nk {
+namespace nk::layout {
 namespace {
 
 // Moves pieces between the buffer and the other side, in either direction.
@@ -122,8 +122,8 @@ Integer saturated(double value) {
 
 void convert_fill(const KernelTable &table, double fill, nk_type_t type, Byte *element) {
     if (is_storable(type))
-        read_all(table, {{reinterpret_cast<const Byte *>(&fill), 0, sizeof fill}, NK_TYPE_F64, 1, 1}, type,
-                 plain_rows(element, 0, type));
+        convert::read_all(table, {{reinterpret_cast<const Byte *>(&fill), 0, sizeof fill}, NK_TYPE_F64, 1, 1}, type,
+                          plain_rows(element, 0, type));
     else
         store(element, type == NK_TYPE_I32   ? saturated<int32_t>(fill)
                        : type == NK_TYPE_U32 ? saturated<uint32_t>(fill)
@@ -159,7 +159,7 @@ Status scatter(const KernelTable &table, const Matrix &source, const PlacedBox &
     });
 }
 
-Status pack_box(const KernelTable &table, const PlacedBox &source, const PackLayout &layout, Byte *packed,
+Status pack_box(const KernelTable &table, const PlacedBox &source, const pack::PackLayout &layout, Byte *packed,
                 const Execution &execution) {
     constexpr size_t gathered_bytes = size_t{128} << 10; // which are packed while the second-level cache has them
     if (layout.rows != 0 && layout.depth != 0) NK_TRY(require_pages(source));
@@ -180,12 +180,12 @@ Status pack_box(const KernelTable &table, const PlacedBox &source, const PackLay
                           gather_box(table, source.placement, box, source.data, source.type, fill,
                                      plain.at(row - some.begin, column).data, source.type);
                       });
-            store_rows(table, {plain.read_only(), source.type, some.size(), layout.depth}, layout, some.begin, some,
-                       packed, {});
+            pack::store_rows(table, {plain.read_only(), source.type, some.size(), layout.depth}, layout, some.begin,
+                             some, packed, {});
         }
     }));
-    finish_window(table, layout, rows, packed, execution);
+    pack::finish_window(table, layout, rows, packed, execution);
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::layout

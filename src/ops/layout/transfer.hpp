@@ -6,7 +6,7 @@
 #include "ops/pack/layout.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::layout {
 
 // A box in its buffer, seen as a matrix whose rows are its first `row_axes` axes.
 struct PlacedBox {
@@ -26,10 +26,10 @@ void gather_box(const KernelTable &table, const Placement &placement, const Box 
 
 Status gather(const KernelTable &table, const PlacedBox &source, const Output &target, const Execution &execution);
 Status scatter(const KernelTable &table, const Matrix &source, const PlacedBox &target, const Execution &execution);
-Status pack_box(const KernelTable &table, const PlacedBox &source, const PackLayout &layout, Byte *packed,
+Status pack_box(const KernelTable &table, const PlacedBox &source, const pack::PackLayout &layout, Byte *packed,
                 const Execution &execution);
 
 // Refuses a box of which two elements have one address.
 Status require_no_overlap(const PlacedBox &placed);
 
-} // namespace nk
+} // namespace nk::layout

@@ -6,7 +6,7 @@
 #include "formats/element.hpp"
 #include "ops/tensor.hpp"
 
-namespace nk {
+namespace nk::linalg {
 
 class Arena {
   public:
@@ -42,4 +42,4 @@ class Arena {
     Checked bytes_ = 0;
 };
 
-} // namespace nk
+} // namespace nk::linalg

@@ -1,15 +1,15 @@
 #include "ops/linalg/bidiagonal.hpp"
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
-constexpr size_t panel_steps = Algebra::most_dots / 2;
+constexpr size_t panel_steps = blas::Algebra::most_dots / 2;
 // Rows that share a partial sum, whatever the threads; and of those, how many stay in the cache between their two uses.
 constexpr size_t span_rows = 64;
 constexpr size_t group_rows = 16;
 
 // `dots` gets matrix x vector, for at most 2 x panel_steps rows.
-Dense dots_into(const Algebra &algebra, const Dense &matrix, const Dense &vector, const Dense &dots) {
+Dense dots_into(const blas::Algebra &algebra, const Dense &matrix, const Dense &vector, const Dense &dots) {
     double sums[2 * panel_steps];
     algebra.dots(matrix, vector, sums);
     for (size_t row = 0; row < matrix.rows; ++row) algebra.set(dots, 0, row, sums[row]);
@@ -29,7 +29,7 @@ Bidiagonal::Bidiagonal(Arena &arena, size_t count, size_t length)
       partial_sums_(arena.matrix(divide_up(count, span_rows), length)), dots_(arena.matrix(1, 2 * panel_steps)) {}
 
 // `owed` rows of the two factors are in use. This adds the reflector v to the vectors.
-void Bidiagonal::reflect_left(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
+void Bidiagonal::reflect_left(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense row = matrix.row(step, step);
     algebra.multiply(-1, column_as_row(weights_, owed, step), vectors_.part(0, step, owed, row.columns), 1, row);
     left_taus[step] = make_reflector(algebra, row, epsilon_squared(algebra));
@@ -40,7 +40,7 @@ void Bidiagonal::reflect_left(const Algebra &algebra, const Dense &matrix, size_
 
 // Gives the weights of v, which are tau (rest v). With each, an element of the next right reflector is known but for a
 // common factor, so its row joins a partial sum of the other product while it is still in the cache.
-void Bidiagonal::pass(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
+void Bidiagonal::pass(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense rest = matrix.part(step + 1, step);
     const Dense vector = vectors_.part(owed, step, 1, rest.columns);
     const Dense earlier = weights_.part(0, step + 1, owed);
@@ -72,7 +72,7 @@ void Bidiagonal::pass(const Algebra &algebra, const Dense &matrix, size_t step, 
 }
 
 // Adds the reflector u to the weights, and tau (rest^T u) to the vectors. Here `owed` includes v.
-void Bidiagonal::reflect_right(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
+void Bidiagonal::reflect_right(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense reflector = right_reflectors.row(step, step);
     const double first = algebra.get(reflector, 0, 0);
     const double tau = right_taus[step] = make_reflector(algebra, reflector, epsilon_squared(algebra));
@@ -95,7 +95,7 @@ void Bidiagonal::reflect_right(const Algebra &algebra, const Dense &matrix, size
                      vectors_.part(0, step + 1, owed, next.columns), tau / (first - above[step]), vector);
 }
 
-void Bidiagonal::reduce(const Algebra &algebra, const Dense &matrix) {
+void Bidiagonal::reduce(const blas::Algebra &algebra, const Dense &matrix) {
     size_t owed = 0;
     for (size_t step = 0; step < matrix.rows && !algebra.is_cancelled(); ++step) {
         reflect_left(algebra, matrix, step, owed);
@@ -111,4 +111,4 @@ void Bidiagonal::reduce(const Algebra &algebra, const Dense &matrix) {
     }
 }
 
-} // namespace nk
+} // namespace nk::linalg

@@ -8,14 +8,14 @@
 
 #include "ops/linalg/reflectors.hpp"
 
-namespace nk {
+namespace nk::linalg {
 
 class Bidiagonal {
   public:
     Bidiagonal(Arena &arena, size_t count, size_t length);
 
     // The matrix, whose largest element is about 1, gets the left reflectors.
-    void reduce(const Algebra &algebra, const Dense &matrix);
+    void reduce(const blas::Algebra &algebra, const Dense &matrix);
 
     double *diagonal;
     double *above; // the diagonal's neighbours
@@ -24,9 +24,9 @@ class Bidiagonal {
     Dense right_reflectors; // they leave element 0 of a vector alone, so column j here is element j + 1
 
   private:
-    void reflect_left(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const;
-    void pass(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const;
-    void reflect_right(const Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const;
+    void reflect_left(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const;
+    void pass(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const;
+    void reflect_right(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const;
 
     // The true matrix is the stored one less weights_^T vectors_. Each step adds two rows to both.
     Dense weights_;
@@ -35,4 +35,4 @@ class Bidiagonal {
     Dense dots_;
 };
 
-} // namespace nk
+} // namespace nk::linalg

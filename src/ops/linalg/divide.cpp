@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <utility>
 
-namespace nk {
+namespace nk::linalg {
 
 Divider::Divider(Arena &arena, size_t size, bool has_vectors)
     : size_(size), vectors_(arena.array<Vector>(size)), merged_(arena.array<Vector>(size)),
@@ -185,7 +185,7 @@ void Divider::solve(Range rows) {
     }
 }
 
-void Divider::decompose(const Algebra &algebra, double *diagonal, const double *above, const Dense &left,
+void Divider::decompose(const blas::Algebra &algebra, double *diagonal, const double *above, const Dense &left,
                         const Dense &right) {
     algebra_ = &algebra;
     diagonal_ = diagonal;
@@ -206,4 +206,4 @@ void Divider::decompose(const Algebra &algebra, double *diagonal, const double *
     }
 }
 
-} // namespace nk
+} // namespace nk::linalg

@@ -9,7 +9,7 @@
 #include "ops/linalg/arena.hpp"
 #include "ops/linalg/secular.hpp"
 
-namespace nk {
+namespace nk::linalg {
 
 class Divider {
   public:
@@ -17,7 +17,7 @@ class Divider {
 
     // `left` and `right` are square and get the vectors as rows, or are empty. `diagonal` gets the values, the largest
     // first.
-    void decompose(const Algebra &algebra, double *diagonal, const double *above, const Dense &left,
+    void decompose(const blas::Algebra &algebra, double *diagonal, const double *above, const Dense &left,
                    const Dense &right);
 
   private:
@@ -50,7 +50,7 @@ class Divider {
     void fill_coefficients(size_t count, Vector *results) const;
     void combine(const Dense &vectors, const Node &node, Range columns, size_t count) const;
 
-    const Algebra *algebra_ = nullptr;
+    const blas::Algebra *algebra_ = nullptr;
     const double *diagonal_ = nullptr;
     const double *above_ = nullptr;
     Dense left_;
@@ -69,4 +69,4 @@ class Divider {
     Dense gathered_;
 };
 
-} // namespace nk
+} // namespace nk::linalg

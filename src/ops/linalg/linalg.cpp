@@ -7,7 +7,7 @@
 #include <cmath>
 #include <mutex>
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
 struct Routine {
@@ -35,18 +35,18 @@ class Lanes {
           sides_(arena.array<Byte>(suit(problem) ? problem.a.first.rows * problem.b.first.columns * line_bytes : 0)) {}
 
     // Returns false, with nothing written, if any of the items needs a closer look.
-    [[nodiscard]] bool solve(const Algebra &algebra, Range items) const {
+    [[nodiscard]] bool solve(const blas::Algebra &algebra, Range items) const {
         const auto in = [&](const Dense &stored, const Dense &lanes) { algebra.copy(stored, lanes); };
         const auto out = [&](const Dense &stored, const Dense &lanes) { algebra.copy(lanes, stored); };
         const size_t size = problem_.b.first.rows;
         const size_t count = problem_.b.first.columns;
-        if (items.size() != algebra.factors.lanes) { // stale bytes could be subnormals, which are slow
+        if (items.size() != algebra.linalg.lanes) { // stale bytes could be subnormals, which are slow
             std::fill_n(matrices_, size * size * line_bytes, 0);
             std::fill_n(sides_, size * count * line_bytes, 0);
         }
         for_runs(algebra, problem_.a, items, matrices_, in);
         for_runs(algebra, problem_.b, items, sides_, in);
-        if ((algebra.factors.solve_lanes(matrices_, sides_, size, count) & ((1U << items.size()) - 1)) != 0)
+        if ((algebra.linalg.solve_lanes(matrices_, sides_, size, count) & ((1U << items.size()) - 1)) != 0)
             return false;
         for_runs(algebra, problem_.results[0], items, sides_, out);
         return true;
@@ -56,10 +56,11 @@ class Lanes {
     // Calls move(stored, lanes) for blocks of [items, elements]: whole items where they are dense, or else each of
     // their rows.
     template <class Move>
-    void for_runs(const Algebra &algebra, const Stack &stack, Range items, Byte *vectors, const Move &move) const {
+    void for_runs(const blas::Algebra &algebra, const Stack &stack, Range items, Byte *vectors,
+                  const Move &move) const {
         const Batch &batch = problem_.batch;
         const size_t line = batch.rank != 0 ? batch.shape[batch.rank - 1] : 1;
-        const Grid lanes{vectors, as_stride(algebra.size), as_stride(algebra.size * algebra.factors.lanes)};
+        const Grid lanes{vectors, as_stride(algebra.size), as_stride(algebra.size * algebra.linalg.lanes)};
         for (size_t item = items.begin; item < items.end;) {
             const size_t count = smaller(items.end - item, line - item % line);
             Dense matrix = stack.item(batch, item);
@@ -80,20 +81,26 @@ class Lanes {
     Byte *sides_;
 };
 
-Items plan_items(const Problem &problem, const Execution &execution) {
+blas::Items plan_items(const KernelTable &table, const Problem &problem, const Execution &execution) {
     const Dense &a = problem.a.first;
     const Dense &b = problem.b.first;
     const Routine &routine = routines[problem.call - 1];
     Arena arena(problem.type);
     const Lanes lanes(arena, problem);
     routine.run({{a, {}, b, {}}, problem, arena, nullptr});
-    const double cycles = routine.cubes * product_cycles(problem.type, a.rows, a.columns, smaller(a.rows, a.columns)) +
-                          product_cycles(problem.type, b.rows, b.columns + 4, b.rows) +
-                          (Lanes::suit(problem) ? 100 : 2000);
-    return {execution, problem.batch.items, cycles, arena.bytes(), std::max({a.rows, a.columns, b.columns})};
+    const double cycles =
+        routine.cubes * blas::product_cycles(problem.type, a.rows, a.columns, smaller(a.rows, a.columns)) +
+        blas::product_cycles(problem.type, b.rows, b.columns + 4, b.rows) + (Lanes::suit(problem) ? 100 : 2000);
+    return {table,
+            problem.type,
+            execution,
+            problem.batch.items,
+            cycles,
+            arena.bytes(),
+            std::max({a.rows, a.columns, b.columns})};
 }
 
-Outcome run_item(const Algebra &algebra, const Problem &problem, Arena arena, size_t item) {
+Outcome run_item(const blas::Algebra &algebra, const Problem &problem, Arena arena, size_t item) {
     const auto of = [&](const Stack &stack) { return stack.item(problem.batch, item); };
     const Task task{{of(problem.a),
                      of(problem.pivots),
@@ -121,7 +128,7 @@ Status report(const Problem &problem, const Outcome &outcome, size_t item) {
 } // namespace
 
 // In bands, so that each is measured while it is in the cache.
-double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target) {
+double copy_and_measure(const blas::Algebra &algebra, const Dense &source, const Dense &target) {
     constexpr size_t band_bytes = 128 << 10;
     const size_t band = round_up(1 + band_bytes / (source.columns * algebra.size + 1), 32);
     double largest = 0;
@@ -137,8 +144,9 @@ double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense
     return largest;
 }
 
-Status linalg_workspace_bytes(const Problem &problem, const Execution &execution, size_t &bytes) {
-    return plan_items(problem, execution).bytes(bytes);
+Status linalg_workspace_bytes(const KernelTable &table, const Problem &problem, const Execution &execution,
+                              size_t &bytes) {
+    return plan_items(table, problem, execution).bytes(bytes);
 }
 
 Status run_linalg(const KernelTable &table, const Problem &problem, const Execution &execution, Workspace workspace) {
@@ -156,25 +164,25 @@ Status run_linalg(const KernelTable &table, const Problem &problem, const Execut
     Outcome first_outcome;
     size_t first_failed = SIZE_MAX;
     const bool has_lanes = Lanes::suit(problem);
-    NK_TRY(plan_items(problem, execution)
-               .run(table, problem.type, workspace, has_lanes ? Lanes::most : 1,
-                    [&](const Algebra &algebra, Byte *memory, Range items) {
-                        Arena arena(problem.type, memory);
-                        const Lanes lanes(arena, problem);
-                        for (size_t first = items.begin; first < items.end; first += algebra.factors.lanes) {
-                            const Range some = items.from(first, algebra.factors.lanes);
-                            const bool is_solved = has_lanes && lanes.solve(algebra, some);
-                            for (size_t item = some.begin; item < some.end; ++item) {
-                                const Outcome outcome = is_solved ? Outcome{} : run_item(algebra, problem, arena, item);
-                                set_status(item, outcome.status);
-                                if (outcome.status == NK_SUCCESS) continue;
-                                const std::lock_guard lock(mutex);
-                                if (item < first_failed) first_outcome = outcome;
-                                first_failed = smaller(first_failed, item);
-                            }
-                        }
-                    }));
+    NK_TRY(
+        plan_items(table, problem, execution)
+            .run(workspace, has_lanes ? Lanes::most : 1, [&](const blas::Algebra &algebra, Byte *memory, Range items) {
+                Arena arena(problem.type, memory);
+                const Lanes lanes(arena, problem);
+                for (size_t first = items.begin; first < items.end; first += algebra.linalg.lanes) {
+                    const Range some = items.from(first, algebra.linalg.lanes);
+                    const bool is_solved = has_lanes && lanes.solve(algebra, some);
+                    for (size_t item = some.begin; item < some.end; ++item) {
+                        const Outcome outcome = is_solved ? Outcome{} : run_item(algebra, problem, arena, item);
+                        set_status(item, outcome.status);
+                        if (outcome.status == NK_SUCCESS) continue;
+                        const std::lock_guard lock(mutex);
+                        if (item < first_failed) first_outcome = outcome;
+                        first_failed = smaller(first_failed, item);
+                    }
+                }
+            }));
     return first_failed == SIZE_MAX ? NK_SUCCESS : report(problem, first_outcome, first_failed);
 }
 
-} // namespace nk
+} // namespace nk::linalg

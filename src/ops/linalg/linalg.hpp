@@ -8,7 +8,7 @@
 
 #include <nkernels/linalg.h>
 
-namespace nk {
+namespace nk::linalg {
 
 // The arguments of any of the calls. Those that it lacks are not present.
 template <class Operand>
@@ -29,7 +29,8 @@ struct Problem : Operands<Stack> {
     nk_status_t *statuses = nullptr;
 };
 
-Status linalg_workspace_bytes(const Problem &problem, const Execution &execution, size_t &bytes);
+Status linalg_workspace_bytes(const KernelTable &table, const Problem &problem, const Execution &execution,
+                              size_t &bytes);
 Status run_linalg(const KernelTable &table, const Problem &problem, const Execution &execution, Workspace workspace);
 
-} // namespace nk
+} // namespace nk::linalg

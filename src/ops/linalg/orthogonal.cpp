@@ -5,18 +5,18 @@
 
 #include <cmath>
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
 // Multiplies by 2^exponent, in two steps since that number itself may be out of range.
-void scale_exactly(const Algebra &algebra, const Dense &matrix, int exponent) {
+void scale_exactly(const blas::Algebra &algebra, const Dense &matrix, int exponent) {
     for (const int step : {exponent / 2, exponent - exponent / 2})
         for (size_t row = 0; row < matrix.rows && step != 0 && algebra.carry_on(matrix.columns); ++row)
             algebra.combine(std::ldexp(1, step), matrix.row(row), 0, matrix.row(row));
 }
 
 // Copies the upper triangle of `source`, whose other one it spoils, and makes the rest of `target` zero.
-void store_triangle(const Algebra &algebra, const Dense &source, const Dense &target) {
+void store_triangle(const blas::Algebra &algebra, const Dense &source, const Dense &target) {
     constexpr size_t band_rows = 64;
     for (size_t row = 0; row < source.rows && algebra.carry_on(band_rows * source.columns); row += band_rows) {
         const Dense band = source.part(row, row, band_rows);
@@ -35,7 +35,7 @@ Outcome qr(const Task &task) {
     const Reflectors reflectors(task.arena, count, work.columns, work.rows);
     const Dense basis = task.arena.matrix(task.wants(0) ? count : 0, work.columns);
     if (task.algebra == nullptr) return {};
-    const Algebra &algebra = *task.algebra;
+    const blas::Algebra &algebra = *task.algebra;
     const double largest = copy_and_measure(algebra, task.a.transposed(), work);
     if (std::isnan(largest)) return {NK_ERROR_NOT_FINITE};
     // Near the ends of the range, sums on the way would overflow or lose digits although the factors need not.
@@ -79,7 +79,7 @@ Outcome svd(const Task &task) {
     const Dense right = task.arena.matrix(wants_right ? count : 0, count);
     if (task.algebra == nullptr) return {};
 
-    const Algebra &algebra = *task.algebra;
+    const blas::Algebra &algebra = *task.algebra;
     const double largest = copy_and_measure(algebra, source, work);
     if (std::isnan(largest)) return {NK_ERROR_NOT_FINITE};
     const int exponent = largest != 0 ? std::ilogb(largest) : 0;
@@ -112,4 +112,4 @@ Outcome svd(const Task &task) {
     return std::isinf(algebra.get(task.results[1], 0, 0)) ? Outcome{NK_ERROR_OVERFLOW, "s"} : Outcome{};
 }
 
-} // namespace nk
+} // namespace nk::linalg

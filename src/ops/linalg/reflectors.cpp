@@ -6,7 +6,7 @@
 #include <cfloat>
 #include <cmath>
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
 constexpr size_t smallest_block = 8;
@@ -15,7 +15,7 @@ constexpr size_t smallest_block = 8;
 size_t block_for(size_t count) { return smaller(count, count < 64 ? smallest_block : count < 512 ? 32 : 64); }
 
 // A product along the reflectors' length, summed in three levels for the same reason as Algebra::dots.
-void multiply_long(const Algebra &algebra, const Dense &left, const Dense &right, const Dense &target,
+void multiply_long(const blas::Algebra &algebra, const Dense &left, const Dense &right, const Dense &target,
                    const Dense &spare, bool upper) {
     constexpr size_t piece = 256;
     const size_t span = piece * larger(16, static_cast<size_t>(std::sqrt(divide_up(left.columns, piece))));
@@ -31,11 +31,11 @@ void multiply_long(const Algebra &algebra, const Dense &left, const Dense &right
 
 } // namespace
 
-double epsilon_squared(const Algebra &algebra) {
+double epsilon_squared(const blas::Algebra &algebra) {
     return algebra.type == NK_TYPE_F32 ? double{FLT_EPSILON} * FLT_EPSILON : DBL_EPSILON * DBL_EPSILON;
 }
 
-double make_reflector(const Algebra &algebra, const Dense &row, double negligible) {
+double make_reflector(const blas::Algebra &algebra, const Dense &row, double negligible) {
     const Dense rest = row.part(0, 1);
     const auto sum_squares = [&] {
         double sum = 0;
@@ -71,7 +71,7 @@ Reflectors::Reflectors(Arena &arena, size_t count, size_t length, size_t targets
 
 // T is the inverse of the triangle that has V^T V above its diagonal and 1 / tau on it. A reflector that does nothing
 // gets a v of zero.
-void Reflectors::apply_block(const Algebra &algebra, const Dense &reflectors, const double *taus, bool transposes,
+void Reflectors::apply_block(const blas::Algebra &algebra, const Dense &reflectors, const double *taus, bool transposes,
                              const Dense &target) const {
     if (target.empty()) return;
     const size_t count = reflectors.rows;
@@ -99,7 +99,7 @@ void Reflectors::apply_block(const Algebra &algebra, const Dense &reflectors, co
     algebra.multiply(-1, weights, rows, 1, target);
 }
 
-void Reflectors::triangularize_one_by_one(const Algebra &algebra, const Dense &matrix, double *taus) const {
+void Reflectors::triangularize_one_by_one(const blas::Algebra &algebra, const Dense &matrix, double *taus) const {
     for (size_t step = 0; step < matrix.rows && algebra.carry_on((matrix.rows - step) * matrix.columns); ++step) {
         const Dense vector = matrix.row(step, step);
         const Dense rest = matrix.part(step + 1, step);
@@ -114,7 +114,7 @@ void Reflectors::triangularize_one_by_one(const Algebra &algebra, const Dense &m
     }
 }
 
-void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, double *taus, size_t block) const {
+void Reflectors::triangularize(const blas::Algebra &algebra, const Dense &matrix, double *taus, size_t block) const {
     const size_t count = smaller(matrix.rows, matrix.columns);
     for (size_t first = 0; first < count && !algebra.is_cancelled(); first += block) {
         const Dense panel = matrix.part(first, first, smaller(block, count - first));
@@ -127,13 +127,13 @@ void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, doub
 }
 
 // Until its turn, each tau holds what is negligible in its row.
-void Reflectors::triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const {
+void Reflectors::triangularize(const blas::Algebra &algebra, const Dense &matrix, double *taus) const {
     for (size_t row = 0; row < smaller(matrix.rows, matrix.columns) && algebra.carry_on(matrix.columns); ++row)
         taus[row] = epsilon_squared(algebra) * algebra.largest_magnitude(matrix.row(row));
     triangularize(algebra, matrix, taus, block_);
 }
 
-void Reflectors::apply(const Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,
+void Reflectors::apply(const blas::Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,
                        bool is_identity) const {
     const size_t count = smaller(reflectors.rows, reflectors.columns);
     for (size_t end = count; end != 0 && !algebra.is_cancelled();) {
@@ -144,4 +144,4 @@ void Reflectors::apply(const Algebra &algebra, const Dense &reflectors, const do
     }
 }
 
-} // namespace nk
+} // namespace nk::linalg

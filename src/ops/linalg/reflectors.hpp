@@ -7,14 +7,14 @@
 #include "ops/blas/algebra.hpp"
 #include "ops/linalg/arena.hpp"
 
-namespace nk {
+namespace nk::linalg {
 
 // Finds the reflection that clears all of a row but its first element, and returns tau. The row gets what remains, and
 // v. A rest whose norm is at most `negligible` counts as cleared already.
-double make_reflector(const Algebra &algebra, const Dense &row, double negligible);
+double make_reflector(const blas::Algebra &algebra, const Dense &row, double negligible);
 
 // A share that is far below the rounding errors. Going on with less would only lead into slow subnormal numbers.
-double epsilon_squared(const Algebra &algebra);
+double epsilon_squared(const blas::Algebra &algebra);
 
 // Applies reflectors in blocks, I - V T V^T, which makes the work two products.
 class Reflectors {
@@ -23,16 +23,16 @@ class Reflectors {
     Reflectors(Arena &arena, size_t count, size_t length, size_t targets);
 
     // QR: the matrix gets R^T up to its diagonal, and reflectors after it.
-    void triangularize(const Algebra &algebra, const Dense &matrix, double *taus) const;
+    void triangularize(const blas::Algebra &algebra, const Dense &matrix, double *taus) const;
 
     // Multiplies each row of `target` by Q. If the target starts as the identity, that takes a third less work.
-    void apply(const Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,
+    void apply(const blas::Algebra &algebra, const Dense &reflectors, const double *taus, const Dense &target,
                bool is_identity) const;
 
   private:
-    void triangularize(const Algebra &algebra, const Dense &matrix, double *taus, size_t block) const;
-    void triangularize_one_by_one(const Algebra &algebra, const Dense &matrix, double *taus) const;
-    void apply_block(const Algebra &algebra, const Dense &reflectors, const double *taus, bool transposes,
+    void triangularize(const blas::Algebra &algebra, const Dense &matrix, double *taus, size_t block) const;
+    void triangularize_one_by_one(const blas::Algebra &algebra, const Dense &matrix, double *taus) const;
+    void apply_block(const blas::Algebra &algebra, const Dense &reflectors, const double *taus, bool transposes,
                      const Dense &target) const;
 
     size_t block_;
@@ -44,4 +44,4 @@ class Reflectors {
     Dense weights_;
 };
 
-} // namespace nk
+} // namespace nk::linalg

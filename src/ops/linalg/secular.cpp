@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <utility>
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
 // Models nearly always converge in a few steps. After this many, halving takes over, which ends within 64 more.
@@ -103,4 +103,4 @@ double Secular::exact_weight(size_t index, const Root *roots) const {
     return std::copysign(std::sqrt(std::fabs(square)), weights[index]);
 }
 
-} // namespace nk
+} // namespace nk::linalg

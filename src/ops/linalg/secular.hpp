@@ -8,7 +8,7 @@
 
 #include <cmath>
 
-namespace nk {
+namespace nk::linalg {
 
 struct Root {
     double pole;
@@ -33,4 +33,4 @@ struct Secular {
     [[nodiscard]] double exact_weight(size_t index, const Root *roots) const;
 };
 
-} // namespace nk
+} // namespace nk::linalg

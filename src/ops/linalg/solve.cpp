@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
 Outcome load_and_factor(const Task &task, Lu &lu) {
@@ -21,7 +21,7 @@ Outcome load_sides(const Task &task, const Dense &sides) {
     return std::isnan(copy_and_measure(*task.algebra, task.b, sides)) ? Outcome{NK_ERROR_NOT_FINITE, "b"} : Outcome{};
 }
 
-bool is_finite(const Algebra &algebra, std::initializer_list<Triangle> triangles) {
+bool is_finite(const blas::Algebra &algebra, std::initializer_list<Triangle> triangles) {
     for (const Triangle &triangle : triangles) {
         const Dense lower = triangle.is_upper ? triangle.matrix.transposed() : triangle.matrix;
         for (size_t row = 0; row < lower.rows && algebra.carry_on(row); ++row)
@@ -33,7 +33,7 @@ bool is_finite(const Algebra &algebra, std::initializer_list<Triangle> triangles
 }
 
 // Any other element that is not finite shows in the solution, so a triangle is examined only when something is amiss.
-Outcome check_diagonal(const Algebra &algebra, std::initializer_list<Triangle> triangles) {
+Outcome check_diagonal(const blas::Algebra &algebra, std::initializer_list<Triangle> triangles) {
     const Dense &matrix = triangles.begin()->matrix;
     Outcome outcome;
     for (size_t row = matrix.rows; row-- != 0;) {
@@ -51,7 +51,7 @@ Outcome store_solution(const Task &task, const Dense &sides, std::initializer_li
 }
 
 Outcome solve_with(const Task &task, const Dense &factors, const size_t *pivots, const Dense &sides) {
-    const Algebra &algebra = *task.algebra;
+    const blas::Algebra &algebra = *task.algebra;
     const Triangle lower{factors, false, true};
     const Triangle upper{factors, true};
     const auto exchange = [&](size_t row) {
@@ -130,7 +130,7 @@ Outcome cholesky(const Task &task) {
     const Dense work = task.arena.matrix(size, cholesky_band(size, task.problem.type));
     const Dense spare = task.arena.matrix(size > work.columns ? size : 0, size);
     if (task.algebra == nullptr) return {};
-    const Algebra &algebra = *task.algebra;
+    const blas::Algebra &algebra = *task.algebra;
     const Dense &result = task.results[0];
     const bool is_direct = spare.empty() || algebra.is_plain(result); // the factor is read again along its rows
     const Dense &lower = is_direct ? result : spare;
@@ -163,7 +163,7 @@ Outcome cholesky(const Task &task) {
 Outcome determinant(const Task &task) {
     Lu lu(task.arena, task.a.rows);
     if (task.algebra == nullptr) return {};
-    const Algebra &algebra = *task.algebra;
+    const blas::Algebra &algebra = *task.algebra;
     const Outcome outcome = load_and_factor(task, lu);
     if (outcome.status != NK_SUCCESS && outcome.status != NK_ERROR_SINGULAR) return outcome;
     double fraction = outcome.status == NK_SUCCESS ? 1 : 0;
@@ -188,4 +188,4 @@ Outcome determinant(const Task &task) {
     return {};
 }
 
-} // namespace nk
+} // namespace nk::linalg

@@ -3,7 +3,7 @@
 
 #include "ops/linalg/linalg.hpp"
 
-namespace nk {
+namespace nk::linalg {
 
 // Why an item failed, for its message.
 struct Outcome {
@@ -17,14 +17,14 @@ struct Task : Operands<Dense> {
     Arena &arena;
 
     // Null to lay out the arena and do no more. Then only the shapes of `a` and `b` are set.
-    const Algebra *algebra;
+    const blas::Algebra *algebra;
 
     [[nodiscard]] bool wants(size_t result) const { return algebra == nullptr || problem.results[result].is_present; }
     [[nodiscard]] bool has(nk_flags_t flag) const { return (problem.flags & flag) != 0; }
 };
 
 // Returns the largest magnitude that it copied, or NaN if any is not finite or the call is cancelled.
-double copy_and_measure(const Algebra &algebra, const Dense &source, const Dense &target);
+double copy_and_measure(const blas::Algebra &algebra, const Dense &source, const Dense &target);
 
 Outcome solve(const Task &task);
 Outcome factor_lu(const Task &task);
@@ -35,4 +35,4 @@ Outcome determinant(const Task &task);
 Outcome qr(const Task &task);
 Outcome svd(const Task &task);
 
-} // namespace nk
+} // namespace nk::linalg

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-namespace nk {
+namespace nk::linalg {
 namespace {
 
 // On whole panels, which keeps the blocks on either side aligned.
@@ -27,7 +27,7 @@ size_t factor_small_cholesky(const Dense &matrix) {
 
 } // namespace
 
-void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit) {
+void substitute(const blas::Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit) {
     const Dense &matrix = triangle.matrix;
     const size_t size = matrix.rows;
     if (sides.empty()) return;
@@ -39,8 +39,8 @@ void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &s
             rows = {sides.at(size - 1, 0), -rows.row_stride, rows.column_stride};
         }
         const size_t strip_columns = algebra.kernels.strip_bytes / algebra.size;
-        algebra.share(sides.columns, strip_columns, product_cycles(algebra.type, size, 1, size), [&](Range some) {
-            algebra.factors.substitute(lower, size, triangle.has_unit_diagonal, rows.at(0, some.begin), some.size());
+        algebra.share(sides.columns, strip_columns, blas::product_cycles(algebra.type, size, 1, size), [&](Range some) {
+            algebra.linalg.substitute(lower, size, triangle.has_unit_diagonal, rows.at(0, some.begin), some.size());
         });
         return;
     }
@@ -60,7 +60,7 @@ void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &s
     solve(second);
 }
 
-size_t factor_cholesky(const Algebra &algebra, const Dense &matrix) {
+size_t factor_cholesky(const blas::Algebra &algebra, const Dense &matrix) {
     if (matrix.rows <= panel_lanes)
         return algebra.type == NK_TYPE_F32 ? factor_small_cholesky<float>(matrix)
                                            : factor_small_cholesky<double>(matrix);
@@ -74,14 +74,14 @@ size_t factor_cholesky(const Algebra &algebra, const Dense &matrix) {
 }
 
 // Whole rows are exchanged at once, so no pivot is left to apply later.
-size_t Lu::eliminate(const Algebra &algebra, Range columns) {
+size_t Lu::eliminate(const blas::Algebra &algebra, Range columns) {
     const Dense tall = matrix.part(columns.begin, columns.begin, SIZE_MAX, columns.size());
     const Dense wide = panel.part(0, 0, tall.columns, tall.rows);
     const size_t last_granule = round_down((tall.rows - 1) * algebra.size, pivot_panel_granule);
     for (size_t row = 0; row < wide.rows; ++row) std::memset(wide.at(row, 0) + last_granule, 0, pivot_panel_granule);
     algebra.copy(tall.transposed(), wide);
     const size_t done =
-        algebra.factors.eliminate(wide.grid, wide.rows, wide.columns, pivots + columns.begin, failed_pivot);
+        algebra.linalg.eliminate(wide.grid, wide.rows, wide.columns, pivots + columns.begin, failed_pivot);
     if (done != columns.size()) return columns.begin + done;
     for (size_t row = columns.begin; row < columns.end; ++row)
         if (pivots[row] += columns.begin; pivots[row] != row)
@@ -90,7 +90,7 @@ size_t Lu::eliminate(const Algebra &algebra, Range columns) {
     return columns.end;
 }
 
-size_t Lu::factor(const Algebra &algebra, Range columns) {
+size_t Lu::factor(const blas::Algebra &algebra, Range columns) {
     if (columns.empty()) return columns.end;
     if (columns.size() <= widest_pivot_panel) return eliminate(algebra, columns);
     const size_t half = half_of(columns.size());
@@ -104,4 +104,4 @@ size_t Lu::factor(const Algebra &algebra, Range columns) {
     return factor(algebra, {middle, columns.end});
 }
 
-} // namespace nk
+} // namespace nk::linalg

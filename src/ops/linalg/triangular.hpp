@@ -5,7 +5,7 @@
 #include "ops/blas/algebra.hpp"
 #include "ops/linalg/arena.hpp"
 
-namespace nk {
+namespace nk::linalg {
 
 struct Triangle {
     Dense matrix; // of any strides
@@ -18,11 +18,11 @@ struct Triangle {
 // Solves triangle x = sides in place. The kernel takes triangles of up to `most_unsplit` rows, which therefore has a
 // say in the bits. The default suits any strides: with more rows, one that is read along its columns would thrash the
 // cache.
-void substitute(const Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit = 128);
+void substitute(const blas::Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit = 128);
 
 // Turns the upper triangle of a symmetric matrix into U, where U^T U is the matrix, and spoils the lower one. Returns
 // the first pivot that is not finite and above zero, or the size.
-size_t factor_cholesky(const Algebra &algebra, const Dense &matrix);
+size_t factor_cholesky(const blas::Algebra &algebra, const Dense &matrix);
 
 struct Lu {
     Dense matrix;
@@ -35,11 +35,11 @@ struct Lu {
           panel(arena.matrix(widest_pivot_panel, size, pivot_panel_granule)) {}
 
     // Returns the first pivot that fails, or the size.
-    size_t factor(const Algebra &algebra) { return factor(algebra, {0, matrix.rows}); }
+    size_t factor(const blas::Algebra &algebra) { return factor(algebra, {0, matrix.rows}); }
 
   private:
-    size_t factor(const Algebra &algebra, Range columns);
-    size_t eliminate(const Algebra &algebra, Range columns);
+    size_t factor(const blas::Algebra &algebra, Range columns);
+    size_t eliminate(const blas::Algebra &algebra, Range columns);
 };
 
-} // namespace nk
+} // namespace nk::linalg

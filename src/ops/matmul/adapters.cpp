@@ -7,11 +7,11 @@
 
 #include <algorithm>
 
-namespace nk {
+namespace nk::matmul {
 namespace {
 
 // The driver converts f64 on the way.
-Product product_of(const KernelTable &table, const Matrix &left, const Matrix &right) {
+dots::Product product_of(const KernelTable &table, const Matrix &left, const Matrix &right) {
     return {table, *table.product(NK_TYPE_F32, right.type == NK_TYPE_F64 ? NK_TYPE_F32 : right.type, NK_TYPE_F32, 0),
             left, right};
 }
@@ -25,7 +25,7 @@ AdapterPlan::AdapterPlan(const KernelTable &table, const Layer &layer, size_t ro
         rank = larger(rank, adapter.down.rows);
         for (const Matrix *right : {&adapter.down, &adapter.up}) {
             const Matrix left{{}, NK_TYPE_F32, rows, right->columns};
-            driver_bytes = larger(driver_bytes, Plan(product_of(table, left, *right), rows, 0).scratch_bytes);
+            driver_bytes = larger(driver_bytes, dots::Plan(product_of(table, left, *right), rows, 0).scratch_bytes);
         }
     }
     ScratchLayout scratch;
@@ -61,13 +61,11 @@ void Adapters::for_adapters(const Visit &visit) const {
 }
 
 void Adapters::multiply(const Matrix &left, const Matrix &right, Grid target) const {
-    const Product product = product_of(table_, left, right);
-    const Plan plan(product, plan_.block_rows, 0);
+    const dots::Product product = product_of(table_, left, right);
+    const dots::Plan plan(product, plan_.block_rows, 0);
     const Output output{target, NK_TYPE_F32, left.rows, right.rows};
-    Writer writer(product, output, false, 0);
-    Driver driver(product, plan, scratch_, worker_);
-    for (size_t row = 0; row < left.rows; row += plan.block_rows)
-        driver.run(Range{0, left.rows}.from(row, plan.block_rows), {0, right.rows}, writer);
+    dots::Writer writer(product, output, false, 0);
+    dots::Driver(product, plan, scratch_, worker_).run({0, left.rows}, {0, right.rows}, writer);
 }
 
 void Adapters::open_rows(Range rows) {
@@ -105,4 +103,4 @@ const Byte *Adapters::updates(size_t row) const {
     return count_ != 0 && places_[row] >= 0 ? updates_.at(static_cast<size_t>(places_[row]), 0).data : nullptr;
 }
 
-} // namespace nk
+} // namespace nk::matmul

@@ -5,7 +5,7 @@
 #include "ops/dots/driver.hpp"
 #include "ops/matmul/layer.hpp"
 
-namespace nk {
+namespace nk::matmul {
 
 struct AdapterPlan {
     size_t block_rows = 0;
@@ -50,4 +50,4 @@ class Adapters {
     Grid updates_;
 };
 
-} // namespace nk
+} // namespace nk::matmul

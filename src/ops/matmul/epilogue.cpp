@@ -4,7 +4,7 @@
 #include "contract/rows.hpp"
 #include "ops/convert/blocks.hpp"
 
-namespace nk {
+namespace nk::matmul {
 
 void Epilogue::move_to(const ExpertRows &batch, size_t first_row, size_t first_column) {
     batch_ = batch;
@@ -12,16 +12,16 @@ void Epilogue::move_to(const ExpertRows &batch, size_t first_row, size_t first_c
     first_column_ = first_column;
 }
 
-void Epilogue::open_strip(const Strip &strip) {
+void Epilogue::open_strip(const dots::Strip &strip) {
     const Range columns{first_column_ + strip.columns.begin, first_column_ + strip.columns.end};
     adapters_.open_columns(columns);
     const Matrix &bias = layer_.bias;
     if (bias.type != NK_TYPE_NONE)
-        read_all(table_, bias.part(bias.rows == 1 ? 0 : batch_.expert, columns.begin, 1, columns.size()), NK_TYPE_F32,
-                 plain_rows(bias_ + strip.first_lane * sizeof(float), 0, NK_TYPE_F32));
+        convert::read_all(table_, bias.part(bias.rows == 1 ? 0 : batch_.expert, columns.begin, 1, columns.size()),
+                          NK_TYPE_F32, plain_rows(bias_ + strip.first_lane * sizeof(float), 0, NK_TYPE_F32));
 }
 
-Grid Epilogue::destination(const Strip &strip, Range rows) const {
+Grid Epilogue::destination(const dots::Strip &strip, Range rows) const {
     const Output &output = destination_.output;
     const bool is_bare = layer_.bias.type == NK_TYPE_NONE && layer_.activation == NK_ACTIVATION_NONE &&
                          layer_.adapters.empty() && !destination_.accumulates && layer_.w.type != NK_TYPE_F64;
@@ -31,7 +31,7 @@ Grid Epilogue::destination(const Strip &strip, Range rows) const {
     return output.grid.at(first_row_ + rows.begin, first_output_column(strip));
 }
 
-void Epilogue::store(const Strip &strip, Range rows, Grid values) const {
+void Epilogue::store(const dots::Strip &strip, Range rows, Grid values) const {
     const Output &output = destination_.output;
     const size_t first = first_row_ + rows.begin;
     const size_t column = first_output_column(strip);
@@ -48,13 +48,13 @@ void Epilogue::store(const Strip &strip, Range rows, Grid values) const {
         Byte *const floats = values.at(index, strip.first_lane).data;
         alignas(line_bytes) Byte held[max_strip_columns * sizeof(float)];
         if (destination_.accumulates)
-            table_.rows->add_multiple(row_as_f32(table_, output.read_only(), row, columns, held), columns.size(), 1,
-                                      floats);
-        write_row(table_, floats, output, row, columns);
+            table_.rows->add_multiple(convert::row_as_f32(table_, output.read_only(), row, columns, held),
+                                      columns.size(), 1, floats);
+        convert::write_row(table_, floats, output, row, columns);
     }
 }
 
-void Epilogue::finish(const Strip &strip, Range rows, Grid sums) {
+void Epilogue::finish(const dots::Strip &strip, Range rows, Grid sums) {
     const Grid values{sums.data, sums.row_stride, sizeof(float)};
     for (size_t row = 0; row < rows.size() && sums.column_stride == sizeof(double); ++row)
         table_.elements[NK_TYPE_F64]->to_f32(sums.at(row, 0).data, strip.lanes(), sums.at(row, 0).data);
@@ -71,4 +71,4 @@ void Epilogue::finish(const Strip &strip, Range rows, Grid sums) {
     store(strip, rows, values);
 }
 
-} // namespace nk
+} // namespace nk::matmul

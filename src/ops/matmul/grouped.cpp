@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace nk {
+namespace nk::matmul {
 namespace {
 
 constexpr size_t piece_columns = 1024;
@@ -27,8 +27,9 @@ void sum_slots(const KernelTable &table, const Layer &layer, const Matrix &ids, 
                 table.rows->add_multiple(results.output.grid.at(row * ids.columns + slot, first).data, count,
                                          load<float>(weights.grid.at(row, slot).data), sums);
         if (layer.accumulates)
-            table.rows->add_multiple(row_as_f32(table, layer.y.read_only(), row, columns, held), count, 1, sums);
-        write_row(table, sums, layer.y, row, columns);
+            table.rows->add_multiple(convert::row_as_f32(table, layer.y.read_only(), row, columns, held), count, 1,
+                                     sums);
+        convert::write_row(table, sums, layer.y, row, columns);
     }
 }
 
@@ -38,7 +39,7 @@ void clear_unused_slots(const KernelTable &table, const Layer &layer, const Matr
         for (size_t slot = 0; slot < ids.columns; ++slot)
             for (size_t first = columns.begin; first < columns.end && load<int32_t>(ids.grid.at(row, slot).data) < 0;
                  first += piece_columns)
-                write_row(table, zeros, layer.y, row * ids.columns + slot, columns.from(first, piece_columns));
+                convert::write_row(table, zeros, layer.y, row * ids.columns + slot, columns.from(first, piece_columns));
 }
 
 // Lists the slots that have an expert, as that expert above the slot's number, in order.
@@ -79,7 +80,8 @@ Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix
         y_rows[index] &= UINT32_MAX;
         x_rows[index] = layer.x.rows == slots ? y_rows[index] : y_rows[index] / static_cast<int64_t>(ids.columns);
         if (job_count == 0 || jobs[job_count - 1].batch.expert != expert) {
-            NK_TRY(require_entries(layer.w, {expert * layer.y.columns, (expert + 1) * layer.y.columns}, "bank"));
+            NK_TRY(
+                encoded::require_entries(layer.w, {expert * layer.y.columns, (expert + 1) * layer.y.columns}, "bank"));
             (jobs[job_count++] = {}).batch = {expert, 0, x_rows + index, y_rows + index};
         }
         ++jobs[job_count - 1].batch.rows;
@@ -99,4 +101,4 @@ Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix
                       });
 }
 
-} // namespace nk
+} // namespace nk::matmul

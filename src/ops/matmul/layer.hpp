@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-namespace nk {
+namespace nk::matmul {
 
 struct Adapter {
     Matrix down; // [rank, depth]
@@ -24,8 +24,8 @@ struct Layer {
     bool accumulates = false;
     bool rounds_to_int8 = false;
     bool rounds_to_bf16 = false;
-    std::optional<Format> x_format;
-    std::optional<Format> w_format;
+    std::optional<encoded::Format> x_format;
+    std::optional<encoded::Format> w_format;
     bool has_bank_scale = false; // whether all the experts share w_format's tensor scale
     std::span<const Adapter> adapters;
     const int32_t *adapter_ids = nullptr;
@@ -46,4 +46,4 @@ struct Destination {
     bool accumulates = false;
 };
 
-} // namespace nk
+} // namespace nk::matmul

@@ -1,11 +1,9 @@
 #include "ops/matmul/matmul.hpp"
 
-#include "ops/dots/schedule.hpp"
-
 #include <algorithm>
 #include <cmath>
 
-namespace nk {
+namespace nk::matmul {
 
 Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> jobs, const Destination &destination,
                 const Execution &execution) {
@@ -15,22 +13,19 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
     double cycles = 0;
     for (const Job &job : jobs) cycles += plan.cycles(job.batch.rows, columns.size());
     const size_t workers = execution.workers_for(cycles);
-    const double share = workers > 1 ? cycles / static_cast<double>(workers * items_per_worker) : HUGE_VAL;
-    const double item_cycles =
-        workers > 1 || execution.progress != nullptr ? std::min(share, longest_item_cycles) : HUGE_VAL;
+    // A few experts of unequal size need more items than their shares of the workers would ask for.
+    double item_cycles = workers > 1 || execution.progress != nullptr ? longest_item_cycles : HUGE_VAL;
+    if (workers > 1 && jobs.size() > 1)
+        item_cycles = std::min(item_cycles, cycles / static_cast<double>(workers * items_per_worker));
 
     size_t items = 0;
     for (Job &job : jobs) {
-        const size_t rows = job.batch.rows;
-        const double portion = plan.cycles(rows, columns.size()) / cycles;
-        plan.admit(job, rows_to_plan({{0, rows}, columns},
-                                     larger(1, static_cast<size_t>(portion * static_cast<double>(workers)))));
-        const size_t row_blocks = divide_up(rows, job.block_rows);
-        const size_t narrowest = job.block_rows <= 4 * max_tile_rows ? max_strip_columns : columns_worth_preparing / 2;
-        const auto wanted = static_cast<size_t>(std::round(plan.cycles(job.block_rows, columns.size()) / item_cycles));
-        job.column_blocks = std::clamp<size_t>(wanted, 1, larger(1, columns.size() / narrowest));
+        const Workload workload = plan.workload({{0, job.batch.rows}, columns});
+        const auto share = static_cast<size_t>(std::lround(workload.cycles / cycles * static_cast<double>(workers)));
+        job.partition = {workload, larger(1, share), item_cycles};
+        plan.admit(job);
         job.first_item = items;
-        items += row_blocks * job.column_blocks;
+        items += job.partition.items();
     }
     plan.finish();
     return run_workers(execution, {items, workers, plan.scratch_bytes()}, [&](Worker &worker) {
@@ -38,10 +33,8 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
         const Job *job = jobs.data();
         for (size_t item = 0; worker.next(item);) {
             while (job != &jobs.back() && item >= job[1].first_item) ++job;
-            const size_t index = item - job->first_item;
-            multiplier.run(
-                *job, Range{0, job->batch.rows}.from(index / job->column_blocks * job->block_rows, job->block_rows),
-                columns.share(index % job->column_blocks, job->column_blocks, block_strip_columns));
+            const Area area = job->partition.area_of(item - job->first_item);
+            multiplier.run(*job, area.rows, area.columns);
         }
     });
 }
@@ -52,4 +45,4 @@ Status matmul(const KernelTable &table, const Layer &layer, const Execution &exe
     return run_jobs(table, layer, {&job, layer.x.rows != 0 ? 1U : 0U}, {layer.y, 0, layer.accumulates}, execution);
 }
 
-} // namespace nk
+} // namespace nk::matmul

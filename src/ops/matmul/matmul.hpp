@@ -3,7 +3,7 @@
 
 #include "ops/matmul/multiplier.hpp"
 
-namespace nk {
+namespace nk::matmul {
 
 // The columns that one part of a call computes.
 inline Range columns_of_part(const Layer &layer, const Execution &execution) {
@@ -20,4 +20,4 @@ Status matmul(const KernelTable &table, const Layer &layer, const Execution &exe
 Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix &ids, const Matrix &weights,
                       const Execution &execution);
 
-} // namespace nk
+} // namespace nk::matmul

@@ -1,9 +1,10 @@
 #include "ops/matmul/multiplier.hpp"
 
 #include "ops/convert/blocks.hpp"
+#include "ops/dots/schedule.hpp"
 #include "runtime/scratch.hpp"
 
-namespace nk {
+namespace nk::matmul {
 namespace {
 
 // For left rows that are widened first, and for weights that are quantized on the fly.
@@ -20,7 +21,8 @@ const ProductKernel &kernel_for(const KernelTable &table, const Layer &layer, nk
 
 } // namespace
 
-LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer) : table_(table), layer_(layer) {
+LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer)
+    : table_(table), layer_(layer), planned_right_(layer.w_format ? quantized_.matrix(layer.x.columns) : layer.w) {
     const Matrix &w = layer.w;
     if (layer.rounds_to_int8 && w.encoded != nullptr && w.encoded->is_gguf() && !layer.w_format && w.columns != 0)
         rounded_.emplace(table, w, layer.x_format);
@@ -29,45 +31,44 @@ LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer) : table_(tabl
     widens_left_ = formats_left_ || (layer.x.encoded != nullptr && !is_left_rounded_);
     kernel_ =
         &kernel_for(table, layer, widens_left_ ? NK_TYPE_F32 : layer.x.type, layer.w_format ? NK_TYPE_F32 : w.type);
-    if (layer.w_format && layer.has_bank_scale) bank_tensor_ = TensorScale::measure(table, *layer.w_format, w);
+    if (layer.w_format && layer.has_bank_scale) bank_tensor_ = encoded::TensorScale::measure(table, *layer.w_format, w);
 }
 
 double LayerPlan::cycles(size_t rows, size_t columns) const {
-    return Product{table_, *kernel_, layer_.x, layer_.w}.cycles(rows, columns) / (rounded_ ? 3 : 1);
+    return dots::Product{table_, *kernel_, layer_.x, layer_.w}.cycles(rows, columns) / (rounded_ ? 3 : 1);
 }
 
-Plan LayerPlan::dense_plan(size_t rows) const {
-    const Encoded quantized;
-    const Matrix right = layer_.w_format ? quantized.matrix(layer_.x.columns) : layer_.w;
-    const Matrix left{{}, NK_TYPE_F32, rows, layer_.x.columns};
-    return {{table_, *kernel_, left, right}, rows, layer_.y.columns};
-}
+dots::Plan LayerPlan::dense_plan(size_t rows) const { return {dense_product(), rows, layer_.y.columns}; }
 
-void LayerPlan::admit(Job &job, size_t rows) {
+Workload LayerPlan::workload(const Area &area) const {
+    size_t rows = area.rows.size();
     if (widens_left_) rows = even_size(rows, widened_bytes / sizeof(float) / (layer_.x.columns + 1), max_tile_rows);
-    if (rounded_)
-        job.block_rows = even_size(rows, rounded_->rows_in_cache(), 1);
-    else {
-        job.block_rows = dense_plan(rows).block_rows;
-        // Planning again for just that many rows must change nothing.
-        while (dense_plan(job.block_rows).block_rows < job.block_rows)
-            job.block_rows = dense_plan(job.block_rows).block_rows;
-        driver_bytes_ = larger(driver_bytes_, dense_plan(job.block_rows).scratch_bytes);
-    }
-    block_rows_ = larger(block_rows_, job.block_rows);
+    if (!rounded_) return dots::workload_of(dense_product(), dense_plan(rows), area);
+    // Rounding a left row takes about as long as 100 of its results, and decoding a row of the weights as long as 8.
+    return {
+        .rows = {.range = area.rows, .most = even_size(rows, rounded_->rows_in_cache(table_.tuning), 1), .setup = 100},
+        .columns = {.range = area.columns, .unit = block_strip_columns, .setup = 8},
+        .cycles = cycles(area.rows.size(), area.columns.size()),
+        .keeps_rows = true};
+}
+
+void LayerPlan::admit(Job &job) {
+    const size_t rows = job.partition.block_rows();
+    if (!rounded_) driver_bytes_ = larger(driver_bytes_, dense_plan(rows).scratch_bytes);
+    block_rows_ = larger(block_rows_, rows);
     const size_t columns = layer_.y.columns;
     if (layer_.has_bank_scale)
         job.w_tensor = bank_tensor_;
     else if (layer_.w_format)
-        job.w_tensor =
-            TensorScale::measure(table_, *layer_.w_format, layer_.w.rows_from(job.batch.expert * columns, columns));
+        job.w_tensor = encoded::TensorScale::measure(table_, *layer_.w_format,
+                                                     layer_.w.rows_from(job.batch.expert * columns, columns));
 }
 
 void LayerPlan::finish() {
     const size_t depth = layer_.x.columns;
     if (rounded_) rounded_->reserve(block_rows_);
     if (layer_.x_format && formats_left_) {
-        x_tensor_ = TensorScale::measure(table_, *layer_.x_format, layer_.x);
+        x_tensor_ = encoded::TensorScale::measure(table_, *layer_.x_format, layer_.x);
         x_quantizer_ = {*layer_.x_format, layer_.x_format->needs_zeros(), smaller(panel_lanes, block_rows_), depth};
     }
     if (layer_.w_format) {
@@ -91,18 +92,19 @@ Multiplier::Multiplier(const LayerPlan &plan, const Destination &destination, Wo
 
 void Multiplier::widen_left() {
     const Grid wide = plain_rows(scratch_ + plan_.wide_left_, left_.columns * sizeof(float), NK_TYPE_F32);
-    Quantizer quantizer(plan_.table_, plan_.x_quantizer_, scratch_ + plan_.x_scratch_);
+    encoded::Quantizer quantizer(plan_.table_, plan_.x_quantizer_, scratch_ + plan_.x_scratch_);
     for (size_t row = 0; row < left_.rows && plan_.formats_left_; row += panel_lanes) {
-        const Encoded &rounded =
+        const encoded::Encoded &rounded =
             quantizer.quantize(left_, Range{0, left_.rows}.from(row, panel_lanes), plan_.x_tensor_);
-        read_all(plan_.table_, rounded.matrix(left_.columns), NK_TYPE_F32, wide.at(row, 0));
+        convert::read_all(plan_.table_, rounded.matrix(left_.columns), NK_TYPE_F32, wide.at(row, 0));
     }
-    if (!plan_.formats_left_) read_all(plan_.table_, left_, NK_TYPE_F32, wide);
+    if (!plan_.formats_left_) convert::read_all(plan_.table_, left_, NK_TYPE_F32, wide);
     left_ = {wide.read_only(), NK_TYPE_F32, left_.rows, left_.columns};
 }
 
 void Multiplier::open_rows(const Job &job, Range rows) {
     if (&job == job_ && rows == rows_) return;
+    assert(rows.size() <= plan_.block_rows_);
     job_ = &job;
     rows_ = rows;
     const int64_t *const listed = job.batch.x_rows;
@@ -113,13 +115,13 @@ void Multiplier::open_rows(const Job &job, Range rows) {
     if (plan_.rounded_)
         rounded_.emplace(plan_.table_, *plan_.rounded_, worker_).open_rows(left_, plan_.is_left_rounded_);
     else
-        dense_.emplace(product_.emplace(Product{plan_.table_, *plan_.kernel_, left_, right_}),
-                       dense_plan_.emplace(plan_.dense_plan(job.block_rows)), scratch_, worker_);
+        dense_.emplace(product_.emplace(dots::Product{plan_.table_, *plan_.kernel_, left_, right_}),
+                       dense_plan_.emplace(plan_.dense_plan(job.partition.block_rows())), scratch_, worker_);
 }
 
 void Multiplier::run(const Job &job, Range rows, Range columns) {
     open_rows(job, rows);
-    Quantizer quantizer(plan_.table_, plan_.w_quantizer_, scratch_ + plan_.w_scratch_);
+    encoded::Quantizer quantizer(plan_.table_, plan_.w_quantizer_, scratch_ + plan_.w_scratch_);
     for (Range some = columns.from(columns.begin, plan_.w_rows_); !some.empty();
          some = columns.from(some.end, plan_.w_rows_)) {
         right_ = layer_.w.rows_from(job.batch.expert * layer_.y.columns + some.begin, some.size());
@@ -132,4 +134,4 @@ void Multiplier::run(const Job &job, Range rows, Range columns) {
     }
 }
 
-} // namespace nk
+} // namespace nk::matmul

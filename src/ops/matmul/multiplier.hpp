@@ -5,15 +5,14 @@
 #include "ops/matmul/epilogue.hpp"
 #include "ops/matmul/rounded_driver.hpp"
 
-namespace nk {
+namespace nk::matmul {
 
 // A batch, and how it is cut into items.
 struct Job {
     ExpertRows batch;
-    size_t block_rows = 0;
-    size_t column_blocks = 1;
+    Partition partition;
     size_t first_item = 0;
-    TensorScale w_tensor;
+    encoded::TensorScale w_tensor;
 };
 
 class LayerPlan {
@@ -23,8 +22,10 @@ class LayerPlan {
     // Roughly what one thread spends on `rows` x `columns` results.
     [[nodiscard]] double cycles(size_t rows, size_t columns) const;
 
-    // Sets the rows of a job's blocks to at most `rows`, and makes room for them. After the last job comes `finish`.
-    void admit(Job &job, size_t rows);
+    [[nodiscard]] Workload workload(const Area &area) const;
+
+    // Makes room for the blocks of a job's partition. After the last job comes `finish`.
+    void admit(Job &job);
     void finish();
 
     [[nodiscard]] size_t scratch_bytes() const { return scratch_bytes_; }
@@ -32,22 +33,25 @@ class LayerPlan {
   private:
     friend class Multiplier;
 
-    [[nodiscard]] Plan dense_plan(size_t rows) const;
+    [[nodiscard]] dots::Product dense_product() const { return {table_, *kernel_, layer_.x, planned_right_}; }
+    [[nodiscard]] dots::Plan dense_plan(size_t rows) const;
 
     const KernelTable &table_;
     const Layer &layer_;
     std::optional<RoundedPlan> rounded_;
     const ProductKernel *kernel_ = nullptr;
+    const encoded::Encoded quantized_;
+    Matrix planned_right_; // has the form in which the weights reach the driver
     bool is_left_rounded_; // for precision int8, already
     bool widens_left_;     // whether left rows become f32 in scratch first
     bool formats_left_;    // and on the way are rounded to x_format
     size_t block_rows_ = 0;
     size_t driver_bytes_ = 0;
 
-    TensorScale x_tensor_;
-    TensorScale bank_tensor_; // where the experts share one
-    QuantizerPlan x_quantizer_;
-    QuantizerPlan w_quantizer_;
+    encoded::TensorScale x_tensor_;
+    encoded::TensorScale bank_tensor_; // where the experts share one
+    encoded::QuantizerPlan x_quantizer_;
+    encoded::QuantizerPlan w_quantizer_;
     size_t w_rows_ = SIZE_MAX; // that are quantized at a time
     AdapterPlan adapters_;
 
@@ -82,9 +86,9 @@ class Multiplier {
     Matrix left_;
     Matrix right_;
     std::optional<RoundedDriver> rounded_;
-    std::optional<Product> product_;
-    std::optional<Plan> dense_plan_;
-    std::optional<Driver> dense_;
+    std::optional<dots::Product> product_;
+    std::optional<dots::Plan> dense_plan_;
+    std::optional<dots::Driver> dense_;
 };
 
-} // namespace nk
+} // namespace nk::matmul

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-namespace nk {
+namespace nk::matmul {
 namespace {
 
-Format left_format(const GgufType &type) {
+encoded::Format left_format(const GgufType &type) {
     return {{sizeof(nk_format_t), NK_ENCODING_AFFINE, NK_TYPE_I8, 0, 0, 0, 0, type.left_block(), 0, 0}};
 }
 
@@ -22,22 +22,21 @@ void plan_fetch(const Matrix &right, size_t lane, size_t runs, GgufTile &tile) {
     const size_t rows = smaller(block_strip_columns, end - lane);
     const size_t bytes =
         static_cast<size_t>(codes.grid.row_stride) * (codes.packed ? divide_up(rows, panel_lanes) : rows);
-    tile.upcoming = reinterpret_cast<uintptr_t>(gguf_panel(right, lane).data);
+    tile.upcoming = reinterpret_cast<uintptr_t>(encoded::gguf_panel(right, lane).data);
     tile.stream_bytes = bytes / fetch_streams;
     tile.advance = divide_up(tile.stream_bytes, runs);
 }
 
 } // namespace
 
-RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<Format> &format)
+RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<encoded::Format> &format)
     : kernel(table.gguf[gguf_index(right.encoded->format.code)]),
       type(gguf_types[gguf_index(right.encoded->format.code)]), runs(right.columns / run_elements),
       quantizer(format && suits(*format, right.columns) ? *format : left_format(type), false, 1, right.columns) {}
 
-size_t RoundedPlan::rows_in_cache() const {
-    constexpr size_t fewest = 16; // with which decoding is a tenth of the time
-    constexpr size_t most = 128;  // whose sums take half of the first-level cache
-    return std::clamp(level2_cache_bytes() * 3 / 8 / (runs * kernel.record_bytes), fewest, most);
+size_t RoundedPlan::rows_in_cache(const Tuning &tuning) const {
+    return std::clamp(tuning.left_block_bytes / (runs * kernel.record_bytes), tuning.fewest_rounded_rows,
+                      tuning.most_rounded_rows);
 }
 
 void RoundedPlan::reserve(size_t block_rows) {
@@ -50,18 +49,18 @@ void RoundedPlan::reserve(size_t block_rows) {
 }
 
 bool RoundedPlan::takes_as_it_is(const Matrix &left) {
-    const Encoded *encoded = left.encoded;
+    const encoded::Encoded *encoded = left.encoded;
     return encoded != nullptr && encoded->zeros.type == NK_TYPE_NONE && suits(encoded->format, left.columns);
 }
 
-bool RoundedPlan::suits(const Format &format, size_t depth) {
+bool RoundedPlan::suits(const encoded::Format &format, size_t depth) {
     return format.encoding == NK_ENCODING_AFFINE && format.code == NK_TYPE_I8 &&
            format.block_in(depth) % run_elements == 0;
 }
 
 void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
     rows_ = left.rows;
-    Quantizer quantizer(table_, plan_.quantizer, scratch_);
+    encoded::Quantizer quantizer(table_, plan_.quantizer, scratch_);
     const size_t record_bytes = plan_.kernel.record_bytes;
     Byte *const codes = scratch_ + plan_.quantizer.codes;
     Byte *const scales = scratch_ + plan_.quantizer.scales;
@@ -69,11 +68,12 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
         size_t block = plan_.quantizer.block;
         if (is_rounded) {
             const Matrix &source = left.gathered_from != nullptr ? *left.gathered_from : left;
-            const Encoded &encoded = *source.encoded;
+            const encoded::Encoded &encoded = *source.encoded;
             const size_t row = source.base_row + source.first_lane +
                                (left.gathered_from != nullptr ? load<size_t>(left.ids.at(0, index).data) : index);
-            read_all(table_, encoded.codes.rows_from(row, 1), NK_TYPE_I8, plain_rows(codes, 0, NK_TYPE_I8));
-            read_all(table_, encoded.scales.rows_from(row, 1), NK_TYPE_F32, plain_rows(scales, 0, NK_TYPE_F32));
+            convert::read_all(table_, encoded.codes.rows_from(row, 1), NK_TYPE_I8, plain_rows(codes, 0, NK_TYPE_I8));
+            convert::read_all(table_, encoded.scales.rows_from(row, 1), NK_TYPE_F32,
+                              plain_rows(scales, 0, NK_TYPE_F32));
             block = encoded.format.block_in(left.columns);
         } else
             quantizer.quantize(left, {index, index + 1}, {});
@@ -82,20 +82,20 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
     }
 }
 
-void RoundedDriver::run(const Matrix &right, Client &client) const {
+void RoundedDriver::run(const Matrix &right, dots::Client &client) const {
     const Range lanes{right.first_lane, right.first_lane + right.rows};
     const Grid sums = plain_rows(scratch_ + plan_.sums, block_strip_columns * sizeof(float), NK_TYPE_F32);
     GgufTile tile{scratch_ + plan_.records, rows_, {}, right.columns / plan_.type.elements, sums.data, 0, 0, 0};
     const auto strip_cycles = static_cast<double>((rows_ + 4) * plan_.runs * block_strip_columns) / 3;
     for (size_t lane = 0; lane < lanes.end && worker_.carry_on(strip_cycles); lane += block_strip_columns) {
         const Range some = lanes.from(lane, block_strip_columns).within(lanes);
-        const Strip strip{{some.begin - lanes.begin, some.end - lanes.begin},
-                          some.begin - lane,
-                          divide_up(some.end - lane, panel_lanes),
-                          nullptr,
-                          0};
-        tile.panels[0] = gguf_panel(right, lane);
-        tile.panels[1] = gguf_panel(right, lane + (strip.panels - 1) * panel_lanes);
+        const dots::Strip strip{{some.begin - lanes.begin, some.end - lanes.begin},
+                                some.begin - lane,
+                                divide_up(some.end - lane, panel_lanes),
+                                nullptr,
+                                0};
+        tile.panels[0] = encoded::gguf_panel(right, lane);
+        tile.panels[1] = encoded::gguf_panel(right, lane + (strip.panels - 1) * panel_lanes);
         plan_fetch(right, lane + block_strip_columns, plan_.runs, tile);
         plan_.kernel.multiply(tile);
         client.open_strip(strip);
@@ -103,4 +103,4 @@ void RoundedDriver::run(const Matrix &right, Client &client) const {
     }
 }
 
-} // namespace nk
+} // namespace nk::matmul

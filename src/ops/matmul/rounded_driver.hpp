@@ -7,13 +7,13 @@
 
 #include <optional>
 
-namespace nk {
+namespace nk::matmul {
 
 struct RoundedPlan {
     const GgufKernel &kernel;
     const GgufType &type;
     size_t runs;
-    QuantizerPlan quantizer;
+    encoded::QuantizerPlan quantizer;
 
     // Offsets into scratch, after the quantizer's.
     size_t records = 0;
@@ -21,14 +21,14 @@ struct RoundedPlan {
     size_t scratch_bytes = 0;
 
     // Left rows are rounded to `format` if that suits, and otherwise to the type's own.
-    RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<Format> &format);
+    RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<encoded::Format> &format);
 
     // The most rows whose records stay in the second-level cache.
-    [[nodiscard]] size_t rows_in_cache() const;
+    [[nodiscard]] size_t rows_in_cache(const Tuning &tuning) const;
     void reserve(size_t block_rows);
 
     // Whether the kernels take rows of a format, and whether a left matrix is in such a one already.
-    [[nodiscard]] static bool suits(const Format &format, size_t depth);
+    [[nodiscard]] static bool suits(const encoded::Format &format, size_t depth);
     [[nodiscard]] static bool takes_as_it_is(const Matrix &left);
 };
 
@@ -38,7 +38,7 @@ class RoundedDriver {
         : table_(table), plan_(plan), worker_(worker), scratch_(worker.scratch()) {}
 
     void open_rows(const Matrix &left, bool is_rounded);
-    void run(const Matrix &right, Client &client) const;
+    void run(const Matrix &right, dots::Client &client) const;
 
   private:
     const KernelTable &table_;
@@ -48,4 +48,4 @@ class RoundedDriver {
     size_t rows_ = 0;
 };
 
-} // namespace nk
+} // namespace nk::matmul

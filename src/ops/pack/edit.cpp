@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace nk {
+namespace nk::pack {
 namespace {
 
 void unseal(const PackLayout &layout, Range rows, Byte *packed) {
@@ -51,4 +51,4 @@ void change_capacity(const PackLayout &old, const Byte *packed, size_t readable,
     if (layout.capacity != old.capacity) store(target, layout.header());
 }
 
-} // namespace nk
+} // namespace nk::pack

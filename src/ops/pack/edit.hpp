@@ -5,7 +5,7 @@
 #include "ops/pack/layout.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::pack {
 
 // Stores `source` as the rows from `first` on, which may extend the pack up to its capacity.
 Status write_rows(const KernelTable &table, const Matrix &source, size_t first, PackLayout layout, Byte *packed,
@@ -17,4 +17,4 @@ void truncate(const KernelTable &table, size_t rows, PackLayout layout, Byte *pa
 void change_capacity(const PackLayout &old, const Byte *packed, size_t readable, const PackLayout &layout,
                      Byte *target);
 
-} // namespace nk
+} // namespace nk::pack

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <iterator>
 
-namespace nk {
+namespace nk::pack {
 namespace {
 
 // Indexed by nk_pack_kind_t.
@@ -70,4 +70,4 @@ Status require_same_header(const PackHeader &stored, const PackHeader &implied, 
                    "%s is corrupt: the type, the shape, the size and the reserved bytes of its header disagree", name);
 }
 
-} // namespace nk
+} // namespace nk::pack

@@ -7,7 +7,7 @@
 
 #include <nkernels/pack.h>
 
-namespace nk {
+namespace nk::pack {
 
 inline constexpr size_t checksum_bytes = 8;
 // Small enough that sealing after one change is quick, large enough that the table is a few pages for each gigabyte.
@@ -40,4 +40,4 @@ Status read_header_of(nk_pack_kind_t kind, const void *packed, const char *name,
 // The failure for a header that differs from the one that its shape implies.
 Status require_same_header(const PackHeader &stored, const PackHeader &implied, const char *name);
 
-} // namespace nk
+} // namespace nk::pack

@@ -1,6 +1,6 @@
 #include "ops/pack/layout.hpp"
 
-namespace nk {
+namespace nk::pack {
 namespace {
 
 bool lay_out(PackLayout &layout) {
@@ -48,4 +48,4 @@ Matrix PackLayout::matrix(const void *packed, size_t first, size_t count) const 
     return {{panel, as_stride(panel_bytes), 0}, type, count, depth, true, first % panel_lanes};
 }
 
-} // namespace nk
+} // namespace nk::pack

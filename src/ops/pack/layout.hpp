@@ -4,7 +4,7 @@
 #include "ops/matrix.hpp"
 #include "ops/pack/frame.hpp"
 
-namespace nk {
+namespace nk::pack {
 
 struct PackLayout : Frame {
     nk_type_t type = NK_TYPE_NONE;
@@ -31,4 +31,4 @@ struct PackLayout : Frame {
     [[nodiscard]] Matrix matrix(const void *packed, size_t first, size_t count) const;
 };
 
-} // namespace nk
+} // namespace nk::pack

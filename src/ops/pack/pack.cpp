@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-namespace nk {
+namespace nk::pack {
 namespace {
 
 // Cuts rows into runs of whole panels and the lanes of shared ones, and calls write(rows, lanes, first panel) on each.
@@ -64,4 +64,4 @@ void finish_window(const KernelTable &table, const PackLayout &layout, Range row
     if (rows.begin == 0) store(packed, layout.header());
 }
 
-} // namespace nk
+} // namespace nk::pack

@@ -5,7 +5,7 @@
 #include "ops/pack/layout.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::pack {
 
 // Stores the rows of `source` as rows `first` onwards of the pack, or those of them in `window`, which counts in the
 // pack's rows. Writes only their lanes.
@@ -23,4 +23,4 @@ Status pack(const KernelTable &table, const Matrix &source, const PackLayout &la
 void finish_window(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed,
                    const Execution &execution);
 
-} // namespace nk
+} // namespace nk::pack

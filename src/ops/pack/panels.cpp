@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-namespace nk {
+namespace nk::pack {
 namespace {
 
 // Whether several runs of a transposed source make each group, with nothing to convert and no lane left part empty.
@@ -29,7 +29,7 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
     const bool fills_lanes = depth.size() * elements[type].bits == 8 * count * lane;
     if (rows.size() == panel_lanes && source.is_strided() && source.type == type) {
         if (bytes_of(type, 1) == lane) {
-            copy_elements(table, source.grid.at(rows.begin, depth.begin), lanes, panel_lanes, count, lane);
+            convert::copy_elements(table, source.grid.at(rows.begin, depth.begin), lanes, panel_lanes, count, lane);
             return;
         }
         if (can_interleave(source, depth, type)) {
@@ -47,7 +47,7 @@ void pack_piece(const KernelTable &table, const Matrix &source, Range rows, Rang
         const size_t written = row < rows.size() ? (count - 1) * lane : 0;
         std::memset(plain + row * piece_row_bytes + written, 0, count * lane - written);
     }
-    read_block(table, source, rows, depth, type, plain_rows(plain, piece_row_bytes, type));
+    convert::read_block(table, source, rows, depth, type, plain_rows(plain, piece_row_bytes, type));
     table.transpose(lane)(plain, piece_row_bytes, panel_lanes, count, groups, lanes.column_stride);
 }
 
@@ -109,6 +109,7 @@ void end_panel(const Byte *trailer, nk_type_t type, size_t depth, Range lanes, B
 void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
                  Byte *trailer) {
     static_assert(piece_row_bytes <= measured_groups, "a piece is measured in one call");
+    assert(rows.size() <= panel_lanes && depth.begin * elements[type].bits % (8 * lane_bytes(type)) == 0);
     for (size_t first = depth.begin; first < depth.end; first += piece_depth(type)) {
         const Range piece = depth.from(first, piece_depth(type));
         pack_piece(table, source, rows, piece, type, groups);
@@ -166,10 +167,10 @@ void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_t
         const Grid source_lanes{groups, as_stride(lane), as_stride(group_bytes(type))};
         const Grid target_lanes{panel + panel_data_bytes(type, first), source_lanes.row_stride,
                                 source_lanes.column_stride};
-        copy_elements(table, source_lanes.read_only(), target_lanes.at(lanes.begin, 0), lanes.size(),
-                      group_count(type, piece.size()), lane);
+        convert::copy_elements(table, source_lanes.read_only(), target_lanes.at(lanes.begin, 0), lanes.size(),
+                               group_count(type, piece.size()), lane);
     }
     end_panel(trailer, type, depth.end, lanes, panel);
 }
 
-} // namespace nk
+} // namespace nk::pack

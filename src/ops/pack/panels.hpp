@@ -5,7 +5,7 @@
 #include "contract/table.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::pack {
 
 // The stretch of depth that is packed and then measured at a time: 8 KiB of panel, which stays in the first cache.
 inline constexpr size_t piece_row_bytes = 512;
@@ -31,4 +31,4 @@ void pack_whole_panels(const KernelTable &table, const Matrix &source, Range row
 // Touches no other lane and reads nothing back, so that several threads can fill one panel.
 void pack_lanes(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Range lanes, Byte *panel);
 
-} // namespace nk
+} // namespace nk::pack

@@ -2,20 +2,12 @@
 #include "ops/q_matmul/convolver.hpp"
 
 #include <algorithm>
-#include <numeric>
 
-namespace nk {
+namespace nk::q_matmul {
 namespace {
 
-// A tile's patches, or a depthwise tile's window, and its results each take this share of the second-level cache.
-constexpr size_t cache_share = 6;
-// From the first, fetching the filters is a small part of a tile's time; beyond the second, nothing is gained.
-constexpr size_t fewest_pixels = 100;
-constexpr size_t most_pixels = 800;
-// Keeps a depthwise tile's ring of f32 rows in the first-level cache.
-constexpr size_t widest_depthwise_window = 116;
-
 ConvolutionPlan plan_tiles(const KernelTable &table, const Convolution &convolution) {
+    const Tuning &tuning = table.tuning;
     const FilterLayout &filters = convolution.filters;
     const size_t *const extents = convolution.y.extents;
     const size_t *const strides = convolution.geometry.strides;
@@ -23,12 +15,12 @@ ConvolutionPlan plan_tiles(const KernelTable &table, const Convolution &convolut
         smaller(strides[0], filters.extents[row_axis]) * smaller(strides[1], filters.extents[column_axis]);
     const size_t pixel_bytes =
         filters.is_depthwise() ? filters.outputs() * overlap : larger(filters.depth(), filters.outputs());
-    const size_t pixels = std::clamp(level2_cache_bytes() / cache_share / pixel_bytes, fewest_pixels,
-                                     most_pixels * (filters.is_depthwise() ? 4 : 1));
-    const size_t widest =
-        filters.is_depthwise()
-            ? larger(depthwise_pixels, widest_depthwise_window / smaller(strides[1], filters.extents[column_axis]))
-            : pixels;
+    const size_t pixels = std::clamp(tuning.convolution_tile_bytes / pixel_bytes, tuning.fewest_convolution_pixels,
+                                     tuning.most_convolution_pixels * (filters.is_depthwise() ? 4 : 1));
+    const size_t widest = filters.is_depthwise()
+                              ? larger(depthwise_pixels, tuning.widest_depthwise_window /
+                                                             smaller(strides[1], filters.extents[column_axis]))
+                              : pixels;
     const size_t across = even_size(extents[column_axis], smaller(widest, pixels), 1);
     return {table, convolution, even_size(extents[row_axis], pixels / across, 1), across};
 }
@@ -52,19 +44,22 @@ Status convolve(const KernelTable &table, const Convolution &convolution, const 
     // Parts may have different executors, and must still cut the channels alike.
     const size_t sharers = execution.parts > 1 ? execution.parts : workers;
     const size_t unit = filters.banks() > 1 ? filters.bank_rows() : max_strip_columns;
-    const size_t units = divide_up(filters.outputs(), unit);
-    const size_t shares = tiles / items_per_worker >= sharers ? 1 : smaller(units, sharers / std::gcd(tiles, sharers));
-    const Range items = execution.share({0, tiles * shares}, 1);
+    // Each tile is one row of the partition. Copying its patches takes about as long as 60 of its channels.
+    const Partition partition({.rows = {.range = {0, tiles}, .most = 1, .setup = filters.is_depthwise() ? 1.0 : 60.0},
+                               .columns = {.range = {0, filters.outputs()}, .unit = unit}},
+                              sharers);
+    const Range items = execution.share({0, partition.items()}, 1);
     return run_workers(execution, {items.size(), workers, plan.scratch_bytes}, [&](Worker &worker) {
         const Convolver convolver(plan, worker);
         for (size_t item = 0; worker.next(item);) {
-            const size_t tile = (items.begin + item) / shares;
+            const Area area = partition.area_of(items.begin + item);
+            const size_t tile = area.rows.begin;
             convolver.run({tile / across / down,
                            {Range{0, extents[row_axis]}.from(tile / across % down * plan.tile[0], plan.tile[0]),
                             Range{0, extents[column_axis]}.from(tile % across * plan.tile[1], plan.tile[1])}},
-                          Range{0, filters.outputs()}.share((items.begin + item) % shares, shares, unit));
+                          area.columns);
         }
     });
 }
 
-} // namespace nk
+} // namespace nk::q_matmul

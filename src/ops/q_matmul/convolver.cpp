@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <bit>
 
-namespace nk {
+namespace nk::q_matmul {
 namespace {
 
 // A tile of images as a matrix of pixels by channels; or no data, if its rows do not continue each other.
@@ -52,7 +52,7 @@ bool ConvolutionPlan::reserve() {
         size_t bytes = 0;
         for (const ProductKernel *form : {&kernel(), kernel().shortcut})
             if (form != nullptr)
-                bytes = larger(bytes, Plan({table, *form, left, right}, pixels, right.rows).scratch_bytes);
+                bytes = larger(bytes, dots::Plan({table, *form, left, right}, pixels, right.rows).scratch_bytes);
         scratch.add(bytes);
     }
     window = scratch.add(windows.cells() * channels);
@@ -80,8 +80,8 @@ Matrix Convolver::patches_of(const Window &window, const Byte *bytes) const {
             for (size_t column = 0; column < (taps_adjoin ? 1 : across.taps); ++column, at += run) {
                 const Byte *const cell = bytes + (row * down.output_step + tap * down.tap_step) * window.row_stride +
                                          column * across.tap_step * window.column_stride;
-                copy_elements(plan_.table, {cell, as_stride(across.output_step * window.column_stride), 1},
-                              patches.at(row * across.outputs, at), across.outputs, run, 1);
+                convert::copy_elements(plan_.table, {cell, as_stride(across.output_step * window.column_stride), 1},
+                                       patches.at(row * across.outputs, at), across.outputs, run, 1);
             }
     return {patches.read_only(), type, pixels, depth};
 }
@@ -91,13 +91,11 @@ void Convolver::multiply(const Matrix &patches, Range channels, Grid target) con
     const FilterLayout &filters = convolution_.filters;
     const Matrix bank = filters.bank(convolution_.packed, channels.begin / filters.bank_rows());
     const Matrix right = bank.rows_from(channels.begin % bank.rows, channels.size());
-    const Product product{plan_.table, fastest_form(plan_.kernel(), patches), patches, right};
-    const Plan plan(product, plan_.tile[0] * plan_.tile[1], bank.rows);
+    const dots::Product product{plan_.table, dots::fastest_form(plan_.kernel(), patches), patches, right};
+    const dots::Plan plan(product, plan_.tile[0] * plan_.tile[1], bank.rows);
     Requantizer requantizer(product, plan_.requantization, channels.begin, target,
                             reinterpret_cast<int32_t *>(scratch_ + plan_.row_addends));
-    Driver driver(product, plan, scratch_, worker_);
-    for (size_t row = 0; row < patches.rows; row += plan.block_rows)
-        driver.run(Range{0, patches.rows}.from(row, plan.block_rows), {0, right.rows}, requantizer);
+    dots::Driver(product, plan, scratch_, worker_).run({0, patches.rows}, {0, right.rows}, requantizer);
 }
 
 void Convolver::run_dense(const OutputTile &tile, Range channels, Grid target) const {
@@ -115,7 +113,7 @@ void Convolver::run_dense(const OutputTile &tile, Range channels, Grid target) c
                               ? Window{}
                               : plan_.windows.gather(plan_.table, tile, {groups.begin * inputs, groups.end * inputs},
                                                      groups.size() * inputs, bytes);
-    if (plan_.flips) plan_.table.requantize->flip_signs(bytes, window.bytes());
+    if (plan_.flips) plan_.table.q_matmul->flip_signs(bytes, window.bytes());
     for (size_t group = groups.begin; group < groups.end; ++group) {
         const Range some = channels.within({group * outputs, (group + 1) * outputs});
         multiply(is_in_place ? Matrix{pixels.at(0, group * inputs).read_only(), convolution_.x.type,
@@ -137,23 +135,23 @@ void Convolver::run_depthwise(const OutputTile &tile, Range channels, Grid targe
     ColumnTerms terms(plan_.requantization, bank.columns);
     for (size_t first = channels.begin; first < channels.end; first += panel_lanes) {
         const Byte *const panel = bank.panel(first / panel_lanes);
-        plan_.table.codes->decode[bank.type]({panel,
-                                              round_up(bank.columns, 4),
-                                              {},
-                                              reinterpret_cast<const Byte *>(ones),
-                                              reinterpret_cast<const Byte *>(zeros),
-                                              0,
-                                              SIZE_MAX,
-                                              nullptr,
-                                              weights});
+        plan_.table.encoded->decode[bank.type]({panel,
+                                                round_up(bank.columns, 4),
+                                                {},
+                                                reinterpret_cast<const Byte *>(ones),
+                                                reinterpret_cast<const Byte *>(zeros),
+                                                0,
+                                                SIZE_MAX,
+                                                nullptr,
+                                                weights});
         terms.read({channels.from(first, panel_lanes), 0, 1, panel + trailer_offset(bank.type, bank.columns), 0},
                    bank.type, 0);
         const size_t at = first - channels.begin;
-        plan_.table.requantize->depthwise({scratch_ + plan_.window + at, window.row_stride, window.column_stride,
-                                           convolution_.x.type == NK_TYPE_I8, window.sides[0], window.sides[1], weights,
-                                           scratch_, plan_.ring_rows, target.data + at,
-                                           offset(window.sides[1].outputs, target.row_stride), target.row_stride},
-                                          terms.rounding());
+        plan_.table.q_matmul->depthwise({scratch_ + plan_.window + at, window.row_stride, window.column_stride,
+                                         convolution_.x.type == NK_TYPE_I8, window.sides[0], window.sides[1], weights,
+                                         scratch_, plan_.ring_rows, target.data + at,
+                                         offset(window.sides[1].outputs, target.row_stride), target.row_stride},
+                                        terms.rounding());
     }
 }
 
@@ -170,7 +168,7 @@ void Convolver::run(const OutputTile &tile, Range channels) const {
     else
         run_dense(tile, channels, target);
     if (is_direct) return;
-    Nest nest;
+    layout::Nest nest;
     nest.add({channels.size(), 1, y.strides[channel_axis]});
     nest.add({tile.sides[1].size(), target.row_stride, y.strides[column_axis]});
     nest.add({tile.sides[0].size(), offset(tile.sides[1].size(), target.row_stride), y.strides[row_axis]});
@@ -178,4 +176,4 @@ void Convolver::run(const OutputTile &tile, Range channels) const {
     nest.copy(plan_.table, target.data, y.type, pixels_of(y, first_row, channels.begin).data, y.type);
 }
 
-} // namespace nk
+} // namespace nk::q_matmul

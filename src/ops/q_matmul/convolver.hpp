@@ -6,7 +6,7 @@
 
 #include "ops/q_matmul/window.hpp"
 
-namespace nk {
+namespace nk::q_matmul {
 
 struct ConvolutionPlan {
     const KernelTable &table;
@@ -57,4 +57,4 @@ class Convolver {
 
 Status convolve(const KernelTable &table, const Convolution &convolution, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::q_matmul

@@ -8,7 +8,7 @@
 #include <atomic>
 #include <cstring>
 
-namespace nk {
+namespace nk::q_matmul {
 namespace {
 
 bool lay_out(FilterLayout &layout) {
@@ -29,7 +29,7 @@ Status FilterLayout::plan(const Images &filters, size_t groups, FilterLayout &la
 
 Status FilterLayout::read(const void *packed, const char *name, FilterLayout &layout) {
     PackHeader header;
-    NK_TRY(read_header_of(NK_PACK_FILTERS, packed, name, header));
+    NK_TRY(pack::read_header_of(NK_PACK_FILTERS, packed, name, header));
     const uint64_t *const details = header.details;
     layout = {{},
               header.type,
@@ -40,7 +40,7 @@ Status FilterLayout::read(const void *packed, const char *name, FilterLayout &la
         (header.type == NK_TYPE_I8 || header.type == NK_TYPE_U8) &&
         std::ranges::all_of(layout.extents, [](size_t extent) { return extent != 0 && extent <= INT32_MAX; }) &&
         layout.groups != 0 && layout.outputs() % layout.groups == 0 && lay_out(layout);
-    return require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
+    return pack::require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
 }
 
 PackHeader FilterLayout::header() const {
@@ -80,7 +80,7 @@ Status pack_filters(const KernelTable &table, const Images &filters, FilterLayou
             const Range rows =
                 Range{0, layout.bank_rows()}.from(panel % layout.bank_panels() * panel_lanes, panel_lanes);
             const size_t first = panel / layout.bank_panels() * layout.bank_rows() + rows.begin;
-            Nest nest;
+            layout::Nest nest;
             size_t stride = 1;
             for (const ImageAxis axis : {channel_axis, column_axis, row_axis, batch_axis}) {
                 nest.add({axis == batch_axis ? rows.size() : filters.extents[axis], filters.strides[axis],
@@ -92,9 +92,10 @@ Status pack_filters(const KernelTable &table, const Images &filters, FilterLayou
             if (is_small && std::any_of(plain, plain + rows.size() * depth,
                                         [](Byte weight) { return static_cast<Byte>(weight + 64) > 128; }))
                 is_small = false;
-            pack_lanes(table, {plain_rows(plain, depth, layout.type).read_only(), layout.type, rows.size(), depth},
-                       {0, rows.size()}, layout.type, {0, panel_lanes},
-                       packed + sizeof(PackHeader) + panel * layout.panel_bytes);
+            pack::pack_lanes(table,
+                             {plain_rows(plain, depth, layout.type).read_only(), layout.type, rows.size(), depth},
+                             {0, rows.size()}, layout.type, {0, panel_lanes},
+                             packed + sizeof(PackHeader) + panel * layout.panel_bytes);
         }
     }));
     layout.is_small = is_small;
@@ -103,4 +104,4 @@ Status pack_filters(const KernelTable &table, const Images &filters, FilterLayou
     return NK_SUCCESS;
 }
 
-} // namespace nk
+} // namespace nk::q_matmul

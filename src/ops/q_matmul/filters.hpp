@@ -7,7 +7,7 @@
 #include "ops/pack/frame.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::q_matmul {
 
 // The places of the four extents and strides.
 enum ImageAxis : uint8_t { batch_axis, channel_axis, row_axis, column_axis };
@@ -20,7 +20,7 @@ struct Images {
     ptrdiff_t strides[4] = {};
 };
 
-struct FilterLayout : Frame {
+struct FilterLayout : pack::Frame {
     nk_type_t type = NK_TYPE_NONE;
     size_t extents[4] = {};
     size_t groups = 1;
@@ -46,4 +46,4 @@ struct FilterLayout : Frame {
 Status pack_filters(const KernelTable &table, const Images &filters, FilterLayout layout, Byte *packed,
                     const Execution &execution);
 
-} // namespace nk
+} // namespace nk::q_matmul

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <cstring>
 
-namespace nk {
+namespace nk::q_matmul {
 
-void ColumnTerms::read(const Strip &strip, nk_type_t type, size_t first_column) {
+void ColumnTerms::read(const dots::Strip &strip, nk_type_t type, size_t first_column) {
     const nk_requantization_t settings = settings_; // a copy that the stores cannot alias
     const auto x_zero = static_cast<uint32_t>(settings.x_zero);
     const uint32_t zeros = static_cast<uint32_t>(depth_) * static_cast<uint32_t>(settings.w_zero);
@@ -51,25 +51,26 @@ void Requantizer::open_rows(Range rows) {
         for (size_t first = 0; first < left.columns; first += length) {
             const Range columns = Range{0, left.columns}.from(first, length);
             if (!left.has_plain_rows())
-                read_block(product_.table, left, {row, row + 1}, columns, left.type, plain_rows(plain, 0, left.type));
-            sum += product_.table.requantize->sum(left.has_plain_rows() ? left.grid.at(row, first).data : plain,
-                                                  columns.size(), flip);
+                convert::read_block(product_.table, left, {row, row + 1}, columns, left.type,
+                                    plain_rows(plain, 0, left.type));
+            sum += product_.table.q_matmul->sum(left.has_plain_rows() ? left.grid.at(row, first).data : plain,
+                                                columns.size(), flip);
         }
         row_addends_[row - rows.begin] = static_cast<int32_t>(sum * static_cast<uint32_t>(-settings_.w_zero));
     }
 }
 
-void Requantizer::finish(const Strip &strip, Range rows, Grid sums) {
+void Requantizer::finish(const dots::Strip &strip, Range rows, Grid sums) {
     Byte bytes[max_tile_rows * max_strip_columns];
     const Grid place = target_.at(rows.begin, strip.columns.begin);
     const bool is_direct = strip.has_whole_panels() && target_.column_stride == 1;
     const Grid target = is_direct ? place : Grid{bytes, max_strip_columns, 1};
-    product_.table.requantize->requantize(strip.values(rows, sums),
-                                          settings_.w_zero != 0 ? row_addends_ + (rows.begin - rows_.begin) : nullptr,
-                                          columns_.rounding(), target.data, target.row_stride);
+    product_.table.q_matmul->requantize(strip.values(rows, sums),
+                                        settings_.w_zero != 0 ? row_addends_ + (rows.begin - rows_.begin) : nullptr,
+                                        columns_.rounding(), target.data, target.row_stride);
     if (!is_direct)
-        copy_elements(product_.table, target.at(0, strip.first_lane).read_only(), place, rows.size(),
-                      strip.columns.size(), 1);
+        convert::copy_elements(product_.table, target.at(0, strip.first_lane).read_only(), place, rows.size(),
+                               strip.columns.size(), 1);
 }
 
 const ProductKernel &byte_kernel(const KernelTable &table, nk_type_t left, nk_type_t right) {
@@ -78,13 +79,13 @@ const ProductKernel &byte_kernel(const KernelTable &table, nk_type_t left, nk_ty
 
 Status q_matmul(const KernelTable &table, const Matrix &x, const Matrix &w, const Requantization &settings,
                 const Output &y, const Execution &execution) {
-    const Region region = Region{{{0, x.rows}, {0, w.rows}}}.share(execution);
+    const dots::Region region = dots::Region{{{0, x.rows}, {0, w.rows}}}.share(execution);
     if (region.empty()) return NK_SUCCESS;
     const ProductKernel &kernel =
-        fastest_form(byte_kernel(table, x.type, w.type), x.rows_from(region.rows.begin, region.rows.size()));
-    const Product product{table, kernel, x, w, settings.x_zero != 0};
-    const Schedule schedule(product, region, execution);
-    const Plan &plan = schedule.plan();
+        dots::fastest_form(byte_kernel(table, x.type, w.type), x.rows_from(region.rows.begin, region.rows.size()));
+    const dots::Product product{table, kernel, x, w, settings.x_zero != 0};
+    const dots::Schedule schedule(product, region, execution);
+    const dots::Plan &plan = schedule.plan();
     return run_workers(execution, schedule.work(round_up(plan.block_rows * sizeof(int32_t), line_bytes)),
                        [&](Worker &worker) {
                            Requantizer requantizer(product, settings, 0, y.grid,
@@ -93,4 +94,4 @@ Status q_matmul(const KernelTable &table, const Matrix &x, const Matrix &w, cons
                        });
 }
 
-} // namespace nk
+} // namespace nk::q_matmul

@@ -8,7 +8,7 @@
 
 #include <nkernels/q_matmul.h>
 
-namespace nk {
+namespace nk::q_matmul {
 
 struct Requantization : nk_requantization_t {
     nk_type_t y_type;
@@ -21,7 +21,7 @@ class ColumnTerms {
     ColumnTerms(const Requantization &settings, size_t depth) : settings_(settings), depth_(depth) {}
 
     // `first_column` is the strip's column 0 among those of the bias.
-    void read(const Strip &strip, nk_type_t type, size_t first_column);
+    void read(const dots::Strip &strip, nk_type_t type, size_t first_column);
     [[nodiscard]] Rounding rounding() const;
 
   private:
@@ -31,20 +31,20 @@ class ColumnTerms {
     alignas(line_bytes) float multipliers_[max_strip_columns] = {};
 };
 
-class Requantizer final : public Client {
+class Requantizer final : public dots::Client {
   public:
     // `row_addends` has room for a block of rows.
-    Requantizer(const Product &product, const Requantization &settings, size_t first_column, Grid target,
+    Requantizer(const dots::Product &product, const Requantization &settings, size_t first_column, Grid target,
                 int32_t *row_addends)
         : product_(product), settings_(settings), first_column_(first_column), target_(target),
           row_addends_(row_addends), columns_(settings, product.depth()) {}
 
     void open_rows(Range rows) override;
-    void open_strip(const Strip &strip) override { columns_.read(strip, product_.right.type, first_column_); }
-    void finish(const Strip &strip, Range rows, Grid sums) override;
+    void open_strip(const dots::Strip &strip) override { columns_.read(strip, product_.right.type, first_column_); }
+    void finish(const dots::Strip &strip, Range rows, Grid sums) override;
 
   private:
-    const Product &product_;
+    const dots::Product &product_;
     const Requantization &settings_;
     size_t first_column_;
     Grid target_;
@@ -58,4 +58,4 @@ const ProductKernel &byte_kernel(const KernelTable &table, nk_type_t left, nk_ty
 Status q_matmul(const KernelTable &table, const Matrix &x, const Matrix &w, const Requantization &settings,
                 const Output &y, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::q_matmul

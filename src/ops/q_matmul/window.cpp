@@ -3,7 +3,7 @@
 #include "ops/layout/queries.hpp"
 #include "ops/layout/transfer.hpp"
 
-namespace nk {
+namespace nk::q_matmul {
 namespace {
 
 // The placement's axes are an output and a tap for each side, and then the channel. Its dimensions are the two sides
@@ -24,32 +24,32 @@ WindowPlan::WindowPlan(const Convolution &convolution, size_t down, size_t acros
         nk_dimension_t projection{x.extents[row_axis + side], {}, {}, {1, 0}, 0, 0};
         projection.scales[0].value = static_cast<int64_t>(convolution.geometry.strides[side]);
         projection.scales[1].value = static_cast<int64_t>(convolution.geometry.dilations[side]);
-        const Projection bound{
+        const layout::Projection bound{
             {projection.scales[0].value, projection.scales[1].value}, 0, 1, static_cast<int64_t>(projection.extent)};
-        const Compacted compacted = compact_dimension(projection, bound, {extents, 2}, false);
+        const layout::Compacted compacted = layout::compact_dimension(projection, bound, {extents, 2}, false);
 
         const bool is_compact = is_compact_[side] = compacted.box.extent <= extents[0] * extents[1];
         const auto step_of = [&](size_t axis) { return static_cast<size_t>(compacted.box.scales[axis].value); };
         sides_[side] = {extents[0], extents[1], is_compact ? step_of(0) : extents[1], is_compact ? step_of(1) : 1};
-        Projection &placed = placement_.dimensions[side] = {{}, 0, 1, bound.extent};
+        layout::Projection &placed = placement_.dimensions[side] = {{}, 0, 1, bound.extent};
         placed.scales[2 * side] = is_compact ? static_cast<int64_t>(compacted.step) : bound.scales[0];
         placed.scales[2 * side + 1] = bound.scales[1];
     }
-    Projection &channels = placement_.dimensions[channel_dimension];
+    layout::Projection &channels = placement_.dimensions[channel_dimension];
     channels.scales[channel_coordinate] = 1;
     channels.extent = static_cast<int64_t>(x.extents[channel_axis]);
     if (filters.is_depthwise()) channels.divisor = static_cast<int64_t>(filters.outputs() / filters.groups);
-    const Digit digits[] = {{0, x.extents[row_axis], x.strides[row_axis]},
-                            {1, x.extents[column_axis], x.strides[column_axis]},
-                            {channel_dimension, x.extents[channel_axis], x.strides[channel_axis]}};
-    for (const Digit &digit : digits) placement_.add_storage(digit.dimension, digits);
+    const layout::Digit digits[] = {{0, x.extents[row_axis], x.strides[row_axis]},
+                                    {1, x.extents[column_axis], x.strides[column_axis]},
+                                    {channel_dimension, x.extents[channel_axis], x.strides[channel_axis]}};
+    for (const layout::Digit &digit : digits) placement_.add_storage(digit.dimension, digits);
 }
 
 Window WindowPlan::gather(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
                           Byte *target) const {
     Window window{{sides_[0], sides_[1]}, column_stride, 0};
-    Placement placement = placement_;
-    Box box;
+    layout::Placement placement = placement_;
+    layout::Box box;
     size_t stride = column_stride;
     for (size_t side = 2; side-- != 0;) {
         WindowSide &gathered = window.sides[side];
@@ -69,9 +69,9 @@ Window WindowPlan::gather(const KernelTable &table, const OutputTile &tile, Rang
     box.strides[channel_coordinate] = 1;
     const Images &x = convolution_.x;
     const auto fill = static_cast<Byte>(convolution_.requantization.x_zero);
-    gather_box(table, placement, box, x.data + offset(tile.image, x.strides[batch_axis]), x.type, &fill, target,
-               x.type);
+    layout::gather_box(table, placement, box, x.data + offset(tile.image, x.strides[batch_axis]), x.type, &fill, target,
+                       x.type);
     return window;
 }
 
-} // namespace nk
+} // namespace nk::q_matmul

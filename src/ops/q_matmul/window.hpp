@@ -8,7 +8,7 @@
 #include "ops/q_matmul/filters.hpp"
 #include "ops/q_matmul/requantizer.hpp"
 
-namespace nk {
+namespace nk::q_matmul {
 
 // One call of a convolution, after its arguments have been checked.
 struct Convolution {
@@ -53,7 +53,7 @@ class WindowPlan {
     const Convolution &convolution_;
     WindowSide sides_[2] = {};
     bool is_compact_[2] = {};
-    Placement placement_;
+    layout::Placement placement_;
 };
 
-} // namespace nk
+} // namespace nk::q_matmul

@@ -7,7 +7,7 @@
 
 #include <nkernels/rope.h>
 
-namespace nk {
+namespace nk::rope {
 
 Status rotate(const KernelTable &table, const Output &x, const Matrix &cosines, const Matrix &sines,
               const nk_rope_t &rope, const Execution &execution);
@@ -21,4 +21,4 @@ struct Angles {
 
 Status fill_angles(const Angles &angles, const Output &cosines, const Output &sines, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::rope

@@ -3,9 +3,9 @@
 
 #include "ops/pack/frame.hpp"
 
-namespace nk {
+namespace nk::seal {
 
 // Reads and checks the header of a pack of any kind.
-Status read_any_pack(const void *packed, const char *name, PackHeader &header, Frame &frame);
+Status read_any_pack(const void *packed, const char *name, PackHeader &header, pack::Frame &frame);
 
-} // namespace nk
+} // namespace nk::seal

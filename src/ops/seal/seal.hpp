@@ -4,12 +4,12 @@
 #include "ops/pack/frame.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::seal {
 
-Status seal(const Frame &frame, Byte *packed, const Execution &execution);
+Status seal(const pack::Frame &frame, Byte *packed, const Execution &execution);
 
 // Calls check whatever they rely on beyond the header, so a pack whose structure is sound is safe whatever it holds.
-Status verify_structure(const Byte *packed, size_t bytes, Frame &frame);
-Status verify_checksums(const Frame &frame, const Byte *packed, const Execution &execution);
+Status verify_structure(const Byte *packed, size_t bytes, pack::Frame &frame);
+Status verify_checksums(const pack::Frame &frame, const Byte *packed, const Execution &execution);
 
-} // namespace nk
+} // namespace nk::seal

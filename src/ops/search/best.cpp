@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-namespace nk {
+namespace nk::search {
 namespace {
 
 constexpr double cycles_per_step = 20; // a comparison whose branch cannot be predicted, and a move
@@ -47,10 +47,10 @@ void sort_neighbors(Neighbor *first, Neighbor *end, Worker &worker) { // NOLINT(
 
 const RankKernels &Ranking::kernels(const KernelTable &table) const {
     switch (type_) {
-    case NK_TYPE_F64: return table.finishes->rank_f64;
-    case NK_TYPE_F32: return table.finishes->rank_f32;
-    case NK_TYPE_I32: return table.finishes->rank_i32;
-    default: return table.finishes->rank_u32;
+    case NK_TYPE_F64: return table.search->rank_f64;
+    case NK_TYPE_F32: return table.search->rank_f32;
+    case NK_TYPE_I32: return table.search->rank_i32;
+    default: return table.search->rank_u32;
     }
 }
 
@@ -110,4 +110,4 @@ void Best::write(const Ranking &ranking, const Output &values, const Output &ids
     }
 }
 
-} // namespace nk
+} // namespace nk::search

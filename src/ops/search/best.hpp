@@ -1,13 +1,14 @@
 // The order of search results, and the best k that one query has met so far.
 #pragma once
 
+#include "contract/search.hpp"
 #include "contract/table.hpp"
 #include "ops/matrix.hpp"
 #include "runtime/work.hpp"
 
 #include <nkernels/distances.h>
 
-namespace nk {
+namespace nk::search {
 
 struct Neighbor {
     uint64_t rank; // lower is better
@@ -54,4 +55,4 @@ struct Best {
     void write(const Ranking &ranking, const Output &values, const Output &ids, size_t row, Worker &worker);
 };
 
-} // namespace nk
+} // namespace nk::search

@@ -3,37 +3,38 @@
 #include "ops/dots/writer.hpp"
 #include "ops/search/search.hpp"
 
-namespace nk {
+namespace nk::search {
 
-Status score_candidates(const Product &product, nk_metric_t metric, const Matrix &candidates, const Output &values,
-                        const Execution &execution) {
+Status score_candidates(const dots::Product &product, nk_metric_t metric, const Matrix &candidates,
+                        const Output &values, const Execution &execution) {
     const Range queries = execution.share({0, values.rows}, 1);
     const Range slots{0, values.columns};
     if (queries.empty() || slots.empty()) return NK_SUCCESS;
     constexpr size_t item_slots = 1024;
-    const size_t items_each = divide_up(slots.end, item_slots);
     const Ranking ranking(metric, values.type);
     const Neighbor spare = ranking.spare();
 
     const auto product_with = [&](const Matrix &gathered) {
-        return Product{product.table, product.kernel, product.left, gathered, product.needs_norms};
+        return dots::Product{product.table, product.kernel, product.left, gathered, product.needs_norms};
     };
     const Matrix prototype = product.right.gather({}, slots.end);
-    const Plan plan(product_with(prototype), 1, item_slots);
-    const FinisherPlan finishing(product_with(prototype), metric, 1);
-    const size_t workers =
-        execution.workers_for(product.cycles(max_tile_rows, slots.end) * static_cast<double>(queries.size()));
-
-    const Work work{queries.size() * items_each, workers, plan.scratch_bytes + finishing.scratch_bytes};
-    return run_workers(execution, work, [&](Worker &worker) {
+    const dots::Plan plan(product_with(prototype), 1, item_slots);
+    const distances::FinisherPlan finishing(product_with(prototype), metric, 1);
+    const Partition partition(
+        {.rows = {.range = queries, .most = 1, .setup = max_strip_columns},
+         .columns = {.range = slots, .unit = max_strip_columns, .most = item_slots},
+         .cycles = product.cycles(max_tile_rows, slots.end) * static_cast<double>(queries.size())},
+        execution);
+    return run_workers(execution, partition.work(plan.scratch_bytes + finishing.scratch_bytes), [&](Worker &worker) {
         Matrix gathered = prototype;
-        const Product scoring = product_with(gathered);
-        Driver driver(scoring, plan, worker.scratch(), worker);
-        Writer writer(scoring, values, false, 0);
-        Finisher finisher(scoring, finishing, worker.scratch() + plan.scratch_bytes, worker, writer);
+        const dots::Product scoring = product_with(gathered);
+        dots::Driver driver(scoring, plan, worker.scratch(), worker);
+        dots::Writer writer(scoring, values, false, 0);
+        distances::Finisher finisher(scoring, finishing, worker.scratch() + plan.scratch_bytes, worker, writer);
         for (size_t item = 0; worker.next(item);) {
-            const size_t query = queries.begin + item / items_each;
-            const Range some = slots.from(item % items_each * item_slots, item_slots);
+            const Area area = partition.area_of(item);
+            const size_t query = area.rows.begin;
+            const Range some = area.columns;
             gathered.ids = candidates.grid.at(query, 0);
             if (product.right.rows != 0) driver.run({query, query + 1}, some, finisher.front());
             for (size_t slot = some.begin; slot < some.end; ++slot)
@@ -43,4 +44,4 @@ Status score_candidates(const Product &product, nk_metric_t metric, const Matrix
     });
 }
 
-} // namespace nk
+} // namespace nk::search

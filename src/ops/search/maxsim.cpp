@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <cmath>
 
-namespace nk {
+namespace nk::search {
 namespace {
 
 constexpr size_t most_documents = 256; // in one item
 
-class Maxima final : public Client {
+class Maxima final : public dots::Client {
   public:
-    Maxima(const Product &product, Offsets offsets, Range documents, double *best)
+    Maxima(const dots::Product &product, Offsets offsets, Range documents, double *best)
         : raise_(Ranking(NK_METRIC_DOT, product.kernel.result).kernels(product.table).raise_maxima), offsets_(offsets),
           documents_(documents), first_(documents.begin), best_(best) {}
 
@@ -22,11 +22,11 @@ class Maxima final : public Client {
         std::fill_n(best_, rows.size() * documents_.size(), -INFINITY);
     }
 
-    void open_strip(const Strip &strip) override {
+    void open_strip(const dots::Strip &strip) override {
         while (offsets_[first_ + 1] <= strip.columns.begin) ++first_;
     }
 
-    void finish(const Strip &strip, Range rows, Grid dots) override {
+    void finish(const dots::Strip &strip, Range rows, Grid dots) override {
         for (size_t document = first_; document < documents_.end && offsets_[document] < strip.columns.end;
              ++document) {
             const Range tokens = strip.columns.within({offsets_[document], offsets_[document + 1]});
@@ -58,13 +58,13 @@ void store_score(const Output &scores, size_t query, size_t document, double sco
 }
 
 struct MaxSim {
-    const Product &product;
-    const Plan &plan;
+    const dots::Product &product;
+    const dots::Plan &plan;
     Offsets query_offsets;
     Offsets document_offsets;
     const Output &scores;
 
-    void score(Worker &worker, Driver &driver, Range queries, Range documents, double *best) const {
+    void score(Worker &worker, dots::Driver &driver, Range queries, Range documents, double *best) const {
         const Range tokens{query_offsets[queries.begin], query_offsets[queries.end]};
         Maxima maxima(product, document_offsets, documents, best);
         Range block{tokens.begin, tokens.begin};
@@ -100,7 +100,7 @@ Status score_without_depth(Offsets queries, Offsets documents, const Output &sco
 
 } // namespace
 
-Status maxsim(const Product &product, Offsets queries, Offsets documents, const Output &scores,
+Status maxsim(const dots::Product &product, Offsets queries, Offsets documents, const Output &scores,
               const Execution &execution) {
     const Range share = execution.share({0, scores.rows}, 1);
     const Range all_documents{0, scores.columns};
@@ -108,27 +108,36 @@ Status maxsim(const Product &product, Offsets queries, Offsets documents, const 
     if (product.depth() == 0) return score_without_depth(queries, documents, scores, share, execution);
     const size_t rows = queries[share.end] - queries[share.begin];
     const size_t columns = documents[scores.columns] - documents[0];
-    const size_t workers = execution.workers_for(product.cycles(rows, columns));
 
     // An item has, on average, a block of query tokens and a few thousand document tokens.
     constexpr size_t item_rows = 256;
     constexpr size_t item_columns = 8192;
-    const size_t item_queries = smaller(share.size(), larger(1, item_rows / larger(1, rows / share.size())));
-    const size_t item_documents = std::clamp<size_t>(
-        smaller(item_columns, columns / workers) / larger(1, columns / scores.columns), 1, most_documents);
-    const size_t items_each = divide_up(scores.columns, item_documents);
-    const Plan plan(product, std::clamp<size_t>(rows, 1, item_rows), item_columns);
+    const size_t query_tokens = larger(1, rows / share.size());
+    const size_t document_tokens = larger(1, columns / scores.columns);
+    const size_t item_documents =
+        std::clamp<size_t>(item_columns / document_tokens, 1, smaller(most_documents, scores.columns));
+    // The setup costs are those of any product, counted in whole queries and documents.
+    const Partition partition(
+        {.rows = {.range = share,
+                  .most = larger(1, item_rows / query_tokens),
+                  .setup = 30 / static_cast<double>(document_tokens)},
+         .columns = {.range = all_documents, .most = item_documents, .setup = 8 / static_cast<double>(query_tokens)},
+         .cycles = product.cycles(rows, columns),
+         .is_uneven = true},
+        execution);
+    const dots::Plan plan(product, std::clamp<size_t>(rows, 1, item_rows), item_columns);
     const MaxSim job{product, plan, queries, documents, scores};
 
     const size_t best_bytes = round_up(plan.block_rows * item_documents * sizeof(double), line_bytes);
-    const Work work{divide_up(share.size(), item_queries) * items_each, workers, plan.scratch_bytes + best_bytes};
-    return run_workers(execution, work, [&](Worker &worker) {
-        Driver driver(product, plan, worker.scratch(), worker);
-        for (size_t item = 0; worker.next(item);)
-            job.score(worker, driver, share.from(share.begin + item / items_each * item_queries, item_queries),
-                      all_documents.from(item % items_each * item_documents, item_documents),
+    return run_workers(execution, partition.work(plan.scratch_bytes + best_bytes), [&](Worker &worker) {
+        dots::Driver driver(product, plan, worker.scratch(), worker);
+        for (size_t item = 0; worker.next(item);) {
+            const Area area = partition.area_of(item);
+            assert(area.columns.size() <= item_documents);
+            job.score(worker, driver, area.rows, area.columns,
                       reinterpret_cast<double *>(worker.scratch() + plan.scratch_bytes));
+        }
     });
 }
 
-} // namespace nk
+} // namespace nk::search

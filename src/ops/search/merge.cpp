@@ -1,7 +1,7 @@
 #include "base/checked.hpp"
 #include "ops/search/search.hpp"
 
-namespace nk {
+namespace nk::search {
 
 namespace {
 
@@ -43,4 +43,4 @@ Status merge(nk_metric_t metric, const Shards &shards, const Output &values, con
     });
 }
 
-} // namespace nk
+} // namespace nk::search

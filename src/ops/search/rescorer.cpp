@@ -2,15 +2,16 @@
 
 #include <utility>
 
-namespace nk {
+namespace nk::search {
 
-Rescorer::Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Worker &worker, Client &next)
+Rescorer::Rescorer(const dots::Product &exact, const dots::Plan &plan, Byte *scratch, Worker &worker,
+                   dots::Client &next)
     : queries_(exact.left.gather(ids_, max_tile_rows)), product_{exact.table, exact.kernel, queries_, exact.right,
                                                                  exact.needs_norms},
       plan_(plan), scratch_(scratch), worker_(worker), next_(next) {}
 
 // Each query meets the lanes in increasing order, as the selector needs.
-void Rescorer::run(const Strip &strip, std::span<const Mark> marks) {
+void Rescorer::run(const dots::Strip &strip, std::span<const Mark> marks) {
     const size_t width = round_up(plan_.tiles->columns, panel_lanes);
     for (size_t first = 0; first < strip.lanes(); first += width) {
         const Columns some = ~Columns{0} >> (max_strip_columns - width) << first;
@@ -26,19 +27,17 @@ void Rescorer::run(const Strip &strip, std::span<const Mark> marks) {
     }
 }
 
-void Rescorer::run_tile(const Strip &strip, size_t count, Columns lanes) {
-    Driver(product_, plan_, scratch_, worker_).run({0, count}, strip.span_of(lanes), *this);
+void Rescorer::run_tile(const dots::Strip &strip, size_t count, Columns lanes) {
+    dots::Driver(product_, plan_, scratch_, worker_).run({0, count}, strip.span_of(lanes), *this);
     // Reading the panels costs about as much as two more rows.
     cost_ += (count + 2) * round_up(plan_.tiles->columns, panel_lanes) * product_.kernel.sum_bytes / sizeof(float);
 }
 
-void Rescorer::finish(const Strip &strip, Range rows, Grid sums) {
+void Rescorer::finish(const dots::Strip &strip, Range rows, Grid sums) {
     for (size_t row = rows.begin; row < rows.end; ++row) {
         const auto query = static_cast<size_t>(ids_[row]);
         next_.finish(strip, {query, query + 1}, sums.at(row - rows.begin, 0));
     }
 }
 
-size_t Rescorer::take_cost() { return std::exchange(cost_, 0); }
-
-} // namespace nk
+} // namespace nk::search

@@ -6,7 +6,7 @@
 
 #include "ops/dots/driver.hpp"
 
-namespace nk {
+namespace nk::search {
 
 // The lanes of a strip that one query needs.
 struct Mark {
@@ -14,32 +14,32 @@ struct Mark {
     Columns lanes;
 };
 
-class Rescorer final : private Client {
+class Rescorer final : private dots::Client {
   public:
     // `plan` is for a tile's rows of `exact`, and `next` takes the results.
-    Rescorer(const Product &exact, const Plan &plan, Byte *scratch, Worker &worker, Client &next);
+    Rescorer(const dots::Product &exact, const dots::Plan &plan, Byte *scratch, Worker &worker, dots::Client &next);
 
     // Hears of the queries that the following marks come from.
     void open_queries(Range queries) { next_.open_rows(queries); }
 
-    void run(const Strip &strip, std::span<const Mark> marks);
+    void run(const dots::Strip &strip, std::span<const Mark> marks);
 
-    // The work since the last call, as a number of pairs on the f32 engine.
-    size_t take_cost();
+    // The work so far, as a number of pairs on the f32 engine.
+    [[nodiscard]] size_t cost() const { return cost_; }
 
   private:
-    void run_tile(const Strip &strip, size_t count, Columns lanes);
-    void open_strip(const Strip &strip) override { next_.open_strip(strip); }
-    void finish(const Strip &strip, Range rows, Grid sums) override;
+    void run_tile(const dots::Strip &strip, size_t count, Columns lanes);
+    void open_strip(const dots::Strip &strip) override { next_.open_strip(strip); }
+    void finish(const dots::Strip &strip, Range rows, Grid sums) override;
 
     int64_t ids_[max_tile_rows] = {};
     Matrix queries_;
-    Product product_;
-    const Plan &plan_;
+    dots::Product product_;
+    const dots::Plan &plan_;
     Byte *scratch_;
     Worker &worker_;
-    Client &next_;
+    dots::Client &next_;
     size_t cost_ = 0;
 };
 
-} // namespace nk
+} // namespace nk::search

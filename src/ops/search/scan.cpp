@@ -2,23 +2,28 @@
 
 #include "runtime/scratch.hpp"
 
-namespace nk {
+namespace nk::search {
 namespace {
 
 // In columns. A trial that fails wastes about its own time, and each one prepares deep queries again.
 constexpr size_t shortest_stretch = 2 * max_strip_columns;
 constexpr size_t longest_stretch = 64 * max_strip_columns;
 
-Product screening(const Product &product, const ProductKernel *kernel) {
+// Bounds save about half the time of the f32 engine, and gathering queries adds a half to the time of rescoring.
+bool bounds_have_paid(const Tally &before, const Tally &after) {
+    return 3 * (after.rescored - before.rescored) <= after.screened - before.screened;
+}
+
+dots::Product screening(const dots::Product &product, const ProductKernel *kernel) {
     if (kernel == nullptr) return product;
-    Product screened = product.with(*kernel);
+    dots::Product screened = product.with(*kernel);
     screened.needs_norms = true;
     return screened;
 }
 
 } // namespace
 
-Scan::Scan(const Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution)
+Scan::Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution)
     : exact_(exact), metric_(metric), k_(k),
       kernels_(exact, queries, exact.right.rows / execution.workers_for(exact.cycles(queries, exact.right.rows)), k),
       steady_(screening(exact, kernels_.floats)), fastest_(screening(steady_, kernels_.bounds)),
@@ -37,7 +42,7 @@ Scan::Scan(const Product &exact, nk_metric_t metric, size_t queries, size_t k, c
 
 void Scan::run(Worker &worker, Range batch, Selector &selector) const {
     Byte *const scratch = worker.scratch();
-    Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
+    distances::Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
     if (!screens()) {
         schedule_.drive(worker, finisher.front(), batch);
         return;
@@ -50,9 +55,9 @@ void Scan::run(Worker &worker, Range batch, Selector &selector) const {
         alternate(worker, batch, screen, kernels_.floats != nullptr ? screen : finisher.front());
 }
 
-void Scan::alternate(Worker &worker, Range batch, Screen &screen, Client &steady_client) const {
-    Driver bounds(fastest_, schedule_.plan(), worker.scratch(), worker);
-    Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_, worker);
+void Scan::alternate(Worker &worker, Range batch, Screen &screen, dots::Client &steady_client) const {
+    dots::Driver bounds(fastest_, schedule_.plan(), worker.scratch(), worker);
+    dots::Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_, worker);
     Range queries;
     size_t stretch = 0;
     size_t rest = 0;
@@ -67,18 +72,17 @@ void Scan::alternate(Worker &worker, Range batch, Screen &screen, Client &steady
         for (Range columns{0, area.columns.begin}; columns.end < area.columns.end;) {
             columns = area.columns.from(columns.end, resting != 0 ? resting : stretch);
             if (resting != 0) {
-                for (size_t row = queries.begin; row < queries.end; row += steady_plan_.block_rows)
-                    steady.run(queries.from(row, steady_plan_.block_rows), columns, steady_client);
+                steady.run(queries, columns, steady_client);
                 resting -= columns.size();
-                screen.has_paid(); // a trial counts only its own pairs
                 continue;
             }
+            const Tally before = screen.tally();
             bounds.run(queries, columns, screen);
-            const bool paid = screen.has_paid();
+            const bool paid = bounds_have_paid(before, screen.tally());
             stretch = paid ? smaller(2 * stretch, longest_stretch) : shortest_stretch;
             resting = rest = paid ? 0 : round_up(rest + rest / 2, shortest_stretch) + shortest_stretch;
         }
     }
 }
 
-} // namespace nk
+} // namespace nk::search

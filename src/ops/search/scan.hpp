@@ -9,13 +9,13 @@
 #include "ops/dots/schedule.hpp"
 #include "ops/search/screen.hpp"
 
-namespace nk {
+namespace nk::search {
 
 // What the workers of one search share.
 class Scan {
   public:
     // For batches of up to `queries`.
-    Scan(const Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution);
+    Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution);
 
     // A worker's scratch begins with this much.
     [[nodiscard]] Work work() const { return schedule_.work(scratch_bytes_ - schedule_.plan().scratch_bytes); }
@@ -24,18 +24,18 @@ class Scan {
 
   private:
     [[nodiscard]] bool screens() const { return kernels_.bounds != nullptr || kernels_.floats != nullptr; }
-    void alternate(Worker &worker, Range batch, Screen &screen, Client &steady_client) const;
+    void alternate(Worker &worker, Range batch, Screen &screen, dots::Client &steady_client) const;
 
-    Product exact_;
+    dots::Product exact_;
     nk_metric_t metric_;
     size_t k_;
     ScreeningKernels kernels_;
-    Product steady_;
-    Product fastest_;
-    Schedule schedule_;
-    FinisherPlan finisher_;
-    Plan steady_plan_;
-    Plan rescoring_plan_;
+    dots::Product steady_;
+    dots::Product fastest_;
+    dots::Schedule schedule_;
+    distances::FinisherPlan finisher_;
+    dots::Plan steady_plan_;
+    dots::Plan rescoring_plan_;
 
     size_t finisher_scratch_;
     size_t steady_scratch_;
@@ -44,4 +44,4 @@ class Scan {
     size_t scratch_bytes_;
 };
 
-} // namespace nk
+} // namespace nk::search

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <utility>
 
-namespace nk {
+namespace nk::search {
 namespace {
 
 // Beyond this depth the bound on an f32 sum, depth x 2^-24, drops too few pairs.
@@ -16,13 +16,13 @@ constexpr size_t fewest_bounded_queries = 64;
 
 // Covers the few f32 roundings of the screening test, and the exact values' own error. In f64 that is 1e-9 at most.
 // Otherwise each step of a sum can err by a whole last place, since Arm's bf16 engine rounds to odd.
-double slack_of(const Product &exact) {
+double slack_of(const dots::Product &exact) {
     return 2e-6 + (exact.kernel.result == NK_TYPE_F64 ? 0 : static_cast<double>(exact.depth() + 16) * 0x1p-23);
 }
 
 } // namespace
 
-ScreeningKernels::ScreeningKernels(const Product &exact, size_t queries, size_t columns, size_t k) {
+ScreeningKernels::ScreeningKernels(const dots::Product &exact, size_t queries, size_t columns, size_t k) {
     // A few queries wait for memory on any engine. Each query rescores at least k ln(columns / k) panels.
     if (queries < 4 || columns / 512 < k || exact.depth() > deepest_screen) return;
     const ProductKernel &kernel = exact.kernel;
@@ -39,7 +39,7 @@ size_t Screen::scratch_bytes(size_t block_rows) {
 }
 
 // The error is that of an f32 sum, to which the second-order terms add under 1%. Bounds have fewer roundings.
-Screen::Screen(const Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
+Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
                const Selector &selector)
     : exact_(exact), metric_(metric), slack_(slack_of(exact)),
       error_(1.01 * static_cast<double>(exact.depth() + 2) * 0x1p-24 + slack_), rescorer_(rescorer),
@@ -76,27 +76,28 @@ void Screen::open_rows(Range rows) {
     rows_ = rows;
     if (rows.within(measured_) != rows) {
         measured_ = rows;
-        measure_rows(exact_.table, exact_.left, rows, norms_);
+        pack::measure_rows(exact_.table, exact_.left, rows, norms_);
     }
     for (size_t query = rows.begin; query < rows.end; ++query) update_demand(query);
 }
 
-void Screen::open_strip(const Strip &strip) {
+void Screen::open_strip(const dots::Strip &strip) {
     alignas(line_bytes) double norms[max_strip_columns];
-    strip_norms(exact_, strip, norms);
-    exact_.table.finishes->lengths(norms, strip.lanes(), lengths_);
+    distances::strip_norms(exact_, strip, norms);
+    exact_.table.distances->lengths(norms, strip.lanes(), lengths_);
     pairs_ += rows_.size() * strip.lanes();
 }
 
-void Screen::finish(const Strip &strip, Range rows, Grid dots) {
+void Screen::finish(const dots::Strip &strip, Range rows, Grid dots) {
     const bool euclidean = metric_ == NK_METRIC_EUCLIDEAN || metric_ == NK_METRIC_SQUARED_EUCLIDEAN;
     const float curve = euclidean ? static_cast<float>(0.5 - slack_) : 0;
     Columns passed[max_tile_rows];
-    const Columns any = exact_.table.finishes->screen(
-        strip.values(rows, dots), demands_ + (rows.begin - measured_.begin), curve, lengths_, passed);
+    const Columns any = exact_.table.search->screen(strip.values(rows, dots), demands_ + (rows.begin - measured_.begin),
+                                                    curve, lengths_, passed);
     for (size_t query = rows.begin; query < rows.end && any != 0; ++query) {
         Columns lanes = passed[query - rows.begin];
         if (lanes != 0) lanes &= selector_.allowed(strip, query);
+        assert(mark_count_ < rows_.size());
         if (lanes != 0) marks_[mark_count_++] = {query, lanes};
     }
     if (rows.end != rows_.end) return;
@@ -105,7 +106,4 @@ void Screen::finish(const Strip &strip, Range rows, Grid dots) {
     for (const Mark &mark : marks) update_demand(mark.query);
 }
 
-// Bounds save about half the time of the f32 engine, and gathering adds a half to that of rescoring.
-bool Screen::has_paid() { return 3 * rescorer_.take_cost() <= std::exchange(pairs_, 0); }
-
-} // namespace nk
+} // namespace nk::search

@@ -8,36 +8,41 @@
 #include "ops/search/rescorer.hpp"
 #include "ops/search/selector.hpp"
 
-namespace nk {
+namespace nk::search {
 
 // The kernels to screen with, each null where it would not pay. `columns` is how many one worker meets.
 struct ScreeningKernels {
-    ScreeningKernels(const Product &exact, size_t queries, size_t columns, size_t k);
+    ScreeningKernels(const dots::Product &exact, size_t queries, size_t columns, size_t k);
 
     const ProductKernel *bounds = nullptr; // from bytes: the fastest, but too loose for some data
     const ProductKernel *floats = nullptr; // f32 sums, for f64 values
 };
 
-class Screen final : public Client {
+// The pairs that a screen has seen so far, and what rescoring has cost as a number of pairs on the f32 engine.
+struct Tally {
+    size_t screened;
+    size_t rescored;
+};
+
+class Screen final : public dots::Client {
   public:
     static size_t scratch_bytes(size_t block_rows);
 
     // `rescorer` computes `exact`, and its results reach `selector`.
-    Screen(const Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
+    Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
            const Selector &selector);
 
     void open_rows(Range rows) override;
     [[nodiscard]] Area wanted(Area area) const override { return selector_.wanted(area); }
-    void open_strip(const Strip &strip) override;
-    void finish(const Strip &strip, Range rows, Grid dots) override;
+    void open_strip(const dots::Strip &strip) override;
+    void finish(const dots::Strip &strip, Range rows, Grid dots) override;
 
-    // Whether, since the last call, rescoring has cost less than bounds save.
-    bool has_paid();
+    [[nodiscard]] Tally tally() const { return {.screened = pairs_, .rescored = rescorer_.cost()}; }
 
   private:
     void update_demand(size_t query);
 
-    const Product &exact_;
+    const dots::Product &exact_;
     nk_metric_t metric_;
     double slack_;
     double error_;
@@ -54,4 +59,4 @@ class Screen final : public Client {
     alignas(line_bytes) Byte lengths_[max_strip_columns * sizeof(float)] = {};
 };
 
-} // namespace nk
+} // namespace nk::search

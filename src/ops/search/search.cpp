@@ -6,7 +6,7 @@
 
 #include <cstring>
 
-namespace nk {
+namespace nk::search {
 namespace {
 
 // Each worker keeps a list for every query of a batch. Batches are as large as this many bytes of lists allow, but
@@ -141,7 +141,7 @@ Status search(const Search &request, const Execution &execution, Workspace works
                                           worker);
         });
     }
-    Searcher searcher(request, fastest_form(request.product.kernel, request.product.left), execution);
+    Searcher searcher(request, dots::fastest_form(request.product.kernel, request.product.left), execution);
     size_t needed = 0;
     // A workspace must be as large as the query says.
     NK_TRY(workspace.data != nullptr ? most_scratch(request, execution, needed) : searcher.bytes(needed));
@@ -150,4 +150,4 @@ Status search(const Search &request, const Execution &execution, Workspace works
     return searcher.run(scratch.data());
 }
 
-} // namespace nk
+} // namespace nk::search

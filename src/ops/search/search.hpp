@@ -5,10 +5,10 @@
 #include "runtime/scratch.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::search {
 
 struct Search {
-    Product product; // of the queries with the vectors
+    dots::Product product; // of the queries with the vectors
     nk_metric_t metric;
     Filter filter;
     int64_t id_base;
@@ -23,8 +23,8 @@ Status search_workspace_bytes(const Search &request, const Execution &execution,
 Status search(const Search &request, const Execution &execution, Workspace workspace);
 
 // The ids are in range, or -1.
-Status score_candidates(const Product &product, nk_metric_t metric, const Matrix &candidates, const Output &values,
-                        const Execution &execution);
+Status score_candidates(const dots::Product &product, nk_metric_t metric, const Matrix &candidates,
+                        const Output &values, const Execution &execution);
 
 // The caller's descriptors, checked. There may be any number, so they are not copied.
 struct Shards {
@@ -44,7 +44,7 @@ struct Offsets {
     size_t operator[](size_t index) const { return load<size_t>(data + index * sizeof(size_t)); }
 };
 
-Status maxsim(const Product &product, Offsets queries, Offsets documents, const Output &scores,
+Status maxsim(const dots::Product &product, Offsets queries, Offsets documents, const Output &scores,
               const Execution &execution);
 
-} // namespace nk
+} // namespace nk::search

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-namespace nk {
+namespace nk::search {
 
 Columns Filter::keeps(size_t query, Range columns) const {
     const Byte *bytes = bitmap + query * stride + columns.begin / 8;
@@ -23,7 +23,7 @@ Area Selector::wanted(Area area) const {
     return {area.rows, {area.columns.begin + std::countr_zero(kept), area.columns.begin + std::bit_width(kept)}};
 }
 
-Columns Selector::allowed(const Strip &strip, size_t query) const {
+Columns Selector::allowed(const dots::Strip &strip, size_t query) const {
     return filter_.bitmap == nullptr ? strip.real_lanes() : filter_.keeps(query, strip.columns) << strip.first_lane;
 }
 
@@ -32,7 +32,7 @@ double Selector::threshold(size_t query) const {
     return best.is_full() ? ranking_.number(best.worst().bits) : NAN;
 }
 
-void Selector::finish(const Strip &strip, Range rows, Grid values) {
+void Selector::finish(const dots::Strip &strip, Range rows, Grid values) {
     const size_t size = ranking_.value_bytes();
     Byte *const thresholds = lists_.thresholds + (rows.begin - lists_.queries.begin) * size;
     Columns passed[max_tile_rows];
@@ -41,13 +41,14 @@ void Selector::finish(const Strip &strip, Range rows, Grid values) {
     for (size_t row = 0; row < rows.size(); ++row) {
         Best &best = lists[row];
         if (best.is_full() && passed[row] == 0) continue;
-        for_lanes((best.is_full() ? passed[row] : ~Columns{0}) & allowed(strip, rows.begin + row), [&](size_t lane) {
-            best.offer(
-                ranking_.neighbor(values.at(row, lane).data, id_base_ + static_cast<int64_t>(strip.column_of(lane))),
-                worker_);
-        });
+        dots::for_lanes((best.is_full() ? passed[row] : ~Columns{0}) & allowed(strip, rows.begin + row),
+                        [&](size_t lane) {
+                            best.offer(ranking_.neighbor(values.at(row, lane).data,
+                                                         id_base_ + static_cast<int64_t>(strip.column_of(lane))),
+                                       worker_);
+                        });
         if (best.is_full()) ranking_.write(best.worst(), thresholds + row * size);
     }
 }
 
-} // namespace nk
+} // namespace nk::search

@@ -7,7 +7,7 @@
 #include "ops/dots/driver.hpp"
 #include "ops/search/best.hpp"
 
-namespace nk {
+namespace nk::search {
 
 struct Filter {
     const Byte *bitmap = nullptr; // null keeps every row
@@ -26,7 +26,7 @@ struct Shortlists {
     [[nodiscard]] Best &of(size_t query) const { return best[query - queries.begin]; }
 };
 
-class Selector final : public Client {
+class Selector final : public dots::Client {
   public:
     Selector(const KernelTable &table, const Ranking &ranking, const Filter &filter, int64_t id_base,
              const Shortlists &lists, Worker &worker)
@@ -34,10 +34,10 @@ class Selector final : public Client {
           worker_(worker) {}
 
     [[nodiscard]] Area wanted(Area area) const override;
-    void finish(const Strip &strip, Range rows, Grid values) override;
+    void finish(const dots::Strip &strip, Range rows, Grid values) override;
 
     // The lanes of a strip that a query may return.
-    [[nodiscard]] Columns allowed(const Strip &strip, size_t query) const;
+    [[nodiscard]] Columns allowed(const dots::Strip &strip, size_t query) const;
 
     // The value to beat, or NaN while anything would do.
     [[nodiscard]] double threshold(size_t query) const;
@@ -51,4 +51,4 @@ class Selector final : public Client {
     Worker &worker_;
 };
 
-} // namespace nk
+} // namespace nk::search

@@ -12,7 +12,7 @@
 #include <bit>
 #include <utility>
 
-namespace nk {
+namespace nk::sort {
 
 template <class Word>
 class Radix {
@@ -116,4 +116,4 @@ class Radix {
     }
 };
 
-} // namespace nk
+} // namespace nk::sort

@@ -6,7 +6,7 @@
 
 #include <limits>
 
-namespace nk {
+namespace nk::sort {
 namespace {
 
 constexpr double cycles_per_element = 30;
@@ -184,4 +184,4 @@ Status run_sort(const Sort &sort, const Execution &execution, Workspace workspac
     return run(sort, execution, scratch.data());
 }
 
-} // namespace nk
+} // namespace nk::sort

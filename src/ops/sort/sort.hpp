@@ -5,7 +5,7 @@
 #include "runtime/scratch.hpp"
 #include "runtime/work.hpp"
 
-namespace nk {
+namespace nk::sort {
 
 struct Sort {
     nk_type_t type;
@@ -19,4 +19,4 @@ struct Sort {
 Status sort_workspace_bytes(const Sort &sort, const Execution &execution, size_t &bytes);
 Status run_sort(const Sort &sort, const Execution &execution, Workspace workspace);
 
-} // namespace nk
+} // namespace nk::sort

@@ -9,7 +9,7 @@
 #include <cstring>
 #include <limits>
 
-namespace nk {
+namespace nk::tile {
 namespace {
 
 constexpr size_t piece_columns = 1024;
@@ -44,7 +44,7 @@ void fill_run(const KernelTable &table, nk_type_t type, double value, size_t cou
     double values[run_columns];
     std::fill_n(values, count, value);
     const ConstGrid source{reinterpret_cast<const Byte *>(values), sizeof values, sizeof value};
-    read_all(table, {source, NK_TYPE_F64, 1, count}, type, plain_rows(run, bytes_of(type, count), type));
+    convert::read_all(table, {source, NK_TYPE_F64, 1, count}, type, plain_rows(run, bytes_of(type, count), type));
 }
 
 } // namespace
@@ -55,7 +55,7 @@ void Tiles::read(const Matrix &tile, size_t row, const Visit &visit) const {
     alignas(line_bytes) Piece buffer;
     for (size_t first = 0; first < tile.columns; first += piece_columns) {
         const Range columns = Range{0, tile.columns}.from(first, piece_columns);
-        visit(row_as_f32(table_, tile, row, columns, buffer), columns, buffer);
+        visit(convert::row_as_f32(table_, tile, row, columns, buffer), columns, buffer);
     }
 }
 
@@ -63,9 +63,9 @@ void Tiles::read(const Matrix &tile, size_t row, const Visit &visit) const {
 template <class Change>
 void Tiles::change(const Matrix &tile, size_t row, const Output &target, const Change &change) const {
     read(tile, row, [&](const Byte *floats, Range columns, Byte *buffer) {
-        Byte *const results = place_for_row(target, row, columns, buffer);
+        Byte *const results = convert::place_for_row(target, row, columns, buffer);
         change(floats, columns, results);
-        write_row(table_, results, target, row, columns);
+        convert::write_row(table_, results, target, row, columns);
     });
 }
 
@@ -96,8 +96,8 @@ void Tiles::score_piece(const Scoring &scoring, size_t row, Range columns, const
         alignas(line_bytes) Piece entries;
         const Matrix &mask = scoring.mask;
         if (results != floats) std::memcpy(results, floats, columns.size() * sizeof(float));
-        read_mask_entries(table_, mask, mask.rows == 1 ? 0 : row, columns, entries);
-        rows_.mask(results, columns.size(), scoring.scale, entries, hidden_value(mask.type));
+        attention::read_mask_entries(table_, mask, mask.rows == 1 ? 0 : row, columns, entries);
+        rows_.mask(results, columns.size(), scoring.scale, entries, attention::hidden_value(mask.type));
     } else
         rows_.multiply(floats, columns.size(), scoring.scale, results);
     int64_t position = 0;
@@ -172,4 +172,4 @@ float Tiles::softmax_step(const Matrix &scores, const Scoring &scoring, size_t r
     return alpha;
 }
 
-} // namespace nk
+} // namespace nk::tile

@@ -6,13 +6,13 @@
 #include "ops/attention/cache.hpp"
 #include "ops/matrix.hpp"
 
-namespace nk {
+namespace nk::tile {
 
 // What turns raw scores into those that softmax takes. Row r stands at column position + r of the band.
 struct Scoring {
     float scale = 1;
     int64_t position = 0;
-    Band band;
+    attention::Band band;
     Matrix mask; // NK_TYPE_NONE where there is none
 
     [[nodiscard]] bool has_mask() const { return mask.type != NK_TYPE_NONE; }
@@ -51,4 +51,4 @@ class Tiles {
     const RowKernels &rows_;
 };
 
-} // namespace nk
+} // namespace nk::tile

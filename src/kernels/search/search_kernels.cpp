@@ -1,10 +1,10 @@
 // Finds the few values of a tile that matter to a search, so that scalar code never looks at the others.
-#pragma once
-
-#include "contract/distances.hpp"
+#include "contract/kernels.hpp"
+#include "contract/search.hpp"
 #include "kernels/lanes/lanes.hpp"
 
 namespace nk::NK_ISA {
+namespace {
 
 // Sets passed[row] from test(row, column, values), which gives a bit for each lane.
 template <class Values, class Test>
@@ -39,8 +39,7 @@ Columns select(const TileValues &tile, const Byte *thresholds, Columns *passed) 
     });
 }
 
-inline Columns screen(const TileValues &dots, const Demand *demands, float curve, const Byte *lengths,
-                      Columns *passed) {
+Columns screen(const TileValues &dots, const Demand *demands, float curve, const Byte *lengths, Columns *passed) {
     const F32 bend = splat<F32>(-curve);
     return test_tile<F32>(dots, passed, [&](size_t row, size_t column, F32 values) {
         const auto repeated = [](const float &value) {
@@ -77,6 +76,18 @@ void raise_maxima(const TileValues &tile, size_t begin, size_t end, double *best
 }
 
 template <class Values>
-inline constexpr RankKernels rank_kernels = {select<Values, false>, select<Values, true>, raise_maxima<Values>};
+constexpr RankKernels rank_kernels = {select<Values, false>, select<Values, true>, raise_maxima<Values>};
+
+constexpr SearchKernels kernels = {
+    .rank_f32 = rank_kernels<F32>,
+    .rank_f64 = rank_kernels<F64>,
+    .rank_i32 = rank_kernels<I32>,
+    .rank_u32 = rank_kernels<U32>,
+    .screen = screen,
+};
+
+} // namespace
+
+extern constinit const KernelSet search_kernels = {.needs = needed_features, .families = {.search = &kernels}};
 
 } // namespace nk::NK_ISA

@@ -1,10 +1,11 @@
 // Rotary position embedding. Nothing is fused, so that rotated keys have the same bits on every path.
-#pragma once
-
+#include "contract/kernels.hpp"
+#include "contract/rope.hpp"
 #include "kernels/codecs/elements.hpp"
 #include "kernels/lanes/lanes.hpp"
 
 namespace nk::NK_ISA {
+namespace {
 
 template <size_t half>
 struct RepeatHalf {
@@ -54,5 +55,18 @@ void rotate(Byte *row, size_t heads, size_t head_bytes, size_t pairs, const Byte
         }
     });
 }
+
+template <nk_type_t... types>
+constexpr RopeKernels make_kernels() {
+    RopeKernels made{};
+    ((made.rotate[types][0] = rotate<types, false>, made.rotate[types][1] = rotate<types, true>), ...);
+    return made;
+}
+
+constexpr RopeKernels kernels = make_kernels<NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_E4M3>();
+
+} // namespace
+
+extern constinit const KernelSet rope_kernels = {.needs = needed_features, .families = {.rope = &kernels}};
 
 } // namespace nk::NK_ISA

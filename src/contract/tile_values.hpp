@@ -1,0 +1,22 @@
+// A finished tile of a product, as the kernels that go on with it take it.
+//
+// A tile covers whole panels, in at most 64 columns, so that one word for each row can say which columns need
+// attention.
+#pragma once
+
+#include "base/basics.hpp"
+
+namespace nk {
+
+inline constexpr size_t max_tile_rows = 12;
+
+using Columns = uint64_t; // a bit for each column of a strip's panels; arrays of them have max_tile_rows entries
+
+struct TileValues {
+    Byte *data;
+    ptrdiff_t stride;
+    size_t rows;
+    size_t columns; // a multiple of 16
+};
+
+} // namespace nk
