@@ -4,6 +4,7 @@
 #include "api/accesses.hpp"
 #include "base/status.hpp"
 #include "ops/matrix.hpp"
+#include "ops/pack/layout.hpp"
 
 #include <nkernels/layers.h>
 

@@ -70,7 +70,7 @@ Status read_batch(const nk_kv_sequence_t *sequences, size_t count, Batch &batch)
 
 // Cuts `rows` tokens among the growth's batch.
 Status read_tokens(const uint32_t *token_offsets, size_t rows, Growth &growth) {
-    Segments segments;
+    attention::Segments segments;
     NK_TRY(read_segments(token_offsets, nullptr, growth.batch.count, rows, false, "token_offsets", segments));
     growth.token_offsets = token_offsets;
     growth.tokens_each = segments.each;
@@ -154,7 +154,7 @@ nk_status_t nk_kv_ledger_append(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool
                       .layers = {layer, layer + 1},
                       .may_be_dropped = call.execution.progress != nullptr,
                       .omits_earlier_pages = true};
-        Tokens tokens;
+        attention::Tokens tokens;
         NK_TRY(require_one_part(call));
         NK_TRY(require_pointer(ledger, "ledger"));
         NK_TRY(read_pools(pool, *ledger, pools));

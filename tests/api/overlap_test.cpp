@@ -95,7 +95,8 @@ TEST_CASE("An output may lie right after an encoded pack", "[bad-input][once]") 
     std::memcpy(arena.data(), packed.bytes.data(), packed.bytes.size());
     nk_matrix_t source{};
     REQUIRE(nk_packed_view(arena.data(), &source) == NK_SUCCESS);
-    const nk_output_t target{&arena[arena.size() - rows * depth], NK_TYPE_F32, 0, rows, depth, 0, 0};
+    const nk_output_t target{
+        &arena[arena.size() - rows * depth], NK_TYPE_F32, 0, rows, depth, depth * sizeof(float), 0};
     CHECK(nk_convert(&source, &target, nullptr) == NK_SUCCESS);
 }
 
