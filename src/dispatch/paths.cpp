@@ -25,7 +25,9 @@ constexpr Path paths[] = {
     {"avx512vnni", feature::avx512_family | feature::avx512vnni},
     {"avx512bf16", avx512_engines},
     {"amx", avx512_engines | feature::amx,
-     true}, // it has run only on a model, and its permission affects the whole process
+     // AMX is used only if NK_ISA names it: it has been tested only on a model, and asking the system for it affects
+     // the whole process.
+     true},
     {"neon", feature::neon},
     {"neondot", feature::neon | feature::neondot},
     {"neonbf16", feature::neon | feature::neondot | feature::neonbf16},

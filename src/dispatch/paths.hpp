@@ -12,8 +12,8 @@ struct Choice {
     Features allowed; // a kernel is used if it needs no more than these
 };
 
-// The strongest of the `built` paths that the CPU has and that `request` obtains; the first of them always runs. `cap`
-// names the strongest to consider; null or any other text is no limit.
+// Returns the strongest of the `built` paths that the CPU has and that the system grants through `request`, or else the
+// first of them. `cap` names the strongest to consider; null or an unknown name is no limit.
 Choice choose_path(Features cpu, const char *cap, std::span<const char *const> built, bool (*request)(Features));
 
 } // namespace nk

@@ -56,7 +56,8 @@ KernelTable build_table() {
     return table;
 }
 
-// A first use on one thread while another forks would leave the child waiting for an initializer.
+// Initializes the statics at load. If one thread were doing so while another forked, the child would wait for it
+// forever.
 [[gnu::constructor]] void initialize_at_load() {
     kernel_table();
     cpu_name();

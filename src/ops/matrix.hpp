@@ -12,8 +12,10 @@ namespace encoded {
 struct Encoded;
 }
 
+// An input in one of four forms: strided, packed, gathered from another matrix, or encoded.
 struct Matrix {
-    // Strided: the elements. Packed: `data` is the first panel and `row_stride` leads from one panel to the next.
+    // The elements of a strided matrix. For a packed one, `data` is the first panel and `row_stride` is the bytes from
+    // one panel to the next.
     ConstGrid grid;
     nk_type_t type = NK_TYPE_NONE;
     size_t rows = 0;
@@ -21,18 +23,19 @@ struct Matrix {
     bool packed = false;
     size_t first_lane = 0; // packed: where row 0 is in the first panel
 
-    // If set, there is no grid: row i is row ids(0, i) of that matrix, or any row where the int64 id is -1.
+    // Set for a gathered matrix, which has no grid. Its row i is row ids(0, i) of `gathered_from`. The ids are int64,
+    // and an id of -1 gives a row whose values nobody should use.
     const Matrix *gathered_from = nullptr;
     ConstGrid ids = {};
 
-    // If set, there is no grid either: row i is row base_row + first_lane + i of that. If it has panels, base_row
-    // begins one.
+    // Set for an encoded matrix, which has no grid either. Its row i is row base_row + first_lane + i of `encoded`. If
+    // that is stored in panels, base_row is the first row of a panel.
     const encoded::Encoded *encoded = nullptr;
     size_t base_row = 0;
     bool has_panels = false;
-    // For such a matrix, writes 16 rows from `lane` on as the groups of an f32 panel. `lane` is a multiple of 16, and
-    // `depth` begins at a multiple of 32; for GGUF it also ends at one. It is all that conversions and the driver know
-    // of encodings, and is a pointer because decoding itself rests on those conversions.
+    // Writes 16 rows of an encoded matrix, from `lane` on, as the groups of an f32 panel. `lane` is a multiple of 16,
+    // and `depth` begins at a multiple of 32; for GGUF it also ends at one. Conversions and the driver know nothing
+    // else of encodings. It is a pointer because ops/encoded itself includes ops/convert.
     void (*decode_panel)(const KernelTable &, const Matrix &, size_t lane, Range depth, Byte *floats) = nullptr;
 
     [[nodiscard]] Matrix gather(ConstGrid some_ids, size_t count) const {
@@ -81,7 +84,7 @@ struct Output {
     [[nodiscard]] Matrix read_only() const { return {grid.read_only(), type, rows, columns}; }
 };
 
-// Rows that are plain arrays.
+// A grid whose elements are adjacent within each row, and whose rows are `stride` bytes apart.
 inline Grid plain_rows(Byte *data, size_t stride, nk_type_t type) {
     return {data, as_stride(stride), as_stride(bytes_of(type, 1))};
 }

@@ -7,7 +7,8 @@
 
 namespace nk {
 
-// Strided elements of a type that its user knows. Inputs have this form too, and are only read. A vector is one row.
+// A strided matrix that does not record its element type. Inputs have this form too, and are then only read. A vector
+// is one row.
 struct Dense {
     Grid grid;
     size_t rows = 0;
@@ -18,7 +19,7 @@ struct Dense {
     [[nodiscard]] ConstGrid source() const { return grid.read_only(); }
     [[nodiscard]] Dense transposed() const { return {grid.transposed(), columns, rows}; }
 
-    // As much of that size as there is.
+    // The submatrix that starts at (row, column), clipped to the matrix and to the given size.
     [[nodiscard]] Dense part(size_t row, size_t column, size_t most_rows = SIZE_MAX,
                              size_t most_columns = SIZE_MAX) const {
         return {grid.at(row, column), smaller(most_rows, rows - row), smaller(most_columns, columns - column)};
@@ -37,7 +38,7 @@ struct Tensor {
     [[nodiscard]] bool is_present() const { return type != NK_TYPE_NONE; }
 };
 
-// The axes of a tensor that are not those of one item.
+// The batch axes of a tensor: those that remain without the axes of one matrix or vector.
 struct Batch {
     size_t rank = 0;
     size_t shape[NK_MAX_RANK];

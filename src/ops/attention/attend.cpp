@@ -9,19 +9,19 @@
 namespace nk::attention {
 namespace {
 
-// Fewer rows than this are better kept together, and their keys shared out.
+// A block of at most this many rows is not cut into fewer rows. Threads share out its keys instead.
 constexpr size_t shared_rows = 4 * max_tile_rows;
-// For each worker: the results of spans that wait to be merged. More spans take several rounds.
+// Limits, for each worker, on the results of spans that wait to be merged. More spans than that take several rounds.
 constexpr size_t waiting_bytes = size_t{256} << 10;
 constexpr size_t waiting_spans = 16;
 
-// Fetching keys costs as much as several rows of arithmetic, at 32 multiply-adds a cycle.
+// An estimate at 32 multiply-adds a cycle, in which fetching the keys counts as 8 more rows.
 double cycles_of(const KvBlock &block, size_t rows, size_t keys) {
     return static_cast<double>(rows + 8) * static_cast<double>(keys + block_tokens) *
            static_cast<double>(block.key_depth + block.value_depth + 32) / 32;
 }
 
-// The blocks of rows that one part computes, for a visitor who goes through them in order.
+// Numbers the blocks of rows that one part of the call computes. `seek` must be called with items that never decrease.
 class Blocks {
   public:
     Blocks(const AttentionProblem &problem, size_t block_rows, const Execution &execution)
@@ -34,7 +34,8 @@ class Blocks {
 
     [[nodiscard]] size_t count() const { return divide_up(total_, parts_); }
 
-    // May be empty. Later rows see more keys, so they come first; parts take turns at the front of each round.
+    // Returns an item's block, which may be empty. A head's later rows see more keys, so they come first, and the short
+    // items are left for the end. Blocks are dealt to the parts in rounds, and a different part starts each round.
     RowBlock seek(size_t item) {
         const size_t index = parts_ == 1 ? item : item * parts_ + (part_ + item % parts_) % parts_;
         if (index >= total_) return {};
@@ -58,7 +59,7 @@ class Blocks {
         return block;
     }
 
-    // For one KV head, those of the tokens that the tasks touch.
+    // The rows of a segment, for any one KV head, whose tokens the call's tasks touch.
     [[nodiscard]] Range rows_of(size_t segment) const {
         const Range all = problem_.segments.rows(segment);
         const Range some = all.within(tokens_);
@@ -82,7 +83,7 @@ class Blocks {
     Range tokens_;
     size_t total_ = 0;
 
-    // The segment in hand.
+    // The segment that `seek` has reached, whose blocks are those from first_ to end_.
     size_t next_segment_ = 0;
     size_t first_ = 0;
     size_t end_ = 0;
@@ -90,7 +91,7 @@ class Blocks {
     Range rows_;
 };
 
-// A block whose spans are the pieces from `first_piece` on.
+// A block whose spans are shared among threads. The spans of all such blocks are numbered together, as pieces.
 struct SharedBlock {
     RowBlock block;
     size_t first_piece;
@@ -168,7 +169,7 @@ class Job {
                 for (size_t item = 0; worker.next(item);) {
                     if (item < whole) {
                         if (const RowBlock block = blocks.seek(item); !block.rows.empty() && !is_shared(block))
-                            attender.run(block, worker);
+                            attender.attend_block(block, worker);
                         continue;
                     }
                     const size_t piece = pieces.begin + item - whole;

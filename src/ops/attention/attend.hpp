@@ -1,4 +1,5 @@
-// Shares a call of attention out: blocks of rows, and the spans of any block that would keep one thread alone busy.
+// Cuts a call of attention into items for threads. An item is a block of rows. If one block alone would keep a thread
+// busy for too long, as in decoding over a long cache, its spans of keys are items instead and are merged afterwards.
 #pragma once
 
 #include "ops/attention/problem.hpp"

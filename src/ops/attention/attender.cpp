@@ -19,7 +19,7 @@ const AttentionKernel &kernel_for(const KernelTable &table, const AttentionProbl
 
 size_t maxima_bytes(size_t rows) { return round_up(rows + 4, slot_elements) * sizeof(float); }
 
-// A tile also writes the rows that fill up its height.
+// A micro-kernel is compiled for a few heights, and writes all the rows of its height.
 size_t padded_rows(size_t rows) { return rows <= 2 ? rows : round_up(rows, 4); }
 
 } // namespace
@@ -102,7 +102,7 @@ void Attender::lay_queries(Range rows, Byte *slots) const {
     }
 }
 
-// A block's queries and outputs lie in runs that are too short for the CPU to foresee.
+// Asks for some rows to be prefetched. One head of one token is too short a run for the hardware prefetcher.
 void Attender::fetch_rows(const Matrix &matrix, size_t depth, Range rows) {
     if (!matrix.has_plain_rows()) return;
     const size_t bytes = bytes_of(matrix.type, depth);
@@ -159,7 +159,7 @@ void Attender::write_results(const RowBlock &block, const Partial &totals) {
     }
 }
 
-void Attender::run(const RowBlock &block, Worker &worker) {
+void Attender::attend_block(const RowBlock &block, Worker &worker) {
     const size_t count = block.rows.size();
     const Partial totals = plan_.partial_at(scratch_ + plan_.totals, count);
     const Partial partial = plan_.partial_at(scratch_ + plan_.span, count);

@@ -1,4 +1,13 @@
-// One worker's state: takes a block of rows through their keys, and writes their results.
+// The blocking loop of attention, as in FlashAttention. One worker takes a block of query rows through their keys.
+//
+//                     span (512 keys)         span
+//                  +----+----+----+----+ +----+----+--      for each span: start from empty results
+//       group of   |  1 |  3 |  5 |  7 | |    |    |          for each tile of 128 keys
+//       rows       +----+----+----+----+ +----+----+--          for each group of up to 12 rows
+//       group      |  2 |  4 |  6 |  8 | |    |    |              QK, online softmax, PV (key_tile.hpp)
+//                  +----+----+----+----+ +----+----+--        merge the span into the block's totals
+//
+// The block's queries and results stay in the second-level cache while the tiles of keys pass them.
 //
 // Tiles and spans of keys begin at fixed positions. Each span starts afresh, and spans are merged in order, whether one
 // thread computed them or many. That is why no way of cutting the work changes a bit.
@@ -54,10 +63,10 @@ class Attender {
   public:
     Attender(const AttentionPlan &plan, Byte *scratch);
 
-    // Does all that a block needs, unless the call is cancelled.
-    void run(const RowBlock &block, Worker &worker);
+    // Takes a block through all its spans and writes its results, unless the call is cancelled.
+    void attend_block(const RowBlock &block, Worker &worker);
 
-    // For blocks whose spans are shared out.
+    // The two steps of attend_block, for a block whose spans are shared among threads.
     void attend_span(const RowBlock &block, size_t span, const Partial &partial);
     void write_results(const RowBlock &block, const Partial &totals);
 
@@ -75,7 +84,8 @@ class Attender {
     Byte *scratch_;
     Row *rows_;
     RowBlock block_;
-    std::bitset<AttentionPlan::most_rows> laid_; // by its first row, each group whose queries are in their slots
+    // Marks, at its first row, each group whose queries have been laid out for the kernel.
+    std::bitset<AttentionPlan::most_rows> laid_;
     KeyTile tile_;
 };
 

@@ -22,8 +22,8 @@ struct Segments {
     }
 };
 
-// What a pack or a page sets aside for a block. Attention walks even keys that have no depth, so those take room too:
-// otherwise a few bytes could claim billions of them.
+// The bytes that a pack or a page sets aside for a block. Even a block of depth 0 takes a line. Attention visits its
+// keys all the same, so otherwise a forged pack of a few bytes could make it visit billions.
 inline size_t room_for(const KvBlock &block) { return larger(block.bytes(), line_bytes); }
 
 struct Cache {
@@ -34,7 +34,7 @@ struct Cache {
     size_t segments = 0;
     const uint32_t *lengths = nullptr;
 
-    // In a pack, each segment has its heads one after the other, and each head its blocks. So has a page.
+    // A pack is ordered [segment][head][block], and pages are ordered [page][head][block].
     const uint32_t *first_blocks = nullptr; // packed: how many blocks a head has in the segments before
     const int32_t *page_ids = nullptr;
     size_t pages_per_sequence = 0;
@@ -51,13 +51,13 @@ struct Cache {
             return (entry_of(first_blocks, segment) * kv_heads + head * divide_up(length(segment), block_tokens) +
                     index) *
                    block_bytes;
-        const auto short_index = static_cast<uint32_t>(index); // divides three times as fast
+        const auto short_index = static_cast<uint32_t>(index); // 32-bit division is three times as fast
         const auto page = static_cast<size_t>(page_id(segment, short_index / page_blocks));
         return ((page * kv_heads + head) * page_blocks + short_index % page_blocks) * block_bytes;
     }
 };
 
-// Which keys a query sees.
+// The keys that a query sees: from `before` positions before its own to `after` positions after it.
 struct Band {
     size_t before = SIZE_MAX;
     size_t after = SIZE_MAX;

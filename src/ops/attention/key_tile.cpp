@@ -19,14 +19,15 @@ void for_blocks(uint32_t blocks, const Visit &visit) {
     for (; blocks != 0; blocks &= blocks - 1) visit(static_cast<size_t>(std::countr_zero(blocks)));
 }
 
-// A bit for each block that has any.
+// Turns a bit for each key into a bit for each block of 16 keys, which is set if any of them is.
 uint32_t blocks_with(KeyBits keys) {
     uint32_t blocks = 0;
     for (size_t half = 0; half < 2; ++half) {
         constexpr uint64_t low_bits = 0x7FFF7FFF7FFF7FFF;
         const auto word = static_cast<uint64_t>(keys >> 64 * half);
         const uint64_t tops = (((word & low_bits) + low_bits) | word) & ~low_bits;
-        blocks |= static_cast<uint32_t>(tops * 0x200040008001 >> 60) << 4 * half; // gathers bits 15, 31, 47 and 63
+        // The product moves bits 15, 31, 47 and 63 to the top.
+        blocks |= static_cast<uint32_t>(tops * 0x200040008001 >> 60) << 4 * half;
     }
     return blocks;
 }
@@ -107,7 +108,7 @@ void KeyTile::read_scales(uint32_t blocks) {
 }
 
 void KeyTile::open(const RowBlock &block, size_t first, bool is_staged) {
-    assert(first % tile_keys == 0); // on which the same bits for any chunking rest
+    assert(first % tile_keys == 0); // fixed tiles give the same bits however a prompt is chunked
     first_ = first;
     is_staged_ = is_staged;
     staged_blocks_ = examined_blocks_ = tainted_blocks_ = 0;
@@ -120,7 +121,7 @@ void KeyTile::open(const RowBlock &block, size_t first, bool is_staged) {
     find_next_tile(block);
 }
 
-// Hides what the mask does. Rows that share a row of the mask read it once.
+// Clears the bits of visible_ for the keys that the mask hides. Rows that share a row of the mask read it once.
 void KeyTile::read_mask(Range keys) {
     const Matrix &mask = problem_.mask;
     const auto row_of = [&](const Row &row) {
@@ -191,7 +192,8 @@ bool KeyTile::are_finite(uint32_t blocks) {
     return (blocks & tainted_blocks_) == 0;
 }
 
-void KeyTile::gather_row_by_row(AttentionStep step) {
+// PV for a tile in which a masked block has a value that is not finite.
+void KeyTile::add_values_row_by_row(AttentionStep step) {
     const Byte *values[tile_blocks];
     const size_t rows = step.rows;
     step.rows = 1;
@@ -222,20 +224,20 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
     Fetch fetch{stretches_[0], stretches_[0].begin, stretches_ + 1,
                 (static_cast<uint32_t>(1024 * stretch_bytes_) + elements) / (elements + 1)};
     const size_t key_groups = layout_.key_groups() * (is_staged_ ? kernel_.stage_steps : 1);
-    const AttentionStep step{rows_.size(),
-                             blocks.begin,
-                             blocks.end,
-                             is_staged_ ? staged_ : stored_,
-                             key_groups,
-                             is_staged_ ? key_groups * line_bytes : layout_.values_offset(),
-                             layout_.value_panels(),
-                             queries,
-                             scores_,
-                             key_factors_,
-                             value_scales_,
-                             alphas_,
-                             partial,
-                             &fetch};
+    const AttentionStep step{.rows = rows_.size(),
+                             .first_block = blocks.begin,
+                             .end_block = blocks.end,
+                             .blocks = is_staged_ ? staged_ : stored_,
+                             .key_groups = key_groups,
+                             .values_offset = is_staged_ ? key_groups * line_bytes : layout_.values_offset(),
+                             .value_panels = layout_.value_panels(),
+                             .queries = queries,
+                             .scores = scores_,
+                             .key_factors = key_factors_,
+                             .value_scales = value_scales_,
+                             .alphas = alphas_,
+                             .partial = partial,
+                             .fetch = &fetch};
     const AttentionTiles::Entry &tiles = (is_staged_ ? kernel_.staged : kernel_.direct).by_rows[rows_.size()];
     tiles.score(step);
 
@@ -247,13 +249,17 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
     }
     const bool adds = problem_.has_mask() && hidden_value(problem_.mask.type) != 0;
     if (masked_blocks_ != 0 || adds || problem_.soft_cap != 0 || problem_.slopes != nullptr)
-        kernel_.change(step, {problem_.soft_cap, problem_.slopes != nullptr ? slopes : nullptr, positions,
-                              adds ? biases_ : nullptr, masked_blocks_, visible_});
+        kernel_.change(step, {.soft_cap = problem_.soft_cap,
+                              .slopes = problem_.slopes != nullptr ? slopes : nullptr,
+                              .positions = positions,
+                              .biases = adds ? biases_ : nullptr,
+                              .masked_blocks = masked_blocks_,
+                              .visible = visible_});
     kernel_.weigh(step);
     if (are_finite(masked_blocks_))
         tiles.gather(step);
     else
-        gather_row_by_row(step);
+        add_values_row_by_row(step);
 }
 
 } // namespace nk::attention

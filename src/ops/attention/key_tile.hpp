@@ -1,4 +1,5 @@
-// One tile of keys, which groups of rows take in turn: its blocks, staged if that pays, and what each group sees of it.
+// One tile of 128 keys, which each group of rows attends to in turn. It finds the tile's blocks in the cache, decodes
+// them into scratch if enough rows repay that, and works out which keys each group sees.
 //
 // A weight of 0 leaves a sum as it is, so skipping masked blocks and tiles changes no bit. But 0 x NaN is NaN: where a
 // masked block's values are not all finite, each row gets a copy without those that it does not see.
@@ -32,8 +33,9 @@ class KeyTile {
     // Turns to a group of rows. Returns whether any of them sees a key.
     bool select(std::span<const Row> rows);
 
-    // Asks the group to fetch some memory meanwhile: up to two stretches for each row of a group, and its share of the
-    // next tile, which so many groups have yet to share.
+    // These two list memory for the next `attend` to prefetch. `fetch` may be called twice for each row of a group.
+    // `fetch_next_tile` adds an equal share of the next tile, where `groups` is how many groups are still to come, with
+    // this one.
     void fetch(const Byte *data, size_t bytes);
     void fetch_next_tile(size_t groups);
 
@@ -47,7 +49,7 @@ class KeyTile {
     void read_mask(Range keys);
     void stage(uint32_t blocks);
     bool are_finite(uint32_t blocks);
-    void gather_row_by_row(AttentionStep step);
+    void add_values_row_by_row(AttentionStep step);
 
     const KernelTable &table_;
     const AttentionKernel &kernel_;
@@ -60,18 +62,18 @@ class KeyTile {
 
     size_t first_ = 0;
     bool is_staged_ = false;
-    uint32_t staged_blocks_ = 0; // a bit for each block, here and below
-    uint32_t examined_blocks_ = 0;
-    uint32_t tainted_blocks_ = 0;
+    uint32_t staged_blocks_ = 0;   // a bit for each block, here and below
+    uint32_t examined_blocks_ = 0; // whose values have been checked for infinities and NaN
+    uint32_t tainted_blocks_ = 0;  // in which that found any
     const Byte *stored_[tile_blocks] = {};
     const Byte *staged_[tile_blocks] = {};
     const Byte *upcoming_[tile_blocks] = {};
-    Range unfetched_; // bytes of those blocks, as if they were adjacent
+    Range unfetched_; // the bytes of upcoming_ that remain to be prefetched, counted as if the blocks were adjacent
 
-    // The group in hand.
+    // The group of rows that `select` chose.
     std::span<const Row> rows_;
     uint32_t seen_blocks_ = 0;   // from the first to the last of which any row sees a key
-    uint32_t masked_blocks_ = 0; // those of them that need visible_
+    uint32_t masked_blocks_ = 0; // those of them in which some row does not see some key
     Stretch stretches_[2 * max_tile_rows + tile_blocks + 1] = {};
     size_t stretch_count_ = 0;
     size_t stretch_bytes_ = 0;

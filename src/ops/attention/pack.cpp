@@ -21,8 +21,13 @@ bool lay_out(AttentionLayout &layout) {
 Cache cache_of(const AttentionLayout &layout, const Byte *packed, const Byte *table) {
     const auto *lengths = reinterpret_cast<const uint32_t *>(table);
     const auto *first_blocks = reinterpret_cast<const uint32_t *>(table + layout.segments * sizeof(uint32_t));
-    return {layout.block, layout.block.bytes(), layout.kv_heads, packed + layout.blocks_offset, layout.segments,
-            lengths,      first_blocks};
+    return {.block = layout.block,
+            .block_bytes = layout.block.bytes(),
+            .kv_heads = layout.kv_heads,
+            .data = packed + layout.blocks_offset,
+            .segments = layout.segments,
+            .lengths = lengths,
+            .first_blocks = first_blocks};
 }
 
 } // namespace
@@ -62,17 +67,17 @@ Status AttentionLayout::open(const void *packed, Cache &cache) const {
 }
 
 PackHeader AttentionLayout::header() const {
-    return {pack_magic,
-            pack_version,
-            kv_block_layout,
-            NK_PACK_ATTENTION,
-            block.type,
-            tokens,
-            block.key_depth,
-            tokens,
-            bytes,
-            {block.value_depth, kv_heads, segments},
-            0};
+    return {.magic = pack_magic,
+            .version = pack_version,
+            .layout = kv_block_layout,
+            .kind = NK_PACK_ATTENTION,
+            .type = block.type,
+            .rows = tokens,
+            .depth = block.key_depth,
+            .capacity = tokens,
+            .bytes = bytes,
+            .details = {block.value_depth, kv_heads, segments},
+            .seal = 0};
 }
 
 Status pack_attention(const KernelTable &table, const Tokens &tokens, const AttentionLayout &layout, Range window,
@@ -81,7 +86,7 @@ Status pack_attention(const KernelTable &table, const Tokens &tokens, const Atte
     const Range tasks = execution.share(window.within(all), 1);
     if (all.empty() ? execution.part != 0 : tasks.empty()) return NK_SUCCESS;
 
-    // Another window may not have written the table yet, so each has its own.
+    // The call that writes the pack's table of segments may not have done so yet, so each call builds its own copy.
     const size_t table_bytes = layout.blocks_offset - sizeof(PackHeader);
     Scratch scratch;
     NK_TRY(scratch.borrow(table_bytes + line_bytes));

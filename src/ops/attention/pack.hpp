@@ -13,15 +13,15 @@ struct AttentionLayout : pack::Frame {
     size_t segments = 0;
 
     size_t blocks_offset = 0;
-    size_t head_blocks = 0; // for which there is room
+    size_t head_blocks = 0; // the blocks that the pack has room for, for each KV head
 
-    // The block has been checked.
+    // Lays out a new pack. The caller has checked `block`.
     static Status plan(const KvBlock &block, size_t kv_heads, size_t tokens, size_t segments, AttentionLayout &layout);
 
     // Reads and checks the header of a pack that the argument `name` points to.
     static Status read(const void *packed, const char *name, AttentionLayout &layout);
 
-    // Checks the table of segments too.
+    // Makes a Cache that reads the pack, after checking its table of segments against the header.
     Status open(const void *packed, Cache &cache) const;
 
     [[nodiscard]] PackHeader header() const;

@@ -81,7 +81,7 @@ class BlockWriter {
         return round_up(larger(block.key_depth, block.value_depth), panel_lanes) * sizeof(float);
     }
 
-    // Returns the scale.
+    // Quantizes one row into rows_, and returns its scale.
     float quantize(const Matrix &source, size_t row) const {
         constexpr SmallFloat e4m3 = small_float(NK_TYPE_E4M3);
         const float largest_code = block_.type == NK_TYPE_I8 ? INT8_MAX : e4m3.decode(e4m3.largest_code());
@@ -114,13 +114,13 @@ class BlockWriter {
     Byte *floats_;
 };
 
-// Finds the segment and the run of blocks of each item, for items that come in order. A run takes all its heads
-// together, so that each source row is read once from end to end.
-class Runs {
+// An item is a chunk of up to 128 tokens of one segment. This finds each item's chunk, for items that never decrease. A
+// chunk takes all its heads together, so that each source row is read once from end to end.
+class Chunks {
   public:
-    static constexpr size_t run_tokens = 8 * block_tokens;
+    static constexpr size_t chunk_tokens = 8 * block_tokens;
 
-    Runs(const Tokens &tokens, const Cache &cache, size_t segment)
+    Chunks(const Tokens &tokens, const Cache &cache, size_t segment)
         : tokens_(tokens), cache_(cache), segment_(segment) {}
 
     // The positions that a segment's tokens take.
@@ -129,13 +129,13 @@ class Runs {
     }
     [[nodiscard]] size_t count(size_t segment) const {
         const Range all = positions(segment);
-        return all.empty() ? 0 : divide_up(all.end, run_tokens) - all.begin / run_tokens;
+        return all.empty() ? 0 : divide_up(all.end, chunk_tokens) - all.begin / chunk_tokens;
     }
 
     Range seek(size_t item) {
         for (; item >= first_ + count(segment_); ++segment_) first_ += count(segment_);
         const Range all = positions(segment_);
-        return all.from(round_down(all.begin, run_tokens) + (item - first_) * run_tokens, run_tokens).within(all);
+        return all.from(round_down(all.begin, chunk_tokens) + (item - first_) * chunk_tokens, chunk_tokens).within(all);
     }
     [[nodiscard]] size_t segment() const { return segment_; }
 
@@ -153,7 +153,7 @@ Status store_tokens(const KernelTable &table, const Tokens &tokens, const Cache 
     const KvBlock &block = cache.block;
     if (tasks.empty() || cache.block_bytes == 0) return NK_SUCCESS;
     const Range segments{tasks.begin / cache.kv_heads, divide_up(tasks.end, cache.kv_heads)};
-    const Runs all(tokens, cache, segments.begin);
+    const Chunks all(tokens, cache, segments.begin);
     Work work{0, 1, BlockWriter::scratch_bytes(block)};
     size_t rows = 0;
     for (size_t segment = segments.begin; segment < segments.end; ++segment) {
@@ -162,18 +162,19 @@ Status store_tokens(const KernelTable &table, const Tokens &tokens, const Cache 
     }
     work.workers = execution.workers_for(static_cast<double>(rows) * static_cast<double>(cache.kv_heads) *
                                          static_cast<double>(block.key_depth + block.value_depth) / 2);
-    // A pack's only partial blocks end its segments, and are cleared first. Its f16 keys may leave half a line.
+    // In a pack, only the last block of a segment can be partly filled, and it is zeroed first. So is the half line of
+    // padding that f16 keys may leave before the values.
     const bool is_pack = cache.page_blocks == 0;
     const size_t keys_end = block.key_groups() * group_bytes(block.type);
     return run_workers(execution, work, [&](Worker &worker) {
         const BlockWriter writer(table, block, worker.scratch());
-        Runs runs = all;
+        Chunks chunks = all;
         for (size_t item = 0; worker.next(item);) {
-            const Range run = runs.seek(item);
-            const size_t segment = runs.segment();
+            const Range chunk = chunks.seek(item);
+            const size_t segment = chunks.segment();
             const Range heads = tasks.within({segment * cache.kv_heads, (segment + 1) * cache.kv_heads});
-            for (size_t first = round_down(run.begin, block_tokens); first < run.end; first += block_tokens) {
-                const Range some = run.from(first, block_tokens).within(run);
+            for (size_t first = round_down(chunk.begin, block_tokens); first < chunk.end; first += block_tokens) {
+                const Range some = chunk.from(first, block_tokens).within(chunk);
                 const size_t row = tokens.segments.rows(segment).end - (cache.length(segment) - some.begin);
                 for (size_t task = heads.begin; task < heads.end; ++task) {
                     const size_t head = task - segment * cache.kv_heads;

@@ -13,7 +13,7 @@ void Algebra::copy(const Dense &source, const Dense &target) const {
 }
 
 void Algebra::copy_in_bands(const Dense &source, const Dense &target) const {
-    constexpr size_t side = 256; // of a block that takes a few milliseconds even on pages that are not mapped yet
+    constexpr size_t side = 256; // in elements. Such a block takes a few milliseconds, even on unmapped pages
     for (size_t row = 0; row < source.rows; row += side)
         for (size_t column = 0; column < source.columns; column += side) {
             const Dense block = source.part(row, column, side, side);
@@ -38,7 +38,7 @@ void Algebra::combine(double alpha, const Dense &source, double beta, const Dens
         });
 }
 
-// In pieces, since the error of one running sum grows with its length wherever the terms have a common sign.
+// Long rows are summed in pieces, since the error of one running sum grows with its length if the terms share a sign.
 void Algebra::dots(const Dense &matrix, const Dense &vector, double *results) const {
     assert(matrix.rows <= most_dots);
     constexpr size_t length = 2048;

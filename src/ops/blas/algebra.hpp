@@ -15,7 +15,7 @@ class Algebra {
   public:
     static constexpr size_t most_dots = 32;
 
-    // What each worker needs for products of which no extent is longer than this.
+    // The scratch that each worker needs for products whose rows, columns and depth are all at most `extent`.
     static size_t scratch_bytes(const KernelTable &table, nk_type_t type, size_t extent);
 
     // `scratch` has `scratch_each` bytes for each of `workers`. Once `meter` is cancelled, products do nothing.
@@ -31,12 +31,19 @@ class Algebra {
     const BlasKernels &kernels;
     const LinalgKernels &linalg;
 
-    // With any strides. Every way that it takes gives the same bits.
+    // target = alpha left right + beta target, for any strides. All the methods in multiply.cpp give the same bits.
     void multiply(Update update) const;
     void multiply(double alpha, const Dense &left, const Dense &right, double beta, const Dense &target,
                   bool upper = false) const {
-        multiply({left.source(), right.source(), target.grid, target.rows, target.columns, left.columns, alpha, beta,
-                  upper ? 0 : whole_target});
+        multiply({.left = left.source(),
+                  .right = right.source(),
+                  .target = target.grid,
+                  .rows = target.rows,
+                  .columns = target.columns,
+                  .depth = left.columns,
+                  .alpha = alpha,
+                  .beta = beta,
+                  .below = upper ? 0 : whole_target});
     }
 
     [[nodiscard]] double get(const Byte *address) const {
@@ -58,9 +65,11 @@ class Algebra {
     }
 
     void copy(const Dense &source, const Dense &target) const;
-    void combine(double alpha, const Dense &source, double beta, const Dense &target) const; // from plain rows
-    void dots(const Dense &matrix, const Dense &vector, double *results) const; // of at most most_dots plain rows
-    [[nodiscard]] double largest_magnitude(const Dense &matrix) const;          // NaN if any is not finite
+    // target = alpha source + beta target. The source must have plain rows.
+    void combine(double alpha, const Dense &source, double beta, const Dense &target) const;
+    // The dot product of each row with `vector`. The rows are plain, and there are at most most_dots.
+    void dots(const Dense &matrix, const Dense &vector, double *results) const;
+    [[nodiscard]] double largest_magnitude(const Dense &matrix) const; // NaN if any is not finite
 
     void clear(const Dense &matrix) const;
     void clear_below_diagonal(const Dense &matrix) const;
@@ -77,14 +86,15 @@ class Algebra {
         if (meter_ != nullptr) meter_->add(cycles);
     }
 
-    // For the calling thread, between steps that only move so many elements. Returns whether to go on.
+    // Reports the time of a step that only moves elements, and returns false if the call is cancelled. Only the calling
+    // thread may use it.
     [[nodiscard]] bool carry_on(size_t moved_elements) const {
-        constexpr double cycles_each = 4; // a transposition into pages that have not been touched yet
+        constexpr double cycles_each = 4; // as for a transposition into pages that have not been touched yet
         if (meter_ != nullptr) meter_->spend(cycles_each * static_cast<double>(moved_elements));
         return !is_cancelled();
     }
 
-    // `copy` for the calling thread and a matrix of any size. It stops when the call is cancelled.
+    // Like `copy`, but in blocks between which the call can be cancelled. Only the calling thread may use it.
     void copy_in_bands(const Dense &source, const Dense &target) const;
 
     [[nodiscard]] bool is_cancelled() const { return meter_ != nullptr && meter_->is_cancelled(); }

@@ -35,6 +35,7 @@ struct ExactSum {
     [[nodiscard]] Unsigned128 low() const { return Unsigned128{words[1]} << 64 | words[0]; }
 };
 
+// Computes (alpha source + beta target) / 1024, rounded toward zero, plus the target if `adds`.
 class Scaling {
   public:
     // A power of two that the factors share with 1024 cancels, which leaves more room below 2^63.
@@ -55,7 +56,7 @@ class Scaling {
         return scaled <= INT64_MAX && scaled + old <= INT64_MAX;
     }
 
-    // Gives what becomes of the target's element at `old`, or returns false if that does not fit.
+    // Computes the new value of the target's element at `old`. Returns false if that does not fit i64.
     bool apply(const ExactSum &source, const Byte *old, int64_t &result) const {
         const int64_t target = reads_target() ? load<int64_t>(old) : 0;
         Signed128 total = Signed128{target} * factors_.beta;
@@ -74,8 +75,8 @@ class Scaling {
         return !__builtin_add_overflow(total, factors_.adds ? target : 0, &result);
     }
 
-    // The same for a row of i64 or of exact sums. It writes if asked to, and returns the first that does not fit, or
-    // `count`.
+    // Does `apply` to a row of i64 or of exact sums, and stores the results if `writes`. Returns the index of the first
+    // that does not fit, or `count` if all do.
     template <class Source>
     size_t apply_to_row(const Byte *source, size_t count, Byte *target, bool writes) const {
         for (size_t index = 0; index < count; ++index) {

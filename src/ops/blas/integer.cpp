@@ -1,4 +1,5 @@
-// The vector operations of BLAS in i64. Each chunk takes 64-bit lanes if its own bounds show them to be exact.
+// The vector operations of BLAS in i64. A chunk is computed in 64-bit vector lanes if its largest magnitudes rule out
+// an overflow, and otherwise in wider scalar arithmetic.
 #include "ops/blas/exact.hpp"
 #include "ops/blas/vectors.hpp"
 #include "runtime/scratch.hpp"

@@ -12,10 +12,10 @@
 namespace nk::blas {
 namespace {
 
-// Converting an element is then a small part of the work that it takes part in.
+// The most rows and depth of a block, in elements. At this size, converting the operands is a small part of the work.
 constexpr size_t block_side = 240;
 constexpr size_t block_depth = 512;
-// Of a sum on the f64 engine: see the kernel `accumulate`.
+// The bits that a sum on the f64 engine may have, so that the kernel `accumulate` can turn it into an integer exactly.
 constexpr int real_bits = 51;
 
 uint64_t largest_in(const IntegerBlasKernels &kernels, const Batch &batch, const Stack &stack) {
@@ -28,7 +28,7 @@ uint64_t largest_in(const IntegerBlasKernels &kernels, const Batch &batch, const
     return largest;
 }
 
-// Equal limbs that cover an operand's magnitudes.
+// How an operand is split into limbs: `count` fields of `bits` bits, which together cover its largest magnitude.
 struct Limbs {
     int count = 1;
     int bits = real_bits;
@@ -114,7 +114,7 @@ class Multiplication {
           plan_({table_, *method_.kernel, operand({}, rows_, depth_), operand({}, columns_, depth_)}, rows_, columns_) {
     }
 
-    Status run(Execution execution) {
+    Status multiply(Execution execution) {
         const Dense &c = job_.c.first;
         ScratchLayout scratch;
         scratch.add(plan_.scratch_bytes);
@@ -187,7 +187,7 @@ class Multiplication {
                                 b.columns, depth);
                     const dots::Product product{table_, *method_.kernel, left, right};
                     accumulator.shift = method_.left[i].shift + method_.right[j].shift;
-                    dots::Driver(product, plan_, scratch, worker).run({0, a.rows}, {0, b.columns}, accumulator);
+                    dots::Driver(product, plan_, scratch, worker).multiply({0, a.rows}, {0, b.columns}, accumulator);
                 }
             }
         }
@@ -217,8 +217,8 @@ class Multiplication {
     size_t columns_;
     size_t depth_;
     Method method_;
-    bool is_wide_;   // a sum might not fit i64
-    bool is_narrow_; // nothing can overflow
+    bool is_wide_;   // whether a sum might not fit i64
+    bool is_narrow_; // whether the bounds rule out any overflow, even after scaling
     dots::Plan plan_;
     FirstOverflow overflow_;
 
@@ -233,7 +233,7 @@ class Multiplication {
 Status integer_gemm(const Blas &blas, const Gemm &job) {
     const IntegerBlasKernels &kernels = *blas.table.integer_blas;
     return Multiplication(blas, job, largest_in(kernels, job.batch, job.a), largest_in(kernels, job.batch, job.b))
-        .run(blas.execution);
+        .multiply(blas.execution);
 }
 
 } // namespace nk::blas

@@ -9,7 +9,8 @@ namespace nk::blas {
 
 class Items {
   public:
-    // An item takes about `cycles` and `memory` bytes of its own, and no extent of its products exceeds `extent`.
+    // Each of the `count` items takes about `cycles`, and `memory` bytes of its own. The rows, columns and depth of its
+    // products are at most `extent`.
     Items(const KernelTable &table, nk_type_t type, const Execution &execution, size_t count, double cycles,
           Checked memory, size_t extent)
         : table_(table), type_(type), execution_(execution), count_(count), cycles_(cycles), memory_(memory),
@@ -18,7 +19,7 @@ class Items {
                         cycles < longest_item_cycles / (count >= items_per_worker * workers_ ? 1 : 16)),
           scratch_each_(Algebra::scratch_bytes(table, type, extent)) {}
 
-    // For a size query.
+    // The bytes of workspace that `run` needs.
     Status bytes(size_t &bytes) const {
         NK_TRY(count_scratch(bytes));
         bytes = Scratch::workspace_bytes(bytes);

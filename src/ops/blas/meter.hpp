@@ -1,4 +1,4 @@
-// Progress for a call that is made of many jobs. It counts the cycles that they are thought to take.
+// Reports the progress of a call that is made of many jobs, by adding up their estimated cycles.
 #pragma once
 
 #include "runtime/work.hpp"

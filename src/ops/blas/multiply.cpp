@@ -1,6 +1,21 @@
-// Products of dense matrices, which nobody has packed. The driver takes those whose left operand or target has to be
-// rearranged anyway. Where the rows are plain, preparing them costs a tenth of the time or more, so the tile of
-// kernels/blas/gemm_tile.hpp reads them in place.
+// The blocking loop of gemm and of the factorizations, whose operands nobody has packed. Preparing left rows, as
+// dots/driver.hpp does, would cost a tenth of the time or more. So the micro-kernel of kernels/blas/gemm_tile.hpp reads
+// them in place, and it is a block of the right operand that stays in the second-level cache:
+//
+//                                    +-------+-------+
+//                        depth (KC)  | strip | strip |    a block of the right operand, KC x NC,
+//                                    +-------+-------+    copied into strips if many rows will use it
+//       left rows,   +----------+    +-------+-------+
+//       in place     |  6 rows  |    |    target     |    for each piece of depth
+//                    |    ...   |    |               |      for each item: a block of columns and some rows
+//                    +----------+    +---------------+        the micro-kernel passes the rows over the strips
+//
+// `choose_way` picks one of four methods, which all give the same bits:
+//
+//     multiply_directly    a small product on one thread: a single call of the micro-kernel
+//     multiply_streaming   a few left rows against a large right operand, which is read once
+//     multiply_in_place    the loop above
+//     multiply_packed      dots::Driver, where the left operand or the target has to be rearranged anyway
 #include "ops/blas/algebra.hpp"
 #include "ops/convert/blocks.hpp"
 #include "ops/dots/schedule.hpp"
@@ -20,9 +35,10 @@ constexpr size_t most_streaming_rows = 12;
 // With fewer columns in a block, preparing its left rows would take over 3% of its time.
 constexpr size_t columns_worth_preparing = 1024;
 
-// The strips of this size that make one block of the right operand.
+// How many strips of `strip_size` bytes make one block of the right operand.
 size_t most_strips(const Tuning &tuning, size_t strip_size) { return larger(1, tuning.gemm_block_bytes / strip_size); }
 
+// The driver's client for multiply_packed. It applies alpha and beta to each finished tile.
 class Blender final : public dots::Client {
   public:
     Blender(const Algebra &algebra, const Update &update)
@@ -36,7 +52,7 @@ class Blender final : public dots::Client {
         if (!algebra_.is_plain(target_)) return {};
         if (update_.alpha == 1 && update_.beta == 0 && strip.has_whole_panels())
             return target_.grid.at(rows.begin, strip.columns.begin);
-        // This is asked just before the tile is multiplied, which gives the lines time to arrive.
+        // The driver asks just before it multiplies the tile, so the target's lines arrive in time for `finish`.
         const size_t bytes = strip.columns.size() * algebra_.size;
         for (size_t row = rows.begin; row < rows.end; ++row)
             for (size_t at = 0; at < bytes + line_bytes - 1; at += line_bytes)
@@ -82,8 +98,7 @@ size_t Algebra::scratch_bytes(const KernelTable &table, nk_type_t type, size_t e
 
 void Algebra::multiply_directly(const Update &update, size_t) const { kernels.multiply(update, kernels.strip_bytes); }
 
-// A block of the right operand stays in the second-level cache while left rows go by. It is copied strip by strip, if
-// that is needed or worth it.
+// The loop of the diagram above. The right block is copied if its rows are not plain, or if enough left rows use it.
 void Algebra::multiply_in_place(const Update &update, size_t workers) const {
     const size_t strip_columns = kernels.strip_bytes / size;
     const size_t strip_size = larger(1, update.depth) * kernels.strip_bytes;
@@ -104,7 +119,8 @@ void Algebra::multiply_in_place(const Update &update, size_t workers) const {
     run_workers(execution_, partition.work(scratch_each_, scratch_), [&](Worker &worker) {
         const Grid strips = plain_rows(worker.scratch(), kernels.strip_bytes, type);
         for (size_t item = 0; worker.next(item);) {
-            // From the right, where an upper triangle has the most rows.
+            // Take the blocks of columns from right to left, since in an upper triangle the last ones have the most
+            // rows.
             const Area area = partition.area_of(round_down(item, across) + across - 1 - item % across);
             const Range some_columns = area.columns;
             const Range rows = area.rows.within({0, update.rows_of(some_columns.end)});
@@ -117,7 +133,7 @@ void Algebra::multiply_in_place(const Update &update, size_t workers) const {
     });
 }
 
-// A few rows at a time, so that a plain operand is read along its rows.
+// Copies the right operand into strips. A plain one goes 8 rows at a time, so that memory is read along its rows.
 ConstGrid Algebra::copy_strips(const Update &update, Grid strips, size_t strip_size) const {
     const size_t strip_columns = kernels.strip_bytes / size;
     const size_t band = update.right.column_stride == as_stride(size) ? 8 : update.depth;
@@ -130,7 +146,8 @@ ConstGrid Algebra::copy_strips(const Update &update, Grid strips, size_t strip_s
     return strips.read_only();
 }
 
-// Few left rows read the right operand once, along a few of its rows at a time. The sums wait in the first-level cache.
+// With few left rows, memory is the limit. So the right operand is read once, along 8 of its rows at a time, and the
+// running sums stay in the first-level cache.
 void Algebra::multiply_streaming(const Update &update, size_t workers) const {
     constexpr size_t sums_bytes = 16 << 10;
     constexpr size_t streams = 8;
@@ -147,8 +164,13 @@ void Algebra::multiply_streaming(const Update &update, size_t workers) const {
             assert(some.rows * round_up(some.columns * size, line_bytes) <= sizeof buffer);
             const Dense sums = plain(buffer, some.rows, some.columns, round_up(some.columns * size, line_bytes));
             for (size_t at = 0; at < some.depth; at += streams)
-                kernels.multiply({some.left.at(0, at), some.right.at(at, 0), sums.grid, sums.rows, sums.columns,
-                                  smaller(streams, some.depth - at), 1, 0, whole_target, at != 0 ? sums.grid : Grid{}},
+                kernels.multiply({.left = some.left.at(0, at),
+                                  .right = some.right.at(at, 0),
+                                  .target = sums.grid,
+                                  .rows = sums.rows,
+                                  .columns = sums.columns,
+                                  .depth = smaller(streams, some.depth - at),
+                                  .start = at != 0 ? sums.grid : Grid{}},
                                  kernels.strip_bytes);
             combine(some.alpha, sums, some.beta, {some.target, some.rows, some.columns});
         }
@@ -163,7 +185,11 @@ void Algebra::multiply_packed(const Update &update, size_t workers) const {
     const dots::Region region{{{0, update.rows}, {0, update.columns}}, update.below == 0};
     const dots::Schedule schedule(product, region, execution);
     assert(schedule.plan().scratch_bytes <= scratch_each_);
-    run_workers(execution, {schedule.work().items, smaller(workers, schedule.work().workers), scratch_each_, scratch_},
+    run_workers(execution,
+                {.items = schedule.work().items,
+                 .workers = smaller(workers, schedule.work().workers),
+                 .scratch_bytes = scratch_each_,
+                 .scratch = scratch_},
                 [&](Worker &worker) {
                     Blender blender(*this, update);
                     schedule.drive(worker, blender, region.rows);
@@ -207,6 +233,7 @@ void Algebra::multiply(Update update) const {
     if (update.rows == 0 || update.columns == 0) return;
     const ptrdiff_t adjacent = as_stride(size);
     const bool upper = update.below == 0;
+    // For a target whose columns are plain, compute the transposed product, whose rows then are.
     if (update.target.row_stride == adjacent && update.rows > 1 && !upper &&
         (update.columns > 1 ? update.target.column_stride != adjacent : update.left.row_stride == adjacent)) {
         std::swap(update.left, update.right);
@@ -221,7 +248,7 @@ void Algebra::multiply(Update update) const {
         workers_for(product_cycles(type, update.rows, update.columns, piece_depth) / (upper ? 2 : 1));
     const Way way = choose_way(update, workers);
     size_t first = 0;
-    do { // once even without depth, which scales the target
+    do { // at least once, so that a product of depth 0 still scales the target
         Update piece = update;
         piece.left = update.left.at(0, first);
         piece.right = update.right.at(first, 0);

@@ -1,4 +1,5 @@
-// Vectors of any stride go through the kernels in chunks, which begin at fixed places whatever the threads.
+// Vectors of any stride go through the kernels in chunks. Chunks begin at fixed indices, so the number of threads does
+// not change a sum.
 #pragma once
 
 #include "ops/blas/blas.hpp"
@@ -37,7 +38,7 @@ class Chunk {
     alignas(line_bytes) Byte copy_[chunk_bytes];
 };
 
-// Calls visit(first) for the chunks of `count` elements, which are bound by memory.
+// Calls visit(first) with the first index of each chunk of `count` elements, on the call's threads.
 template <class Visit>
 Status for_chunks(const Blas &blas, const Execution &execution, size_t count, const Visit &visit) {
     const size_t length = Chunk::length(blas);
@@ -46,7 +47,8 @@ Status for_chunks(const Blas &blas, const Execution &execution, size_t count, co
     });
 }
 
-// Adds up add(sum, x, y) over the chunks of two vectors. Spans of chunks depend on the length alone, and add in order.
+// Calls add(sum, x, y) on the chunks of two vectors. Threads sum spans of chunks, whose bounds depend only on the
+// length, and the spans' sums are then added in order.
 template <class Sum, class Add>
 Status sum_chunks(const Blas &blas, const Dense &x, const Dense &y, Sum &total, const Add &add) {
     constexpr size_t most_spans = 256;

@@ -23,8 +23,8 @@ void copy_rows(const KernelTable &table, ConstGrid source, Grid target, size_t r
         std::memcpy(target.at(row, 0).data, source.at(row, 0).data, bytes);
 }
 
-// The source's memory is [columns, rows]. Both sides of a large matrix are walked in runs that are too short for the
-// CPU to foresee, so each band of a block fetches its share of the next block.
+// The source's memory is [columns, rows]. A large transposition reads and writes runs that are too short for the
+// hardware prefetcher, so each band of a block prefetches its share of the next block.
 void transpose_in_blocks(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns,
                          size_t bytes) {
     constexpr size_t run_bytes = 512;
@@ -64,7 +64,8 @@ void transpose_in_blocks(const KernelTable &table, ConstGrid source, Grid target
         }
 }
 
-// Whole lanes are elements to transpose. The last lane of a row may be only partly used.
+// Copies rows out of panels, as a transposition whose elements are lanes. The last lane of a row may be only partly
+// used.
 void unpack_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
     const size_t lane = lane_bytes(source.type);
     const size_t bytes = bytes_of(source.type, columns.size());
@@ -127,7 +128,8 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
         });
 }
 
-// Decodes panels, and reads those as a pack. A call of its own keeps its buffer off the stack of other reads.
+// Decodes f32 panels into a buffer, and reads those as a pack. It is not inlined, so that other reads do not pay for
+// the buffer's stack space.
 [[gnu::noinline]] void read_encoded(const KernelTable &table, const Matrix &source, Range rows, Range columns,
                                     nk_type_t type, Grid target) {
     constexpr size_t length = 256;
@@ -138,7 +140,8 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
         for (size_t column = columns.begin; column < columns.end; column += length) {
             const Range piece = columns.from(column, length);
             some.decode_panel(table, some, 0, piece, floats);
-            // CPUs differ in the NaN that they compute. Any other type gets its one spelling from the conversion.
+            // CPUs differ in the bits of the NaN that they compute, and from_f32 makes those canonical. For any other
+            // type, the conversion below does that.
             if (type == NK_TYPE_F32) table.elements[type]->from_f32(floats, piece.size() * panel_lanes, floats);
             read_all(table, {{floats, 0, 0}, NK_TYPE_F32, some.rows, piece.size(), true, some.first_lane}, type,
                      block_at(target, type, row - rows.begin, column - columns.begin));
@@ -151,7 +154,7 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
 
 void copy_elements(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t columns, size_t bytes) {
     const ptrdiff_t adjacent = as_stride(bytes);
-    // Runs of a few elements are not worth a call each.
+    // If the target's columns are plain, copy along those, unless they are too short to be worth a call each.
     if (target.column_stride != adjacent && target.row_stride == adjacent && rows > 4) {
         source = source.transposed();
         target = target.transposed();

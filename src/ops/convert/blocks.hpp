@@ -35,7 +35,8 @@ const Byte *row_as_f32(const KernelTable &table, const Matrix &source, size_t ro
 // Writes f32 values, converted, to some of one row of a target whose elements are whole bytes.
 void write_row(const KernelTable &table, const Byte *floats, const Output &target, size_t row, Range columns);
 
-// Where to compute values for write_row, which then has nothing to do if that is the target itself.
+// Where to compute the f32 values for write_row: in the target itself if it holds plain f32, which saves the copy, and
+// otherwise in `buffer`.
 inline Byte *place_for_row(const Output &target, size_t row, Range columns, Byte *buffer) {
     return target.type == NK_TYPE_F32 && target.has_plain_rows() ? target.grid.at(row, columns.begin).data : buffer;
 }

@@ -190,7 +190,7 @@ void Repair::mend(const dots::Strip &strip, Range rows, Grid values, Columns *do
     for (size_t row = 0; row < rows.size(); ++row) doubtful[row] &= strip.real_lanes();
     if (driver_)
         for_marked_rows(rows, doubtful,
-                        [&](Range some, Columns lanes) { driver_->run(some, strip.span_of(lanes), *this); });
+                        [&](Range some, Columns lanes) { driver_->multiply(some, strip.span_of(lanes), *this); });
     for (size_t row = 0; row < rows.size(); ++row)
         dots::for_lanes(doubtful[row], [&](size_t lane) {
             // On AArch64 long double is done in software, so only f64 rows get it.

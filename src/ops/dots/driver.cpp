@@ -8,7 +8,7 @@
 namespace nk::dots {
 namespace {
 
-// A client takes at most max_tile_rows at once, but a matrix unit's tile is taller.
+// Cuts a tile's rows into pieces of max_tile_rows, the most that a client takes at once. Only AMX's tile is taller.
 template <class Visit>
 void in_pieces(Range rows, Grid grid, const Visit &visit) {
     for (size_t row = rows.begin; row < rows.end; row += max_tile_rows)
@@ -22,10 +22,11 @@ void in_pieces(Range rows, Grid grid, const Visit &visit) {
 struct Driver::Block {
     Range rows;
     Range depth;
-    Range lanes;  // those whose running sums are kept together
-    Range wanted; // all the lanes of this run
+    Range lanes;  // of this block of columns
+    Range wanted; // of all the columns that the caller asked for
 };
 
+// The panels that the tiles of the current strip prefetch.
 struct Driver::Upcoming {
     const Byte *panels;
     size_t stride;
@@ -47,10 +48,10 @@ void Driver::prepare_left(Range rows, Range depth) {
             plain = left.grid.at(row, 0);
             plain.data += bytes_of(left.type, depth.begin);
         } else {
-            const Grid gathered =
+            const Grid converted =
                 plain_rows(scratch_ + plan_.plain_left, bytes_of(kernel.left, plan_.block_depth), kernel.left);
-            convert::read_block(product_.table, left, some, depth, kernel.left, gathered);
-            plain = gathered.read_only();
+            convert::read_block(product_.table, left, some, depth, kernel.left, converted);
+            plain = converted.read_only();
         }
         kernel.prepare(plain.data, plain.row_stride, some.size(), plan_.tiles->entry(some.size()).height, depth.size(),
                        scratch_ + plan_.left_lines + (row - rows.begin) * row_bytes);
@@ -65,8 +66,9 @@ Area Driver::area_at(Range rows, Range lanes, const Client &client) const {
 Strip Driver::strip_of(const Block &block, Range columns) const {
     const Matrix &right = product_.right;
     const size_t lane = round_down(right.first_lane + columns.begin, panel_lanes);
-    Strip strip{columns, right.first_lane + columns.begin - lane,
-                divide_up(right.first_lane + columns.end - lane, panel_lanes), nullptr, 0};
+    Strip strip{.columns = columns,
+                .first_lane = right.first_lane + columns.begin - lane,
+                .panels = divide_up(right.first_lane + columns.end - lane, panel_lanes)};
     if (right.packed) {
         strip.trailers = right.panel(lane / panel_lanes) + trailer_offset(right.type, right.columns);
         strip.trailer_stride = static_cast<size_t>(right.grid.row_stride);
@@ -77,8 +79,8 @@ Strip Driver::strip_of(const Block &block, Range columns) const {
     return strip;
 }
 
-// Points the tile at the strip's panels, after packing and decoding them if the plan says so. Packed ones are a
-// line apart, as staged ones are.
+// Points the tile at the strip's panels, after packing and decoding them if the plan says so. Panels in scratch have a
+// spare cache line between them, so that they do not compete for the same cache sets.
 void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
     const ProductKernel &kernel = product_.kernel;
     const Matrix &right = product_.right;
@@ -118,8 +120,8 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
     tile.panel_stride = stride;
 }
 
-// The stored panels that follow the strip at `lane` in the order of the loops, even past the end of this run: the same
-// worker usually gets those next.
+// Finds the stored panels that follow the strip at `lane` in the order of the loops. They may lie beyond the columns of
+// this call, since the same worker usually gets those next.
 Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client &client) const {
     const Matrix &right = product_.right;
     size_t depth = block.depth.begin;
@@ -147,10 +149,12 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
             panel_data_bytes(right.type, smaller(plan_.block_depth, product_.depth() - depth))};
 }
 
-// What takes the left operand's offset back out: minus that offset times each right row's sum.
+// Some integer engines add a constant to each left element, and (a + c) . b is too large by c x sum(b). This writes the
+// correction for each lane, from the row sums in the trailers.
 void Driver::correct_offsets(const Strip &strip, uint32_t *offsets) const {
     const ProductKernel &kernel = product_.kernel;
-    // As -1 and +1, the bits of a row's groups, padding included, sum to twice their count less their number.
+    // For signed bits, the trailer counts the ones. Read as -1 and +1, a row sums to 2 x ones - bits, where `bits`
+    // includes the padding to a whole group of 32.
     const bool is_signed = (kernel.flags & NK_FLAG_SIGNED_BITS) != 0;
     const auto factor = static_cast<uint32_t>(-kernel.left_offset * (is_signed ? 2 : 1));
     const auto constant = static_cast<uint32_t>(is_signed ? kernel.left_offset * round_up(product_.depth(), 32) : 0);
@@ -199,7 +203,8 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
 
     if (is_last) client.open_strip(strip);
 
-    // Each tile fetches its rows' share of the next strip.
+    // Each tile prefetches a part of the next strip, in proportion to its rows. `share` is the bytes of each panel for
+    // one row, and `step_share` the same for one group of depth, in sixteenths of a byte.
     const Upcoming next = upcoming(block, lane, client);
     const auto share = static_cast<float>(next.bytes) / static_cast<float>(rows_end - block.rows.begin);
     const float step_share = 16 * share / static_cast<float>(larger(1, tile.groups));
@@ -239,21 +244,21 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
     }
 }
 
-void Driver::run(Range rows, Range columns, Client &client) {
+void Driver::multiply(Range rows, Range columns, Client &client) {
     assert(rows.end <= product_.left.rows && columns.end <= product_.right.rows);
     assert(product_.left.columns == product_.right.columns && (plan_.block_rows != 0 || rows.empty()));
     for (size_t row = rows.begin; row < rows.end; row += plan_.block_rows)
-        run_block(rows.from(row, plan_.block_rows), columns, client);
+        multiply_block(rows.from(row, plan_.block_rows), columns, client);
 }
 
-void Driver::run_block(Range rows, Range columns, Client &client) {
+void Driver::multiply_block(Range rows, Range columns, Client &client) {
     const Range wanted{product_.right.first_lane + columns.begin, product_.right.first_lane + columns.end};
     const Range depth{0, product_.depth()};
     client.open_rows(rows);
     if (columns.empty()) return;
     for (size_t first = round_down(wanted.begin, panel_lanes); first < wanted.end; first += plan_.block_columns) {
         Block block{rows, {}, wanted.from(first, plan_.block_columns), wanted};
-        do { // once even without depth, which gives zeros
+        do { // at least once, so that a product of depth 0 gives zeros
             block.depth = depth.from(block.depth.end, plan_.block_depth);
             if (product_.sums_in_pieces())
                 block.depth.end = smaller(block.depth.end, round_up(block.depth.begin + 1, summed_piece_depth));

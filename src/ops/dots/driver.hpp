@@ -1,5 +1,17 @@
-// The one driver of every product. It knows blocks, strips and tiles, but no types: those are the kernel record's, and
-// what becomes of a finished tile is its client's.
+// The blocking loop of most products, in the manner of BLIS. It computes left x right^T, a sum over depth.
+//
+//                  depth (KC)          strips (NR)
+//                +----------+      +-----+-----+-----+      for each block of rows (MC)
+//       block    | tile (MR)|      |  1  |  4  |  7  |        for each block of columns (NC)
+//      of rows   | tile     |  ->  |  2  |  5  |  8  |          for each block of depth (KC): prepare the left rows
+//       (MC)     | tile     |      |  3  |  6  |  9  |            for each strip: pack or decode it, if need be
+//                +----------+      +-----+-----+-----+              for each tile: call the micro-kernel
+//                    left           block of columns (NC)
+//
+// The prepared left rows stay in the second-level cache while the strips pass them, and each tile prefetches a share of
+// the next strip. The plan sets the sizes, the ProductKernel does the arithmetic, and a Client decides what becomes of
+// each finished tile. The driver itself corrects the offset of integer engines, for which it knows about signed bits,
+// and adds up very deep f32 sums in f64.
 #pragma once
 
 #include "base/range.hpp"
@@ -10,13 +22,16 @@
 
 namespace nk::dots {
 
-// A few panels' worth of columns. Sums and trailers cover whole panels; `columns` starts `first_lane` into them.
+// The columns of the result that one to four adjacent panels give. Sums and trailers are indexed by lane and cover
+// whole panels, so the first of `columns` is at lane `first_lane`.
 struct Strip {
     Range columns;
     size_t first_lane;
     size_t panels;
-    const Byte *trailers; // complete in the last block of depth, if the product needs them
-    size_t trailer_stride;
+    // The norms and sums of the first panel's rows, if the product needs them. They are complete only in the last block
+    // of depth.
+    const Byte *trailers = nullptr;
+    size_t trailer_stride = 0;
 
     [[nodiscard]] size_t lanes() const { return panels * panel_lanes; }
     [[nodiscard]] size_t column_of(size_t lane) const { return columns.begin + lane - first_lane; }
@@ -28,7 +43,7 @@ struct Strip {
         return {sums.data, sums.row_stride, rows.size(), lanes()};
     }
 
-    // The columns from the first to the last of some lanes.
+    // The range of columns from the lowest lane in the bit mask `some` to the highest.
     [[nodiscard]] Range span_of(Columns some) const {
         return {column_of(std::countr_zero(some)), column_of(max_strip_columns - std::countl_zero(some))};
     }
@@ -36,21 +51,23 @@ struct Strip {
     [[nodiscard]] bool has_whole_panels() const { return columns.size() == panels * panel_lanes; }
 };
 
-// Calls visit(lane) for each of some lanes, in order.
+// Calls visit(lane) for each lane in the bit mask `some`, in increasing order.
 template <class Visit>
 void for_lanes(Columns some, const Visit &visit) {
     for (; some != 0; some &= some - 1) visit(static_cast<size_t>(std::countr_zero(some)));
 }
 
+// What a caller does with the results. The driver calls these functions in the order in which they are declared.
 class Client {
   public:
-    // Hears of the rows that the following tiles come from.
+    // Announces the block of rows that the following tiles belong to.
     virtual void open_rows(Range) {}
 
-    // The part of a strip's area that is worth computing. It keeps the first row, and is the same each time.
+    // Returns the part of a strip's area that is worth computing. Unless it is empty, it must start at the same row.
+    // The driver asks several times, and needs the same answer each time.
     [[nodiscard]] virtual Area wanted(Area area) const { return area; }
 
-    // Hears of the strip that the following finished tiles come from.
+    // Announces the strip that the following finished tiles belong to.
     virtual void open_strip(const Strip &) {}
 
     // May fill in the values that a tile's sums start from, and then returns true.
@@ -68,20 +85,20 @@ class Client {
     ~Client() = default;
 };
 
-// One worker's state. It keeps its prepared left rows from one run to the next.
+// One worker's state. Its prepared left rows outlast a call, so the next call on the same rows skips that work.
 class Driver {
   public:
     Driver(const Product &product, const Plan &plan, Byte *scratch, Worker &worker)
         : product_(product), plan_(plan), scratch_(scratch), worker_(worker) {}
 
     // Computes some rows, a block at a time, against some columns. It returns early if the call is cancelled.
-    void run(Range rows, Range columns, Client &client);
+    void multiply(Range rows, Range columns, Client &client);
 
   private:
     struct Block;
     struct Upcoming;
 
-    void run_block(Range rows, Range columns, Client &client);
+    void multiply_block(Range rows, Range columns, Client &client);
     void prepare_left(Range rows, Range depth);
     [[nodiscard]] Area area_at(Range rows, Range lanes, const Client &client) const;
     [[nodiscard]] Strip strip_of(const Block &block, Range columns) const;

@@ -6,18 +6,19 @@
 namespace nk::dots {
 namespace {
 
-// Blocks of depth end on whole lanes and whole left units of every type.
+// Blocks of depth are multiples of this many elements, which fill whole lanes and whole left units for every type.
 constexpr size_t depth_granule = 32;
-// Four decoded panels of this depth take 32 KiB.
+// The block of depth for one tile's rows against an encoded matrix. Four f32 panels of it take 32 KiB, and so stay in
+// the first-level cache.
 constexpr size_t decoded_piece_depth = 128;
-// A strip of bits is so small that this many rows hide its fetching.
+// The rows of a block for kernels that make tables. A strip of bits is so small that these few hide its fetching.
 constexpr size_t rows_for_tables = 12;
 
-// Whether left rows become tables to look bits up in, which are far longer than the rows that they stand for. Tables
-// for two bits are no longer than f64, and are planned as that is.
+// Whether the kernel turns left rows into lookup tables of partial sums, which are far longer than the rows. Tables
+// that are indexed by two bits take no more room than f64 rows, so they do not count.
 bool makes_tables(const ProductKernel &kernel) { return kernel.unit_bytes >> kernel.unit_shift > sizeof(double); }
 
-// What a unit of a right row comes to, as the engine takes it.
+// The bytes that the engine works through for one unit of depth, from which its time is estimated.
 size_t engine_bytes(const ProductKernel &kernel) {
     return makes_tables(kernel) ? size_t{1} << kernel.unit_shift : kernel.unit_bytes;
 }
@@ -25,7 +26,7 @@ size_t engine_bytes(const ProductKernel &kernel) {
 } // namespace
 
 const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left) {
-    // Shorter rows cost more to examine than the shortcut saves.
+    // For rows of fewer than 64 elements, checking them costs more than the shortcut saves.
     const bool suits = kernel.shortcut != nullptr && left.columns >= line_bytes && left.has_plain_rows() &&
                        left.type == kernel.left &&
                        kernel.suits_shortcut(left.grid.data, left.grid.row_stride, left.rows, left.columns);
@@ -33,7 +34,7 @@ const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &lef
 }
 
 double Product::cycles(size_t rows, size_t columns) const {
-    // Two vectors a cycle; reading a right operand from memory costs as much as several rows of arithmetic.
+    // This assumes 128 bytes of multiply-adds a cycle. Reading the right operand from memory counts as 4 more rows.
     const auto row_bytes =
         static_cast<double>((depth() >> kernel.unit_shift) + 1) * static_cast<double>(engine_bytes(kernel));
     return static_cast<double>(rows + 4) * static_cast<double>(columns) * row_bytes / 128;
@@ -51,7 +52,7 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool one_tile = rows <= tiles->rows;
     // Tiles that load long tables are a whole strip wide, so that each table serves many columns.
     const bool has_wide_tiles = makes_tables(kernel) || (staged && tiles->columns == max_strip_columns);
-    // Short panels make short tiles, whose overheads a wider strip spreads further.
+    // A shallow product spends little time in each tile, so a wider strip is needed to repay the cost of the call.
     const bool wide = one_tile || has_wide_tiles || units * kernel.unit_bytes <= 4 * line_bytes;
     strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;
     streams = one_tile && !staged && product.right.packed &&
@@ -72,17 +73,18 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
         const size_t most = smaller(left_budget / block_rows / kernel.unit_bytes, strip_units);
         block_depth = even_size(units << kernel.unit_shift, most << kernel.unit_shift, larger(unit, depth_granule));
     }
-    // For one tile's rows, it should stay in the first-level cache instead, and its panels be read from end to end.
+    // With only one tile's rows, decoded panels are used once. So decode small pieces that stay in the first-level
+    // cache, and finish each strip before the next, which reads the encoded panels from end to end.
     const bool decodes_in_pieces = decodes && one_tile;
     if (decodes_in_pieces) block_depth = smaller(block_depth, decoded_piece_depth);
     if (product.sums_in_pieces()) block_depth = smaller(block_depth, summed_piece_depth);
-    constexpr double overhead_cycles = 200; // of the driver and its client, which is all that a shallow strip takes
+    constexpr double overhead_cycles = 200; // what the driver and its client spend on any strip
     strip_cycles = overhead_cycles + product.cycles(block_rows, strip_columns) * static_cast<double>(block_depth) /
                                          static_cast<double>(units << kernel.unit_shift);
-    // A first lane costs no more scratch, so that a plan for a matrix also serves any range of its rows.
+    // This allows for a matrix that starts in the middle of a panel, so the plan also serves any range of its rows.
     const size_t lanes = round_up(columns + panel_lanes - 1, max_strip_columns);
-    // Left rows are prepared again for each block of columns. That is cheap enough at the width which the budget allows
-    // ample rows, so fewer rows get no wider a block.
+    // Left rows are prepared again for each block of columns. At the width that the budget gives a block of ample_rows,
+    // that is already cheap, so a block of fewer rows gets no wider.
     const size_t total_bytes = product.sums_in_pieces() ? sizeof(double) : 0;
     const size_t most_columns =
         tuning.running_sums_bytes / (larger(block_rows, tuning.ample_rows) * (kernel.sum_bytes + total_bytes));

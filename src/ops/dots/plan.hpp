@@ -9,9 +9,9 @@
 
 namespace nk::dots {
 
-// One running f32 sum stops growing at 2^24 equal terms, and loses digits long before. So beyond the first of these
-// depths, the driver sums pieces of the second and adds those up in f64. A piece is exact for e2m3 and e2m1, whose
-// products are whole multiples of a unit and at most 3600 of them: 3600 x 4096 < 2^24.
+// A running f32 sum stops growing at 2^24 equal terms, and loses digits long before. So a product that is deeper than
+// deepest_single_sum is summed in pieces of summed_piece_depth, which the driver adds up in f64. A piece is exact for
+// e2m3 and e2m1: each product is at most 3600 times their smallest one, and 3600 x 4096 < 2^24.
 inline constexpr size_t deepest_single_sum = 1 << 16;
 inline constexpr size_t summed_piece_depth = 4096;
 
@@ -24,7 +24,7 @@ struct Product {
     const Matrix &left;
     const Matrix &right;
     bool needs_norms = false; // of the right rows
-    bool is_sparse = false;   // whether the client will turn many panels down
+    bool is_sparse = false;   // whether the client's `wanted` will reject many panels
 
     [[nodiscard]] Product with(const ProductKernel &other) const {
         return {table, other, left, right, needs_norms, is_sparse};
@@ -44,13 +44,15 @@ struct Product {
 
 struct Plan {
     const TileSet *tiles;
-    size_t block_rows;
-    size_t block_depth;
-    size_t block_columns; // how many running sums are kept for each row, if depth takes several blocks
-    size_t strip_columns;
-    double strip_cycles; // roughly what a strip takes for a block of rows and of depth
+    size_t block_rows;    // MC
+    size_t block_depth;   // KC, in elements
+    size_t block_columns; // NC: the columns whose running sums are kept from one block of depth to the next
+    size_t strip_columns; // NR
+    double strip_cycles;  // the estimated time of one strip against one block of rows and of depth
     bool
-        streams; // one tile reads each long panel once, so it fetches ahead within the panel rather than the next strip
+        // Whether a single tile reads long panels once. It then prefetches within its own panels, and not the next
+        // strip.
+        streams;
 
     // Offsets into a worker's scratch.
     size_t left_lines;
@@ -65,7 +67,8 @@ struct Plan {
     // For a product of about `rows` x `columns` results.
     Plan(const Product &product, size_t rows, size_t columns);
 
-    // No plan needs more for a kernel that stages nothing, on at most `extent` rows and columns and at most `depth`.
+    // An upper bound on scratch_bytes, over all products of at most `extent` rows, `extent` columns and `depth`. The
+    // kernel must be one that does not stage.
     static size_t most_scratch_bytes(const Tuning &tuning, const ProductKernel &kernel, size_t extent, size_t depth);
 
     [[nodiscard]] bool has_whole_depth(const Product &product) const { return block_depth >= product.depth(); }

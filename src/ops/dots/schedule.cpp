@@ -34,7 +34,8 @@ Schedule::Schedule(const Product &product, const Region &region, const Execution
     : product_(product), region_(region), plan_(product, region.rows.size(), region.columns.size()) {
     Workload workload = workload_of(product, plan_, region);
     workload.is_uneven = region.upper;
-    // A plan for fewer rows may hold a deeper block of them, and allow fewer again.
+    // The partition may choose fewer rows than the plan did. A new plan for those may make its blocks deeper, and so
+    // allow fewer rows again. Repeat until the two agree.
     for (partition_ = {workload, execution}; partition_.block_rows() != plan_.block_rows;
          partition_ = {workload, execution}) {
         plan_ = Plan(product, partition_.block_rows(), region.columns.size());
@@ -56,7 +57,7 @@ bool Schedule::next(Worker &worker, Range rows, Area &area) const {
 
 void Schedule::drive(Worker &worker, Client &client, Range rows) const {
     Driver driver(product_, plan_, worker.scratch(), worker);
-    for (Area area; next(worker, rows, area);) driver.run(area.rows, area.columns, client);
+    for (Area area; next(worker, rows, area);) driver.multiply(area.rows, area.columns, client);
 }
 
 } // namespace nk::dots

@@ -7,7 +7,7 @@ namespace nk::dots {
 
 // The results that a call, or one part of it, computes.
 struct Region : Area {
-    bool upper = false; // only from the diagonal on
+    bool upper = false; // whether only the upper triangle is wanted, with the diagonal
 
     // This part's share. It depends on the shape alone, so parts with different executors still fit together.
     [[nodiscard]] Region share(const Execution &execution) const;
@@ -27,10 +27,11 @@ class Schedule {
         return partition_.work(plan_.scratch_bytes + client_bytes);
     }
 
-    // Runs items until the worker gets no more. `rows` are the region's, or at most as many others.
+    // Claims and computes items until none is left. `rows` are those of the region, or another range that is no longer,
+    // such as a later batch of queries.
     void drive(Worker &worker, Client &client, Range rows) const;
 
-    // Takes the worker's next item among such rows, for a caller with drivers of its own.
+    // Claims one item as `drive` does, for a caller that has drivers of its own. Returns false if none is left.
     bool next(Worker &worker, Range rows, Area &area) const;
 
   private:

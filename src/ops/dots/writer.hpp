@@ -23,7 +23,9 @@ class Writer final : public Client {
     const Output &output_;
     bool upper_;
     nk_flags_t flags_;
-    bool adds_afterwards_; // the engine's sums are not results, so they cannot start from the output
+    // Set where the engine's running sums have another form than the results, so they cannot start from the output's
+    // values.
+    bool adds_afterwards_;
 };
 
 } // namespace nk::dots

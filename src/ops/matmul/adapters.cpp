@@ -65,7 +65,7 @@ void Adapters::multiply(const Matrix &left, const Matrix &right, Grid target) co
     const dots::Plan plan(product, plan_.block_rows, 0);
     const Output output{target, NK_TYPE_F32, left.rows, right.rows};
     dots::Writer writer(product, output, false, 0);
-    dots::Driver(product, plan, scratch_, worker_).run({0, left.rows}, {0, right.rows}, writer);
+    dots::Driver(product, plan, scratch_, worker_).multiply({0, left.rows}, {0, right.rows}, writer);
 }
 
 void Adapters::open_rows(Range rows) {

@@ -42,7 +42,8 @@ void clear_unused_slots(const KernelTable &table, const Layer &layer, const Matr
                 convert::write_row(table, zeros, layer.y, row * ids.columns + slot, columns.from(first, piece_columns));
 }
 
-// Lists the slots that have an expert, as that expert above the slot's number, in order.
+// Writes the key (expert << 32 | slot number) for each slot that has an expert, sorts the keys, and returns their
+// count.
 size_t sort_slots(const Matrix &ids, int64_t *keys) {
     size_t count = 0;
     for (size_t row = 0; row < ids.rows && ids.columns != 0; ++row)

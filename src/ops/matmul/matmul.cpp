@@ -34,7 +34,7 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
         for (size_t item = 0; worker.next(item);) {
             while (job != &jobs.back() && item >= job[1].first_item) ++job;
             const Area area = job->partition.area_of(item - job->first_item);
-            multiplier.run(*job, area.rows, area.columns);
+            multiplier.multiply(*job, area.rows, area.columns);
         }
     });
 }

@@ -1,4 +1,5 @@
-// Shares a layer's batches out: blocks of rows, and within each, ranges of columns.
+// The fused products of a layer. A batch is the rows that meet one expert, and a plain matmul is a single batch. Each
+// batch is partitioned into items for threads, which a Multiplier computes.
 #pragma once
 
 #include "ops/matmul/multiplier.hpp"

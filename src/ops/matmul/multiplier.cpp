@@ -7,7 +7,7 @@
 namespace nk::matmul {
 namespace {
 
-// For left rows that are widened first, and for weights that are quantized on the fly.
+// The most scratch for a block of left rows that is widened to f32, and for weights that are quantized on the fly.
 constexpr size_t widened_bytes = size_t{6} << 20;
 constexpr size_t quantized_bytes = size_t{2} << 20;
 
@@ -119,7 +119,7 @@ void Multiplier::open_rows(const Job &job, Range rows) {
                        dense_plan_.emplace(plan_.dense_plan(job.partition.block_rows())), scratch_, worker_);
 }
 
-void Multiplier::run(const Job &job, Range rows, Range columns) {
+void Multiplier::multiply(const Job &job, Range rows, Range columns) {
     open_rows(job, rows);
     encoded::Quantizer quantizer(plan_.table_, plan_.w_quantizer_, scratch_ + plan_.w_scratch_);
     for (Range some = columns.from(columns.begin, plan_.w_rows_); !some.empty();
@@ -128,9 +128,9 @@ void Multiplier::run(const Job &job, Range rows, Range columns) {
         if (layer_.w_format) right_ = quantizer.quantize(right_, {0, some.size()}, job.w_tensor).matrix(right_.columns);
         epilogue_.move_to(job.batch, rows.begin, some.begin);
         if (rounded_)
-            rounded_->run(right_, epilogue_);
+            rounded_->multiply(right_, epilogue_);
         else if (dense_)
-            dense_->run({0, rows.size()}, {0, some.size()}, epilogue_);
+            dense_->multiply({0, rows.size()}, {0, some.size()}, epilogue_);
     }
 }
 

@@ -41,10 +41,10 @@ class LayerPlan {
     std::optional<RoundedPlan> rounded_;
     const ProductKernel *kernel_ = nullptr;
     const encoded::Encoded quantized_;
-    Matrix planned_right_; // has the form in which the weights reach the driver
-    bool is_left_rounded_; // for precision int8, already
+    Matrix planned_right_; // the weights in the form in which they reach the driver, for planning
+    bool is_left_rounded_; // whether x already is int8 codes that the rounded driver takes
     bool widens_left_;     // whether left rows become f32 in scratch first
-    bool formats_left_;    // and on the way are rounded to x_format
+    bool formats_left_;    // whether they are rounded to x_format on the way
     size_t block_rows_ = 0;
     size_t driver_bytes_ = 0;
 
@@ -52,7 +52,7 @@ class LayerPlan {
     encoded::TensorScale bank_tensor_; // where the experts share one
     encoded::QuantizerPlan x_quantizer_;
     encoded::QuantizerPlan w_quantizer_;
-    size_t w_rows_ = SIZE_MAX; // that are quantized at a time
+    size_t w_rows_ = SIZE_MAX; // the rows of the weights that are quantized at a time
     AdapterPlan adapters_;
 
     // Offsets into a worker's scratch, after its driver's.
@@ -68,7 +68,7 @@ class Multiplier {
     Multiplier(const LayerPlan &plan, const Destination &destination, Worker &worker);
 
     // Computes a block of a job's rows against a range of the layer's columns.
-    void run(const Job &job, Range rows, Range columns);
+    void multiply(const Job &job, Range rows, Range columns);
 
   private:
     void open_rows(const Job &job, Range rows);

@@ -9,11 +9,16 @@ namespace nk::matmul {
 namespace {
 
 encoded::Format left_format(const GgufType &type) {
-    return {{sizeof(nk_format_t), NK_ENCODING_AFFINE, NK_TYPE_I8, 0, 0, 0, 0, type.left_block(), 0, 0}};
+    nk_format_t format{};
+    format.size = sizeof format;
+    format.encoding = NK_ENCODING_AFFINE;
+    format.code = NK_TYPE_I8;
+    format.block = type.left_block();
+    return {format};
 }
 
 // Plans to fetch the strip at `lane`, if the matrix has one and its bytes lie together.
-void plan_fetch(const Matrix &right, size_t lane, size_t runs, GgufTile &tile) {
+void plan_fetch(const Matrix &right, size_t lane, size_t sub_blocks, GgufTile &tile) {
     const size_t end = right.first_lane + right.rows;
     const Matrix &codes = right.encoded->codes;
     tile.advance = 0;
@@ -24,26 +29,26 @@ void plan_fetch(const Matrix &right, size_t lane, size_t runs, GgufTile &tile) {
         static_cast<size_t>(codes.grid.row_stride) * (codes.packed ? divide_up(rows, panel_lanes) : rows);
     tile.upcoming = reinterpret_cast<uintptr_t>(encoded::gguf_panel(right, lane).data);
     tile.stream_bytes = bytes / fetch_streams;
-    tile.advance = divide_up(tile.stream_bytes, runs);
+    tile.advance = divide_up(tile.stream_bytes, sub_blocks);
 }
 
 } // namespace
 
 RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<encoded::Format> &format)
     : kernel(table.gguf[gguf_index(right.encoded->format.code)]),
-      type(gguf_types[gguf_index(right.encoded->format.code)]), runs(right.columns / run_elements),
+      type(gguf_types[gguf_index(right.encoded->format.code)]), sub_blocks(right.columns / run_elements),
       quantizer(format && suits(*format, right.columns) ? *format : left_format(type), false, 1, right.columns) {}
 
 size_t RoundedPlan::rows_in_cache(const Tuning &tuning) const {
-    return std::clamp(tuning.left_block_bytes / (runs * kernel.record_bytes), tuning.fewest_rounded_rows,
+    return std::clamp(tuning.left_block_bytes / (sub_blocks * kernel.record_bytes), tuning.fewest_rounded_rows,
                       tuning.most_rounded_rows);
 }
 
 void RoundedPlan::reserve(size_t block_rows) {
     ScratchLayout scratch;
-    // Rows that come rounded may have a scale for every run.
-    scratch.add(quantizer.scratch_bytes + runs * sizeof(float));
-    records = scratch.add(block_rows * runs * kernel.record_bytes);
+    // Rows that come rounded may have a scale for every sub-block.
+    scratch.add(quantizer.scratch_bytes + sub_blocks * sizeof(float));
+    records = scratch.add(block_rows * sub_blocks * kernel.record_bytes);
     sums = scratch.add(block_rows * block_strip_columns * sizeof(float));
     scratch_bytes = scratch.bytes();
 }
@@ -77,26 +82,31 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
             block = encoded.format.block_in(left.columns);
         } else
             quantizer.quantize(left, {index, index + 1}, {});
-        plan_.kernel.lay(codes, scales, block / run_elements, plan_.runs,
+        plan_.kernel.lay(codes, scales, block / run_elements, plan_.sub_blocks,
                          scratch_ + plan_.records + index * record_bytes, rows_ * record_bytes);
     }
 }
 
-void RoundedDriver::run(const Matrix &right, dots::Client &client) const {
+void RoundedDriver::multiply(const Matrix &right, dots::Client &client) const {
     const Range lanes{right.first_lane, right.first_lane + right.rows};
     const Grid sums = plain_rows(scratch_ + plan_.sums, block_strip_columns * sizeof(float), NK_TYPE_F32);
-    GgufTile tile{scratch_ + plan_.records, rows_, {}, right.columns / plan_.type.elements, sums.data, 0, 0, 0};
-    const auto strip_cycles = static_cast<double>((rows_ + 4) * plan_.runs * block_strip_columns) / 3;
+    GgufTile tile{.left = scratch_ + plan_.records,
+                  .rows = rows_,
+                  .panels = {},
+                  .blocks = right.columns / plan_.type.elements,
+                  .sums = sums.data,
+                  .upcoming = 0,
+                  .stream_bytes = 0,
+                  .advance = 0};
+    const auto strip_cycles = static_cast<double>((rows_ + 4) * plan_.sub_blocks * block_strip_columns) / 3;
     for (size_t lane = 0; lane < lanes.end && worker_.carry_on(strip_cycles); lane += block_strip_columns) {
         const Range some = lanes.from(lane, block_strip_columns).within(lanes);
-        const dots::Strip strip{{some.begin - lanes.begin, some.end - lanes.begin},
-                                some.begin - lane,
-                                divide_up(some.end - lane, panel_lanes),
-                                nullptr,
-                                0};
+        const dots::Strip strip{.columns = {some.begin - lanes.begin, some.end - lanes.begin},
+                                .first_lane = some.begin - lane,
+                                .panels = divide_up(some.end - lane, panel_lanes)};
         tile.panels[0] = encoded::gguf_panel(right, lane);
         tile.panels[1] = encoded::gguf_panel(right, lane + (strip.panels - 1) * panel_lanes);
-        plan_fetch(right, lane + block_strip_columns, plan_.runs, tile);
+        plan_fetch(right, lane + block_strip_columns, plan_.sub_blocks, tile);
         plan_.kernel.multiply(tile);
         client.open_strip(strip);
         client.finish(strip, {0, rows_}, sums);

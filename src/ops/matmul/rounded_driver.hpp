@@ -1,5 +1,13 @@
-// The driver of precision int8. A block of left rows is rounded once, and each strip of GGUF blocks then meets all of
-// them over the whole depth, so it needs neither tiles nor blocks of depth.
+// The blocking loop of precision int8, for GGUF weights. It turns the usual loop round: the micro-kernel decodes one
+// sub-block of 32 weights into registers, and passes every left row over it.
+//
+//         sub-blocks of depth       strips of 32 columns
+//        +----+----+----+----+      +----+----+----+      round a block of left rows to int8, once (open_rows)
+//   rows | records of int8   |  ->  |  1 |  2 |  3 |      for each strip
+//        | codes and scales  |      |    |    |    |        call the micro-kernel: all rows, the whole depth
+//        +----+----+----+----+      +----+----+----+        hand the f32 sums to the client
+//
+// The records stay in the second-level cache and a strip's sums in the first, so depth needs no blocks.
 #pragma once
 
 #include "ops/dots/driver.hpp"
@@ -12,7 +20,7 @@ namespace nk::matmul {
 struct RoundedPlan {
     const GgufKernel &kernel;
     const GgufType &type;
-    size_t runs;
+    size_t sub_blocks;
     encoded::QuantizerPlan quantizer;
 
     // Offsets into scratch, after the quantizer's.
@@ -27,7 +35,8 @@ struct RoundedPlan {
     [[nodiscard]] size_t rows_in_cache(const Tuning &tuning) const;
     void reserve(size_t block_rows);
 
-    // Whether the kernels take rows of a format, and whether a left matrix is in such a one already.
+    // `suits` says whether the kernels can take left rows of a format. `takes_as_it_is` says whether a matrix is
+    // already encoded in such a format, and so needs no rounding.
     [[nodiscard]] static bool suits(const encoded::Format &format, size_t depth);
     [[nodiscard]] static bool takes_as_it_is(const Matrix &left);
 };
@@ -38,7 +47,7 @@ class RoundedDriver {
         : table_(table), plan_(plan), worker_(worker), scratch_(worker.scratch()) {}
 
     void open_rows(const Matrix &left, bool is_rounded);
-    void run(const Matrix &right, dots::Client &client) const;
+    void multiply(const Matrix &right, dots::Client &client) const;
 
   private:
     const KernelTable &table_;

@@ -1,4 +1,4 @@
-// Cuts a convolution into tiles of outputs, and where those are too few to go round, into ranges of channels.
+// Cuts a convolution into tiles of output pixels. If there are too few for the threads, it cuts their channels too.
 #include "ops/q_matmul/convolver.hpp"
 
 #include <algorithm>
@@ -54,10 +54,10 @@ Status convolve(const KernelTable &table, const Convolution &convolution, const 
         for (size_t item = 0; worker.next(item);) {
             const Area area = partition.area_of(items.begin + item);
             const size_t tile = area.rows.begin;
-            convolver.run({tile / across / down,
-                           {Range{0, extents[row_axis]}.from(tile / across % down * plan.tile[0], plan.tile[0]),
-                            Range{0, extents[column_axis]}.from(tile % across * plan.tile[1], plan.tile[1])}},
-                          area.columns);
+            convolver.convolve({tile / across / down,
+                                {Range{0, extents[row_axis]}.from(tile / across % down * plan.tile[0], plan.tile[0]),
+                                 Range{0, extents[column_axis]}.from(tile % across * plan.tile[1], plan.tile[1])}},
+                               area.columns);
         }
     });
 }

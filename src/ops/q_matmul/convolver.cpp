@@ -10,7 +10,7 @@
 namespace nk::q_matmul {
 namespace {
 
-// A tile of images as a matrix of pixels by channels; or no data, if its rows do not continue each other.
+// Views a tile of an image as a matrix of pixels by channels. Its data is null if the pixels are not evenly spaced.
 Grid pixels_of(const Images &images, const OutputTile &tile, size_t channel) {
     const ptrdiff_t *const strides = images.strides;
     if (tile.sides[0].size() > 1 && strides[row_axis] != offset(tile.sides[1].size(), strides[column_axis])) return {};
@@ -64,7 +64,7 @@ bool ConvolutionPlan::reserve() {
     return true;
 }
 
-// For the channels of one group, which begin at `bytes` in the window.
+// im2col for the channels of one group, which begin at `bytes` in the window.
 Matrix Convolver::patches_of(const Window &window, const Byte *bytes) const {
     const auto &[down, across] = window.sides;
     const size_t depth = convolution_.filters.depth();
@@ -73,20 +73,20 @@ Matrix Convolver::patches_of(const Window &window, const Byte *bytes) const {
     const size_t pixels = down.outputs * across.outputs;
     if (depth == channels) return {{bytes, as_stride(window.column_stride), 1}, type, pixels, depth};
     const bool taps_adjoin = across.tap_step == 1 && window.column_stride == channels;
-    const size_t run = taps_adjoin ? across.taps * channels : channels;
+    const size_t run_length = taps_adjoin ? across.taps * channels : channels;
     const Grid patches = plain_rows(scratch_ + plan_.patches, depth, type);
     for (size_t row = 0; row < down.outputs; ++row)
         for (size_t tap = 0, at = 0; tap < down.taps; ++tap)
-            for (size_t column = 0; column < (taps_adjoin ? 1 : across.taps); ++column, at += run) {
+            for (size_t column = 0; column < (taps_adjoin ? 1 : across.taps); ++column, at += run_length) {
                 const Byte *const cell = bytes + (row * down.output_step + tap * down.tap_step) * window.row_stride +
                                          column * across.tap_step * window.column_stride;
                 convert::copy_elements(plan_.table, {cell, as_stride(across.output_step * window.column_stride), 1},
-                                       patches.at(row * across.outputs, at), across.outputs, run, 1);
+                                       patches.at(row * across.outputs, at), across.outputs, run_length, 1);
             }
     return {patches.read_only(), type, pixels, depth};
 }
 
-// For channels of one bank.
+// Multiplies the patches by the filters of `channels`, which lie in one bank, and requantizes the sums.
 void Convolver::multiply(const Matrix &patches, Range channels, Grid target) const {
     const FilterLayout &filters = convolution_.filters;
     const Matrix bank = filters.bank(convolution_.packed, channels.begin / filters.bank_rows());
@@ -95,10 +95,10 @@ void Convolver::multiply(const Matrix &patches, Range channels, Grid target) con
     const dots::Plan plan(product, plan_.tile[0] * plan_.tile[1], bank.rows);
     Requantizer requantizer(product, plan_.requantization, channels.begin, target,
                             reinterpret_cast<int32_t *>(scratch_ + plan_.row_addends));
-    dots::Driver(product, plan, scratch_, worker_).run({0, patches.rows}, {0, right.rows}, requantizer);
+    dots::Driver(product, plan, scratch_, worker_).multiply({0, patches.rows}, {0, right.rows}, requantizer);
 }
 
-void Convolver::run_dense(const OutputTile &tile, Range channels, Grid target) const {
+void Convolver::convolve_dense(const OutputTile &tile, Range channels, Grid target) const {
     const FilterLayout &filters = convolution_.filters;
     const nk_convolution_t &geometry = convolution_.geometry;
     const size_t inputs = filters.extents[channel_axis];
@@ -111,8 +111,8 @@ void Convolver::run_dense(const OutputTile &tile, Range channels, Grid target) c
     Byte *const bytes = scratch_ + plan_.window;
     const Window window = is_in_place
                               ? Window{}
-                              : plan_.windows.gather(plan_.table, tile, {groups.begin * inputs, groups.end * inputs},
-                                                     groups.size() * inputs, bytes);
+                              : plan_.windows.copy(plan_.table, tile, {groups.begin * inputs, groups.end * inputs},
+                                                   groups.size() * inputs, bytes);
     if (plan_.flips) plan_.table.q_matmul->flip_signs(bytes, window.bytes());
     for (size_t group = groups.begin; group < groups.end; ++group) {
         const Range some = channels.within({group * outputs, (group + 1) * outputs});
@@ -123,10 +123,10 @@ void Convolver::run_dense(const OutputTile &tile, Range channels, Grid target) c
     }
 }
 
-void Convolver::run_depthwise(const OutputTile &tile, Range channels, Grid target) const {
+void Convolver::convolve_depthwise(const OutputTile &tile, Range channels, Grid target) const {
     const Matrix bank = convolution_.filters.bank(convolution_.packed, 0);
-    const Window window = plan_.windows.gather(plan_.table, tile, channels, round_up(channels.size(), panel_lanes),
-                                               scratch_ + plan_.window);
+    const Window window = plan_.windows.copy(plan_.table, tile, channels, round_up(channels.size(), panel_lanes),
+                                             scratch_ + plan_.window);
     float ones[panel_lanes];
     float zeros[panel_lanes];
     std::fill_n(ones, panel_lanes, 1.0F);
@@ -135,27 +135,38 @@ void Convolver::run_depthwise(const OutputTile &tile, Range channels, Grid targe
     ColumnTerms terms(plan_.requantization, bank.columns);
     for (size_t first = channels.begin; first < channels.end; first += panel_lanes) {
         const Byte *const panel = bank.panel(first / panel_lanes);
-        plan_.table.encoded->decode[bank.type]({panel,
-                                                round_up(bank.columns, 4),
-                                                {},
-                                                reinterpret_cast<const Byte *>(ones),
-                                                reinterpret_cast<const Byte *>(zeros),
-                                                0,
-                                                SIZE_MAX,
-                                                nullptr,
-                                                weights});
-        terms.read({channels.from(first, panel_lanes), 0, 1, panel + trailer_offset(bank.type, bank.columns), 0},
+        plan_.table.encoded->decode[bank.type]({.groups = panel,
+                                                .count = round_up(bank.columns, 4),
+                                                .format = {},
+                                                .scales = reinterpret_cast<const Byte *>(ones),
+                                                .zeros = reinterpret_cast<const Byte *>(zeros),
+                                                .block = 0,
+                                                .first_block = SIZE_MAX,
+                                                .row_scales = nullptr,
+                                                .floats = weights});
+        terms.read({.columns = channels.from(first, panel_lanes),
+                    .first_lane = 0,
+                    .panels = 1,
+                    .trailers = panel + trailer_offset(bank.type, bank.columns)},
                    bank.type, 0);
         const size_t at = first - channels.begin;
-        plan_.table.q_matmul->depthwise({scratch_ + plan_.window + at, window.row_stride, window.column_stride,
-                                         convolution_.x.type == NK_TYPE_I8, window.sides[0], window.sides[1], weights,
-                                         scratch_, plan_.ring_rows, target.data + at,
-                                         offset(window.sides[1].outputs, target.row_stride), target.row_stride},
+        plan_.table.q_matmul->depthwise({.window = scratch_ + plan_.window + at,
+                                         .window_row_stride = window.row_stride,
+                                         .window_column_stride = window.column_stride,
+                                         .is_signed = convolution_.x.type == NK_TYPE_I8,
+                                         .down = window.sides[0],
+                                         .across = window.sides[1],
+                                         .weights = weights,
+                                         .ring = scratch_,
+                                         .ring_rows = plan_.ring_rows,
+                                         .target = target.data + at,
+                                         .target_row_stride = offset(window.sides[1].outputs, target.row_stride),
+                                         .target_column_stride = target.row_stride},
                                         terms.rounding());
     }
 }
 
-void Convolver::run(const OutputTile &tile, Range channels) const {
+void Convolver::convolve(const OutputTile &tile, Range channels) const {
     const Images &y = convolution_.y;
     const bool is_depthwise = convolution_.filters.is_depthwise();
     const Grid pixels = pixels_of(y, tile, channels.begin);
@@ -164,9 +175,9 @@ void Convolver::run(const OutputTile &tile, Range channels) const {
     const Grid target =
         is_direct ? pixels : plain_rows(scratch_ + plan_.results, round_up(channels.size(), panel_lanes), y.type);
     if (is_depthwise)
-        run_depthwise(tile, channels, target);
+        convolve_depthwise(tile, channels, target);
     else
-        run_dense(tile, channels, target);
+        convolve_dense(tile, channels, target);
     if (is_direct) return;
     layout::Nest nest;
     nest.add({channels.size(), 1, y.strides[channel_axis]});

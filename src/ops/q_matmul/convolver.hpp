@@ -1,7 +1,12 @@
-// One worker's state in a convolution: takes a tile of outputs through a range of their channels.
+// The blocking loop of convolution. One worker takes a tile of output pixels through a range of their channels.
 //
-// A dense or grouped tile copies its patches out of the window, and those are the left rows of a q_matmul. A depthwise
-// one hands the window to a kernel of its own.
+//      image --> window --> patches (im2col) --> dots::Driver --> Requantizer --> outputs     dense or grouped
+//                   |       [pixels, taps x channels]  x filters
+//                   +-----> depthwise kernel ---------------------------------> outputs     depthwise
+//
+// The window is a copy of the inputs that the tile reads, with the channels adjacent and the padding filled in. A patch
+// is what one output pixel reads of it, so the patches are the left rows of a q_matmul. A 1 x 1 filter needs neither
+// copy if the image's channels are already adjacent.
 #pragma once
 
 #include "ops/q_matmul/window.hpp"
@@ -14,10 +19,13 @@ struct ConvolutionPlan {
     size_t tile[2]; // the most outputs down and across
     WindowPlan windows;
 
-    // Against small weights, the byte-pair instruction is exact on any unsigned bytes. Signed ones are made so.
+    // Without VNNI, vpmaddubsw is the fastest engine, but it saturates. It cannot if the weights are within [-64, 64],
+    // so such filters take the kernel's shortcut. That needs unsigned inputs, so `flips` adds 128 to signed ones and to
+    // their zero point.
     bool takes_shortcut = false;
     bool flips = false;
     Requantization requantization;
+    // The rows of the window that the depthwise kernel keeps as f32, in a ring buffer.
     size_t ring_rows = 0;
 
     // Offsets into scratch, after the driver's or the ring.
@@ -29,7 +37,7 @@ struct ConvolutionPlan {
 
     ConvolutionPlan(const KernelTable &table, const Convolution &convolution, size_t down, size_t across);
 
-    // Returns whether the scratch has a size.
+    // Lays out the scratch. Returns false if its size overflows.
     bool reserve();
 
     [[nodiscard]] const ProductKernel &kernel() const;
@@ -41,13 +49,13 @@ class Convolver {
         : plan_(plan), convolution_(plan.convolution), scratch_(worker.scratch()), worker_(worker) {}
 
     // The channels are whole groups, or begin at a multiple of 16 within one bank.
-    void run(const OutputTile &tile, Range channels) const;
+    void convolve(const OutputTile &tile, Range channels) const;
 
   private:
     [[nodiscard]] Matrix patches_of(const Window &window, const Byte *bytes) const;
     void multiply(const Matrix &patches, Range channels, Grid target) const;
-    void run_dense(const OutputTile &tile, Range channels, Grid target) const;
-    void run_depthwise(const OutputTile &tile, Range channels, Grid target) const;
+    void convolve_dense(const OutputTile &tile, Range channels, Grid target) const;
+    void convolve_depthwise(const OutputTile &tile, Range channels, Grid target) const;
 
     const ConvolutionPlan &plan_;
     const Convolution &convolution_;

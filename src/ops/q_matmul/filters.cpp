@@ -44,17 +44,17 @@ Status FilterLayout::read(const void *packed, const char *name, FilterLayout &la
 }
 
 PackHeader FilterLayout::header() const {
-    return {pack_magic,
-            pack_version,
-            filter_layout,
-            NK_PACK_FILTERS,
-            type,
-            outputs(),
-            depth(),
-            outputs(),
-            bytes,
-            {extents[channel_axis], extents[row_axis], extents[column_axis], groups, is_small ? 1U : 0U},
-            0};
+    return {.magic = pack_magic,
+            .version = pack_version,
+            .layout = filter_layout,
+            .kind = NK_PACK_FILTERS,
+            .type = type,
+            .rows = outputs(),
+            .depth = depth(),
+            .capacity = outputs(),
+            .bytes = bytes,
+            .details = {extents[channel_axis], extents[row_axis], extents[column_axis], groups, is_small ? 1U : 0U},
+            .seal = 0};
 }
 
 bool FilterLayout::is_depthwise() const {

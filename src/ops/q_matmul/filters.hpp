@@ -1,5 +1,6 @@
-// A pack of filters: the header, the panels of a matrix for each bank of outputs, and the checksums. A filter is a row,
-// in the order [height][width][channels]. Each group is a bank, except that depthwise filters all make one.
+// A pack of filters holds the header, the panels of each bank, and the checksums. A bank is a matrix with a row for
+// each filter, in the order [height][width][channels]. Each group of the convolution is one bank, except that depthwise
+// filters all share one.
 #pragma once
 
 #include "contract/table.hpp"
@@ -9,7 +10,7 @@
 
 namespace nk::q_matmul {
 
-// The places of the four extents and strides.
+// Indices into the extents and the strides of Images.
 enum ImageAxis : uint8_t { batch_axis, channel_axis, row_axis, column_axis };
 
 // An nk_images_t that has been checked, with its strides filled in.

@@ -36,7 +36,12 @@ void ColumnTerms::read(const dots::Strip &strip, nk_type_t type, size_t first_co
 
 Rounding ColumnTerms::rounding() const {
     const Element &type = elements[settings_.y_type];
-    return {addends_, multipliers_, settings_.y_zero, type.lowest, type.highest, settings_.ties_to_even};
+    return {.addends = addends_,
+            .multipliers = multipliers_,
+            .zero = settings_.y_zero,
+            .lowest = type.lowest,
+            .highest = type.highest,
+            .ties_to_even = settings_.ties_to_even};
 }
 
 void Requantizer::open_rows(Range rows) {

@@ -1,5 +1,10 @@
-// The driver's client for q_matmul and convolution. The engines multiply the bytes as they are, and the zero points
-// come out afterwards through the sums of the rows and of the columns. All of that wraps around, and the result fits.
+// The driver's client for q_matmul and convolution. The engines multiply the bytes as they are, and the zero points are
+// taken out afterwards:
+//
+//     (x - x_zero) . (w - w_zero)  =  x . w  -  w_zero sum(x)  +  x_zero (depth w_zero - sum(w))
+//
+// The second term belongs to a row and the third to a column. They are computed modulo 2^32, which is exact because the
+// result fits int32.
 #pragma once
 
 #include "contract/q_matmul.hpp"
@@ -15,12 +20,12 @@ struct Requantization : nk_requantization_t {
     bool ties_to_even;
 };
 
-// The terms of up to a strip's columns.
+// The addend (the column's term and its bias) and the multiplier for each column of one strip.
 class ColumnTerms {
   public:
     ColumnTerms(const Requantization &settings, size_t depth) : settings_(settings), depth_(depth) {}
 
-    // `first_column` is the strip's column 0 among those of the bias.
+    // `first_column` is the index, in the bias and the multipliers, of the product's column 0.
     void read(const dots::Strip &strip, nk_type_t type, size_t first_column);
     [[nodiscard]] Rounding rounding() const;
 

@@ -21,7 +21,12 @@ WindowPlan::WindowPlan(const Convolution &convolution, size_t down, size_t acros
     placement_.dimension_count = channel_dimension + 1;
     for (size_t side = 0; side < 2; ++side) {
         const size_t *const extents = tile + 2 * side;
-        nk_dimension_t projection{x.extents[row_axis + side], {}, {}, {1, 0}, 0, 0};
+        nk_dimension_t projection{.extent = x.extents[row_axis + side],
+                                  .scales = {},
+                                  .offset = {},
+                                  .divisor = {1, 0},
+                                  .wraps = 0,
+                                  .reserved = 0};
         projection.scales[0].value = static_cast<int64_t>(convolution.geometry.strides[side]);
         projection.scales[1].value = static_cast<int64_t>(convolution.geometry.dilations[side]);
         const layout::Projection bound{
@@ -45,18 +50,18 @@ WindowPlan::WindowPlan(const Convolution &convolution, size_t down, size_t acros
     for (const layout::Digit &digit : digits) placement_.add_storage(digit.dimension, digits);
 }
 
-Window WindowPlan::gather(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
-                          Byte *target) const {
+Window WindowPlan::copy(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
+                        Byte *target) const {
     Window window{{sides_[0], sides_[1]}, column_stride, 0};
     layout::Placement placement = placement_;
     layout::Box box;
     size_t stride = column_stride;
     for (size_t side = 2; side-- != 0;) {
-        WindowSide &gathered = window.sides[side];
-        gathered.outputs = tile.sides[side].size();
-        const size_t cells = gathered.cells_for(gathered.outputs);
-        box.extents[2 * side] = is_compact_[side] ? cells : gathered.outputs;
-        box.extents[2 * side + 1] = is_compact_[side] ? 1 : gathered.taps;
+        WindowSide &copied = window.sides[side];
+        copied.outputs = tile.sides[side].size();
+        const size_t cells = copied.cells_for(copied.outputs);
+        box.extents[2 * side] = is_compact_[side] ? cells : copied.outputs;
+        box.extents[2 * side + 1] = is_compact_[side] ? 1 : copied.taps;
         box.strides[2 * side] = offset(box.extents[2 * side + 1], as_stride(stride));
         box.strides[2 * side + 1] = as_stride(stride);
         placement.dimensions[side].first = static_cast<int64_t>(

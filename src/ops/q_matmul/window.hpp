@@ -1,6 +1,6 @@
-// What a tile of a convolution's outputs reads of the image, gathered with the channels side by side and the padding
-// filled in. Along each side that is the compaction of the tile; or, where a dilation or a stride would leave most of
-// that unused, the taps of each output.
+// A window is a copy of the inputs that a tile of a convolution reads, with the channels adjacent and the padding
+// filled in. Along each side it normally holds each input once, as layout::compact_dimension arranges them. If a
+// dilation or a stride would make that longer than outputs x taps, it holds the taps of each output in turn.
 #pragma once
 
 #include "contract/q_matmul.hpp"
@@ -26,7 +26,7 @@ struct OutputTile {
     Range sides[2]; // down and across
 };
 
-// The gathered bytes, [rows][columns][channels].
+// The shape of the copy, [rows][columns][channels]. Strides are in bytes.
 struct Window {
     WindowSide sides[2];
     size_t column_stride;
@@ -45,9 +45,9 @@ class WindowPlan {
         return sides_[0].cells_for(sides_[0].outputs) * sides_[1].cells_for(sides_[1].outputs);
     }
 
-    // For a depthwise convolution, the channels are those of the output.
-    Window gather(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
-                  Byte *target) const;
+    // Copies a tile's window to `target`. For a depthwise convolution, `channels` are those of the output.
+    Window copy(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
+                Byte *target) const;
 
   private:
     const Convolution &convolution_;

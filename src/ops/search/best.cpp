@@ -25,7 +25,7 @@ void sift_down(Neighbor *heap, size_t count, size_t place, Neighbor neighbor) {
 void sort_neighbors(Neighbor *first, Neighbor *end, Worker &worker) { // NOLINT(misc-no-recursion): on the smaller side
     constexpr ptrdiff_t longest_piece = 1 << 14;
     for (uint64_t random = 1; end - first > longest_piece;) {
-        random = random * 6364136223846793005U + 1442695040888963407U; // Knuth's generator; no usual order defeats it
+        random = random * 6364136223846793005U + 1442695040888963407U; // Knuth's linear congruential generator
         const Neighbor pivot = first[(random >> 16) % static_cast<uint64_t>(end - first)];
         Neighbor *low = first;
         for (Neighbor *high = end - 1;; std::swap(*low++, *high--)) {

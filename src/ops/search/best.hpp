@@ -13,7 +13,7 @@ namespace nk::search {
 struct Neighbor {
     uint64_t rank; // lower is better
     int64_t id;
-    uint64_t bits; // of the value, which its rank does not keep for -0 and NaN
+    uint64_t bits; // the value itself, since the rank does not tell -0 from +0 or one NaN from another
 
     bool operator<(const Neighbor &other) const { return rank != other.rank ? rank < other.rank : id < other.id; }
 };
@@ -31,6 +31,7 @@ class Ranking {
 
     [[nodiscard]] double number(uint64_t bits) const;
     [[nodiscard]] Neighbor neighbor(const Byte *value, int64_t id) const;
+    // What fills the slots of an output for which there is no result: the worst value, and the id -1.
     [[nodiscard]] Neighbor spare() const;
     void write(const Neighbor &neighbor, Byte *value) const;
 

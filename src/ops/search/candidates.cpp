@@ -36,7 +36,7 @@ Status score_candidates(const dots::Product &product, nk_metric_t metric, const 
             const size_t query = area.rows.begin;
             const Range some = area.columns;
             gathered.ids = candidates.grid.at(query, 0);
-            if (product.right.rows != 0) driver.run({query, query + 1}, some, finisher.front());
+            if (product.right.rows != 0) driver.multiply({query, query + 1}, some, finisher.front());
             for (size_t slot = some.begin; slot < some.end; ++slot)
                 if (load<int64_t>(gathered.ids.at(0, slot).data) < 0)
                     ranking.write(spare, values.grid.at(query, slot).data);

@@ -74,7 +74,8 @@ struct MaxSim {
                 if (token == block.end) {
                     if (!worker.carry_on(0)) return;
                     block = tokens.from(token, plan.block_rows);
-                    driver.run(block, {document_offsets[documents.begin], document_offsets[documents.end]}, maxima);
+                    driver.multiply(block, {document_offsets[documents.begin], document_offsets[documents.end]},
+                                    maxima);
                 }
                 for (size_t index = 0; index < documents.size(); ++index)
                     totals[index] += maxima.best(documents.begin + index, token);
@@ -85,7 +86,7 @@ struct MaxSim {
     }
 };
 
-// Tokens without depth take no memory, so there may be any number. Every dot is 0, and they need not be walked.
+// Tokens of depth 0 take no memory, so there may be too many to visit. All their dot products are 0.
 Status score_without_depth(Offsets queries, Offsets documents, const Output &scores, Range share,
                            const Execution &execution) {
     return run_ranges(execution, share, 1, static_cast<double>(scores.columns), [&](Range some) {

@@ -1,7 +1,7 @@
 // Computes exactly the pairs that a screen could not drop, while their strip is still in cache.
 //
-// They are a few scattered queries for each strip. One alone would wait for each multiply-add in turn, so they are
-// gathered into tiles.
+// Each strip leaves a few scattered queries. A tile of one query would wait out the latency of each multiply-add, so
+// the queries are gathered into full tiles.
 #pragma once
 
 #include "ops/dots/driver.hpp"
@@ -19,16 +19,16 @@ class Rescorer final : private dots::Client {
     // `plan` is for a tile's rows of `exact`, and `next` takes the results.
     Rescorer(const dots::Product &exact, const dots::Plan &plan, Byte *scratch, Worker &worker, dots::Client &next);
 
-    // Hears of the queries that the following marks come from.
+    // Announces the queries that the following marks belong to.
     void open_queries(Range queries) { next_.open_rows(queries); }
 
-    void run(const dots::Strip &strip, std::span<const Mark> marks);
+    void rescore(const dots::Strip &strip, std::span<const Mark> marks);
 
     // The work so far, as a number of pairs on the f32 engine.
     [[nodiscard]] size_t cost() const { return cost_; }
 
   private:
-    void run_tile(const dots::Strip &strip, size_t count, Columns lanes);
+    void rescore_tile(const dots::Strip &strip, size_t count, Columns lanes);
     void open_strip(const dots::Strip &strip) override { next_.open_strip(strip); }
     void finish(const dots::Strip &strip, Range rows, Grid sums) override;
 

@@ -5,11 +5,13 @@
 namespace nk::search {
 namespace {
 
-// In columns. A trial that fails wastes about its own time, and each one prepares deep queries again.
+// The columns of one trial of the bounds. A failed trial wastes about its own time, so the first is short. Each trial
+// may have to prepare the queries again, so later ones are long.
 constexpr size_t shortest_stretch = 2 * max_strip_columns;
 constexpr size_t longest_stretch = 64 * max_strip_columns;
 
-// Bounds save about half the time of the f32 engine, and gathering queries adds a half to the time of rescoring.
+// Bounds take about half the time of the f32 engine, and a rescored pair takes one and a half times as long as usual,
+// since its query is gathered. So they pay if at most a third of the pairs are rescored.
 bool bounds_have_paid(const Tally &before, const Tally &after) {
     return 3 * (after.rescored - before.rescored) <= after.screened - before.screened;
 }
@@ -40,7 +42,7 @@ Scan::Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_
     scratch_bytes_ = scratch.bytes();
 }
 
-void Scan::run(Worker &worker, Range batch, Selector &selector) const {
+void Scan::scan(Worker &worker, Range batch, Selector &selector) const {
     Byte *const scratch = worker.scratch();
     distances::Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
     if (!screens()) {
@@ -60,27 +62,28 @@ void Scan::alternate(Worker &worker, Range batch, Screen &screen, dots::Client &
     dots::Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_, worker);
     Range queries;
     size_t stretch = 0;
-    size_t rest = 0;
-    size_t resting = 0; // what is left of the rest
+    size_t pause = 0;      // the columns of the latest pause
+    size_t pause_left = 0; // the columns that remain before the next trial
     for (Area area; schedule_.next(worker, batch, area);) {
-        if (area.rows != queries) { // their lists are empty
+        if (area.rows != queries) { // a new block of queries, whose lists are empty
             queries = area.rows;
             stretch = shortest_stretch;
-            resting = rest = 2 * k_ * shortest_stretch; // until then, most queries gain a neighbour in most strips
+            // Start with a pause: over these first columns, most queries gain a neighbor in most strips.
+            pause_left = pause = 2 * k_ * shortest_stretch;
             screen.open_rows(queries);
         }
         for (Range columns{0, area.columns.begin}; columns.end < area.columns.end;) {
-            columns = area.columns.from(columns.end, resting != 0 ? resting : stretch);
-            if (resting != 0) {
-                steady.run(queries, columns, steady_client);
-                resting -= columns.size();
+            columns = area.columns.from(columns.end, pause_left != 0 ? pause_left : stretch);
+            if (pause_left != 0) {
+                steady.multiply(queries, columns, steady_client);
+                pause_left -= columns.size();
                 continue;
             }
             const Tally before = screen.tally();
-            bounds.run(queries, columns, screen);
+            bounds.multiply(queries, columns, screen);
             const bool paid = bounds_have_paid(before, screen.tally());
             stretch = paid ? smaller(2 * stretch, longest_stretch) : shortest_stretch;
-            resting = rest = paid ? 0 : round_up(rest + rest / 2, shortest_stretch) + shortest_stretch;
+            pause_left = pause = paid ? 0 : round_up(pause + pause / 2, shortest_stretch) + shortest_stretch;
         }
     }
 }

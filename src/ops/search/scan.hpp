@@ -1,8 +1,11 @@
-// One worker's way through the pairs of a search: by bounds while they drop enough pairs, and otherwise by the steady
-// product, which is the exact one or its screen of f32 sums.
+// Takes one worker through its pairs of queries and vectors. It switches between two products:
 //
-// How tight bounds are depends on the data, and on how good the lists have become. So they are tried on a stretch of
-// columns. Stretches grow while bounds pay, and the rests between trials grow while they do not.
+//     bounds   upper bounds on the dot products, from operands rounded to bytes: fast, if they drop enough pairs
+//     steady   the exact product, or a screen of f32 sums where the results are f64: the same speed on any data
+//
+// How many pairs the bounds drop depends on the data, and on how good the lists already are. So they are tried on a
+// stretch of columns. If that saves time, the next stretch is twice as long. If not, the steady product takes over for
+// a pause, which grows with each failed trial.
 #pragma once
 
 #include "ops/distances/finisher.hpp"
@@ -14,13 +17,13 @@ namespace nk::search {
 // What the workers of one search share.
 class Scan {
   public:
-    // For batches of up to `queries`.
+    // `queries` is the most that one batch holds.
     Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution);
 
-    // A worker's scratch begins with this much.
+    // The items to claim, and the bytes that the scan needs at the start of each worker's scratch.
     [[nodiscard]] Work work() const { return schedule_.work(scratch_bytes_ - schedule_.plan().scratch_bytes); }
 
-    void run(Worker &worker, Range batch, Selector &selector) const;
+    void scan(Worker &worker, Range batch, Selector &selector) const;
 
   private:
     [[nodiscard]] bool screens() const { return kernels_.bounds != nullptr || kernels_.floats != nullptr; }

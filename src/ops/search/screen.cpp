@@ -11,11 +11,12 @@ namespace {
 
 // Beyond this depth the bound on an f32 sum, depth x 2^-24, drops too few pairs.
 constexpr size_t deepest_screen = 1 << 16;
-// With fewer, rounding the panels and rescoring in half-empty tiles take as long as bounds save.
+// With fewer queries than this, rounding the panels and rescoring in half-empty tiles cost as much as bounds save.
 constexpr size_t fewest_bounded_queries = 64;
 
-// Covers the few f32 roundings of the screening test, and the exact values' own error. In f64 that is 1e-9 at most.
-// Otherwise each step of a sum can err by a whole last place, since Arm's bf16 engine rounds to odd.
+// The relative margin that covers the f32 roundings of the screening test, and the error of the exact values
+// themselves. For f64 results that error is at most 1e-9. For f32 results each step of the sum can err by a whole unit
+// in the last place, since Arm's bf16 engine rounds to odd.
 double slack_of(const dots::Product &exact) {
     return 2e-6 + (exact.kernel.result == NK_TYPE_F64 ? 0 : static_cast<double>(exact.depth() + 16) * 0x1p-23);
 }
@@ -23,7 +24,8 @@ double slack_of(const dots::Product &exact) {
 } // namespace
 
 ScreeningKernels::ScreeningKernels(const dots::Product &exact, size_t queries, size_t columns, size_t k) {
-    // A few queries wait for memory on any engine. Each query rescores at least k ln(columns / k) panels.
+    // With under 4 queries, memory is the limit and a faster engine gains nothing. And each query rescores at least k
+    // ln(columns / k) panels, so the columns must far outnumber k.
     if (queries < 4 || columns / 512 < k || exact.depth() > deepest_screen) return;
     const ProductKernel &kernel = exact.kernel;
     if (kernel.left == NK_TYPE_F32 && kernel.right == NK_TYPE_F32 && kernel.result == NK_TYPE_F64)
@@ -38,7 +40,8 @@ size_t Screen::scratch_bytes(size_t block_rows) {
     return round_up(block_rows, panel_lanes) * (sizeof(Mark) + sizeof(double) + sizeof(Demand));
 }
 
-// The error is that of an f32 sum, to which the second-order terms add under 1%. Bounds have fewer roundings.
+// error_ is the relative error of an f32 sum, with 1% more for second-order terms. It also covers the kernel of bounds,
+// which rounds less often.
 Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
                const Selector &selector)
     : exact_(exact), metric_(metric), slack_(slack_of(exact)),
@@ -53,7 +56,8 @@ Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows
 //     angular    (1 - t) |a| |b|
 //     Euclidean  (|a|^2 - t^2 + |b|^2) / 2
 //
-// A demand of NaN passes every row: while the list has room, and for a query whose f32 sums are not safe.
+// A Demand holds the query's side of that test. A NaN in it passes every row, which is wanted while the list has room,
+// and for a query whose f32 sums could overflow or underflow.
 void Screen::update_demand(size_t query) {
     const double norm = norms_[query - measured_.begin];
     const double threshold = selector_.threshold(query);
@@ -102,7 +106,7 @@ void Screen::finish(const dots::Strip &strip, Range rows, Grid dots) {
     }
     if (rows.end != rows_.end) return;
     const std::span<const Mark> marks(marks_, std::exchange(mark_count_, 0));
-    rescorer_.run(strip, marks);
+    rescorer_.rescore(strip, marks);
     for (const Mark &mark : marks) update_demand(mark.query);
 }
 

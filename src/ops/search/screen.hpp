@@ -1,8 +1,8 @@
 // The driver's client that lets an exact search run at the speed of a narrower engine.
 //
-// It takes dot products that are too small by at most `error` x |a| |b|. Where even that much more could not beat a
-// query's threshold, the pair is dropped. The others are computed by the same code that would fill the full matrix:
-// screening changes no bit of the result.
+// It receives approximate dot products, which are too small by at most `error` x |a| |b|. If a pair could not beat its
+// query's threshold even with that much added, it is dropped. The Rescorer computes the others with the same code that
+// would fill the full matrix, so screening changes no bit of the result.
 #pragma once
 
 #include "ops/search/rescorer.hpp"
@@ -49,7 +49,7 @@ class Screen final : public dots::Client {
     Rescorer &rescorer_;
     const Selector &selector_;
 
-    Range measured_; // the queries that the arrays cover
+    Range measured_; // the queries that norms_ and demands_ cover
     Range rows_;
     Mark *marks_;
     double *norms_;

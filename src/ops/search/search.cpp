@@ -76,7 +76,7 @@ class Searcher {
     void select(Worker &worker, Range batch) const {
         Selector selector(request_.product.table, ranking_, request_.filter, request_.id_base,
                           lists_in(worker.scratch(), batch), worker);
-        scan_.run(worker, batch, selector);
+        scan_.scan(worker, batch, selector);
     }
 
     // Merges the lists that the workers have made for some queries, and writes them.
@@ -111,7 +111,7 @@ bool has_pairs(const Search &request, const Execution &execution) {
            request.product.right.rows != 0;
 }
 
-// For whichever kernel the data allows.
+// The most scratch that the search needs with its kernel or with any shortcut of it, since the data decides which.
 Status most_scratch(const Search &request, const Execution &execution, size_t &most) {
     most = 0;
     for (const ProductKernel *kernel = &request.product.kernel; kernel != nullptr; kernel = kernel->shortcut) {
@@ -143,7 +143,7 @@ Status search(const Search &request, const Execution &execution, Workspace works
     }
     Searcher searcher(request, dots::fastest_form(request.product.kernel, request.product.left), execution);
     size_t needed = 0;
-    // A workspace must be as large as the query says.
+    // The caller's workspace must have the size that search_workspace_bytes gives, even if these queries need less.
     NK_TRY(workspace.data != nullptr ? most_scratch(request, execution, needed) : searcher.bytes(needed));
     Scratch scratch;
     NK_TRY(scratch.borrow(needed, workspace));

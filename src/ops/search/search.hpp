@@ -37,7 +37,7 @@ struct Shards {
 Status merge(nk_metric_t metric, const Shards &shards, const Output &values, const Output &ids,
              const Execution &execution);
 
-// Boundaries of runs of rows, which never decrease, at any address.
+// The first row of each query or document, and then the end of the last. They never decrease, and may be unaligned.
 struct Offsets {
     const Byte *data;
 

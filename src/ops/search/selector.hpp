@@ -11,7 +11,7 @@ namespace nk::search {
 
 struct Filter {
     const Byte *bitmap = nullptr; // null keeps every row
-    size_t stride = 0;            // between queries
+    size_t stride = 0;            // the bytes between the bitmaps of two queries, or 0 if all share one
 
     // The bits of at most 64 columns for one query, from bit 0 on.
     [[nodiscard]] Columns keeps(size_t query, Range columns) const;
@@ -21,7 +21,7 @@ struct Filter {
 struct Shortlists {
     Range queries;
     Best *best;
-    Byte *thresholds; // the value of each full list's worst
+    Byte *thresholds; // for each query whose list is full, the worst value in it
 
     [[nodiscard]] Best &of(size_t query) const { return best[query - queries.begin]; }
 };

@@ -22,12 +22,15 @@ class Radix {
         Word payload;
     };
 
+    // A bucket of at most this many entries is finished by insertion sort.
     static constexpr size_t most_inserted = 24;
-    // More buckets than this fill too many lines at once, unless they all lie in the cache.
+    // The bits of a digit. Dealing writes to one cache line for each bucket, so entries that do not fit the cache get
+    // the narrower digit.
     static constexpr size_t streaming_digit = 13;
     static constexpr size_t widest_digit = 14;
 
-    // For the ends of the buckets on one way down, whose digits share the bits of a key.
+    // The Words needed for the ends of the buckets at all levels of one recursion. Their digits together have no more
+    // bits than a key.
     static size_t ends_needed(size_t count) {
         const size_t digit = smaller(widest_digit, std::bit_width(count | 1));
         return (8 * sizeof(Word) / digit + 1) << digit;
@@ -97,8 +100,8 @@ class Radix {
         }
     }
 
-    // No entry leaves its bucket, so a run of small buckets is one call. Most entries move one place at most, and that
-    // first exchange is made without a branch, since it cannot be predicted.
+    // Insertion sort. No entry leaves its bucket, so adjacent small buckets take one call. Most entries move one place
+    // at most, and that first exchange is made without a branch, since it cannot be predicted.
     static void insert(const Entry *from, size_t count, Entry *to) {
         if (count == 0) return;
         Entry largest = from[0];

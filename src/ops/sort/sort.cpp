@@ -10,8 +10,10 @@ namespace nk::sort {
 namespace {
 
 constexpr double cycles_per_element = 30;
+// Threads share each row from this many elements on, if there are fewer rows than workers.
 constexpr size_t shortest_shared_row = 1 << 16;
-constexpr size_t longest_row_alone = 1 << 19; // some milliseconds, during which there is no report of progress
+// From this many elements on they always do, since one thread would go some milliseconds without reporting progress.
+constexpr size_t longest_row_alone = 1 << 19;
 
 // An unsigned number that has the order of the element whose bits are given.
 template <class Element, class Bits>
@@ -177,11 +179,11 @@ Status run_sort(const Sort &sort, const Execution &execution, Workspace workspac
     NK_TRY(count_scratch(sort, execution, bytes));
     Scratch scratch;
     NK_TRY(scratch.borrow(bytes, workspace));
-    const auto run = sort.type == NK_TYPE_F32   ? sort_as<float>
-                     : sort.type == NK_TYPE_F64 ? sort_as<double>
-                     : sort.type == NK_TYPE_I32 ? sort_as<int32_t>
-                                                : sort_as<int64_t>;
-    return run(sort, execution, scratch.data());
+    const auto sort_rows = sort.type == NK_TYPE_F32   ? sort_as<float>
+                           : sort.type == NK_TYPE_F64 ? sort_as<double>
+                           : sort.type == NK_TYPE_I32 ? sort_as<int32_t>
+                                                      : sort_as<int64_t>;
+    return sort_rows(sort, execution, scratch.data());
 }
 
 } // namespace nk::sort
