@@ -79,8 +79,15 @@ nk_status_t nk_attention_packed_info(const void *packed, nk_attention_info_t *in
     attention::AttentionLayout layout;
     NK_TRY(attention::AttentionLayout::read(packed, "packed", layout));
     return write_sized(info,
-                       {0, layout.block.type, 0, layout.kv_heads, layout.block.key_depth, layout.block.value_depth,
-                        layout.segments, layout.tokens, layout.bytes},
+                       {.size = 0,
+                        .type = layout.block.type,
+                        .reserved = 0,
+                        .kv_heads = layout.kv_heads,
+                        .key_depth = layout.block.key_depth,
+                        .value_depth = layout.block.value_depth,
+                        .segments = layout.segments,
+                        .tokens = layout.tokens,
+                        .bytes = layout.bytes},
                        "info");
 }
 

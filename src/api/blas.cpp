@@ -74,7 +74,7 @@ bool asks_for_nothing(const nk_options_t *options) {
                                   (options->executor == nullptr || options->executor->parallel_for != nullptr));
 }
 
-// Without data unless the tensor is one matrix of that type with plain rows.
+// Describes a tensor for multiply_if_small. The data is null unless it is one matrix of that type with plain rows.
 template <class Descriptor>
 UncheckedRows rows_of(const Descriptor *tensor, nk_type_t type) {
     const ptrdiff_t size = type == NK_TYPE_F32 ? 4 : 8;

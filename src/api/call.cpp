@@ -6,7 +6,7 @@
 namespace nk {
 namespace {
 
-constexpr size_t largest_struct_size = 4096; // anything more is an unset field, and not safe to touch
+constexpr size_t largest_struct_size = 4096; // a larger `size` was surely left unset, and is not safe to follow
 
 Status require_struct_size(size_t size, size_t least, const char *name) {
     if (size >= least && size <= largest_struct_size && size % sizeof size == 0) return NK_SUCCESS;
@@ -53,8 +53,12 @@ Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call) {
         return NK_FAIL(NK_ERROR_NULL_POINTER, "options->executor->parallel_for is null");
     call.flags = options.flags;
     call.workspace = {options.workspace, options.workspace_size};
-    call.execution = {call.mode.outer(), options.executor,        options.part, parts,
-                      options.progress,  options.progress_context};
+    call.execution = {.caller_mode = call.mode.outer(),
+                      .executor = options.executor,
+                      .part = options.part,
+                      .parts = parts,
+                      .progress = options.progress,
+                      .progress_context = options.progress_context};
     return NK_SUCCESS;
 }
 

@@ -17,7 +17,8 @@ struct Call {
     Workspace workspace{};
 };
 
-// Copies a struct that starts with its own size. Fields that the caller lacks stay zero; those that we lack must be.
+// Copies a struct that starts with its own size. Fields that the caller's version lacks stay zero, and fields that this
+// version lacks must be zero.
 Status read_sized(const void *given, void *known, size_t known_size, const char *name);
 
 // The same for a struct that a call needs, and that has a reserved field.
@@ -28,7 +29,7 @@ Status read_settings(const Struct *given, Struct &known, const char *name) {
     return known.reserved == 0 ? NK_SUCCESS : NK_FAIL(NK_ERROR_INVALID_OPTION, "%s->reserved is not 0", name);
 }
 
-// For a struct that a call fills in.
+// Checks the pointer and the `size` of a struct that a call will fill in.
 Status require_sized(const void *given, const char *name);
 
 // Fills in as much of such a struct as both sides know. Fields that we lack become zero, so that it can be passed back.
@@ -43,7 +44,7 @@ Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call);
 Status require_one_part(const Call &call);
 void deliver_error(const nk_options_t &options);
 
-// Runs body(call). `allowed` holds the flags that the call takes.
+// Reads the options and calls body(call). `allowed` holds the flags that the call takes.
 template <class Body>
 Status with_options(const nk_options_t *given, nk_flags_t allowed, const Body &body) {
     Call call;

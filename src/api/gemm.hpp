@@ -12,7 +12,8 @@ namespace nk {
 Status check_and_multiply(const void *alpha, const nk_tensor_t *a, const nk_tensor_t *b, const void *beta,
                           const nk_output_tensor_t *c, const nk_options_t *options);
 
-// Up to this, all three matrices stay in the first-level cache, or nearly, and a second thread has nothing to add.
+// The most rows, columns and depth of a small product. Its three matrices about fit the first-level cache, and a second
+// thread would gain nothing.
 inline constexpr size_t short_extent = 64;
 
 struct UncheckedRows {
@@ -45,8 +46,14 @@ NK_INLINE bool multiply_if_small(nk_type_t type, const void *alpha, const Unchec
         return false;
     const FloatModeScope mode;
     const BlasKernels &kernels = kernel_table().blas[type == NK_TYPE_F32];
-    kernels.multiply({a.grid(size).read_only(), b.grid(size).read_only(), c.grid(size), c.rows, c.columns, a.columns,
-                      blas::real_or(type, alpha, 1), blas::real_or(type, beta, 0)},
+    kernels.multiply({.left = a.grid(size).read_only(),
+                      .right = b.grid(size).read_only(),
+                      .target = c.grid(size),
+                      .rows = c.rows,
+                      .columns = c.columns,
+                      .depth = a.columns,
+                      .alpha = blas::real_or(type, alpha, 1),
+                      .beta = blas::real_or(type, beta, 0)},
                      kernels.strip_bytes);
     return true;
 }

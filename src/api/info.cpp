@@ -11,7 +11,7 @@ using namespace nk;
 
 namespace {
 
-// Null past the last.
+// The product kernel with this number among those that users can see, or null past the last.
 const ProductKernel *kernel_at(size_t index) {
     for (nk_type_t right = 1; is_type(right); ++right)
         for (const ProductKernel *kernel : kernel_table().products_against(right))
@@ -22,17 +22,17 @@ const ProductKernel *kernel_at(size_t index) {
 nk_kernel_info_t info_of(const ProductKernel &kernel) {
     const bool is_exact = kernel.result == NK_TYPE_I32 || kernel.result == NK_TYPE_U32;
     const TileSet &tiles = kernel.stage != nullptr ? kernel.staged : kernel.direct;
-    return {0,
-            kernel.left,
-            kernel.right,
-            kernel.result,
-            0,
-            kernel.flags,
-            kernel.isa,
-            kernel.engine,
-            tiles.rows,
-            tiles.columns,
-            is_exact ? kernel.max_depth : SIZE_MAX};
+    return {.size = 0,
+            .left = kernel.left,
+            .right = kernel.right,
+            .result = kernel.result,
+            .reserved = 0,
+            .flags = kernel.flags,
+            .isa = kernel.isa,
+            .engine = kernel.engine,
+            .tile_rows = tiles.rows,
+            .tile_columns = tiles.columns,
+            .max_depth = is_exact ? kernel.max_depth : SIZE_MAX};
 }
 
 struct Report {

@@ -29,7 +29,7 @@ struct Pools {
     }
 };
 
-// Runs body(), for a call that needs a ledger and takes neither flags nor parts.
+// Calls body(), for a call that needs a ledger and takes neither flags nor parts.
 template <class Body>
 Status with_ledger(const void *ledger, const nk_options_t *options, const Body &body) {
     return with_options(options, 0, [&](const Call &call) {
@@ -164,8 +164,8 @@ nk_status_t nk_kv_ledger_append(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool
         NK_TRY(read_tokens(token_offsets, tokens.keys.rows, growth));
         return ledger->plan(growth, table);
     }));
-    // Only free pages are written before nk_kv_append has accepted its arguments. It runs outside our own frame, so
-    // that it hands the caller's floating-point mode to the caller's callbacks.
+    // The copies go to free pages, so nothing is lost if nk_kv_append refuses its arguments. It is called outside
+    // with_options, so that it sees the caller's floating-point mode and can hand that to the caller's callbacks.
     ledger->copy_shared_pages(pools.data(), pools.page_bytes);
     const nk_kv_pool_t written = pools.of_layer(layer);
     const Status status = nk_kv_append(&written, &table, keys, values, token_offsets, options);

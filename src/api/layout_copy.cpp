@@ -13,8 +13,8 @@ using namespace nk;
 namespace {
 
 struct BoxArgument : layout::PlacedBox {
-    // The box need not touch all its buffer, and the other side of a copy may lie in the gaps. So only that side's
-    // first run of elements is held against the buffer.
+    // The box need not touch all of its buffer, and the other side of a copy may lie in the gaps. So only that side's
+    // first run of elements is checked for overlap with the buffer.
     View buffer{nullptr, 0};
     View page_table{nullptr, 0};
 

@@ -121,7 +121,7 @@ Status read_results(const Request &request, const Argument &a, const Argument &p
                : NK_FAIL(NK_ERROR_NULL_POINTER, "%s is null, and so are the other outputs", request.results[0].name);
 }
 
-Status run(const Request &request, nk_status_t *statuses, const nk_options_t *options) {
+Status check_and_compute(const Request &request, nk_status_t *statuses, const nk_options_t *options) {
     const nk_flags_t allowed = request.flags | (has_sides(request.call) ? NK_FLAG_VECTORS : 0);
     return with_options(options, allowed, [&](const Call &call) {
         Argument a(request.name);
@@ -135,8 +135,13 @@ Status run(const Request &request, nk_status_t *statuses, const nk_options_t *op
             NK_TRY(b.read(request.b, a.type));
             NK_TRY(b.require_least_rank(1));
         }
-        linalg::Problem problem{{},           request.call,           a.type, call.flags,
-                                request.name, request.is_logarithmic, {},     statuses};
+        linalg::Problem problem{};
+        problem.call = request.call;
+        problem.type = a.type;
+        problem.flags = call.flags;
+        problem.name = request.name;
+        problem.is_logarithmic = request.is_logarithmic;
+        problem.statuses = statuses;
         NK_TRY(read_results(request, a, pivots, b, problem));
         NK_TRY(a.stack(problem.batch, 2, a.extent(2), a.extent(1), problem.a));
         NK_TRY(pivots.stack(problem.batch, 1, 1, a.extent(1), problem.pivots));
@@ -150,63 +155,74 @@ Status run(const Request &request, nk_status_t *statuses, const nk_options_t *op
 
 nk_status_t nk_linalg_solve(const nk_tensor_t *a, const nk_tensor_t *b, const nk_output_tensor_t *x,
                             nk_status_t *statuses, const nk_options_t *options) {
-    return run({.call = NK_LINALG_SOLVE, .a = a, .b = b, .results = {{x, "x", like_b}}}, statuses, options);
+    return check_and_compute({.call = NK_LINALG_SOLVE, .a = a, .b = b, .results = {{x, "x", like_b}}}, statuses,
+                             options);
 }
 
 nk_status_t nk_linalg_lu(const nk_tensor_t *a, const nk_output_tensor_t *lu, const nk_output_tensor_t *pivots,
                          nk_status_t *statuses, const nk_options_t *options) {
-    return run({.call = NK_LINALG_LU, .a = a, .results = {{lu, "lu", like_a}, {pivots, "pivots", one_pivot_a_row}}},
-               statuses, options);
+    return check_and_compute(
+        {.call = NK_LINALG_LU, .a = a, .results = {{lu, "lu", like_a}, {pivots, "pivots", one_pivot_a_row}}}, statuses,
+        options);
 }
 
 nk_status_t nk_linalg_lu_solve(const nk_tensor_t *lu, const nk_tensor_t *pivots, const nk_tensor_t *b,
                                const nk_output_tensor_t *x, nk_status_t *statuses, const nk_options_t *options) {
-    return run({NK_LINALG_LU_SOLVE, lu, "lu", pivots, b, {{x, "x", like_b}}, NK_FLAG_TRANSPOSE}, statuses, options);
+    return check_and_compute({.call = NK_LINALG_LU_SOLVE,
+                              .a = lu,
+                              .name = "lu",
+                              .pivots = pivots,
+                              .b = b,
+                              .results = {{x, "x", like_b}},
+                              .flags = NK_FLAG_TRANSPOSE},
+                             statuses, options);
 }
 
 nk_status_t nk_linalg_solve_triangular(const nk_tensor_t *t, const nk_tensor_t *b, const nk_output_tensor_t *x,
                                        nk_status_t *statuses, const nk_options_t *options) {
-    return run({NK_LINALG_SOLVE_TRIANGULAR,
-                t,
-                "t",
-                nullptr,
-                b,
-                {{x, "x", like_b}},
-                NK_FLAG_UPPER | NK_FLAG_TRANSPOSE | NK_FLAG_UNIT_DIAGONAL},
-               statuses, options);
+    return check_and_compute({.call = NK_LINALG_SOLVE_TRIANGULAR,
+                              .a = t,
+                              .name = "t",
+                              .b = b,
+                              .results = {{x, "x", like_b}},
+                              .flags = NK_FLAG_UPPER | NK_FLAG_TRANSPOSE | NK_FLAG_UNIT_DIAGONAL},
+                             statuses, options);
 }
 
 nk_status_t nk_linalg_cholesky(const nk_tensor_t *a, const nk_output_tensor_t *l, nk_status_t *statuses,
                                const nk_options_t *options) {
-    return run({.call = NK_LINALG_CHOLESKY, .a = a, .results = {{l, "l", like_a}}}, statuses, options);
+    return check_and_compute({.call = NK_LINALG_CHOLESKY, .a = a, .results = {{l, "l", like_a}}}, statuses, options);
 }
 
 nk_status_t nk_linalg_det(const nk_tensor_t *a, const nk_output_tensor_t *det, nk_status_t *statuses,
                           const nk_options_t *options) {
-    return run({.call = NK_LINALG_DET, .a = a, .results = {{det, "det", one_element}}}, statuses, options);
+    return check_and_compute({.call = NK_LINALG_DET, .a = a, .results = {{det, "det", one_element}}}, statuses,
+                             options);
 }
 
 nk_status_t nk_linalg_logdet(const nk_tensor_t *a, const nk_output_tensor_t *logdet, const nk_output_tensor_t *sign,
                              nk_status_t *statuses, const nk_options_t *options) {
-    return run({.call = NK_LINALG_DET,
-                .a = a,
-                .results = {{logdet, "logdet", one_element}, {sign, "sign", one_element, true}},
-                .is_logarithmic = true},
-               statuses, options);
+    return check_and_compute({.call = NK_LINALG_DET,
+                              .a = a,
+                              .results = {{logdet, "logdet", one_element}, {sign, "sign", one_element, true}},
+                              .is_logarithmic = true},
+                             statuses, options);
 }
 
 nk_status_t nk_linalg_qr(const nk_tensor_t *a, const nk_output_tensor_t *q, const nk_output_tensor_t *r,
                          nk_status_t *statuses, const nk_options_t *options) {
-    return run({.call = NK_LINALG_QR, .a = a, .results = {{q, "q", tall_factor, true}, {r, "r", wide_factor, true}}},
-               statuses, options);
+    return check_and_compute(
+        {.call = NK_LINALG_QR, .a = a, .results = {{q, "q", tall_factor, true}, {r, "r", wide_factor, true}}}, statuses,
+        options);
 }
 
 nk_status_t nk_linalg_svd(const nk_tensor_t *a, const nk_output_tensor_t *u, const nk_output_tensor_t *s,
                           const nk_output_tensor_t *vt, nk_status_t *statuses, const nk_options_t *options) {
-    return run({.call = NK_LINALG_SVD,
-                .a = a,
-                .results = {{u, "u", tall_factor, true}, {s, "s", values, true}, {vt, "vt", wide_factor, true}}},
-               statuses, options);
+    return check_and_compute(
+        {.call = NK_LINALG_SVD,
+         .a = a,
+         .results = {{u, "u", tall_factor, true}, {s, "s", values, true}, {vt, "vt", wide_factor, true}}},
+        statuses, options);
 }
 
 nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a, const nk_tensor_t *b,
@@ -219,7 +235,10 @@ nk_status_t nk_linalg_workspace_size(nk_linalg_call_t call, const nk_tensor_t *a
         NK_TRY(require_pointer(bytes, "bytes"));
         NK_TRY(matrices.read_shape(a));
         NK_TRY(require_matrices(call, matrices));
-        linalg::Problem problem{{}, call, matrices.type, 0, "a", false, matrices.batch(2)};
+        linalg::Problem problem{};
+        problem.call = call;
+        problem.type = matrices.type;
+        problem.batch = matrices.batch(2);
         problem.a.first = {{}, matrices.extent(2), matrices.extent(1)};
         if (has_sides(call)) {
             RightSides sides(settings.flags);

@@ -14,7 +14,7 @@ Status require_part_shape(const Matrix &part, const char *name, size_t rows, siz
                    rows, columns);
 }
 
-// Only its bits matter, so it takes that type.
+// Reads a part of which only the bits matter. It may come as any type of that width, and is relabelled as `type`.
 Status read_part(const nk_matrix_t *given, const char *name, nk_type_t type, size_t rows, size_t columns,
                  Matrix &part) {
     NK_TRY(read_strided_matrix(given, name, part));
@@ -23,7 +23,7 @@ Status read_part(const nk_matrix_t *given, const char *name, nk_type_t type, siz
     return NK_SUCCESS;
 }
 
-// Its values are converted.
+// Reads a part whose values are converted, so that any type of whole bytes will do.
 Status read_values(const nk_matrix_t *given, const char *name, size_t rows, size_t columns, Matrix &part) {
     NK_TRY(read_whole_bytes(given, name, part));
     return require_part_shape(part, name, rows, columns);
@@ -136,7 +136,7 @@ Status Operand::read_codebook(const nk_encoded_t &parts, size_t depth) {
                        entry, depth);
     NK_TRY(read_matrix_of(parts.codes, "codes", NK_TYPE_U8, encoded_.codes));
     NK_TRY(require_part_shape(encoded_.codes, "codes", parts.rows, depth / entry));
-    // Every byte is a safe index, whatever a pack from outside holds.
+    // The copy is padded to 256 entries, so that every byte is a safe index.
     const size_t entry_bytes = entry * sizeof(float);
     NK_TRY(codebook_.borrow(encoded::max_codebook_entries * entry_bytes));
     std::memset(codebook_.data(), 0, encoded::max_codebook_entries * entry_bytes);

@@ -36,8 +36,15 @@ nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info) {
     pack::Frame frame;
     NK_TRY(seal::read_any_pack(packed, "packed", header, frame));
     return write_sized(info,
-                       {0, static_cast<int32_t>(header.version), static_cast<int32_t>(header.layout), header.kind,
-                        header.type, header.rows, header.depth, header.capacity, header.bytes},
+                       {.size = 0,
+                        .format_version = static_cast<int32_t>(header.version),
+                        .layout = static_cast<int32_t>(header.layout),
+                        .kind = header.kind,
+                        .type = header.type,
+                        .rows = header.rows,
+                        .depth = header.depth,
+                        .capacity = header.capacity,
+                        .bytes = header.bytes},
                        "info");
 }
 
@@ -47,6 +54,13 @@ nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {
     NK_TRY(seal::read_any_pack(packed, "packed", header, frame));
     if (header.kind != NK_PACK_ENCODED) NK_TRY(pack::require_kind(NK_PACK_MATRIX, header, "packed"));
     NK_TRY(require_pointer(view, "view"));
-    *view = {packed, header.type, NK_STORAGE_PACKED, header.rows, header.depth, 0, 0, 0};
+    *view = {.data = packed,
+             .type = header.type,
+             .storage = NK_STORAGE_PACKED,
+             .rows = header.rows,
+             .columns = header.depth,
+             .row_stride = 0,
+             .column_stride = 0,
+             .first_row = 0};
     return NK_SUCCESS;
 }

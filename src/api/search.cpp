@@ -26,7 +26,7 @@ struct Operands {
         return read_output(result, names.result, values);
     }
 
-    // Lists them, with any second output.
+    // Adds these operands, and any second output, to the overlap check.
     Accesses &list(Accesses &accesses, const Names &names, const Output &ids = {}) const {
         return accesses.writes(values, names.result)
             .writes(ids, "ids")
@@ -88,12 +88,12 @@ Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const
             operands.vectors.rows = smaller(operands.vectors.rows, operands.values.columns);
         dots::Product product = operands.product(settings.metric);
         product.is_sparse = settings.filter != nullptr;
-        return body(search::Search{product,
-                                   settings.metric,
-                                   {settings.filter, settings.filter_stride},
-                                   settings.id_base,
-                                   operands.values,
-                                   id_output},
+        return body(search::Search{.product = product,
+                                   .metric = settings.metric,
+                                   .filter = {settings.filter, settings.filter_stride},
+                                   .id_base = settings.id_base,
+                                   .values = operands.values,
+                                   .ids = id_output},
                     call);
     });
 }

@@ -21,7 +21,7 @@ Status with_tiles(const nk_options_t *options, const Body &body) {
     });
 }
 
-// An array with an entry for each of a tile's rows, and outside it.
+// Checks an array that has an entry for each row of a tile, and must not overlap it.
 Status require_row_values(const float *values, const Matrix &tile, const char *name) {
     if (tile.rows == 0) return NK_SUCCESS;
     NK_TRY(require_pointer(values, name));
@@ -78,7 +78,7 @@ nk_status_t nk_tile_multiply_add(const nk_matrix_t *a, const nk_matrix_t *b, con
         NK_TRY(read_matrix(a, "a", left));
         NK_TRY(read_matrix(b, "b", right));
         NK_TRY(read_output(c, "c", sums));
-        // Of the pairs of f32, bf16 and f16, nk_dots lacks those whose left rows are short and unlike the right ones.
+        // nk_dots has no kernel for bf16 or f16 left rows against another float type, so those are widened to f32.
         const bool widens_left = sums.type == NK_TYPE_F32 && is_short_float(left.type) && left.type != right.type &&
                                  (is_short_float(right.type) || right.type == NK_TYPE_F32);
         Matrix as_multiplied = left;

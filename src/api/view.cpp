@@ -29,7 +29,7 @@ size_t sort_axes(const View::Axis *axes, size_t rank, size_t *order) {
 struct View::Runs {
     Address begin;
     size_t rank = 0;
-    Address spans[NK_MAX_RANK + 1] = {}; // the bytes that the run and the first so many axes reach over
+    Address spans[NK_MAX_RANK + 1] = {}; // spans[n]: the bytes that the run and the first n axes cover
     Address strides[NK_MAX_RANK + 1] = {};
     Address counts[NK_MAX_RANK + 1] = {};
 

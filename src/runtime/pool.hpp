@@ -47,7 +47,7 @@ class Pool {
     alignas(line_bytes) Signal unfinished_;
 
     alignas(line_bytes) std::atomic<uint64_t> user_{0}; // the process generation that is running a job, or 0
-    uint64_t generation_;                               // the one in which the workers were started
+    uint64_t generation_;                               // the process generation in which the workers were started
     nk_executor_t executor_;
     size_t started_ = 0;
     pthread_t workers_[NK_MAX_THREADS] = {};

@@ -20,7 +20,7 @@ struct alignas(line_bytes) Scratch::Slot {
 
 namespace {
 
-constexpr size_t slot_count = 1024; // callers beyond these, all at once, allocate for each call
+constexpr size_t slot_count = 1024; // if all are borrowed, a call allocates and frees its own block
 constexpr size_t huge_page_bytes = size_t{2} << 20;
 
 Scratch::Slot slots[slot_count];

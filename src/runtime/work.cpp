@@ -14,7 +14,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Some 8 microseconds: with less to do, a thread spends longer on joining in and fetching its inputs than it saves.
+// The least work that is worth another thread, some 8 microseconds. With less, it spends longer on waking and on
+// fetching its inputs than it saves.
 constexpr double cycles_per_worker = 20000;
 
 // Only the calling thread reports progress, and a host's executor may give it no task. So when this long has passed
@@ -57,7 +58,7 @@ struct Worker::Job {
     // can hear of a cancellation. So it waits for them here, where it can still report, and not in the executor.
     void wait_for_others() {
         constexpr std::chrono::milliseconds interval{2};
-        constexpr timespec nap{0, 50'000}; // short beside the interval that has passed before the first one
+        constexpr timespec nap{0, 50'000}; // 50 microseconds, which is little once 2 ms have passed
         bool has_waited_long = false;
         for (auto due = Clock::now() + interval; done < items && !cancelled;) {
             has_waited_long ? nanosleep(&nap, nullptr) : sched_yield();
@@ -106,7 +107,8 @@ size_t Execution::workers_for(double cycles) const {
 }
 
 bool Worker::report() {
-    // An item's length is not known here. This guess only grows, stays below 1, and is a half after a long item's time.
+    // The item's length is not known here, so its progress is a guess: it only grows, stays below 1, and reaches a half
+    // after as many reports as a long item makes.
     constexpr double reports_in_long_item = 16;
     ++item_reports_;
     if (job_.execution.progress != nullptr && !job_.cancelled && job_.is_on_caller())
@@ -149,7 +151,13 @@ Status run_workers(const Execution &execution, const Work &work, void (*body)(co
     if (work.scratch == nullptr) NK_TRY(scratch.borrow(bytes.value()));
     Byte *const memory = work.scratch != nullptr ? work.scratch : scratch.data();
 
-    Worker::Job job{execution, work.items, workers > 1, body, context, memory, stride};
+    Worker::Job job{.execution = execution,
+                    .items = work.items,
+                    .shared = workers > 1,
+                    .body = body,
+                    .context = context,
+                    .scratch = memory,
+                    .scratch_stride = stride};
     const auto run_round = [&] {
         if (workers == 1) {
             Worker worker(job, memory);

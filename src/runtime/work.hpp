@@ -69,8 +69,8 @@ class Worker {
     struct Job;
     Worker(Job &job, Byte *scratch) : job_(job), scratch_(scratch) {}
 
-    // Marks the item in hand as done and claims another. A worker that is refused may be started again, with the same
-    // scratch.
+    // Marks the current item as done and claims another. After false, the body must return. It may be started again
+    // with the same scratch, if the job paused for a report of progress.
     bool next(size_t &item);
 
     // Any loop within an item that can run long calls this with the estimated cycles of each turn. It reports progress

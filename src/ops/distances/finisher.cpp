@@ -20,9 +20,10 @@ bool squared_distances_fit_u32(const dots::Product &product) {
     return product.depth() <= UINT32_MAX / (widest * widest);
 }
 
-// With unit roundoff u, a squared distance from norms and a dot product is off by at most (depth + 8) u times the sum
-// of the squared norms. In f64 the norms add as much again. The cap keeps unrelated rows, for which the share is about
-// 1, off the slow path at any depth.
+// A squared distance below this share of the sum of the squared norms has lost too many digits, and is repaired. With
+// unit roundoff u, its error is at most (depth + 8) u times that sum, and twice that in f64, where the norms are no
+// more precise than the dots. The tolerance is 1e-3 in f32 and 1e-9 in f64. The cap of 0.5 keeps unrelated rows, whose
+// share is about 1, off the slow path at any depth.
 double cancellation_share(size_t depth, bool in_f64) {
     const double roundoff_over_tolerance = in_f64 ? 0x1p-52 / 1e-9 : 0x1p-24 / 1e-3;
     return std::min(0.5, static_cast<double>(depth + 8) * roundoff_over_tolerance);
@@ -91,7 +92,7 @@ void Finisher::open_strip(const dots::Strip &strip) {
     if (repair_) repair_->use_strip(column_norms_);
 }
 
-// Returns the columns that are still doubtful.
+// Sets the distance of each finite row from itself to 0. Returns the lanes that are still doubtful.
 Columns Finisher::clear_diagonal(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful) const {
     Columns any = 0;
     for (size_t row = rows.begin; row < rows.end; ++row) {

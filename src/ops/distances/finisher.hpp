@@ -32,7 +32,7 @@ class Finisher final : public dots::Client {
   public:
     Finisher(const dots::Product &product, const FinisherPlan &plan, Byte *scratch, Worker &worker, dots::Client &next);
 
-    // The client to give to the driver.
+    // The client to give to the driver: this one, or the next if dot products need no finishing.
     Client &front() { return plan_.kernel != nullptr ? *this : next_; }
 
     void open_rows(Range rows) override;

@@ -28,11 +28,11 @@ class Repair final : private dots::Client {
   public:
     Repair(const dots::Product &product, const RepairPlan &plan, Byte *scratch, Worker &worker);
 
-    // Take the squared norms of the rows and of the strip that the following tiles come from.
+    // These announce the squared norms of the rows and of the strip that the following tiles belong to.
     void use_rows(Range rows, const double *norms);
     void use_strip(const double *norms);
 
-    // Overwrites the doubtful values of a tile.
+    // Overwrites the doubtful values of a tile. `doubtful` has a bit mask of lanes for each row.
     void mend(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful);
 
   private:

@@ -9,7 +9,7 @@
 namespace nk::encoded {
 namespace {
 
-// What is decoded at a time, which bounds the stack.
+// The most elements and scale blocks of a row that are decoded at a time, which bounds the buffers on the stack.
 constexpr size_t piece_elements = 256;
 constexpr size_t piece_blocks = 64;
 constexpr size_t word_bytes = 4;
@@ -24,7 +24,8 @@ Range rows_at(const Matrix &matrix, size_t lane) {
     return Range{0, matrix.base_row + matrix.first_lane + matrix.rows}.from(matrix.base_row + lane, panel_lanes);
 }
 
-// The f32 scales of some blocks, which `buffer` has room for with a word of others.
+// Returns the f32 scales of some blocks, as a panel. Scale bytes are decoded in whole words of four, so `buffer` needs
+// room for a word more at each end.
 const Byte *block_scales(const KernelTable &table, const Encoded &encoded, Range rows, Range blocks, Byte *buffer) {
     if (encoded.format.scale_type() == NK_TYPE_F32)
         return groups_of(table, encoded.scales, rows, blocks, NK_TYPE_F32, buffer);
@@ -32,15 +33,15 @@ const Byte *block_scales(const KernelTable &table, const Encoded &encoded, Range
     const Range words{round_down(blocks.begin, word_bytes), blocks.end};
     const DecodeFunction decode =
         encoded.format.is_mx() ? table.encoded->decode_powers : table.encoded->decode[NK_TYPE_E4M3];
-    decode({groups_of(table, encoded.scales, rows, words, NK_TYPE_U8, bytes),
-            round_up(words.size(), word_bytes),
-            {},
-            ones(),
-            nullptr,
-            0,
-            SIZE_MAX,
-            ones(),
-            buffer});
+    decode({.groups = groups_of(table, encoded.scales, rows, words, NK_TYPE_U8, bytes),
+            .count = round_up(words.size(), word_bytes),
+            .format = {},
+            .scales = ones(),
+            .zeros = nullptr,
+            .block = 0,
+            .first_block = SIZE_MAX,
+            .row_scales = ones(),
+            .floats = buffer});
     return buffer + (blocks.begin - words.begin) * line_bytes;
 }
 
@@ -59,26 +60,33 @@ void decode_codes(const KernelTable &table, const Encoded &encoded, Range rows, 
     const bool has_blocks = encoded.scales.type != NK_TYPE_NONE;
     const size_t length =
         has_blocks ? smaller(piece_elements, piece_blocks * smaller(block, piece_elements)) : piece_elements;
-    CodeRun run{nullptr,  0,          element == NK_TYPE_NONE ? format.small_float() : SmallFloat{},
-                ones(),   nullptr,    block,
-                SIZE_MAX, row_scales, nullptr};
+    CodeRun decoding{.groups = nullptr,
+                     .count = 0,
+                     .format = element == NK_TYPE_NONE ? format.small_float() : SmallFloat{},
+                     .scales = ones(),
+                     .zeros = nullptr,
+                     .block = block,
+                     .first_block = SIZE_MAX,
+                     .row_scales = row_scales,
+                     .floats = nullptr};
     for (size_t first = depth.begin; first < depth.end; first += length) {
         const Range piece = depth.from(first, length);
-        run.groups = groups_of(table, encoded.codes, rows, piece, encoded.codes.type, codes);
-        run.count = piece.size();
-        run.floats = floats + (first - depth.begin) * line_bytes;
+        decoding.groups = groups_of(table, encoded.codes, rows, piece, encoded.codes.type, codes);
+        decoding.count = piece.size();
+        decoding.floats = floats + (first - depth.begin) * line_bytes;
         if (has_blocks) {
             const Range blocks{first / block, divide_up(piece.end, block)};
-            run.first_block = block - first % block;
-            run.scales = block_scales(table, encoded, rows, blocks, scales);
+            decoding.first_block = block - first % block;
+            decoding.scales = block_scales(table, encoded, rows, blocks, scales);
             if (encoded.zeros.type != NK_TYPE_NONE)
-                run.zeros = groups_of(table, encoded.zeros, rows, blocks, NK_TYPE_F32, zeros);
+                decoding.zeros = groups_of(table, encoded.zeros, rows, blocks, NK_TYPE_F32, zeros);
         }
-        decode(run);
+        decode(decoding);
     }
 }
 
-// Writes the entries of one lane's indices as a plain row, from `skipped` bytes into the first.
+// Looks up one lane's indices in the codebook, and writes `bytes` of their entries as a plain row. It leaves out the
+// first `skipped` bytes of the first entry.
 void copy_entries(const Byte *codebook, size_t size, const Byte *lane, size_t index, size_t skipped, size_t bytes,
                   Byte *row) {
     for (size_t at = 0; at < bytes; ++index, skipped = 0) {
@@ -89,7 +97,8 @@ void copy_entries(const Byte *codebook, size_t size, const Byte *lane, size_t in
     }
 }
 
-// The same for entries so short that the row begins, and has room to end, with a whole word of indices.
+// A faster form for entries of 1, 2, 4 or 8 elements. The row then starts at a whole word of four indices, and has room
+// for the last word's entries.
 template <size_t size>
 void copy_short_entries(const Byte *codebook, size_t, const Byte *lane, size_t, size_t, size_t bytes, Byte *row) {
     for (const Byte *end = row + bytes; row < end; lane += line_bytes, row += word_bytes * size)

@@ -28,7 +28,8 @@ struct Encoded {
 // `lane` is a multiple of 16 and counts from the start of the matrix's first panel.
 GgufPanel gguf_panel(const Matrix &matrix, size_t lane);
 
-// The groups of some columns of a part: where a pack has them, or else in `buffer`.
+// Returns some columns of a part as the groups of a panel: in place if it is packed, and otherwise packed into
+// `buffer`.
 const Byte *groups_of(const KernelTable &table, const Matrix &part, Range rows, Range columns, nk_type_t type,
                       Byte *buffer);
 void read_row_scales(const Encoded &encoded, Range rows, Byte *scales);

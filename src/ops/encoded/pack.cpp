@@ -77,8 +77,16 @@ Status EncodedLayout::read(const void *packed, const char *name, EncodedLayout &
     PackHeader header;
     NK_TRY(pack::read_header_of(NK_PACK_ENCODED, packed, name, header));
     const auto field = [&](size_t index) { return static_cast<int32_t>(header.details[index]); };
-    const Format format{
-        {sizeof(nk_format_t), field(0), field(1), field(2), field(3), field(4), field(5), header.details[6], 0, 0}};
+    const Format format{{.size = sizeof(nk_format_t),
+                         .encoding = field(0),
+                         .code = field(1),
+                         .scaling = field(2),
+                         .exponent_bits = field(3),
+                         .mantissa_bits = field(4),
+                         .bias_offset = field(5),
+                         .block = header.details[6],
+                         .global_scale = 0,
+                         .reserved = 0}};
     layout = {{}, format, header.rows, header.depth, header.details[7] != 0 && format.encoding == NK_ENCODING_AFFINE};
     const bool is_sound = layout.format.check(name) == NK_SUCCESS && lay_out(layout);
     return pack::require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
@@ -86,18 +94,18 @@ Status EncodedLayout::read(const void *packed, const char *name, EncodedLayout &
 
 PackHeader EncodedLayout::header() const {
     const auto field = [](int32_t value) { return static_cast<uint64_t>(int64_t{value}); };
-    return {pack_magic,
-            pack_version,
-            encoded_layout,
-            NK_PACK_ENCODED,
-            NK_TYPE_F32,
-            rows,
-            depth,
-            rows,
-            bytes,
-            {field(format.encoding), field(format.code), field(format.scaling), field(format.exponent_bits),
-             field(format.mantissa_bits), field(format.bias_offset), format.block, has_zeros ? 1U : 0U},
-            0};
+    return {.magic = pack_magic,
+            .version = pack_version,
+            .layout = encoded_layout,
+            .kind = NK_PACK_ENCODED,
+            .type = NK_TYPE_F32,
+            .rows = rows,
+            .depth = depth,
+            .capacity = rows,
+            .bytes = bytes,
+            .details = {field(format.encoding), field(format.code), field(format.scaling), field(format.exponent_bits),
+                        field(format.mantissa_bits), field(format.bias_offset), format.block, has_zeros ? 1U : 0U},
+            .seal = 0};
 }
 
 Encoded EncodedLayout::open(const void *packed) const {
@@ -110,13 +118,12 @@ Encoded EncodedLayout::open(const void *packed) const {
                       type != NK_TYPE_NONE};
     };
     const size_t blocks = format.blocks_in(depth);
-    return {format,
-            part(0, format.code_type(), code_columns(*this)),
-            part(scales_offset, format.scale_type(), blocks),
-            part(zeros_offset, has_zeros ? NK_TYPE_F32 : NK_TYPE_NONE, blocks),
-            part(row_scales_offset, panel_bytes != row_scales_offset ? NK_TYPE_F32 : NK_TYPE_NONE, 1),
-            1,
-            start + codebook_offset};
+    return {.format = format,
+            .codes = part(0, format.code_type(), code_columns(*this)),
+            .scales = part(scales_offset, format.scale_type(), blocks),
+            .zeros = part(zeros_offset, has_zeros ? NK_TYPE_F32 : NK_TYPE_NONE, blocks),
+            .row_scales = part(row_scales_offset, panel_bytes != row_scales_offset ? NK_TYPE_F32 : NK_TYPE_NONE, 1),
+            .codebook = start + codebook_offset};
 }
 
 Status pack_encoded(const KernelTable &table, const Matrix &source, const EncodedLayout &layout, Byte *packed,

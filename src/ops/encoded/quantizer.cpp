@@ -17,7 +17,7 @@ namespace {
 constexpr float not_a_number = std::bit_cast<float>(f32_nan);
 constexpr float largest_e4m3 = FloatArithmetic(small_float(NK_TYPE_E4M3)).largest;
 
-// A scale that is stored as f32.
+// Makes an f32 scale safe to store and divide by: 0 becomes 1, and any NaN becomes the canonical one.
 float usable(float scale) { return scale == 0 ? 1 : std::isnan(scale) ? not_a_number : scale; }
 
 // The scale that takes a largest magnitude to the largest code. In a custom format, the ratio may not fit f32.
@@ -57,7 +57,7 @@ TensorScale TensorScale::measure(const KernelTable &table, const Format &format,
     alignas(line_bytes) Byte buffer[panel_lanes * length * sizeof(float)];
     const bool is_plain = source.has_plain_rows() && source.type == NK_TYPE_F32;
     const size_t step = is_plain ? source.columns : length;
-    uint32_t largest = 0; // as bits, by which NaN is the largest
+    uint32_t largest = 0; // compared as bits, so that a NaN beats every number
     for (size_t row = 0; row < source.rows && source.columns != 0; row += panel_lanes)
         for (size_t column = 0; column < source.columns; column += step) {
             if (worker != nullptr && !worker->carry_on(static_cast<double>(panel_lanes * step))) return {};
@@ -68,7 +68,7 @@ TensorScale TensorScale::measure(const KernelTable &table, const Format &format,
             const ConstGrid values = is_plain ? source.grid.at(row, 0) : copy.read_only();
             for (size_t index = 0; index < rows.size(); ++index) {
                 float found = 0;
-                // Under a global scale, a NaN is its own block's to carry.
+                // Under a global scale, a NaN affects only its own block's scale, so it is passed over here.
                 table.encoded->measure(values.at(index, 0).data, columns.size(), columns.size(), Side::both,
                                        codes.nan == 0 && !is_global, &found);
                 largest = std::max(largest, std::bit_cast<uint32_t>(found));
@@ -110,8 +110,9 @@ void Quantizer::quantize_affine(const Byte *row, size_t index) const {
                                                  scratch_ + plan_.codes + index * plan_.code_stride);
 }
 
-// In these two, the divisors go from the blocks' largest magnitudes to their scales. As f64, no magnitude is subnormal,
-// and the difference of two numbers' bits is their ratio's logarithm, exact where that is a whole number.
+// This and find_small_scales replace each block's largest magnitude, in `divisors`, by its scale, and write the scale's
+// byte. MX scales are powers of two. As f64, no magnitude is subnormal, so subtracting bit patterns gives the exponent
+// of a ratio exactly.
 void Quantizer::find_powers(float largest, Byte *scales) const {
     constexpr int mantissa_bits = 52;
     const auto limit = std::bit_cast<int64_t>(double{largest});

@@ -37,9 +37,9 @@ struct QuantizerPlan {
 // What the rows of one tensor share.
 struct TensorScale {
     float scale = 1;
-    bool is_zero = false; // whether all their values are
+    bool is_zero = false; // whether every value of the tensor is zero
 
-    // The one that quantizing all of `source` uses. With a worker, it stops when the call is cancelled.
+    // Finds the scale for all of `source`. With a worker, it stops when the call is cancelled.
     static TensorScale measure(const KernelTable &table, const Format &format, const Matrix &source,
                                Worker *worker = nullptr);
 };
@@ -70,7 +70,7 @@ struct QuantizedParts {
     Output codes;
     Output scales;
     Output zeros;
-    Output row_scales; // of each row, or of each slab
+    Output row_scales; // for each row, or for each slab: a range of rows that shares a tensor scale
 };
 
 Status quantize(const KernelTable &table, const Matrix &source, const Format &format, const QuantizedParts &parts,

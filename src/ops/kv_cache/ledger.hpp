@@ -70,8 +70,8 @@ class Ledger {
     struct Page {
         size_t holders;
 
-        // Of the holders that the pass with this number has seen write to the page: how many there were, and the most
-        // tokens that any had.
+        // `writers` counts the holders that pass number `pass` has seen write to this page, and `longest` is the most
+        // tokens that any of them had.
         uint64_t pass;
         uint32_t writers;
         uint32_t longest;

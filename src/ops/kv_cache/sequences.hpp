@@ -39,7 +39,7 @@ class Sequences {
         Sequence *sequence; // owned, or null in a gap
     };
 
-    // Of the first entry whose id is not below this one.
+    // The index of the first entry whose id is at least `id`.
     [[nodiscard]] size_t index_of(uint64_t id) const;
 
     List<Entry> entries_;

@@ -42,8 +42,8 @@ struct Block {
     }
 };
 
-// Calls visit(block) on blocks of at most `elements` and at most `widest` columns, which is a multiple of 32. One
-// short row meets no division, each of which would take as long as its arithmetic.
+// Calls visit(block) on blocks of at most `elements` elements and `widest` columns, which is a multiple of 32. The
+// special cases spare one short row any integer division, which would take as long as the row's arithmetic.
 template <class Visit>
 Status for_blocks(const Output &y, size_t elements, size_t widest, double cycles_each, const Execution &execution,
                   const Visit &visit) {
@@ -66,7 +66,7 @@ Status for_blocks(const Output &y, size_t elements, size_t widest, double cycles
 Status activate(const KernelTable &table, nk_activation_t activation, const Matrix &x, const Matrix *up,
                 const Output &y, const Execution &execution) {
     const LayerKernels &kernels = *table.layers;
-    // A line of a transposed operand holds 16 rows.
+    // A cache line of a transposed operand holds 16 rows, so its blocks are at least that tall.
     const bool is_tall = x.is_transposed() || y.read_only().is_transposed() || (up != nullptr && up->is_transposed());
     const size_t widest = is_tall ? block_elements / 16 : block_elements;
     return for_blocks(y, block_elements, widest, 1, execution, [&](const Block &block) {

@@ -1,5 +1,6 @@
-// The router. Experts are ranked by their logits, which rounding has not yet made equal. Each piece of a row gives up
-// its best in order. With one piece, the usual case, that is the answer; with more, the outputs serve as a heap.
+// The router of a mixture of experts. It ranks experts by their logits, since probabilities could round to equal
+// values. A kernel takes the best k of each piece of 1024 logits, in order. With one piece, the usual case, those are
+// the answer; with more, the outputs serve as a heap that merges them.
 #include "contract/rows.hpp"
 #include "ops/convert/blocks.hpp"
 #include "ops/layers/layers.hpp"
@@ -59,8 +60,8 @@ class Router {
   public:
     Router(const KernelTable &table, size_t row) : table_(table), row_(row) {}
 
-    // Fills the slots, best first. Returns whether any logit is NaN. No slot is written before the logit of its
-    // number has been read, so they may be the same memory.
+    // Fills the slots, best first, and returns whether any logit is NaN. Slot i is written only after logit i has been
+    // read, so the two may be the same memory.
     bool choose(const Matrix &logits, const Slots &slots) {
         const bool needs_heap = logits.columns > piece_columns;
         bool has_nan = false;

@@ -32,7 +32,9 @@ class Lowering {
         other_ = 0;
     }
 
-    // Makes the loops meet the rules from this one on: the bounds of each dimension, two for paging, then the floors.
+    // Cuts the loops until they meet all the rules from number `rule` on, and emits each piece. The rules are, in
+    // order: each dimension stays in or out of bounds, the sequence is constant, the page is constant, and each floor
+    // is linear.
     Status meet(size_t rule) {
         if (rule < placement_.dimension_count) return meet_bounds(rule);
         const size_t index = rule - placement_.dimension_count;
@@ -65,7 +67,8 @@ class Lowering {
         other_ += turns * walk.step * box_.strides[walk.axis];
     }
 
-    // Runs a loop in pieces. take(remaining) sets its count for the next piece, handles that, and says how far it went.
+    // Cuts a loop into pieces. take(remaining, taken) sets the loop's count for the next piece, handles that piece, and
+    // reports in `taken` how many turns it covered.
     template <class Take>
     Status in_pieces(Walk &walk, const Take &take) {
         const int64_t count = walk.count;
@@ -96,11 +99,12 @@ class Lowering {
         if (longest == nullptr || sums_[dimension] + above < 0 || sums_[dimension] + below >= limit)
             return emit_outside();
 
-        // The longest loop goes in runs that are wholly inside or outside, and one turn at a time between those.
+        // Cut the longest loop into pieces that are wholly inside or outside, and take one turn at a time between
+        // those.
         const int64_t step = step_in(*longest, dimension);
         (step < 0 ? below : above) -= step * (longest->count - 1);
         return in_pieces(*longest, [&](int64_t remaining, int64_t &taken) {
-            // As if it went upwards.
+            // Mirror a loop with a negative step, so that only rising ones need handling.
             const int64_t low = step > 0 ? sums_[dimension] + below : limit - 1 - sums_[dimension] - above;
             const int64_t high = low + above - below;
             const int64_t edge = high < 0 ? 0 : limit;
@@ -171,7 +175,7 @@ class Lowering {
     static uint64_t term(const Floor &floor, int64_t value) {
         return static_cast<uint64_t>(floor.coefficient) * static_cast<uint64_t>(floor_divide(value, floor.modulus));
     }
-    // Of a walk's next turn. Without paging, the whole buffer is one page.
+    // The address within its page after one more turn of `walk`. Without paging, the whole buffer is one page.
     [[nodiscard]] uint64_t address_in_page(const Walk &walk) const {
         uint64_t sum = 0;
         for (const Floor &floor : std::span(placement_.floors, placement_.floor_count))
@@ -180,7 +184,7 @@ class Lowering {
         return sum;
     }
 
-    // Makes a start in each page from one that leaves the page out.
+    // Looks up the page of each turn of pages_, and adds its address to `first`, which is relative to a page.
     Status find_pages(Start first, std::span<Start> starts) const {
         const auto sequence = static_cast<size_t>(floor_divide(
             sums_[placement_.sequence_dimension], placement_.dimensions[placement_.sequence_dimension].divisor));
@@ -254,7 +258,8 @@ void Placement::add_storage(size_t dimension, std::span<const Digit> digits) {
     }
     if (continued != 0 && (dimensions[dimension].wraps || dimension == position_dimension))
         floors[floor_count++] = {dimension, modulus, -continued};
-    // A loop that has been made two for a coarse floor then meets the finer ones with its inner part alone.
+    // Put the coarsest floor first. Once a loop has been split in two for it, only the inner one concerns the finer
+    // floors.
     std::reverse(floors + begin, floors + floor_count);
 }
 

@@ -12,6 +12,7 @@
 
 namespace nk::layout {
 
+// One term of an address: coefficient x floor(sum / modulus), where `sum` is the dimension's before its divisor.
 struct Floor {
     size_t dimension;
     int64_t modulus;
@@ -27,7 +28,7 @@ struct Placement {
     size_t floor_count = 0;
     int64_t start = 0;
 
-    // Paging, unless there are no page ids. The floors of the sequence dimension then take the page.
+    // Paging, if page_ids is set. The floors of the sequence dimension are then applied to the page's id.
     const int32_t *page_ids = nullptr;
     size_t pages_per_sequence = 0;
     size_t pages = 0;
@@ -50,8 +51,8 @@ class PieceVisitor {
   public:
     static constexpr size_t most_starts = 64;
 
-    // The source of the starts and the loops is the buffer, in elements, and their target is the other side. Out of
-    // bounds, all that belongs to the source is 0.
+    // In the starts and the loops, `source` is the layout's buffer, in elements, and `target` is the other side of the
+    // copy, in bytes. For a piece that is out of bounds, every source offset and stride is 0.
     virtual void visit(bool is_inside, std::span<const Start> starts, std::span<const Loop> loops) = 0;
 
   protected:

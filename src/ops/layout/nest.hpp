@@ -32,8 +32,8 @@ class Nest {
 
     [[nodiscard]] std::span<const Loop> loops() const { return {loops_, count_}; }
 
-    // Whether each loop steps over all that the finer ones write, in elements of `size`. That proves that no two writes
-    // meet, and for a simplified nest only odd interleavings fail it otherwise.
+    // Whether each loop steps over all that the finer ones write, given elements of `size`. If so, no address is
+    // written twice. After `simplify`, only unusual interleavings fail this test without overlapping.
     [[nodiscard]] bool keeps_apart(size_t size) const;
 
     // Converts in runs, or in blocks that are transposed with vectors, once from each start.

@@ -10,7 +10,8 @@
 namespace nk::layout {
 namespace {
 
-// The number of a block and the place within it together tell the sum to the place's divisor.
+// A split axis has two dimensions: the number of a block, and the place within it. Together they determine the sum as
+// finely as the place's divisor, which this returns. For any other dimension it returns its own divisor.
 int64_t finest_divisor(const Projection &number, std::span<const Projection> dimensions) {
     for (const Projection &place : dimensions)
         if (place.wraps && place.divisor * place.extent == number.divisor && place.first == number.first &&
@@ -19,7 +20,7 @@ int64_t finest_divisor(const Projection &number, std::span<const Projection> dim
     return number.divisor;
 }
 
-// Whether the indices tell every coordinate, and the address every index.
+// A quick proof that nothing overlaps: the address determines every index, and the indices every coordinate.
 bool is_plainly_apart(const PlacedBox &box) {
     const Placement &placement = box.placement;
     bool is_told[NK_MAX_AXES] = {};
@@ -47,7 +48,7 @@ class RunLister final : public PieceVisitor {
   public:
     size_t pieces = 0;
     size_t count = 0;
-    bool repeats = false; // certainly
+    bool repeats = false; // whether some loop has a stride of 0, which is an overlap for certain
     bool pieces_keep_apart = true;
     Run *runs = nullptr;
 

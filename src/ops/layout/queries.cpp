@@ -34,14 +34,14 @@ Compacted compact_dimension(const nk_dimension_t &dimension, const Projection &b
     const bool is_whole = bound.wraps && reach != 0;
     if (common == 0 || is_whole) common = 1;
     int64_t first = is_whole ? 0 : floor_divide(bound.first - backward, bound.divisor);
-    nk_dimension_t box{
-        is_whole ? dimension.extent
-                 : 1 + divide_up(static_cast<size_t>(reach / common), static_cast<size_t>(dimension.divisor.value)),
-        {},
-        {(bound.first - first * bound.divisor) / common, 0},
-        {bound.divisor, stays_bound ? dimension.divisor.binding : 0},
-        is_whole ? 1 : 0,
-        0};
+    nk_dimension_t box{.extent = is_whole ? dimension.extent
+                                          : 1 + divide_up(static_cast<size_t>(reach / common),
+                                                          static_cast<size_t>(dimension.divisor.value)),
+                       .scales = {},
+                       .offset = {(bound.first - first * bound.divisor) / common, 0},
+                       .divisor = {bound.divisor, stays_bound ? dimension.divisor.binding : 0},
+                       .wraps = is_whole ? 1 : 0,
+                       .reserved = 0};
     for (size_t axis = 0; axis < tile.size(); ++axis)
         if (tile[axis] != 1)
             box.scales[axis] = {bound.scales[axis] / common, stays_bound ? dimension.scales[axis].binding : 0};
@@ -106,7 +106,7 @@ Status find_vector_tile(const nk_layout_t &layout, size_t width, size_t *tile, n
             return report_misfit(last, NK_REASON_NOT_CONTIGUOUS, misfit);
         if (width / loaded % taken != 0 || digit.count % taken != 0)
             return report_misfit(last, NK_REASON_NOT_A_MULTIPLE, misfit);
-        // The number of a block goes on where the place within it has ended.
+        // If an axis is split over two dimensions, the coarser must continue exactly where the finer has ended.
         const size_t axis = sole_axis(dimension);
         if (axis == NK_MAX_AXES || dimension.divisor.binding != 0 ||
             tile[axis] != covered[last] * static_cast<size_t>(dimension.divisor.value))

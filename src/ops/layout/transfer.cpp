@@ -17,19 +17,19 @@ class Mover final : public PieceVisitor {
         : table_(table), source_(source), from_(from), target_(target), to_(to), fill_(fill) {}
 
     void visit(bool is_inside, std::span<const Start> starts, std::span<const Loop> loops) override {
-        const bool gathers = fill_ != nullptr;
-        const ptrdiff_t size = as_stride(bytes_of(gathers ? from_ : to_, 1));
+        const bool reads_buffer = fill_ != nullptr;
+        const ptrdiff_t size = as_stride(bytes_of(reads_buffer ? from_ : to_, 1));
         Nest nest;
         for (const Loop &loop : loops)
-            nest.add(gathers ? Loop{loop.count, loop.source_stride * size, loop.target_stride}
-                             : Loop{loop.count, loop.target_stride, loop.source_stride * size});
+            nest.add(reads_buffer ? Loop{loop.count, loop.source_stride * size, loop.target_stride}
+                                  : Loop{loop.count, loop.target_stride, loop.source_stride * size});
         Start in_bytes[most_starts];
         std::ranges::transform(starts, in_bytes, [&](const Start &start) {
-            return gathers ? Start{start.source * size, start.target} : Start{start.target, start.source * size};
+            return reads_buffer ? Start{start.source * size, start.target} : Start{start.target, start.source * size};
         });
         if (is_inside)
             nest.copy(table_, source_, from_, target_, to_, {in_bytes, starts.size()});
-        else if (gathers)
+        else if (reads_buffer)
             nest.copy(table_, fill_, to_, target_, to_, {in_bytes, starts.size()});
     }
 
@@ -42,11 +42,13 @@ class Mover final : public PieceVisitor {
     const Byte *fill_;
 };
 
+// Does nothing, for a lowering that only checks the page table.
 class Bystander final : public PieceVisitor {
     void visit(bool, std::span<const Start>, std::span<const Loop>) override {}
 };
 
-// Calls visit(first) for the few boxes that make a range of the row-major order of some axes, with those axes set.
+// Covers a range of the row-major order of some axes with a few boxes. For each, it sets those axes of `box` and calls
+// visit(first), with the box's first position in that order.
 template <class Visit>
 void for_boxes(const size_t *extents, Range axes, Range range, Box &box, const Visit &visit) {
     for (size_t at = range.begin; at < range.end;) {
@@ -110,7 +112,7 @@ Status require_pages(const PlacedBox &placed) {
     return lower(placed.placement, box, bystander);
 }
 
-// As nk_convert would, for the integers that it lacks too.
+// Rounds and saturates as nk_convert does, for the integer types that it lacks.
 template <class Integer>
 Integer saturated(double value) {
     using Limits = std::numeric_limits<Integer>;
@@ -132,8 +134,8 @@ void convert_fill(const KernelTable &table, double fill, nk_type_t type, Byte *e
 
 } // namespace
 
-void gather_box(const KernelTable &table, const Placement &placement, const Box &box, const Byte *data, nk_type_t from,
-                const Byte *fill, Byte *target, nk_type_t to) {
+void copy_box(const KernelTable &table, const Placement &placement, const Box &box, const Byte *data, nk_type_t from,
+              const Byte *fill, Byte *target, nk_type_t to) {
     Mover mover(table, data, from, target, to, fill);
     lower(placement, box, mover);
 }
@@ -144,8 +146,8 @@ Status gather(const KernelTable &table, const PlacedBox &source, const Output &t
     Byte fill[sizeof(double)];
     convert_fill(table, source.fill, target.type, fill);
     return share_out(source, target.read_only(), execution, [&](const Box &box, size_t row, size_t column) {
-        gather_box(table, source.placement, box, source.data, source.type, fill, target.grid.at(row, column).data,
-                   target.type);
+        copy_box(table, source.placement, box, source.data, source.type, fill, target.grid.at(row, column).data,
+                 target.type);
     });
 }
 
@@ -161,11 +163,12 @@ Status scatter(const KernelTable &table, const Matrix &source, const PlacedBox &
 
 Status pack_box(const KernelTable &table, const PlacedBox &source, const pack::PackLayout &layout, Byte *packed,
                 const Execution &execution) {
-    constexpr size_t gathered_bytes = size_t{128} << 10; // which are packed while the second-level cache has them
+    // For one item, so that they are packed while still in the second-level cache.
+    constexpr size_t copied_bytes = size_t{128} << 10;
     if (layout.rows != 0 && layout.depth != 0) NK_TRY(require_pages(source));
     const Range rows = execution.share({0, layout.rows}, panel_lanes);
     const size_t stride = bytes_of(source.type, layout.depth);
-    const size_t length = round_up(1 + gathered_bytes / (stride + 1), panel_lanes);
+    const size_t length = round_up(1 + copied_bytes / (stride + 1), panel_lanes);
     const Work work{divide_up(rows.size(), length),
                     execution.workers_for(static_cast<double>(rows.size()) * static_cast<double>(stride)),
                     round_up(smaller(length, rows.size()) * stride + 1, line_bytes)};
@@ -177,8 +180,8 @@ Status pack_box(const KernelTable &table, const PlacedBox &source, const pack::P
             const Range some = rows.from(rows.begin + item * length, length);
             for_block(source, some, {0, layout.depth}, plain.row_stride, plain.column_stride,
                       [&](const Box &box, size_t row, size_t column) {
-                          gather_box(table, source.placement, box, source.data, source.type, fill,
-                                     plain.at(row - some.begin, column).data, source.type);
+                          copy_box(table, source.placement, box, source.data, source.type, fill,
+                                   plain.at(row - some.begin, column).data, source.type);
                       });
             pack::store_rows(table, {plain.read_only(), source.type, some.size(), layout.depth}, layout, some.begin,
                              some, packed, {});

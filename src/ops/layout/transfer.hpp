@@ -1,4 +1,4 @@
-// Gathers, scatters and packs a placed box.
+// Copies between a box of a layout and a matrix or a pack. `gather` and `scatter` are named for their C functions.
 #pragma once
 
 #include "ops/layout/lowering.hpp"
@@ -20,9 +20,10 @@ struct PlacedBox {
     bool is_storage_apart = true; // whether different indices are known to have different addresses
 };
 
-// For a placement without paging, or whose pages have been checked. `fill` is an element of the target's type.
-void gather_box(const KernelTable &table, const Placement &placement, const Box &box, const Byte *data, nk_type_t from,
-                const Byte *fill, Byte *target, nk_type_t to);
+// Copies a box out of its buffer, on this thread. Any pages must have been checked. `fill` is one element of the
+// target's type, for what is out of bounds.
+void copy_box(const KernelTable &table, const Placement &placement, const Box &box, const Byte *data, nk_type_t from,
+              const Byte *fill, Byte *target, nk_type_t to);
 
 Status gather(const KernelTable &table, const PlacedBox &source, const Output &target, const Execution &execution);
 Status scatter(const KernelTable &table, const Matrix &source, const PlacedBox &target, const Execution &execution);

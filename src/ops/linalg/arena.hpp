@@ -12,8 +12,8 @@ class Arena {
   public:
     explicit Arena(nk_type_t type, Byte *memory = nullptr) : size_(bytes_of(type, 1)), memory_(memory) {}
 
-    // Rows are an odd number of lines apart, so that a column does not fall into a few cache sets. Short ones are
-    // dense.
+    // Rows are an odd number of cache lines apart, so that a column does not fall into a few cache sets. Rows of at
+    // most two lines get no padding.
     Dense matrix(size_t rows, size_t columns, size_t granule = line_bytes) {
         const bool is_short = granule == line_bytes && columns * size_ <= 2 * line_bytes;
         const size_t stride = is_short ? columns * size_ : round_up(columns * size_, granule) | line_bytes;

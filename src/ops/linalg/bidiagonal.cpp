@@ -4,7 +4,8 @@ namespace nk::linalg {
 namespace {
 
 constexpr size_t panel_steps = blas::Algebra::most_dots / 2;
-// Rows that share a partial sum, whatever the threads; and of those, how many stay in the cache between their two uses.
+// Each span of rows has one partial sum, so the number of threads changes no bit. Within a span, a group of rows is
+// small enough to stay in the cache between its two products.
 constexpr size_t span_rows = 64;
 constexpr size_t group_rows = 16;
 
@@ -28,7 +29,7 @@ Bidiagonal::Bidiagonal(Arena &arena, size_t count, size_t length)
       weights_(arena.matrix(2 * panel_steps, count)), vectors_(arena.matrix(2 * panel_steps, length)),
       partial_sums_(arena.matrix(divide_up(count, span_rows), length)), dots_(arena.matrix(1, 2 * panel_steps)) {}
 
-// `owed` rows of the two factors are in use. This adds the reflector v to the vectors.
+// Finds the step's left reflector v and appends it to vectors_. `owed` is how many rows of the two factors are in use.
 void Bidiagonal::reflect_left(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense row = matrix.row(step, step);
     algebra.multiply(-1, column_as_row(weights_, owed, step), vectors_.part(0, step, owed, row.columns), 1, row);
@@ -38,8 +39,9 @@ void Bidiagonal::reflect_left(const blas::Algebra &algebra, const Dense &matrix,
     algebra.set(vectors_, owed, step, 1);
 }
 
-// Gives the weights of v, which are tau (rest v). With each, an element of the next right reflector is known but for a
-// common factor, so its row joins a partial sum of the other product while it is still in the cache.
+// The one pass over the trailing matrix, `rest`. It computes the weights of v, tau (rest v). Each weight also gives one
+// element of the next right reflector u, up to a common factor. So its row is added to a partial sum of rest^T u at
+// once, while it is still in the cache.
 void Bidiagonal::pass(const blas::Algebra &algebra, const Dense &matrix, size_t step, size_t owed) const {
     const Dense rest = matrix.part(step + 1, step);
     const Dense vector = vectors_.part(owed, step, 1, rest.columns);
@@ -64,8 +66,13 @@ void Bidiagonal::pass(const blas::Algebra &algebra, const Dense &matrix, size_t 
                             algebra.get(group, row, 0) + algebra.get(reflector, 0, first + row) - weight);
             }
             const Grid sums = partial_sums_.grid.at(first / span_rows, 0);
-            algebra.kernels.multiply({reflector.source().at(0, first), group.source(), sums, 1, group.columns,
-                                      group.rows, 1, 0, whole_target, first % span_rows != 0 ? sums : Grid{}},
+            algebra.kernels.multiply({.left = reflector.source().at(0, first),
+                                      .right = group.source(),
+                                      .target = sums,
+                                      .rows = 1,
+                                      .columns = group.columns,
+                                      .depth = group.rows,
+                                      .start = first % span_rows != 0 ? sums : Grid{}},
                                      algebra.kernels.strip_bytes);
         }
     });
@@ -87,7 +94,8 @@ void Bidiagonal::reflect_right(const blas::Algebra &algebra, const Dense &matrix
         algebra.clear(vector);
         return;
     }
-    // u is the row that the pass saw, less what remains of it, over the difference between their first elements.
+    // The pass multiplied by the row r before it was reflected, and u = (r - above e0) / (first - above). So the
+    // partial sums need the same correction.
     algebra.combine(-above[step], next, 0, vector);
     for (size_t span = 0; span * span_rows < reflector.columns; ++span)
         algebra.combine(1, partial_sums_.row(span, 1), 1, vector);

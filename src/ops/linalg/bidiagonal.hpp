@@ -1,9 +1,9 @@
 // Reduces a tall matrix to an upper bidiagonal one, by reflections from both sides. As in reflectors.hpp, it comes
 // transposed.
 //
-// Within a panel the rest of the matrix is only read, and what the reflections owe it is kept as two thin factors,
-// whose product is taken off at the end. Each step needs the rest times a vector on either side, and gets both from one
-// pass.
+// As in LAPACK's labrd, a panel of steps only reads the trailing matrix. The updates that it owes are kept as two thin
+// factors, whose product is subtracted when the panel ends. Each step needs the trailing matrix times a vector from
+// either side, and gets both products from one pass over it.
 #pragma once
 
 #include "ops/linalg/reflectors.hpp"
@@ -14,11 +14,11 @@ class Bidiagonal {
   public:
     Bidiagonal(Arena &arena, size_t count, size_t length);
 
-    // The matrix, whose largest element is about 1, gets the left reflectors.
+    // Overwrites the matrix with the left reflectors. It must be scaled so that its largest element is about 1.
     void reduce(const blas::Algebra &algebra, const Dense &matrix);
 
     double *diagonal;
-    double *above; // the diagonal's neighbours
+    double *above; // the superdiagonal
     double *left_taus;
     double *right_taus;
     Dense right_reflectors; // they leave element 0 of a vector alone, so column j here is element j + 1

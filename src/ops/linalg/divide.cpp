@@ -13,7 +13,7 @@ Divider::Divider(Arena &arena, size_t size, bool has_vectors)
       coefficients_(arena.matrix(has_vectors ? size : 0, size)), gathered_(arena.matrix(has_vectors ? size : 0, size)) {
 }
 
-// Turns the pair so that `kept` has the weight of both.
+// Applies the Givens rotation that gives `kept` the weight of both vectors, and `cleared` none.
 void Divider::rotate(const Node &node, Vector &kept, Vector &cleared, bool on_both_sides) const {
     const double length = std::hypot(kept.weight, cleared.weight);
     if (length < DBL_MIN / DBL_EPSILON) return;
@@ -57,8 +57,8 @@ double Divider::weigh(const Node &node) {
     return scale;
 }
 
-// A vector whose weight is negligible is one of the whole already, and of two with nearly one value, one can be made
-// so. Returns how many remain.
+// Deflation. A vector whose weight is negligible is already a singular vector of the whole. Of two with nearly equal
+// values, a rotation makes one so. Returns how many remain for the secular equation.
 size_t Divider::deflate(const Node &node) {
     const double tolerance = 2 * (algebra_->type == NK_TYPE_F32 ? double{FLT_EPSILON} : DBL_EPSILON);
     Vector *const all = vectors_ + node.rows.begin;
@@ -103,7 +103,7 @@ void Divider::solve_secular(size_t count) {
         return;
     }
     const Secular equation{poles_, weights_, count};
-    const auto division = 4 * static_cast<double>(count); // cycles, for each pole
+    const auto division = 4 * static_cast<double>(count); // the cycles of one division for each pole
     algebra_->share(count, 1, 5 * division, [&](Range some) {
         for (size_t index = some.begin; index < some.end; ++index) roots_[index] = equation.root(index);
     });
@@ -113,7 +113,8 @@ void Divider::solve_secular(size_t count) {
     });
 }
 
-// The vectors of the secular matrix, as rows. The right ones also give the merged vectors their ends.
+// Writes the singular vectors of the secular matrix as the rows of coefficients_. For the right ones, it also computes
+// the `first` and `last` of the merged vectors.
 template <bool is_left>
 void Divider::fill_coefficients(size_t count, Vector *results) const {
     const bool is_wanted = !(is_left ? left_ : right_).empty();
@@ -124,7 +125,7 @@ void Divider::fill_coefficients(size_t count, Vector *results) const {
             double squares = 0;
             double first = 0;
             double last = 0;
-            // So scaled, the elements that matter are well inside the range of f32.
+            // This scale keeps the elements that matter well inside the range of f32.
             const double scale = count == 1 ? 0 : std::sqrt(std::fabs(roots_[root].excess));
             for (size_t index = 0; index < count; ++index) {
                 double element = is_left ? 1 : std::copysign(1, weights_[0]);
@@ -141,14 +142,18 @@ void Divider::fill_coefficients(size_t count, Vector *results) const {
             const double unit = 1 / std::sqrt(squares);
             if (is_wanted) algebra_->combine(unit, row.row(root), 0, row.row(root));
             if (!is_left)
-                results[root] = {0,   count == 1 ? roots_[0].pole : roots_[root].value(), 0, first * unit, last * unit,
-                                 both};
+                results[root] = {.row = 0,
+                                 .value = count == 1 ? roots_[0].pole : roots_[root].value(),
+                                 .weight = 0,
+                                 .first = first * unit,
+                                 .last = last * unit,
+                                 .reach = both};
         }
     });
 }
 
-// The node's rows become the equation's vectors, and then the settled ones. Each half of the columns has a product of
-// its own.
+// Replaces the node's rows of `vectors` by the merged vectors, followed by the deflated ones. Each half of the columns
+// is a product of its own, which skips the vectors that are zero there.
 void Divider::combine(const Dense &vectors, const Node &node, Range columns, size_t count) const {
     if (vectors.empty()) return;
     const Dense block = vectors.part(node.rows.begin, columns.begin, node.rows.size(), columns.size());
@@ -194,7 +199,8 @@ void Divider::decompose(const blas::Algebra &algebra, double *diagonal, const do
     right_ = right;
     algebra.set_identity(left);
     algebra.set_identity(right);
-    for (size_t row = 0; row < size_; ++row) vectors_[row] = {row, 0, 0, 1, 1, both};
+    for (size_t row = 0; row < size_; ++row)
+        vectors_[row] = {.row = row, .value = 0, .weight = 0, .first = 1, .last = 1, .reach = both};
     solve({0, size_});
     std::sort(vectors_, vectors_ + size_,
               [](const Vector &a, const Vector &b) { return a.value != b.value ? a.value > b.value : a.row < b.row; });

@@ -1,8 +1,9 @@
 // The singular value decomposition of an upper bidiagonal matrix, by divide and conquer.
 //
-// Taking out the middle row leaves two smaller such matrices. In the basis of their singular vectors the whole is the
-// matrix of secular.hpp, whose weights come from the halves' first and last elements. Those are followed apart from the
-// vectors, so the values are the same with or without them. The vectors of the whole are a product with the halves'.
+// Taking out the middle row leaves two smaller bidiagonal matrices. In the basis of their singular vectors, the whole
+// is the matrix of secular.hpp, whose weights come from the first and last elements of the halves' right vectors. Those
+// elements are tracked on their own, so the singular values are the same whether or not vectors are wanted. The vectors
+// of the whole are the secular matrix's vectors times those of the halves.
 #pragma once
 
 #include "ops/blas/algebra.hpp"
@@ -28,13 +29,13 @@ class Divider {
         size_t row;
         double value;
         double weight;
-        double first; // element of the right vector
+        double first; // the first and the last element of the right singular vector
         double last;
         Reach reach;
     };
 
-    // Rows of the bidiagonal matrix. One that is not its end has a column more, and a last right vector without a
-    // value.
+    // A subproblem: some rows of the bidiagonal matrix. Unless it ends the matrix, it has one more column than rows,
+    // and so one right vector without a singular value.
     struct Node {
         Range rows;
         size_t middle;
@@ -58,12 +59,12 @@ class Divider {
 
     size_t size_;
     Vector *vectors_; // by row
-    Vector *merged_;  // those of the secular equation by their poles, and then the others
+    Vector *merged_;  // the secular equation's vectors in the order of their poles, then the deflated ones
     double *poles_;
     double *weights_;
     double *exact_weights_;
     Root *roots_;
-    size_t *places_; // of the equation's vectors, when ordered by their reach
+    size_t *places_; // the position of each of the equation's vectors, when they are ordered by reach
     size_t reach_ends_[3] = {};
     Dense coefficients_;
     Dense gathered_;

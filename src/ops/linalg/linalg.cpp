@@ -11,8 +11,8 @@ namespace nk::linalg {
 namespace {
 
 struct Routine {
-    Outcome (*run)(const Task &);
-    double cubes; // its work, in products of a's two extents and the shorter again
+    Outcome (*compute)(const Task &);
+    double cubes; // its cost, in multiples of rows x columns x min(rows, columns) multiply-adds
 };
 
 // By nk_linalg_call_t, from 1.
@@ -34,7 +34,7 @@ class Lanes {
           matrices_(arena.array<Byte>(suit(problem) ? problem.a.first.rows * problem.a.first.rows * line_bytes : 0)),
           sides_(arena.array<Byte>(suit(problem) ? problem.a.first.rows * problem.b.first.columns * line_bytes : 0)) {}
 
-    // Returns false, with nothing written, if any of the items needs a closer look.
+    // Returns false, with nothing written, if the kernel rejects any item. The caller then solves them one by one.
     [[nodiscard]] bool solve(const blas::Algebra &algebra, Range items) const {
         const auto in = [&](const Dense &stored, const Dense &lanes) { algebra.copy(stored, lanes); };
         const auto out = [&](const Dense &stored, const Dense &lanes) { algebra.copy(lanes, stored); };
@@ -44,11 +44,11 @@ class Lanes {
             std::fill_n(matrices_, size * size * line_bytes, 0);
             std::fill_n(sides_, size * count * line_bytes, 0);
         }
-        for_runs(algebra, problem_.a, items, matrices_, in);
-        for_runs(algebra, problem_.b, items, sides_, in);
+        for_blocks(algebra, problem_.a, items, matrices_, in);
+        for_blocks(algebra, problem_.b, items, sides_, in);
         if ((algebra.linalg.solve_lanes(matrices_, sides_, size, count) & ((1U << items.size()) - 1)) != 0)
             return false;
-        for_runs(algebra, problem_.results[0], items, sides_, out);
+        for_blocks(algebra, problem_.results[0], items, sides_, out);
         return true;
     }
 
@@ -56,8 +56,8 @@ class Lanes {
     // Calls move(stored, lanes) for blocks of [items, elements]: whole items where they are dense, or else each of
     // their rows.
     template <class Move>
-    void for_runs(const blas::Algebra &algebra, const Stack &stack, Range items, Byte *vectors,
-                  const Move &move) const {
+    void for_blocks(const blas::Algebra &algebra, const Stack &stack, Range items, Byte *vectors,
+                    const Move &move) const {
         const Batch &batch = problem_.batch;
         const size_t line = batch.rank != 0 ? batch.shape[batch.rank - 1] : 1;
         const Grid lanes{vectors, as_stride(algebra.size), as_stride(algebra.size * algebra.linalg.lanes)};
@@ -87,7 +87,7 @@ blas::Items plan_items(const KernelTable &table, const Problem &problem, const E
     const Routine &routine = routines[problem.call - 1];
     Arena arena(problem.type);
     const Lanes lanes(arena, problem);
-    routine.run({{a, {}, b, {}}, problem, arena, nullptr});
+    routine.compute({{a, {}, b, {}}, problem, arena, nullptr});
     const double cycles =
         routine.cubes * blas::product_cycles(problem.type, a.rows, a.columns, smaller(a.rows, a.columns)) +
         blas::product_cycles(problem.type, b.rows, b.columns + 4, b.rows) + (Lanes::suit(problem) ? 100 : 2000);
@@ -100,7 +100,7 @@ blas::Items plan_items(const KernelTable &table, const Problem &problem, const E
             std::max({a.rows, a.columns, b.columns})};
 }
 
-Outcome run_item(const blas::Algebra &algebra, const Problem &problem, Arena arena, size_t item) {
+Outcome compute_item(const blas::Algebra &algebra, const Problem &problem, Arena arena, size_t item) {
     const auto of = [&](const Stack &stack) { return stack.item(problem.batch, item); };
     const Task task{{of(problem.a),
                      of(problem.pivots),
@@ -109,7 +109,7 @@ Outcome run_item(const blas::Algebra &algebra, const Problem &problem, Arena are
                     problem,
                     arena,
                     &algebra};
-    return routines[problem.call - 1].run(task);
+    return routines[problem.call - 1].compute(task);
 }
 
 Status report(const Problem &problem, const Outcome &outcome, size_t item) {
@@ -127,7 +127,7 @@ Status report(const Problem &problem, const Outcome &outcome, size_t item) {
 
 } // namespace
 
-// In bands, so that each is measured while it is in the cache.
+// It copies in bands of rows, so that each is measured while it is still in the cache.
 double copy_and_measure(const blas::Algebra &algebra, const Dense &source, const Dense &target) {
     constexpr size_t band_bytes = 128 << 10;
     const size_t band = round_up(1 + band_bytes / (source.columns * algebra.size + 1), 32);
@@ -173,7 +173,7 @@ Status run_linalg(const KernelTable &table, const Problem &problem, const Execut
                     const Range some = items.from(first, algebra.linalg.lanes);
                     const bool is_solved = has_lanes && lanes.solve(algebra, some);
                     for (size_t item = some.begin; item < some.end; ++item) {
-                        const Outcome outcome = is_solved ? Outcome{} : run_item(algebra, problem, arena, item);
+                        const Outcome outcome = is_solved ? Outcome{} : compute_item(algebra, problem, arena, item);
                         set_status(item, outcome.status);
                         if (outcome.status == NK_SUCCESS) continue;
                         const std::lock_guard lock(mutex);

@@ -15,7 +15,7 @@ void scale_exactly(const blas::Algebra &algebra, const Dense &matrix, int expone
             algebra.combine(std::ldexp(1, step), matrix.row(row), 0, matrix.row(row));
 }
 
-// Copies the upper triangle of `source`, whose other one it spoils, and makes the rest of `target` zero.
+// Copies the upper triangle of `source`, and makes the rest of `target` zero. It overwrites the lower one of `source`.
 void store_triangle(const blas::Algebra &algebra, const Dense &source, const Dense &target) {
     constexpr size_t band_rows = 64;
     for (size_t row = 0; row < source.rows && algebra.carry_on(band_rows * source.columns); row += band_rows) {
@@ -60,8 +60,8 @@ Outcome qr(const Task &task) {
     return {};
 }
 
-// A wide matrix is the transpose of a tall one. One that is much taller than wide gives way to the R of its QR, since
-// QR is all products and half of the bidiagonal reduction is bound by memory.
+// A wide matrix is handled as the transpose of a tall one. One that is much taller than wide is first replaced by the R
+// of its QR, since QR is all matrix products while half of the bidiagonal reduction is bound by memory.
 Outcome svd(const Task &task) {
     const bool is_tall = task.a.rows >= task.a.columns;
     const Dense source = is_tall ? task.a.transposed() : task.a;

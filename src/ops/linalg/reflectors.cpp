@@ -11,10 +11,12 @@ namespace {
 
 constexpr size_t smallest_block = 8;
 
-// Making T costs a block's width over the number of reflectors, as a share of all the work.
+// The reflectors in one block. Forming T takes about block / count of the whole time, so few reflectors get small
+// blocks.
 size_t block_for(size_t count) { return smaller(count, count < 64 ? smallest_block : count < 512 ? 32 : 64); }
 
-// A product along the reflectors' length, summed in three levels for the same reason as Algebra::dots.
+// target = left right, for a depth as long as the reflectors. One running sum would lose digits, so pieces of 256 are
+// added into spans, and the spans into the target.
 void multiply_long(const blas::Algebra &algebra, const Dense &left, const Dense &right, const Dense &target,
                    const Dense &spare, bool upper) {
     constexpr size_t piece = 256;
@@ -126,7 +128,7 @@ void Reflectors::triangularize(const blas::Algebra &algebra, const Dense &matrix
     }
 }
 
-// Until its turn, each tau holds what is negligible in its row.
+// Until a row is reflected, its entry of `taus` holds the norm that is negligible in it.
 void Reflectors::triangularize(const blas::Algebra &algebra, const Dense &matrix, double *taus) const {
     for (size_t row = 0; row < smaller(matrix.rows, matrix.columns) && algebra.carry_on(matrix.columns); ++row)
         taus[row] = epsilon_squared(algebra) * algebra.largest_magnitude(matrix.row(row));

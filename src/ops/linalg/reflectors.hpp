@@ -9,11 +9,13 @@
 
 namespace nk::linalg {
 
-// Finds the reflection that clears all of a row but its first element, and returns tau. The row gets what remains, and
-// v. A rest whose norm is at most `negligible` counts as cleared already.
+// Finds the reflection that clears all of a row but its first element, and returns tau. The row is overwritten by its
+// new first element, followed by v. If the other elements' norm is at most `negligible`, tau is 0 and nothing is
+// reflected.
 double make_reflector(const blas::Algebra &algebra, const Dense &row, double negligible);
 
-// A share that is far below the rounding errors. Going on with less would only lead into slow subnormal numbers.
+// The square of the type's epsilon: a fraction so far below the rounding errors that it can be neglected. Reflecting
+// anything smaller would only lead into slow subnormal numbers.
 double epsilon_squared(const blas::Algebra &algebra);
 
 // Applies reflectors in blocks, I - V T V^T, which makes the work two products.

@@ -7,7 +7,8 @@
 namespace nk::linalg {
 namespace {
 
-// Models nearly always converge in a few steps. After this many, halving takes over, which ends within 64 more.
+// The rational models of `root` nearly always converge in a few steps. After this many, bisection takes over, which
+// ends within 64 more.
 constexpr int most_model_steps = 24;
 
 // The terms on one side of a root.
@@ -40,15 +41,15 @@ double solve_model(double constant, double near, double far, double gap) {
                                      : (middle - signed_spread) / (2 * constant);
 }
 
-// Halfway in their bits, which for distant ends is about their geometric mean.
+// The midpoint of two numbers' bit patterns, which for distant ones is about their geometric mean.
 double between(double low, double high) {
     return std::bit_cast<double>((std::bit_cast<uint64_t>(low) + std::bit_cast<uint64_t>(high)) / 2);
 }
 
 } // namespace
 
-// The search is for a distance from the nearer pole, along which `direction` times the function rises. Each step solves
-// a model with that pole and the root's other neighbour, which has the function's value and slope.
+// The unknown is the root's distance from the nearer pole, along which `direction` times the function rises. Each step
+// fits a rational model with the two neighbouring poles to the function's value and slope, and solves that.
 Root Secular::root(size_t index) const {
     const bool is_last = index + 1 == count;
     size_t near = index;
@@ -78,8 +79,8 @@ Root Secular::root(size_t index) const {
         (value < 0 ? low : high) = distance;
         if (high - low <= 2 * DBL_EPSILON * high) return at;
 
-        // One model keeps the near pole's true weight, and the other gives it the slope of its whole side. They take
-        // turns when slow.
+        // One model keeps the near pole's true weight, and the other gives that pole the slope of all the terms on its
+        // side. Switch to the other if a step shrinks the value less than tenfold.
         if (!is_last && value * previous > 0 && std::fabs(value) > std::fabs(previous) / 10)
             keeps_weight = !keeps_weight;
         previous = value;

@@ -32,7 +32,8 @@ bool is_finite(const blas::Algebra &algebra, std::initializer_list<Triangle> tri
     return true;
 }
 
-// Any other element that is not finite shows in the solution, so a triangle is examined only when something is amiss.
+// Checks only the diagonal. An infinity or a NaN elsewhere shows in the solution, so the whole triangle is examined
+// only after a failure.
 Outcome check_diagonal(const blas::Algebra &algebra, std::initializer_list<Triangle> triangles) {
     const Dense &matrix = triangles.begin()->matrix;
     Outcome outcome;
@@ -69,11 +70,12 @@ Outcome solve_with(const Task &task, const Dense &factors, const size_t *pivots,
     return store_solution(task, sides, {lower, upper});
 }
 
-// The narrowest band of Cholesky's, transposed, fills half a second-level cache with this many rows.
+// Cholesky goes in bands of rows, each of which is transposed into a work matrix. With these rows of these bytes, that
+// takes 512 KiB, about half a second-level cache.
 constexpr size_t most_band_rows = 1024;
 constexpr size_t narrowest_band_bytes = 512;
 
-// Threads share a band's width, so that grows with the matrix.
+// The rows of one band. Threads share them out, so a larger matrix gets larger bands.
 size_t cholesky_band(size_t size, nk_type_t type) {
     const size_t narrowest = narrowest_band_bytes / bytes_of(type, 1);
     return smaller(size, narrowest * larger(1, size / most_band_rows));
@@ -153,7 +155,7 @@ Outcome cholesky(const Task &task) {
         algebra.clear_below_diagonal(corner);
         algebra.copy(corner.transposed(), lower.part(first, first));
         if (!is_direct) algebra.copy(work.part(0, 0, end, rows).transposed(), result.part(first, 0));
-        // The zeros beside the corner or above it, whichever have the longer runs.
+        // Clear the upper triangle beside the corner or above it, whichever gives the longer runs in memory.
         algebra.clear(is_direct ? result.part(first, end, rows) : result.part(0, first, first, rows));
     }
     return {};
@@ -175,7 +177,7 @@ Outcome determinant(const Task &task) {
         fraction = lu.pivots[row] != row ? -fraction : fraction;
         exponent += own + carried;
     }
-    constexpr double beyond = 4096; // any type's exponents
+    constexpr double beyond = 4096; // larger than the exponents of any type
     const double value = std::ldexp(fraction, static_cast<int>(std::clamp(exponent, -beyond, beyond)));
     if (!task.problem.is_logarithmic) {
         algebra.set(task.results[0], 0, 0, value);

@@ -16,7 +16,7 @@ struct Task : Operands<Dense> {
     const Problem &problem;
     Arena &arena;
 
-    // Null to lay out the arena and do no more. Then only the shapes of `a` and `b` are set.
+    // Null in the pass that only counts the arena's bytes. Only the shapes of `a` and `b` are set then.
     const blas::Algebra *algebra;
 
     [[nodiscard]] bool wants(size_t result) const { return algebra == nullptr || problem.results[result].is_present; }

@@ -6,7 +6,7 @@
 namespace nk::linalg {
 namespace {
 
-// On whole panels, which keeps the blocks on either side aligned.
+// Where to split a matrix: near the middle, at a multiple of 16 so that both halves stay aligned.
 size_t half_of(size_t size) { return round_up(size / 2, panel_lanes); }
 
 template <class Real>

@@ -15,8 +15,8 @@ struct Triangle {
     [[nodiscard]] Triangle transposed() const { return {matrix.transposed(), !is_upper, has_unit_diagonal}; }
 };
 
-// Solves triangle x = sides in place. The kernel takes triangles of up to `most_unsplit` rows, which therefore has a
-// say in the bits. The default suits any strides: with more rows, one that is read along its columns would thrash the
+// Solves triangle x = sides in place. The kernel takes triangles of up to `most_unsplit` rows, so that number affects
+// the last bits. The default suits any strides: a larger triangle that is read along its columns would thrash the
 // cache.
 void substitute(const blas::Algebra &algebra, const Triangle &triangle, const Dense &sides, size_t most_unsplit = 128);
 

@@ -10,7 +10,8 @@
 namespace nk::pack {
 
 inline constexpr size_t checksum_bytes = 8;
-// Small enough that sealing after one change is quick, large enough that the table is a few pages for each gigabyte.
+// The bytes that one checksum covers. Sealing after one change is then quick, and the checksums of a gigabyte take only
+// 32 KiB.
 inline constexpr size_t usual_chunk_bytes = size_t{256} << 10;
 
 struct Frame {
@@ -18,7 +19,7 @@ struct Frame {
     size_t checksums_offset = 0;
     size_t bytes = 0;
 
-    // Returns whether the whole pack's size fits.
+    // Sets checksums_offset and bytes for so many bytes of contents. Returns false if the size overflows.
     bool enclose(Checked contents);
 
     [[nodiscard]] size_t chunks() const { return divide_up(checksums_offset - sizeof(PackHeader), chunk_bytes); }

@@ -4,7 +4,8 @@ namespace nk::pack {
 namespace {
 
 bool lay_out(PackLayout &layout) {
-    // A row of depth elements, in bits, must be a size; the panel is then 16 times its bytes, and some padding.
+    // Check that a row's bits fit size_t with room to spare, since a panel takes 16 times the row's bytes and some
+    // padding.
     if (!(Checked(layout.depth) * elements[layout.type].bits * 4).fits()) return false;
     layout.panel_bytes = trailer_offset(layout.type, layout.depth) + trailer_bytes(layout.type);
     layout.panels = divide_up(layout.capacity, panel_lanes);
@@ -40,12 +41,27 @@ void PackLayout::publish_rows(Byte *packed) const {
 }
 
 PackHeader PackLayout::header() const {
-    return {pack_magic, pack_version, panel_layout, NK_PACK_MATRIX, type, rows, depth, capacity, bytes, {}, 0};
+    return {.magic = pack_magic,
+            .version = pack_version,
+            .layout = panel_layout,
+            .kind = NK_PACK_MATRIX,
+            .type = type,
+            .rows = rows,
+            .depth = depth,
+            .capacity = capacity,
+            .bytes = bytes,
+            .details = {},
+            .seal = 0};
 }
 
 Matrix PackLayout::matrix(const void *packed, size_t first, size_t count) const {
     const Byte *panel = static_cast<const Byte *>(packed) + panel_offset(first / panel_lanes);
-    return {{panel, as_stride(panel_bytes), 0}, type, count, depth, true, first % panel_lanes};
+    return {.grid = {panel, as_stride(panel_bytes), 0},
+            .type = type,
+            .rows = count,
+            .columns = depth,
+            .packed = true,
+            .first_lane = first % panel_lanes};
 }
 
 } // namespace nk::pack

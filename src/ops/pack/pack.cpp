@@ -7,7 +7,8 @@
 namespace nk::pack {
 namespace {
 
-// Cuts rows into runs of whole panels and the lanes of shared ones, and calls write(rows, lanes, first panel) on each.
+// Cuts rows into pieces that are either whole panels or some lanes of one, and calls write(rows, lanes, first panel) on
+// each.
 template <class Write>
 void for_panels(const PackLayout &layout, Range rows, Byte *packed, const Write &write) {
     for (size_t row = rows.begin; row < rows.end;) {

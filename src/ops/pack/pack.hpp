@@ -15,11 +15,12 @@ Status store_rows(const KernelTable &table, const Matrix &source, const PackLayo
 // Fills the lanes of a range of the pack's rows with zeros.
 void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed);
 
-// The window with row 0 writes the header, and the one with the last row all that follows it. Without rows, any does.
+// Packs one window of the rows. The window with row 0 also writes the header, and the one with the last row writes the
+// padding and clears the checksums. For a pack without rows, part 0 does both.
 Status pack(const KernelTable &table, const Matrix &source, const PackLayout &layout, Range window, Byte *packed,
             const Execution &execution);
 
-// Writes what else falls to a window whose rows are stored: the padding to the last, and the header to the first.
+// The second half of `pack`, for a caller that has stored the window's rows itself.
 void finish_window(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed,
                    const Execution &execution);
 

@@ -8,13 +8,14 @@
 namespace nk::pack {
 namespace {
 
-// Whether several runs of a transposed source make each group, with nothing to convert and no lane left part empty.
+// Whether the kernel to_panels applies: the source is transposed, needs no conversion, and has elements that are
+// narrower than a lane and fill whole lanes.
 bool can_interleave(const Matrix &source, Range depth, nk_type_t type) {
     return source.is_strided() && source.is_transposed() && source.type == type && elements[type].bits >= 8 &&
            bytes_of(type, 1) < lane_bytes(type) && bytes_of(type, depth.size()) % sizeof(uint32_t) == 0;
 }
 
-// For whole panels.
+// Packs such a source. `rows` must make whole panels.
 void interleave(const KernelTable &table, const Matrix &source, Range rows, Range depth, Byte *groups,
                 size_t panel_bytes) {
     table.transposes->to_panels[bytes_of(source.type, 1) - 1](source.grid.at(rows.begin, depth.begin).data,
@@ -62,8 +63,9 @@ void fetch(const Byte *first, size_t bytes) {
 
 using Trailer = Byte[max_trailer_bytes];
 
-// A transposed source runs across the panels, so they advance together, a few of its runs at a time. On both sides the
-// runs are too many, and too short, for the CPU to foresee, so each panel fetches its share of the next step.
+// Packs a transposed source. One run of its memory has an element for every row, so all the panels advance together, 64
+// elements of depth at a time. The runs are too many and too short for the hardware prefetcher, so each panel
+// prefetches its share of the next step.
 void pack_across(const KernelTable &table, const Matrix &source, Range rows, nk_type_t type, Byte *panels,
                  size_t panel_bytes, Trailer *trailers) {
     constexpr size_t step = 64;

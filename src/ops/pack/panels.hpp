@@ -7,7 +7,8 @@
 
 namespace nk::pack {
 
-// The stretch of depth that is packed and then measured at a time: 8 KiB of panel, which stays in the first cache.
+// The bytes of each row that are packed and then measured at a time. They make 8 KiB of panel, which stays in the
+// first-level cache.
 inline constexpr size_t piece_row_bytes = 512;
 inline size_t piece_depth(nk_type_t type) { return 8 * piece_row_bytes / elements[type].bits; }
 

@@ -74,8 +74,8 @@ Window WindowPlan::copy(const KernelTable &table, const OutputTile &tile, Range 
     box.strides[channel_coordinate] = 1;
     const Images &x = convolution_.x;
     const auto fill = static_cast<Byte>(convolution_.requantization.x_zero);
-    layout::gather_box(table, placement, box, x.data + offset(tile.image, x.strides[batch_axis]), x.type, &fill, target,
-                       x.type);
+    layout::copy_box(table, placement, box, x.data + offset(tile.image, x.strides[batch_axis]), x.type, &fill, target,
+                     x.type);
     return window;
 }
 

@@ -8,7 +8,8 @@ namespace nk::seal {
 
 Status seal(const pack::Frame &frame, Byte *packed, const Execution &execution);
 
-// Calls check whatever they rely on beyond the header, so a pack whose structure is sound is safe whatever it holds.
+// Checks the header and the size. That makes the pack safe to use whatever its contents, because each call checks
+// anything else that it relies on.
 Status verify_structure(const Byte *packed, size_t bytes, pack::Frame &frame);
 Status verify_checksums(const pack::Frame &frame, const Byte *packed, const Execution &execution);
 

@@ -35,7 +35,8 @@ class Tiles {
     void multiply(const Output &tile, size_t row, float factor) const;
     void divide(const Matrix &tile, size_t row, float divisor, const Output &target) const;
 
-    // Updates the maximum and the sum, and returns alpha.
+    // One step of the online softmax for a row. It updates the running maximum and sum, and returns alpha, the factor
+    // by which the row's earlier results must be multiplied.
     float softmax_step(const Matrix &scores, const Scoring &scoring, size_t row, float &maximum, float &sum,
                        const Output &weights) const;
 

@@ -6,7 +6,8 @@
 
 namespace nk {
 
-// The CPU has no name, only the numbers of its maker and its design. Linux answers for that register where it says so.
+// An Arm CPU has no name, only the numbers of its maker and its design in MIDR_EL1. Linux emulates reads of that
+// register if it reports HWCAP_CPUID.
 const char *cpu_name() {
     static const auto name = [] {
         uint64_t identity = 0;
@@ -29,7 +30,7 @@ long reported_level2_bytes() {
     return kibibytes << 10;
 }
 
-// `yield` takes no time on a core without a second thread.
+// `yield` does not wait at all on a core without a second hardware thread, but `isb` does.
 void spin_pause() { __asm__ volatile("isb"); }
 
 // FPCR, which has no sticky flags.

@@ -1,4 +1,4 @@
-// Alone in their file, so that a test can link a made-up CPU in their place.
+// These two functions have a file to themselves, so that a test can link a made-up CPU in their place.
 #include "runtime/cpu.hpp"
 #include "runtime/x86/cpuid.hpp"
 
