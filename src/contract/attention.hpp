@@ -1,8 +1,9 @@
-// Attention's kernel records. One step takes a group of up to 12 rows through a tile of up to 128 keys: scores, then
-// weights, then values. The group's queries, scores and results stay in the first-level cache meanwhile.
+// Attention's kernel records. One step takes a group of up to 12 query rows through a tile of up to 128 keys, in three
+// stages: the scores (QK), their weights (the online softmax), and the weighted values (PV). The group's queries,
+// scores and results stay in the first-level cache meanwhile.
 //
-// Queries and scores lie in slots of 16 elements, [run][max_tile_rows][64 bytes], so that every left operand is at a
-// constant offset from one pointer. Weights replace their scores.
+// Queries and scores lie in slots, each a cache line that holds 16 elements of one row: [slot][max_tile_rows][64
+// bytes]. Every left operand is therefore at a constant offset from one pointer. Weights overwrite their scores.
 #pragma once
 
 #include "contract/kv_block.hpp"
@@ -13,89 +14,97 @@ namespace nk {
 inline constexpr size_t tile_blocks = 8;
 inline constexpr size_t tile_keys = tile_blocks * block_tokens;
 inline constexpr size_t slot_elements = 16;
-inline constexpr size_t run_bytes = max_tile_rows * line_bytes;
+inline constexpr size_t slot_stride = max_tile_rows * line_bytes; // bytes from one slot of a row to its next
 
 // Where a row's running maximum starts. It is finite, so that a masked score less the maximum is never NaN.
 inline constexpr float lowest_maximum = -__FLT_MAX__;
 
-// Rows of unnormalized results. Each is its value panels in f32, and then one more line: the sum of its weights, which
-// stays a vector until the end.
+// The state of the online softmax for some rows: their running maxima and their unnormalized results. A row holds its
+// value panels in f32 and then one more line, the sum of its weights, whose lanes are added up only at the end.
 struct Partial {
-    float *maxima; // padded to 4 rows more, and then to a multiple of 16
+    float *maxima; // one for each row, then room for 4 more, rounded up to a multiple of 16
     Byte *rows;
-    size_t stride;
+    size_t stride; // bytes from one row to the next
 };
 
+// The addresses of some contiguous bytes.
 struct Stretch {
     uintptr_t begin;
     uintptr_t end;
 };
 
-// Memory that later steps need, which is fetched evenly while this one multiplies.
+// Memory that later steps need. The tiles prefetch it at an even pace while they multiply.
 struct Fetch {
     Stretch current;
-    uintptr_t next;
-    const Stretch *others; // ends with an empty one
-    size_t rate;           // bytes for every 1024 key or value elements
+    uintptr_t next;        // the next address to prefetch, within `current`
+    const Stretch *others; // those after `current`; an empty one ends the list
+    size_t rate;           // the bytes to prefetch for every 1024 key or value elements that are multiplied
 };
 
+// The arguments of every stage of one step.
 struct AttentionStep {
     size_t rows;
-    size_t first_block; // within the tile
+    size_t first_block; // the step covers the tile's KV blocks [first_block, end_block)
     size_t end_block;
-    const Byte *const *blocks; // as stored, or staged
-    size_t key_groups;
-    size_t values_offset;
+    const Byte *const *blocks; // the address of each block of the tile, as stored or as staged
+    size_t key_groups;         // in one block
+    size_t values_offset;      // bytes from the start of a block to its values
     size_t value_panels;
 
     const Byte *queries;
     Byte *scores;
-    const float *key_factors;  // for each key of the tile
-    const float *value_scales; // likewise, or null
-    float *alphas;             // 16: what the rows' earlier results shrink by
+    const float *key_factors;  // what the score of each key of the tile is multiplied by
+    const float *value_scales; // for each key of the tile; read only for 8-bit caches
+    float *alphas;             // room for 16: exp(old maximum - new maximum), which rescales a row's earlier results
     Partial partial;
     Fetch *fetch;
 };
 
 // What happens to scores before the softmax, in this order.
 struct ScoreChanges {
-    float soft_cap;         // or 0
-    const float *slopes;    // for each row, or null
-    const float *positions; // for each row, from the tile's first key
-    const float *biases;    // [rows][tile_keys], or null
-    uint32_t masked_blocks; // a bit for each block in which some row does not see some key
-    const uint16_t (*visible)[tile_blocks];
+    float soft_cap;                         // a score s becomes soft_cap tanh(s / soft_cap); 0 for no cap
+    const float *slopes;                    // ALiBi's slope for each row, or null
+    const float *positions;                 // of each row, counted from the tile's first key
+    const float *biases;                    // [rows][tile_keys], or null
+    uint32_t masked_blocks;                 // a bit for each block in which some row does not see some key
+    const uint16_t (*visible)[tile_blocks]; // for each row and block, a bit for each key that the row sees
 };
 
+// The micro-kernels of the two products. Entry n is the shortest one that holds n rows.
 struct AttentionTiles {
     struct Entry {
-        void (*score)(const AttentionStep &);
-        void (*gather)(const AttentionStep &);
-        size_t height; // the rows that it reads and writes
+        void (*score)(const AttentionStep &);      // QK
+        void (*add_values)(const AttentionStep &); // PV
+        size_t height; // the rows that it reads and writes, which may be more than the step has
     };
     Entry by_rows[max_tile_rows + 1];
-    size_t rows;
+    size_t rows; // of the tallest entry
 };
 
 // A cache type joined to an engine.
 struct AttentionKernel {
     nk_type_t type;
-    bool rounds; // queries and weights, to bf16
+    bool rounds; // whether it rounds the queries and the weights to bf16
 
+    // Writes one f32 query into its slots, in the engine's format.
     void (*lay_query)(const Byte *floats, size_t depth, Byte *slots);
+    // `change` edits the scores in place. `weigh` is the online softmax: it turns them into weights, and updates the
+    // alphas and the partial's maxima and sums.
     void (*change)(const AttentionStep &, const ScoreChanges &);
     void (*weigh)(const AttentionStep &);
 
-    // As in ProductKernel, both sets give the same bits. A staged group is `stage_steps` lines.
+    // As in ProductKernel, the direct tiles decode blocks in registers, the staged tiles read what `stage` decoded
+    // beforehand, and both give the same bits.
     AttentionTiles direct;
     AttentionTiles staged;
-    size_t (*stage)(const Byte *groups, size_t count, Byte *decoded);
-    size_t staged_from;
-    size_t stage_steps;
+    size_t (*stage)(const Byte *groups, size_t count, Byte *decoded); // returns the lines that it wrote
+    size_t staged_from;                                               // the fewest rows for which staging pays
+    size_t stage_steps;                                               // the lines that one stored group becomes
 
+    // Whether all the elements in some whole lines of the cache's type are finite.
     bool (*is_finite)(const Byte *lines, size_t bytes);
 
-    // Adds `rows` rows of `part` to `total`.
+    // Adds `rows` rows of `part` to `total`, after rescaling both to the larger of their maxima.
     void (*merge)(const Partial &total, const Partial &part, size_t rows);
 };
 

@@ -1,13 +1,16 @@
-// Kernels on matrices and vectors that are read where they lie. Scalars travel as doubles, whatever the type.
+// The BLAS kernels, which read matrices and vectors in place rather than from packs. Scalars are passed as doubles,
+// whatever the element type.
 #pragma once
 
 #include "base/grid.hpp"
 
 namespace nk {
 
+// The value of Update::below that asks for every element.
 inline constexpr ptrdiff_t whole_target = PTRDIFF_MAX / 2;
 
-// target = alpha left right + beta target, where each sum runs from zero in the order of depth, as in the driver.
+// One matrix product: target = alpha left right + beta target. Each sum adds its products in the order of depth, as the
+// driver does, so the two give the same bits.
 struct Update {
     ConstGrid left;  // [rows, depth]
     ConstGrid right; // [depth, columns]
@@ -16,11 +19,13 @@ struct Update {
     size_t columns;
     size_t depth;
     double alpha = 1;
-    double beta = 0;                // zero does not read the target
-    ptrdiff_t below = whole_target; // what lies more rows than this below the diagonal may be written or not
-    Grid start = {};                // plain rows that the sums start from instead, which may be the target's
+    double beta = 0; // if it is zero, the target is not read
+    // For triangular results: an element more than this many rows below the diagonal may or may not be written.
+    ptrdiff_t below = whole_target;
+    // Plain rows that the sums start from instead of zero, if there are any. They may be the target's.
+    Grid start = {};
 
-    // The rows that are wanted of the first `count` columns.
+    // How many rows, from the top, `below` asks for in the first `count` columns.
     [[nodiscard]] NK_INLINE size_t rows_of(size_t count) const {
         const ptrdiff_t end = static_cast<ptrdiff_t>(count) + below;
         return end < 0 ? 0 : smaller(rows, static_cast<size_t>(end));
@@ -29,21 +34,22 @@ struct Update {
 
 // For f32 or f64. Unless it says otherwise, a kernel needs plain rows.
 struct BlasKernels {
-    // `left` may have any strides. `right` goes in strips of strip_bytes, which begin `strip_stride` bytes apart.
+    // `left` may have any strides. The columns of `right` are cut into strips that are strip_bytes wide and begin
+    // `strip_stride` bytes apart.
     void (*multiply)(const Update &, size_t strip_stride);
     size_t strip_bytes;
 
     // target = alpha source + beta target, with the bits that `multiply` gives. The two may be the same.
     void (*combine)(ConstGrid source, Grid target, size_t rows, size_t columns, double alpha, double beta);
 
-    // The dot product of each row with `vector`, summed in stripes of lanes.
+    // The dot product of each row with `vector`. Each lane keeps its own sums, so the order is not that of `multiply`.
     void (*dots)(ConstGrid matrix, size_t rows, size_t columns, const Byte *vector, double *results);
 
     double (*largest_magnitude)(ConstGrid matrix, size_t rows, size_t columns); // NaN if any is not finite
-    void (*exchange)(Byte *a, Byte *b, size_t count);
+    void (*exchange)(Byte *a, Byte *b, size_t count);                           // swaps `count` elements
 };
 
-// (alpha source + beta target) / 2^shift toward zero, plus the target if `adds`.
+// The result is (alpha source + beta target) / 2^shift, rounded toward zero. If `adds`, the old target is added to it.
 struct IntegerFactors {
     int64_t alpha;
     int64_t beta;
@@ -52,9 +58,13 @@ struct IntegerFactors {
 };
 
 // The forms in which engines take integers and give their sums.
-enum EngineForm : uint8_t { byte_form, real_form, word_form }; // i8 and i32; f64; i64 with operands that fit i32
+enum EngineForm : uint8_t {
+    byte_form, // i8 operands and i32 sums
+    real_form, // f64 operands and sums
+    word_form, // i64 operands that fit i32, and i64 sums
+};
 
-// Some bits of each magnitude, with the sign of the whole.
+// A piece of an integer too wide to multiply exactly: `bits` bits of its magnitude from bit `shift` on, with its sign.
 struct Limb {
     int shift;
     int bits;
@@ -65,10 +75,11 @@ struct IntegerBlasKernels {
     uint64_t (*largest_magnitude)(const Byte *row, size_t count);
     void (*to_bytes)(const Byte *row, size_t count, Byte *target);
     void (*to_reals)(const Byte *row, size_t count, Limb limb, Byte *target);
-    void (*accumulate[3])(const Byte *terms, size_t count, int shift, Byte *sums); // by form; `count` in whole panels
+    // Adds terms x 2^shift to the i64 sums. It is indexed by the EngineForm of the terms; `count` is a multiple of 16.
+    void (*accumulate[3])(const Byte *terms, size_t count, int shift, Byte *sums);
     void (*combine)(const Byte *source, size_t count, const IntegerFactors &, Byte *target);
 
-    // Also gives a number that no magnitude in `row` exceeds, and that is at most twice the largest.
+    // Also sets `bound` to a number between the largest magnitude in `row` and twice that.
     int64_t (*dot)(const Byte *row, const Byte *vector, size_t count, uint64_t &bound);
 };
 

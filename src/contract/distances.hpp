@@ -5,21 +5,23 @@
 
 namespace nk {
 
-// Turns squared norms into the form in which a finish uses them, 4 or 8 bytes each. `count` is a multiple of 16. A row
-// whose dot products could overflow or underflow gets NaN, which makes its pairs doubtful.
+// Turns squared norms into terms: the form, of 4 or 8 bytes, in which a finish uses them. `count` is a multiple of 16.
+// A row whose dot products could overflow or underflow gets NaN, which makes its pairs doubtful.
 using TermsFunction = void (*)(const double *norms, size_t count, Byte *terms);
 
+// The arguments for finishing one tile. A pair is doubtful if its distance cannot be trusted when it is taken from the
+// dot product; the caller then computes it again in a safer way.
 struct Finish {
     TileValues dots; // which become the distances
     const Byte *row_terms;
     const Byte *column_terms;
-    double cancellation; // a squared distance below this share of the two squared norms is doubtful
-    Columns *doubtful;   // for each row: the pairs to compute again
+    double cancellation; // a squared distance below this share of the sum of the squared norms is doubtful
+    Columns *doubtful;   // receives the doubtful columns of each row
 };
 
 struct FinishKernel {
     TermsFunction terms;
-    Columns (*finish)(const Finish &); // returns all the rows' doubtful columns together
+    Columns (*finish)(const Finish &); // returns the columns that are doubtful in any row
 };
 
 // For f32 or f64 dot products and results.
@@ -27,7 +29,7 @@ struct RealFinishes {
     FinishKernel angular;
     FinishKernel euclidean;
     FinishKernel squared_euclidean;
-    void (*take_roots)(const TileValues &);
+    void (*take_roots)(const TileValues &); // replaces each value by its square root
 };
 
 struct DistanceKernels {
@@ -42,7 +44,7 @@ struct DistanceKernels {
     void (*i32_to_f32)(const TileValues &);
     void (*u32_to_f32)(const TileValues &);
 
-    TermsFunction lengths; // of the rows, for the screen of a search
+    TermsFunction lengths; // gives the rows' Euclidean lengths, for SearchKernels::screen
 };
 
 // The squared norms and distances at which sums of products of the type neither overflow nor lose bits to underflow.

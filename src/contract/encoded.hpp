@@ -6,37 +6,41 @@
 
 namespace nk {
 
-// One stretch of a panel of codes. Integers become (code - zero) x scale, and floats code x scale x row scale.
-struct CodeRun {
+// Asks for part of the depth of one panel of codes to be decoded to f32. Integers become (code - zero) x scale, and
+// floats become code x scale x row scale.
+struct DecodeJob {
     const Byte *groups;
-    size_t count; // of elements
-    SmallFloat format;
-    const Byte *scales; // [blocks][16] f32
-    const Byte *zeros;  // likewise, or null
-    size_t block;
-    size_t first_block; // the elements that remain of the first
-    const Byte *row_scales;
-    Byte *floats; // [count][16]
+    size_t count;           // the elements to decode of each row
+    SmallFloat format;      // read only by decode_any
+    const Byte *scales;     // [blocks][16] f32
+    const Byte *zeros;      // likewise, or null
+    size_t block;           // the elements that share a scale
+    size_t first_block;     // the elements that share the first scale, since the job may start inside a block
+    const Byte *row_scales; // [16] f32, for float codes
+    Byte *floats;           // the result: [count][16] f32
 };
 
-using DecodeFunction = void (*)(const CodeRun &);
+using DecodeFunction = void (*)(const DecodeJob &);
 
 // Which values of a block count towards its largest magnitude.
 enum class Side : uint8_t { both, positive, negative };
 
 struct EncodedKernels {
     DecodeFunction decode[type_count]; // for codes of an element type
-    DecodeFunction decode_any[2];      // for floats of run.format, in 4 bits and in 8
-    DecodeFunction decode_powers;      // for the scale bytes of MX
+    DecodeFunction decode_any[2];      // for floats of job.format, in 4 bits and in 8
+    DecodeFunction decode_powers;      // for the E8M0 scales of the MX formats, which are powers of two
 
-    // The largest magnitude of each block of a row of f32. A NaN is passed over, or else is the result.
+    // The largest magnitude of each block of a row of f32. A NaN is the result if `keeps_nan`, and is otherwise
+    // ignored.
     void (*measure)(const Byte *row, size_t count, size_t block, Side side, bool keeps_nan, float *magnitudes);
 
-    // Divides each block by its divisor, of which 0 makes all but NaN 0. With zeros, it rounds and then adds those.
+    // Divides each block by its divisor. A divisor of 0 gives 0 for everything but NaN. If `zeros` is not null, each
+    // quotient is rounded to an integer and the block's zero point is added.
     void (*divide)(const Byte *row, size_t count, size_t block, const float *divisors, const float *zeros,
                    Byte *target);
 
-    // Rounds to a small float, in 4 bits and in 8. Both buffers have room for a multiple of 16 elements.
+    // Rounds to a small float: entry 0 writes 4-bit codes and entry 1 bytes. Both buffers must have room for `count`
+    // rounded up to a multiple of 16.
     void (*encode[2])(const Byte *row, size_t count, const SmallFloat &format, Byte *codes);
 };
 

@@ -4,7 +4,7 @@
 //     [value panels][token groups][16 channels][lane bytes]
 //     [16] f32, [16] f32                                   8-bit types only: the scales of the keys and of the values
 //
-// Keys have tokens in the lanes and values have channels there, so neither product needs a horizontal sum.
+// Keys have tokens in the lanes and values have channels there, so neither QK nor PV needs a horizontal sum.
 #pragma once
 
 #include "contract/panel.hpp"

@@ -14,12 +14,12 @@ using ActivateFunction = void (*)(const Byte *row, size_t count, Byte *target);
 
 inline constexpr size_t spline_channels = 32;
 
-// Some knots of a spline, for up to spline_channels channels.
+// Some evenly spaced knots of a spline, for up to spline_channels channels.
 struct Knots {
     const Byte *coefficients; // [count][spline_channels]
     size_t count;
-    double origin; // where the first one is
-    double inverse_step;
+    double origin;       // the position of the first knot
+    double inverse_step; // 1 / the distance between knots
 };
 
 struct Candidate {
@@ -36,14 +36,16 @@ struct LayerKernels {
     // Adds the knots' terms to `sums`, in order.
     void (*add_knots)(const Byte *row, size_t count, const Knots &knots, Byte *sums);
 
-    // In f64, where no square of an f32 overflows or underflows.
+    // Sums in f64, where no square of an f32 overflows or underflows.
     double (*sum_squares)(const Byte *row, size_t count);
-    // x factor weight, where the factor may be outside the range of f32. `weights` may be null and `target` `row`.
+    // target = row x factor x weights. The factor may be outside the range of f32. `weights` may be null, and `target`
+    // may be `row`.
     void (*normalize)(const Byte *row, size_t count, double factor, const Byte *weights, Byte *target);
 
     // Turns logits into keys for take_best, padded to whole lines. Returns whether any is NaN.
     bool (*make_keys)(const Byte *row, size_t count, Byte *keys);
-    // Removes the largest logit that is left, and of equal ones the first. NaN is below every number.
+    // Removes and returns the largest remaining logit, or the first of several equal ones. NaN ranks below every
+    // number.
     Candidate (*take_best)(Byte *keys, size_t count);
 };
 

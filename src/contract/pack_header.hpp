@@ -5,8 +5,8 @@
 
 namespace nk {
 
-// The high bit and the line feed show a transfer that treated the bytes as text.
-inline constexpr uint64_t pack_magic = 0x0A4B4341504B4E89; // "\x89NKPACK\n"
+// The magic is "\x89NKPACK\n". Its high bit and its line feed reveal a transfer that treated the bytes as text.
+inline constexpr uint64_t pack_magic = 0x0A4B4341504B4E89;
 inline constexpr uint32_t pack_version = 1;
 inline constexpr uint32_t panel_layout = 1;
 inline constexpr uint32_t kv_block_layout = 2;
@@ -23,7 +23,7 @@ struct PackHeader {
     uint64_t depth;
     uint64_t capacity;
     uint64_t bytes;
-    uint64_t details[8]; // what the kind needs, and then zeros
+    uint64_t details[8]; // fields that depend on the kind, and then zeros
     uint64_t seal;
 };
 static_assert(sizeof(PackHeader) == 128);

@@ -1,8 +1,10 @@
 // The panel, where codecs and engines meet: 16 rows of a matrix side by side, one in each lane.
 //
 //     [groups][16 lanes][lane bytes]   a lane holds the next few elements of its row, as the row stores them
-//     [16] f64                         the rows' squared norms; bits have none, as their sums say the same
+//     [16] f64                         the rows' squared norms; absent for bits, where they equal the sums
 //     [16] int32                       the rows' sums, for types that an integer engine takes
+//
+// A group is one lane of each of the 16 rows. The norms and sums after the groups are the panel's trailer.
 //
 // A lane is 4 bytes, which is what one multiply-add instruction consumes per result. An f64 needs 8. An f16 has a lane
 // to itself, because no engine takes f16 pairs and the conversion instructions want adjacent elements.

@@ -1,4 +1,5 @@
-// Kernels on one plain row of f32, of any length and alignment: what lies between the products of a layer.
+// Kernels on one plain row of f32, of any length and alignment. They do the elementwise work between a layer's
+// products.
 #pragma once
 
 #include "contract/tile_values.hpp"
@@ -6,12 +7,12 @@
 
 namespace nk {
 
-// Plain rows that a finished tile goes to.
+// The plain rows that a finished tile is stored in.
 struct RowTargets {
     Byte *data;
     ptrdiff_t stride;
-    const int64_t *rows; // for each of the tile's, or null for consecutive ones
-    bool accumulates;
+    const int64_t *rows; // the target row for each of the tile's rows, or null for consecutive ones
+    bool accumulates;    // whether the tile is added to what the rows hold
 };
 
 struct RowKernels {
@@ -22,18 +23,21 @@ struct RowKernels {
     // Each writes `target`, which may be `row`.
     void (*multiply)(const Byte *row, size_t count, float factor, Byte *target);
     void (*divide)(const Byte *row, size_t count, float divisor, Byte *target);
-    // Several times as fast. A last bit is rarely wrong, and may differ between paths.
+    // Several times as fast as `divide`. Its last bit is wrong in rare cases, which may differ between instruction
+    // sets.
     void (*divide_quickly)(const Byte *row, size_t count, float divisor, Byte *target);
-    void (*add_multiple)(const Byte *row, size_t count, float factor, Byte *target);
-    float (*exponentiate)(const Byte *row, size_t count, float base, Byte *target); // exp(x - base); returns their sum
+    void (*add_multiple)(const Byte *row, size_t count, float factor, Byte *target); // target += factor x row
+    float (*exponentiate)(const Byte *row, size_t count, float base, Byte *target);  // exp(x - base); returns their sum
 
-    // Scales a row, and makes it -infinity where the mask is `hidden`. Adds the mask unless that is 0.
+    // Scales a row in place, and makes it -infinity where the f32 mask equals `hidden`. If `hidden` is not 0, the mask
+    // is additive, and its other entries are added to the row.
     void (*mask)(Byte *row, size_t count, float scale, const Byte *mask, float hidden);
-    // Clears the bits of the mask's `hidden` elements, in `count` words of 16.
+    // Clears a bit of `visible` for each entry of the mask that equals `hidden`. `count` is the number of 16-bit words.
     void (*hide)(const Byte *mask, size_t count, float hidden, uint16_t *visible);
 
-    // For tiles of f32: adds one row to them all; and converts them to f32, bf16 or f16.
+    // Adds one row of f32 to every row of a tile of f32.
     void (*add_to_tile)(const TileValues &, const Byte *addends);
+    // Stores a tile of f32. It is indexed by the targets' type, which is f32, bf16 or f16.
     void (*store_tile[type_count])(const TileValues &, const RowTargets &);
 };
 

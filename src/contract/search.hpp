@@ -5,10 +5,11 @@
 
 namespace nk {
 
-// Sets passed[row] to the columns whose value beats that row's threshold, or where either is NaN.
+// Sets passed[row] to the columns whose value beats that row's threshold, or where either is NaN. Returns the columns
+// that passed in any row.
 using SelectFunction = Columns (*)(const TileValues &values, const Byte *thresholds, Columns *passed);
 
-// For one type of value.
+// The kernels for one type of value.
 struct RankKernels {
     SelectFunction select_smaller;
     SelectFunction select_larger;
@@ -16,7 +17,8 @@ struct RankKernels {
     void (*raise_maxima)(const TileValues &values, size_t begin, size_t end, double *best);
 };
 
-// What one query asks of an approximate dot product s with a row of length l: s + slope l - curve l^2 > least.
+// The test that a candidate must pass to be worth scoring exactly for one query. With s its approximate dot product and
+// l its Euclidean length, the test is s + slope l - curve l^2 > least. All queries share `curve`.
 struct Demand {
     float slope;
     float least;

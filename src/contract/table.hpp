@@ -1,4 +1,4 @@
-// The kernel table: for each job, the best record that this CPU can run.
+// The kernel table: for each job, the best record that this CPU supports.
 #pragma once
 
 #include "contract/kernels.hpp"
@@ -16,7 +16,7 @@ struct KernelTable : FamilyKernels {
     const ProductKernel *products[type_count][max_products] = {};
     size_t product_counts[type_count] = {};
     const ElementKernel *elements[type_count] = {};
-    const AttentionKernel *attention[type_count][2] = {}; // by cache type, and by whether it rounds
+    const AttentionKernel *attention[type_count][2] = {}; // by cache type, then by AttentionKernel::rounds
 
     [[nodiscard]] std::span<const ProductKernel *const> products_against(nk_type_t right) const {
         return {products[right], product_counts[right]};

@@ -1,7 +1,6 @@
-// A finished tile of a product, as the kernels that go on with it take it.
+// A finished tile of a product, in the form in which later kernels (distances, search, requantization) take it.
 //
-// A tile covers whole panels, in at most 64 columns, so that one word for each row can say which columns need
-// attention.
+// A tile covers whole panels and has at most 64 columns, so one 64-bit word can mark any set of a row's columns.
 #pragma once
 
 #include "base/basics.hpp"

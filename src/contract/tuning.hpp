@@ -11,12 +11,12 @@ namespace nk {
 struct Tuning {
     size_t level2_bytes = 0; // of one core
 
-    // The shares of the second-level cache that stay in it while something else streams past.
-    size_t left_block_bytes = 0; // the prepared left rows of a product: MC x KC
-    size_t strip_bytes = 0;      // one strip of right panels, KC x NR. The next strip, being fetched, takes as much
-    size_t gemm_block_bytes = 0; // the block of gemm's right operand, KC x NC, which unprepared left rows pass
-    size_t attention_block_bytes = 0;  // the queries and results of a block of rows, which tiles of keys pass
-    size_t convolution_tile_bytes = 0; // a tile's im2col patches or its depthwise window. Its results take as much
+    // Each of these is a share of the second-level cache, for data that stays there while something else streams past.
+    size_t left_block_bytes = 0; // the prepared left rows of a product, MC x KC
+    size_t strip_bytes = 0;      // one strip of right panels, KC x NR; the prefetched next strip takes as much again
+    size_t gemm_block_bytes = 0; // the block of gemm's right operand, KC x NC, while the left rows stream
+    size_t attention_block_bytes = 0;  // the queries and results of a block of rows, while the keys stream
+    size_t convolution_tile_bytes = 0; // a tile's im2col patches or depthwise window; its results take as much again
 
     // Where depth is cut into blocks, the running sums of one block of rows take at most this much. Left rows are
     // prepared again for each such block of columns.
@@ -27,29 +27,29 @@ struct Tuning {
     size_t ample_rows = 180;
     size_t sufficient_rows = 120;
 
-    // A product of one tile's rows is bound by memory. It prefetches the whole next strip while a panel has at most
-    // short_panel_bytes. In longer panels it prefetches stream_distance bytes ahead: 4 KiB over its four panels, which
-    // is more than memory delivers within its latency. Twice that distance is 5% slower on Zen 3.
+    // A product with no more left rows than one tile is bound by memory. If a panel has at most short_panel_bytes, the
+    // tile prefetches the whole next strip. In longer panels it prefetches stream_distance bytes ahead of where it
+    // reads. Over a strip's four panels that keeps 4 KiB in flight, which is enough to hide the latency of memory.
+    // Twice that distance is 5% slower on Zen 3.
     size_t short_panel_bytes = 16 << 10;
     size_t stream_distance = 1024;
 
-    // The left rows of a block at precision int8. With the fewest, decoding the weights takes a tenth of the time; the
-    // f32 sums of the most take half the first-level cache.
+    // The limits on the left rows of a block at precision int8. With the fewest rows, decoding the weights takes a
+    // tenth of the time. With the most, their f32 sums fill half the first-level cache.
     size_t fewest_rounded_rows = 16;
     size_t most_rounded_rows = 128;
 
-    // gemm copies its right block into strips only for this many left rows; fewer use an element too seldom to repay
-    // it.
+    // gemm copies its right block into strips only if at least this many left rows will read it and so repay the copy.
     size_t gemm_rows_worth_a_copy = 48;
-    // A transposed left operand costs gemm a cache line for each step. Beyond this depth the driver prepares it
-    // instead.
+    // Reading a transposed left operand in place costs gemm a cache line for each element of depth. Beyond this depth
+    // the product goes to the driver, which prepares the left rows first.
     size_t gemm_deepest_transposed = 128;
 
-    // The output pixels of a convolution's tile. With fewer than the fewest, fetching the filters again for each tile
-    // costs a large share of its time; more than the most saves nothing further.
+    // The limits on the output pixels of a convolution's tile. Every tile reads all the filters again, which takes a
+    // large share of the time of a tile below the lower limit. Above the upper limit a larger tile is no faster.
     size_t fewest_convolution_pixels = 100;
     size_t most_convolution_pixels = 800;
-    // The input columns of a depthwise tile, so that its ring of f32 rows stays in the first-level cache.
+    // The most input columns of a depthwise tile, so that its ring of f32 rows stays in the first-level cache.
     size_t widest_depthwise_window = 116;
 };
 

@@ -7,7 +7,7 @@
 
 namespace nk::NK_ISA {
 
-// The bits that are all set in an element that is not finite, for each element of a word.
+// A mask of the bits that are all set in an infinity or a NaN, repeated for each element of a 32-bit word.
 constexpr uint32_t special_bits(nk_type_t type) {
     switch (type) {
     case NK_TYPE_F32: return f32_infinity;
@@ -18,7 +18,7 @@ constexpr uint32_t special_bits(nk_type_t type) {
     }
 }
 
-// Adding one to such bits carries into the element's sign.
+// Adding one at the lowest bit of the mask carries into an element's sign bit only if all its masked bits are set.
 template <uint32_t special>
 bool is_finite(const Byte *lines, size_t bytes) {
     constexpr uint32_t ones = special & ~(special << 1);
@@ -35,18 +35,20 @@ constexpr AttentionKernel make_attention() {
     constexpr size_t order = Engine::depth == 1 ? 1 : Reader::steps;
     constexpr size_t bits = elements[type].bits;
     constexpr AttentionTiles native = make_attention_tiles<Engine, Decoded<Engine>, Engine::tallest>();
-    AttentionKernel kernel{type,
-                           Engine::depth > 1,
-                           lay_query<Engine, order>,
-                           change_scores,
-                           weigh<Engine, order, bits == 8>,
-                           native,
-                           native,
-                           nullptr,
-                           SIZE_MAX,
-                           1,
-                           is_finite<special_bits(type)>,
-                           merge_partials};
+    AttentionKernel kernel{
+        .type = type,
+        .rounds = Engine::depth > 1,
+        .lay_query = lay_query<Engine, order>,
+        .change = change_scores,
+        .weigh = weigh<Engine, order, bits == 8>,
+        .direct = native,
+        .staged = native,
+        .stage = nullptr,
+        .staged_from = SIZE_MAX,
+        .stage_steps = 1,
+        .is_finite = is_finite<special_bits(type)>,
+        .merge = merge_partials,
+    };
     if constexpr (bits * Engine::depth != 32) {
         constexpr size_t tallest = Engine::tallest * 2 / 3;
         kernel.direct = make_attention_tiles<Engine, Reader, tallest>();

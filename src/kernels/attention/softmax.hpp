@@ -1,4 +1,5 @@
-// What lies between attention's products: changes to the scores, the online softmax, and the merge of partial results.
+// The work between QK and PV: changes to the scores (soft cap, ALiBi, masks) and the online softmax. Also the merge of
+// partial results that were computed over different keys.
 #pragma once
 
 #include "contract/attention.hpp"
@@ -9,7 +10,8 @@ namespace nk::NK_ISA {
 
 inline constexpr size_t slot_vectors = slot_elements / lanes;
 
-// Stores left operands in a slot, for a right operand that gives `steps` from each lane.
+// Stores one vector of queries or weights in a slot, in the engine's format. For bf16 it also puts them in the order of
+// a right operand whose lanes give `steps` operands each.
 template <class Engine, size_t steps>
 NK_INLINE void store_left(Byte *slot, size_t vector, F32 values) {
     if constexpr (Engine::depth == 1)
@@ -22,15 +24,15 @@ NK_INLINE void store_left(Byte *slot, size_t vector, F32 values) {
 template <class Engine, size_t steps>
 void lay_query(const Byte *floats, size_t depth, Byte *slots) {
     for_vectors(depth, [&](auto place) {
-        store_left<Engine, steps>(slots + place.index / slot_elements * run_bytes, place.index % slot_elements / lanes,
-                                  place.read(floats));
+        store_left<Engine, steps>(slots + place.index / slot_elements * slot_stride,
+                                  place.index % slot_elements / lanes, place.read(floats));
     });
 }
 
 // Replaces the scores of one block by change(scores, row, key).
 template <class Change>
 NK_INLINE void change_block(const AttentionStep &step, size_t block, const Change &change) {
-    Byte *slot = step.scores + block * run_bytes;
+    Byte *slot = step.scores + block * slot_stride;
     for (size_t row = 0, rows = step.rows; row < rows; ++row, slot += line_bytes) {
         NK_UNROLL
         for (size_t lane = 0; lane < slot_elements; lane += lanes)
@@ -63,8 +65,8 @@ inline void change_scores(const AttentionStep &step, const ScoreChanges &given) 
     }
 }
 
-// Of `a` followed by `b`, lanes whose number has `bit` clear from the first and the others from the second, in place or
-// from the neighbour across that bit.
+// A shuffle of two vectors. Lanes whose number has `bit` clear come from the first, and the others from the second.
+// Each comes from the same lane number, or if `crosses` from the number that differs in that bit.
 template <size_t bit, bool crosses>
 struct Weave {
     static constexpr size_t source(size_t lane) {
@@ -72,6 +74,7 @@ struct Weave {
     }
 };
 
+// One level of two horizontal maxima at once: those of `a` go to lanes with `bit` clear, and those of `b` to the rest.
 template <size_t bit>
 NK_INLINE F32 fold_maxima(F32 a, F32 b) {
     return maximum(shuffle<Weave<bit, false>>(a, b), shuffle<Weave<bit, true>>(a, b));
@@ -82,18 +85,19 @@ NK_INLINE F32 repeat_quad(Vector<float, 16> quad, std::index_sequence<lane...>) 
     return __builtin_shufflevector(quad, quad, lane % 4 ...);
 }
 
-// Raises the rows' maxima to cover this tile, and sets the alphas. Four rows share the work across the lanes.
+// Raises the rows' running maxima to cover this tile's scores, and sets the alphas. Rows go four at a time, so that
+// they share the shuffles of the horizontal maximum. A NaN score is ignored here; its weight will be NaN.
 NK_INLINE void raise_maxima(const AttentionStep &step) {
     using Quad = Vector<float, 16>;
-    const Byte *const first = step.scores + step.first_block * run_bytes;
-    const Byte *const end = step.scores + step.end_block * run_bytes;
+    const Byte *const first = step.scores + step.first_block * slot_stride;
+    const Byte *const end = step.scores + step.end_block * slot_stride;
     for (size_t row = 0; row < step.rows; row += 4) {
         const F32 lowest = splat<F32>(lowest_maximum);
         F32 best[4] = {lowest, lowest, lowest, lowest};
-        for (const Byte *run = first; run != end; run += run_bytes) {
+        for (const Byte *slots = first; slots != end; slots += slot_stride) {
             NK_UNROLL
-            for (size_t at = 0; at < 4 * line_bytes; at += vector_bytes) // passes over NaN, whose weight will tell
-                best[at / line_bytes] = maximum(load<F32>(run + row * line_bytes + at), best[at / line_bytes]);
+            for (size_t at = 0; at < 4 * line_bytes; at += vector_bytes)
+                best[at / line_bytes] = maximum(load<F32>(slots + row * line_bytes + at), best[at / line_bytes]);
         }
         F32 folded = fold_maxima<2>(fold_maxima<1>(best[0], best[1]), fold_maxima<1>(best[2], best[3]));
         if constexpr (lanes > 8) folded = maximum(folded, shuffle<SwapAt<lanes / 2>>(folded, folded));
@@ -108,6 +112,8 @@ NK_INLINE void raise_maxima(const AttentionStep &step) {
     }
 }
 
+// The online softmax: replaces each score by exp(score - the row's maximum), and updates the row's sum of weights. If
+// `is_scaled`, the stored weights also carry the scales of an 8-bit cache's values.
 template <class Engine, size_t steps, bool is_scaled>
 void weigh(const AttentionStep &given) {
     const AttentionStep step = given; // a copy that the stores cannot alias
@@ -121,13 +127,13 @@ void weigh(const AttentionStep &given) {
         for (size_t vector = 0; vector < slot_vectors; ++vector)
             sums[vector] = load<F32>(line + vector * vector_bytes) * step.alphas[row];
         for (size_t block = step.first_block; block < step.end_block; ++block) {
-            Byte *const slot = step.scores + block * run_bytes + row * line_bytes;
+            Byte *const slot = step.scores + block * slot_stride + row * line_bytes;
             NK_UNROLL
             for (size_t vector = 0; vector < slot_vectors; ++vector) {
                 const auto scores = load<F32>(slot + vector * vector_bytes);
                 F32 weights = softmax_weight(scores - base);
                 sums[vector] += weights;
-                // The scale of a key that is not seen may be anything.
+                // A hidden key's scale may be anything, even NaN, so its weight is set to zero rather than multiplied.
                 if constexpr (is_scaled)
                     weights = scores != -infinity
                                   ? weights * load<F32>(step.value_scales + block * block_tokens + vector * lanes)

@@ -1,4 +1,15 @@
-// Attention's two products. They differ from tile.hpp's in that their panels lie in blocks which may be anywhere.
+// The micro-kernels of attention's two products, QK (`score`) and PV (`add_values`). As in dots/tile.hpp, `height` rows
+// by `width` vectors of sums stay in registers. The difference is that the panels lie in KV blocks of 16 tokens, which
+// may be anywhere in memory:
+//
+//     QK        block 0    block 1          PV          channels ->
+//               [16 keys]  [16 keys]                    [panel] [panel]   block 0
+//                   | channels                          [panel] [panel]   block 1
+//                   v                                       | tokens
+//     queries   [scores ]  [scores ]        weights     [  results    ]
+//
+// QK takes one panel from each of a few blocks, and sums over the channels. PV takes a few panels from every block, and
+// sums over the tokens. Both read their left operand in slots of 16 elements (contract/attention.hpp).
 #pragma once
 
 #include "contract/attention.hpp"
@@ -6,13 +17,13 @@
 
 namespace nk::NK_ISA {
 
-// `height` rows by `width` vectors.
+// Both micro-kernels for `height` rows by `width` vectors.
 template <class Engine, class Reader, size_t height, size_t width>
 class AttentionTile {
   public:
     static constexpr size_t panel_vectors = panel_lanes / lanes;
 
-    // The scaled scores of the keys from vector `first` of the tile on.
+    // QK: writes the scaled scores of `width` vectors of keys, from vector `first` of the tile on.
     NK_INLINE static void score(const AttentionStep &step, size_t first) {
         const Byte *keys[panels];
         NK_UNROLL
@@ -23,26 +34,27 @@ class AttentionTile {
         const Byte *left = step.queries;
         size_t at = 0;
         const auto right = [&](size_t panel) { return keys[panel] + at; };
-        for (size_t runs = step.key_groups / run_groups; runs != 0; --runs, left += run_bytes)
-            add_run(sums, left, right, at, 8 * line_bytes, fetcher);
+        for (size_t slots = step.key_groups / slot_groups; slots != 0; --slots, left += slot_stride)
+            add_slot(sums, left, right, at, 8 * line_bytes, fetcher);
 #pragma GCC unroll 1
-        for (size_t groups = step.key_groups % run_groups; groups != 0; --groups)
+        for (size_t groups = step.key_groups % slot_groups; groups != 0; --groups)
             add_groups<1>(sums, left, right, at, 0);
         fetcher.save();
 
         NK_UNROLL
         for (size_t vector = 0; vector < width; ++vector) {
             const auto factors = load<F32>(step.key_factors + (first + vector) * lanes);
-            Byte *const slots = step.scores + (first + vector) / panel_vectors * run_bytes +
+            Byte *const slots = step.scores + (first + vector) / panel_vectors * slot_stride +
                                 (first + vector) % panel_vectors * vector_bytes;
             NK_UNROLL
             for (size_t row = 0; row < height; ++row) store(slots + row * line_bytes, sums[row][vector] * factors);
         }
     }
 
-    // Shrinks the results from vector `first` of the channels on, and adds the tile's weighted values.
-    NK_INLINE static void gather(const AttentionStep &step, size_t first) {
-        constexpr size_t panel_size = run_groups * group_size;
+    // PV: for `width` vectors of channels from vector `first` on, rescales the results by the alphas and adds the
+    // tile's weighted values.
+    NK_INLINE static void add_values(const AttentionStep &step, size_t first) {
+        constexpr size_t panel_size = slot_groups * group_size;
         Byte *const results = step.partial.rows + first * vector_bytes;
         const size_t stride = step.partial.stride;
         F32 sums[height][width];
@@ -57,12 +69,13 @@ class AttentionTile {
             step.values_offset + first / panel_vectors * panel_size + first % panel_vectors * vector_size;
         for (size_t block = step.first_block; block < step.end_block; ++block) {
             const Byte *values = step.blocks[block] + start;
+            // Prefetch these channels of the next block, or after the last block the next channels of the first.
             const uintptr_t ahead =
                 block + 1 < step.end_block
                     ? address_of(step.blocks[block + 1]) - address_of(step.blocks[block])
                     : address_of(step.blocks[step.first_block]) - address_of(step.blocks[block]) + panels * panel_size;
-            add_run(
-                sums, step.scores + block * run_bytes, [&](size_t panel) { return values + panel * panel_size; },
+            add_slot(
+                sums, step.scores + block * slot_stride, [&](size_t panel) { return values + panel * panel_size; },
                 values, ahead, fetcher);
         }
         fetcher.save();
@@ -78,20 +91,21 @@ class AttentionTile {
     static constexpr size_t panels = larger(1, width / panel_vectors);
     static constexpr size_t vector_size = lanes * Reader::lane_size;
     static constexpr size_t group_size = panel_lanes * Reader::lane_size;
-    static constexpr size_t run_steps = slot_elements / Engine::depth;
-    static constexpr size_t run_groups = run_steps / Reader::steps;
-    static constexpr size_t round_steps = 4; // see tile.hpp
+    static constexpr size_t slot_steps = slot_elements / Engine::depth;
+    static constexpr size_t slot_groups = slot_steps / Reader::steps;
+    static constexpr size_t round_steps = 4; // in one iteration of the inner loop; dots/tile.hpp says why
 
     NK_INLINE static uintptr_t address_of(const Byte *pointer) { return reinterpret_cast<uintptr_t>(pointer); }
 
-    // A Fetch in registers. Memory serves two streams faster than one (or four), so short tiles, which wait for it,
-    // take each stretch in two lengths at once.
+    // Works through a Fetch, with its position held in registers. Short tiles are bound by memory, which serves two
+    // streams faster than one or four, so they prefetch both halves of each stretch at once.
     class Fetcher {
       public:
         NK_INLINE explicit Fetcher(Fetch &fetch)
             : fetch_(fetch), next_(fetch.next), length_(length_of(fetch.current)),
               advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024 * streams)) {}
 
+        // Prefetches one round's share, and moves on to the next stretch at the end of this one.
         NK_INLINE void take_turn() {
             if (advance_ == 0) return;
             size_t at = 0;
@@ -124,7 +138,8 @@ class AttentionTile {
         size_t advance_;
     };
 
-    // right(panel) is the next group of a panel, and follows `cursor`. Tall tiles ask for the lines `ahead` of it.
+    // Adds `groups` groups of depth. right(panel) is the address of a panel's next group; it depends on `cursor`, which
+    // this function advances. Tall tiles also prefetch `ahead` bytes beyond what they read.
     template <size_t groups, class Right, class Cursor>
     NK_INLINE static void add_groups(F32 (&sums)[height][width], const Byte *&left, const Right &right, Cursor &cursor,
                                      uintptr_t ahead) {
@@ -143,10 +158,11 @@ class AttentionTile {
         cursor += groups * group_size;
     }
 
+    // Adds the 16 elements of depth that one slot holds.
     template <class Right, class Cursor>
-    NK_INLINE static void add_run(F32 (&sums)[height][width], const Byte *left, const Right &right, Cursor &cursor,
-                                  uintptr_t ahead, Fetcher &fetcher) {
-        const Byte *const end = opaque(left + run_steps * Engine::step_bytes);
+    NK_INLINE static void add_slot(F32 (&sums)[height][width], const Byte *left, const Right &right, Cursor &cursor,
+                                   uintptr_t ahead, Fetcher &fetcher) {
+        const Byte *const end = opaque(left + slot_steps * Engine::step_bytes);
 #pragma GCC unroll 1
         do {
             fetcher.take_turn();
@@ -155,7 +171,7 @@ class AttentionTile {
     }
 };
 
-// Runs tiles of `width` over whole panels, and single panels over those that remain.
+// Covers a whole step with tiles of `width` vectors, and then with tiles of one panel for what is left over.
 template <class Engine, class Reader, size_t height, size_t width>
 struct AttentionProducts {
     using Wide = AttentionTile<Engine, Reader, height, width>;
@@ -169,25 +185,26 @@ struct AttentionProducts {
         if constexpr (width > panel_vectors)
             for (; first < end; first += panel_vectors) Narrow::score(step, first);
     }
-    static void gather(const AttentionStep &step) {
+    static void add_values(const AttentionStep &step) {
         const size_t end = step.value_panels * panel_vectors;
         size_t first = 0;
-        for (; first + width <= end; first += width) Wide::gather(step, first);
+        for (; first + width <= end; first += width) Wide::add_values(step, first);
         if constexpr (width > panel_vectors)
-            for (; first < end; first += panel_vectors) Narrow::gather(step, first);
+            for (; first < end; first += panel_vectors) Narrow::add_values(step, first);
     }
 };
 
-// Heights of 1, 2, 4 and then every third of the tallest, as groups of query heads tend to be. Short tiles are twice as
-// wide, unless the codec needs those registers.
+// Compiles heights of 1, 2 and 4, and then every multiple of a third of the engine's tallest, since those are the usual
+// numbers of query heads for one KV head. Short tiles are twice as wide, unless the codec needs those registers.
 template <class Engine, class Reader, size_t tallest, size_t height = 1>
 constexpr AttentionTiles make_attention_tiles() {
     constexpr size_t taller = height < 4 ? 2 * height : height + Engine::tallest / 3;
     constexpr size_t spare_registers = Reader::steps * Engine::depth > 2 ? vector_registers / 4 : vector_registers / 2;
     using Products = AttentionProducts<Engine, Reader, height, 4 * height <= spare_registers ? 4 : 2>;
-    AttentionTiles tiles{{}, height};
+    AttentionTiles tiles{.by_rows = {}, .rows = height};
     if constexpr (height < tallest) tiles = make_attention_tiles<Engine, Reader, tallest, taller>();
-    for (size_t rows = 1; rows <= height; ++rows) tiles.by_rows[rows] = {Products::score, Products::gather, height};
+    for (size_t rows = 1; rows <= height; ++rows)
+        tiles.by_rows[rows] = {.score = Products::score, .add_values = Products::add_values, .height = height};
     return tiles;
 }
 

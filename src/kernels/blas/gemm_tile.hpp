@@ -1,7 +1,16 @@
-// The tile for operands that are not worth preparing: a few left rows, read where they lie, against plain right rows.
+// The micro-kernel for operands that are not worth preparing. It reads the left rows in place, with any strides, and
+// the right operand as plain rows. Each step broadcasts one element of every left row and multiplies it by one right
+// row:
 //
-// Each row needs a register for its address, so the tile is 6 rows by 4 vectors with 32 registers, and 6 by 2 with 16.
-// Sums run in the order of depth, as in tile.hpp.
+//                              right strip
+//                              [vector][vector][vector][vector]   depth 0
+//     left rows, in place      [vector][vector][vector][vector]   depth 1
+//     row 0  a a a a ...       [ sums ][ sums ][ sums ][ sums ]
+//     ...                                     ...
+//     row 5  a a a a ...       [ sums ][ sums ][ sums ][ sums ]
+//
+// Each left row needs a general register for its address, so MR x NR is 6 rows by 4 vectors with 32 vector registers,
+// and 6 by 2 with 16. Products are added in the order of depth, as in dots/tile.hpp.
 #pragma once
 
 #include "contract/blas.hpp"
@@ -9,6 +18,7 @@
 
 namespace nk::NK_ISA {
 
+// Writes alpha x values + beta x target. If beta is zero the target must not be read, since it may hold NaN.
 template <class Reals>
 struct Blend {
     Reals alpha;
@@ -45,18 +55,18 @@ class UpdateTile {
   private:
     using Reals = Vector<Real>;
     static constexpr size_t tallest = 6;
-    static constexpr size_t near_bytes = 1024; // covers the latency of the second-level cache
+    static constexpr size_t near_bytes = 1024; // prefetching this far ahead hides the second-level cache's latency
 
-    // A whole strip, whose tiles ask for their operands ahead of time.
+    // A Part says how much of a tile's last vector exists. This one means all of it, and that the tile also prefetches.
     struct Fetching : AllBytes {};
 
     struct Strip {
         const Byte *right;
-        size_t at = 0; // bytes into the target's rows
-        size_t block_rows = 0;
+        size_t at = 0;         // the strip's first column, in bytes from the start of a target row
+        size_t block_rows = 0; // the tile that comes this many rows later is the one to prefetch for
 
-        // The strips share the fetching of the next block's left rows. This one starts so many bytes in, and advances
-        // so many for each step.
+        // The strips share the prefetching of the next block's left rows. This strip starts `fetched` bytes into each
+        // row, and moves on by `advance` bytes at each step.
         size_t fetched = 0;
         size_t advance = 0;
     };
@@ -111,12 +121,14 @@ class UpdateTile {
         };
         size_t remaining = update.depth;
         if constexpr (std::is_same_v<Part, Fetching>) {
-            // What a later tile needs is asked for a row at a time: all at once it would take all the first-level
-            // cache's buffers, and hold up the right rows.
+            // The depth is cut into `height` parts, and each prefetches one left row and one target row of a later
+            // tile. Asking for all of them at once would take every fill buffer of the first-level cache, and delay the
+            // loads of the right rows.
             const size_t steps = remaining / height;
             remaining -= steps * height;
             for (size_t row = 0; row < height && steps != 0; ++row) {
-                const Update &again = *opaque(&update); // so that nothing of this takes a register during the steps
+                // Reloading the fields through an opaque pointer keeps them from occupying registers during the steps.
+                const Update &again = *opaque(&update);
                 const Grid &old = again.start.data != nullptr ? again.start : again.target;
                 const size_t later = first_row + strip.block_rows + row;
                 NK_UNROLL
@@ -145,7 +157,8 @@ class UpdateTile {
 
     template <size_t width, class Part>
     NK_INLINE static void multiply_strip(const Update &update, size_t row, size_t end, const Strip &strip, Part last) {
-        // A narrow tile is taller, to have enough sums in flight. For the same reason eight rows are never six and two.
+        // A narrow tile is taller, so that it has enough independent sums to hide the multiply-add's latency. For the
+        // same reason, the last eight rows are taken as four and four rather than six and two.
         constexpr size_t height = 2 * width <= widest ? 8 : tallest;
         for (; row + height <= end && (height == 8 || row + 8 != end); row += height)
             multiply_tile<height, width>(update, row, strip, last);
@@ -165,14 +178,14 @@ class UpdateTile {
     }
 
     [[gnu::noinline]] static void multiply_strips(const Update &update, size_t strip_stride, size_t bytes) {
-        // A short strip stays in the first-level cache for a block of rows. Against longer ones, a tile's rows stay
-        // instead.
+        // A strip of at most 24 KiB stays in the first-level cache while a block of 48 left rows passes it. With longer
+        // strips, the 6 left rows of one tile stay there instead, and the strips pass them.
         const size_t block_rows = update.depth * strip_bytes <= (24 << 10) ? 8 * tallest : tallest;
         const size_t advance = (tallest * sizeof(Real) - 1) / (bytes / strip_bytes) + 1;
-        const bool is_small =
-            block_rows != tallest && update.rows * bytes <= (128 << 10); // too small to fetch ahead for
+        // Prefetching does not pay for short strips and a target of at most 128 KiB.
+        const bool is_small = block_rows != tallest && update.rows * bytes <= (128 << 10);
         for (size_t row = 0; row < update.rows; row += block_rows) {
-            Strip strip{update.right.data, 0, block_rows, 0, advance};
+            Strip strip{.right = update.right.data, .block_rows = block_rows, .advance = advance};
             for (; strip.at < bytes; strip.at += strip_bytes, strip.right += strip_stride) {
                 const size_t some = smaller(strip_bytes, bytes - strip.at);
                 const size_t end = smaller(row + block_rows, update.rows_of((strip.at + some) / sizeof(Real)));

@@ -1,8 +1,8 @@
-// The codecs of GGUF's block types. Each turns a run of 32 elements of a transposed block into one common form:
+// The codecs of GGUF's block types. Each turns a sub-block of 32 elements of a transposed block into one common form:
 //
-//     codes(block, run, step)   elements 4 step to 4 step + 3 of the run in each lane, as bytes from 0 to `largest`
-//     code_nibbles(..., which)  optionally, their low or high nibbles, if that is quicker than splitting them
-//     scale(block, part)        for each of the run's `parts`, counted through the block
+//     codes(block, sub-block, step)   elements 4 step to 4 step + 3 of the sub-block in each lane, as bytes from 0 to
+//     `largest` code_nibbles(..., which)  optionally, their low or high nibbles, if that is quicker than splitting them
+//     scale(block, part)        for each of the sub-block's `parts`, counted through the block
 //     minimum(block, part)      if it `has_minimum`
 //
 // and a value is scale x (code - offset) + minimum. Every product here is exact.
@@ -19,7 +19,7 @@ struct GgufBlock {
     const Byte *heads;
 
     NK_INLINE U32 word(size_t index) const { return load<U32>(words + index * line_bytes); }
-    // The words from one on, so that those of a run's steps are at constant offsets from one pointer.
+    // The words from one on, so that those of a sub-block's steps are at constant offsets from one pointer.
     NK_INLINE GgufBlock from(size_t index) const {
         return {__builtin_constant_p(index) ? words + index * line_bytes : opaque(words + index * line_bytes), heads};
     }
@@ -39,20 +39,20 @@ struct GgufBlock {
     }
     // The nibbles of 16 bytes from a word on: all the low ones, then all the high ones.
     NK_INLINE U32 nibbles(size_t index, size_t step) const { return from(index).byte_bits(step % 4, step / 4 * 4, 4); }
-    // Two bits from each of 32 bytes, of which every four runs have their own.
-    NK_INLINE U32 twos(size_t index, size_t run, size_t step, int place = 0) const {
-        return from(index + run / 4 * 8).byte_bits(step, run % 4 * 2, 2, place);
+    // Two bits from each of 32 bytes, of which every four sub-blocks have their own.
+    NK_INLINE U32 twos(size_t index, size_t sub_block, size_t step, int place = 0) const {
+        return from(index + sub_block / 4 * 8).byte_bits(step, sub_block % 4 * 2, 2, place);
     }
 };
 
 template <nk_gguf_t type>
 struct GgufCodec;
 
-template <int largest_code, int code_offset, size_t run_parts = 1, bool adds_minimum = false>
+template <int largest_code, int code_offset, size_t part_count = 1, bool adds_minimum = false>
 struct GgufShape {
     static constexpr int largest = largest_code;
     static constexpr int offset = code_offset;
-    static constexpr size_t parts = run_parts;
+    static constexpr size_t parts = part_count;
     static constexpr bool has_minimum = adds_minimum;
 
     NK_INLINE static F32 scale(GgufBlock block, size_t) { return block.head(0); }
@@ -93,7 +93,9 @@ struct GgufCodec<NK_GGUF_Q8_0> : GgufShape<255, 128> {
 
 template <>
 struct GgufCodec<NK_GGUF_Q2_K> : GgufShape<3, 0, 2, true> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) { return block.twos(4, run, step); }
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.twos(4, sub_block, step);
+    }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         return block.head(0) * convert<F32>(block.bits(part / 4, part % 4 * 8, 4));
     }
@@ -104,8 +106,8 @@ struct GgufCodec<NK_GGUF_Q2_K> : GgufShape<3, 0, 2, true> {
 
 template <>
 struct GgufCodec<NK_GGUF_Q3_K> : GgufShape<7, 4, 2> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.twos(8, run, step) | block.byte_bits(step, run, 1, 2);
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.twos(8, sub_block, step) | block.byte_bits(step, sub_block, 1, 2);
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         const I32 low = block.bits(24 + part % 8 / 4, part % 4 * 8 + part / 8 * 4, 4);
@@ -116,34 +118,39 @@ struct GgufCodec<NK_GGUF_Q3_K> : GgufShape<7, 4, 2> {
 // Eight scales and eight minimums of 6 bits, in the first three words.
 template <int largest>
 struct SixBitScales : GgufShape<largest, 0, 1, true> {
-    NK_INLINE static F32 factor(GgufBlock block, size_t run, size_t which) {
-        const size_t byte = run % 4 * 8;
-        return convert<F32>(run < 4 ? block.bits(which, byte, 6)
-                                    : block.bits(2, byte + 4 * which, 4) | block.bits(which, byte + 6, 2) << 4);
+    NK_INLINE static F32 factor(GgufBlock block, size_t sub_block, size_t which) {
+        const size_t byte = sub_block % 4 * 8;
+        return convert<F32>(sub_block < 4 ? block.bits(which, byte, 6)
+                                          : block.bits(2, byte + 4 * which, 4) | block.bits(which, byte + 6, 2) << 4);
     }
-    NK_INLINE static F32 scale(GgufBlock block, size_t run) { return block.head(0) * factor(block, run, 0); }
-    NK_INLINE static F32 minimum(GgufBlock block, size_t run) { return -block.head(1) * factor(block, run, 1); }
+    NK_INLINE static F32 scale(GgufBlock block, size_t sub_block) {
+        return block.head(0) * factor(block, sub_block, 0);
+    }
+    NK_INLINE static F32 minimum(GgufBlock block, size_t sub_block) {
+        return -block.head(1) * factor(block, sub_block, 1);
+    }
 };
 
 template <>
 struct GgufCodec<NK_GGUF_Q4_K> : SixBitScales<15> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.from(3 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4);
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.from(3 + sub_block / 2 * 8).byte_bits(step, sub_block % 2 * 4, 4);
     }
 };
 
 template <>
 struct GgufCodec<NK_GGUF_Q5_K> : SixBitScales<31> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.from(11 + run / 2 * 8).byte_bits(step, run % 2 * 4, 4) | block.byte_bits(3 + step, run, 1, 4);
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.from(11 + sub_block / 2 * 8).byte_bits(step, sub_block % 2 * 4, 4) |
+               block.byte_bits(3 + step, sub_block, 1, 4);
     }
 };
 
 template <>
 struct GgufCodec<NK_GGUF_Q6_K> : GgufShape<63, 32, 2> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return block.from(run / 4 * 16 + run % 2 * 8).byte_bits(step, run / 2 % 2 * 4, 4) |
-               block.twos(32, run, step, 4);
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.from(sub_block / 4 * 16 + sub_block % 2 * 8).byte_bits(step, sub_block / 2 % 2 * 4, 4) |
+               block.twos(32, sub_block, step, 4);
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         return block.head(0) * convert<F32>(as<I32>(shift_down(block.word(48 + part / 4), part % 4 * 8) << 24) >> 24);
@@ -159,15 +166,15 @@ struct NonLinear : GgufShape<255, 128> {
         return make_byte_table([shift](int index) { return levels.entries[index] >> shift & 15; });
     }
 
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return look_up_in(levels, block, run, step);
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return look_up_in(levels, block, sub_block, step);
     }
-    NK_INLINE static U32 code_nibbles(GgufBlock block, size_t run, size_t step, size_t which) {
+    NK_INLINE static U32 code_nibbles(GgufBlock block, size_t sub_block, size_t step, size_t which) {
         static constexpr ByteTable tables[] = {nibbles_of_levels(0), nibbles_of_levels(4)};
-        return look_up_in(tables[which], block, run, step);
+        return look_up_in(tables[which], block, sub_block, step);
     }
-    NK_INLINE static U32 look_up_in(const ByteTable &table, GgufBlock block, size_t run, size_t step) {
-        return as<U32>(look_up(table, as<U8>(block.nibbles(first_word + 4 * run, step))));
+    NK_INLINE static U32 look_up_in(const ByteTable &table, GgufBlock block, size_t sub_block, size_t step) {
+        return as<U32>(look_up(table, as<U8>(block.nibbles(first_word + 4 * sub_block, step))));
     }
 };
 
@@ -176,30 +183,30 @@ struct GgufCodec<NK_GGUF_IQ4_NL> : NonLinear<0> {};
 
 template <>
 struct GgufCodec<NK_GGUF_IQ4_XS> : NonLinear<1> {
-    NK_INLINE static F32 scale(GgufBlock block, size_t run) {
-        const I32 high = as<I32>(shift_down(block.raw_head(1), 2 * run)) & 3;
-        return block.head(0) * convert<F32>((block.bits(0, 4 * run, 4) | high << 4) - 32);
+    NK_INLINE static F32 scale(GgufBlock block, size_t sub_block) {
+        const I32 high = as<I32>(shift_down(block.raw_head(1), 2 * sub_block)) & 3;
+        return block.head(0) * convert<F32>((block.bits(0, 4 * sub_block, 4) | high << 4) - 32);
     }
 };
 
 // A byte is a fraction of five digits in base 3. Multiplying brings one of them to the top.
 template <>
 struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        // For each half of a run, a byte for each run: its first word, and its power of 3. The very last half has four
-        // powers of one word.
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        // For each half of a sub-block, a byte for each sub-block: its first word, and its power of 3. The very last
+        // half has four powers of one word.
         constexpr uint64_t words[] = {0x0808080000000000, 0x0C08080404040404};
         constexpr uint64_t powers[] = {0x510901511B090301, 0x011B03511B090301};
         constexpr uint8_t last_powers[] = {1, 3, 9, 27};
         const size_t half = step / 4;
-        const bool is_last = half == 1 && run == 7;
-        const uint16_t power = is_last ? last_powers[step % 4] : powers[half] >> 8 * run & 0xFF;
-        const auto pairs = as<U16>(block.from(words[half] >> 8 * run & 0xFF).word(is_last ? 0 : step % 4));
+        const bool is_last = half == 1 && sub_block == 7;
+        const uint16_t power = is_last ? last_powers[step % 4] : powers[half] >> 8 * sub_block & 0xFF;
+        const auto pairs = as<U16>(block.from(words[half] >> 8 * sub_block & 0xFF).word(is_last ? 0 : step % 4));
         if (!__builtin_constant_p(power)) {
             const auto fractions = as<U8>((pairs * power & 0x00FF) | (pairs & 0xFF00) * power);
             return as<U32>(fractions > 170 ? splat<U8>(2) : fractions > 85 ? splat<U8>(1) : U8{});
         }
-        // Unrolled runs share these steps, each going on from the last. Tripling keeps a flipped sign flipped.
+        // Unrolled sub-blocks share these steps, each going on from the last. Tripling keeps a flipped sign flipped.
         U8 flipped = as<U8>(pairs) ^ 0x80;
         NK_UNROLL
         for (uint16_t reached = 1; reached < power; reached *= 3) flipped += in_register(flipped + flipped);
@@ -209,7 +216,9 @@ struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
 
 template <>
 struct GgufCodec<NK_GGUF_TQ2_0> : GgufShape<3, 1> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) { return block.twos(0, run, step); }
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.twos(0, sub_block, step);
+    }
 };
 
 // Twice the values of e2m1, plus 12. Their scales are halved.
@@ -231,8 +240,8 @@ struct GgufCodec<NK_GGUF_MXFP4> : DoubledE2m1<1> {
 
 template <>
 struct GgufCodec<NK_GGUF_NVFP4> : DoubledE2m1<2> {
-    NK_INLINE static U32 codes(GgufBlock block, size_t run, size_t step) {
-        return levels_of(block.from(1 + 4 * run).byte_bits(step / 4 * 2 + step % 2, step / 2 % 2 * 4, 4));
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return levels_of(block.from(1 + 4 * sub_block).byte_bits(step / 4 * 2 + step % 2, step / 2 % 2 * 4, 4));
     }
     NK_INLINE static F32 scale(GgufBlock block, size_t part) {
         const I32 e4m3 = block.bits(0, 8 * part, 7);

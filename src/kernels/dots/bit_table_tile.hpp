@@ -35,11 +35,11 @@ class BitTableTile {
     }
 
     static void multiply(const Tile &tile) {
-        in_runs<height, 1, line_bytes / 4, group_size>(tile, [](const Tile &run) {
-            if (run.panels > 2)
-                multiply_line<4>(run);
+        in_stints<height, 1, line_bytes / 4, group_size>(tile, [](const Tile &stint) {
+            if (stint.panels > 2)
+                multiply_line<4>(stint);
             else
-                multiply_line<2>(run);
+                multiply_line<2>(stint);
         });
     }
 

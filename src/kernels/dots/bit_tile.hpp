@@ -18,7 +18,8 @@ class BitTile {
     static void multiply(const Tile &tile) {
         // A byte counts up to 8 for each round, so 30 rounds fit.
         constexpr size_t lines = 15;
-        in_runs<height, lines, lines * line_words, line_bytes>(tile, [](const Tile &run) { multiply_run(run); });
+        in_stints<height, lines, lines * line_words, line_bytes>(tile,
+                                                                 [](const Tile &stint) { multiply_stint(stint); });
     }
 
   private:
@@ -89,7 +90,7 @@ class BitTile {
         }
     }
 
-    NK_INLINE static void multiply_run(const Tile &given) {
+    NK_INLINE static void multiply_stint(const Tile &given) {
         const Tile tile = given; // a copy that no store can change
         for (size_t panel = 0; panel < tile.panels; ++panel) {
             for (size_t at = 0; at < line_bytes; at += vector_bytes) {

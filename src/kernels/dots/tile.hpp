@@ -1,7 +1,18 @@
-// The one loop of every product: a block of sums stays in registers while depth goes by.
+// The main micro-kernel of the driver. An MR x NR block of sums stays in registers while one block of depth (KC) goes
+// by. Here MR is `height` rows and NR is `width` vectors. Each step broadcasts one lane of every left row, and
+// multiplies it by `width` vectors from the right panels:
 //
-// Left rows come in 64-byte lines, interleaved by row, so that every operand is at a constant offset from one pointer
-// and the rows form a single stream. A tile that has fewer rows or panels than its shape repeats work and skips stores.
+//                                   panel 0    panel 1
+//                                  [16 lanes] [16 lanes]   group 0     depth
+//     prepared left rows           [16 lanes] [16 lanes]   group 1       |
+//     depth ->                         ...        ...                    v
+//     row 0  [line 0] [line 2]     [  sums  ] [  sums  ]
+//     row 1  [line 1] [line 3]     [  sums  ] [  sums  ]
+//
+// The left lines are numbered in their order in memory. Interleaving them by row puts every operand at a constant
+// offset from one pointer, and makes the rows a single stream. The Engine supplies the multiply-add, and the Reader
+// turns a panel's lanes into its operands (kernels/engines/engines.hpp). A call with fewer rows or panels than the
+// tile's shape computes the whole shape anyway, and skips the stores of what is spare.
 #pragma once
 
 #include "contract/kernels.hpp"
@@ -9,35 +20,36 @@
 
 namespace nk::NK_ISA {
 
-// Cuts a tile's depth into runs of `lines` lines and `groups` groups, each of which starts from the sums of the last.
+// Cuts a tile's depth into stints, for kernels whose narrow sums would overflow over the whole of it. A stint covers
+// `lines` lines of each left row and `groups` groups of each panel, and starts from the stored sums of the one before.
 template <size_t height, size_t lines, size_t groups, size_t group_size, class Multiply>
-NK_INLINE void in_runs(const Tile &tile, const Multiply &multiply) {
-    Tile run = tile;
+NK_INLINE void in_stints(const Tile &tile, const Multiply &multiply) {
+    Tile stint = tile;
     for (size_t remaining = tile.groups;; remaining -= groups) {
-        run.groups = smaller(remaining, groups);
-        run.offsets = remaining <= groups ? tile.offsets : nullptr;
-        multiply(run);
+        stint.groups = smaller(remaining, groups);
+        stint.offsets = remaining <= groups ? tile.offsets : nullptr;
+        multiply(stint);
         if (remaining <= groups) return;
-        run.left += lines * height * line_bytes;
-        run.right += groups * group_size;
-        run.start = run.sums;
-        run.start_stride = run.sums_stride;
-        run.upcoming += run.upcoming_step * groups / 16;
+        stint.left += lines * height * line_bytes;
+        stint.right += groups * group_size;
+        stint.start = stint.sums;
+        stint.start_stride = stint.sums_stride;
+        stint.upcoming += stint.upcoming_step * groups / 16;
     }
 }
 
-// `height` rows by `width` vectors.
+// The micro-kernel for `height` rows by `width` vectors. It covers a wider strip in several passes.
 template <class Engine, class Reader, size_t height, size_t width>
 class TileLoop {
   public:
     static void multiply(const Tile &tile) {
         assert(tile.rows != 0 && tile.rows <= height && tile.panels != 0 && tile.panels <= max_strip_panels);
         for (size_t first = 0; first < tile.panels * panel_vectors; first += width) {
-            if constexpr (Engine::run_lines == 0)
+            if constexpr (Engine::stint_lines == 0)
                 multiply_from(tile, first);
             else
-                in_runs<height, Engine::run_lines, Engine::run_lines * line_steps / Reader::steps, group_size>(
-                    tile, [&](const Tile &run) { multiply_from(run, first); });
+                in_stints<height, Engine::stint_lines, Engine::stint_lines * line_steps / Reader::steps, group_size>(
+                    tile, [&](const Tile &stint) { multiply_from(stint, first); });
         }
     }
 
@@ -49,13 +61,15 @@ class TileLoop {
     static constexpr size_t vector_size = Engine::results * Reader::lane_size;
     static constexpr size_t group_size = panel_lanes * Reader::lane_size;
     static constexpr size_t line_steps = line_bytes / Engine::step_bytes;
-    // Four steps between branches and prefetches leave the front end room. Eight overflow the cache of decoded
-    // instructions when two threads share a core.
+    // A round is one iteration of the inner loop, about four steps. That spaces branches and prefetches widely enough
+    // for the CPU's front end. Eight steps overflow its micro-op cache when two threads share a core.
     static constexpr size_t round_groups = larger(1, 4 / Reader::steps);
+    // A unit is the least depth that is both whole lines of a left row and whole groups of a panel.
     static constexpr size_t unit_groups = larger(1, line_steps / Reader::steps);
     static constexpr size_t unit_lines = unit_groups * Reader::steps / line_steps;
 
-    // Both operands stream from the second-level cache. Each step asks for its share of the next lines of each.
+    // Both operands stream from the second-level cache. Each step prefetches its share of them into the first: the
+    // right panels eight lines ahead, and the next line of each left row, which starts at `ahead`.
     NK_INLINE static void fetch_near(const Byte *(&right)[panels], const Byte *ahead, size_t step) {
         constexpr size_t distance = 8 * line_bytes;
         NK_UNROLL
@@ -90,6 +104,7 @@ class TileLoop {
         for (const Byte *&panel : right) panel += groups * group_size;
     }
 
+    // Prefetches some lines of each panel of the upcoming strip.
     NK_INLINE static void fetch(uintptr_t upcoming, size_t stride, size_t first_line, size_t end_line) {
         NK_UNROLL
         for (size_t line = first_line; line < end_line; ++line) {
@@ -98,6 +113,7 @@ class TileLoop {
         }
     }
 
+    // Adds the tile's whole depth to the sums of the columns from vector `first` of the strip on.
     NK_INLINE static void add_depth(Sum (&sums)[height][width], const Tile &tile, size_t first) {
         const size_t first_panel = first / panel_vectors;
         const Byte *right[panels];
@@ -109,7 +125,8 @@ class TileLoop {
         const size_t advance = divide_up(tile.upcoming_step * round_groups, 16);
         uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming) + first_panel * stride;
 
-        // Running sums lie in the order of the tiles, and have left the cache since the last block of depth.
+        // The running sums of the next tile follow this one's in memory, and have left the cache since the previous
+        // block of depth, so each unit prefetches a line of them. Without running sums, any harmless address will do.
         uintptr_t next_sums = tile.start != nullptr ? reinterpret_cast<uintptr_t>(tile.start) +
                                                           height * static_cast<size_t>(tile.start_stride)
                                                     : reinterpret_cast<uintptr_t>(tile.left);
@@ -147,7 +164,7 @@ class TileLoop {
                 NK_UNROLL
                 for (size_t vector = 0; vector < width; ++vector) {
                     const Sum start = load<Sum>(source + (exists(0, vector) ? vector : 0) * sizeof(Sum));
-                    if constexpr (Engine::run_lines == 0)
+                    if constexpr (Engine::stint_lines == 0)
                         sums[row][vector] = start;
                     else
                         sums[row][vector] += start;
@@ -156,15 +173,15 @@ class TileLoop {
             }
         };
         Sum sums[height][width] = {};
-        if (Engine::run_lines == 0 && tile.start != nullptr) add_start(sums);
-        // Stores that miss every cache would hold up those of the code after the tile.
+        if (Engine::stint_lines == 0 && tile.start != nullptr) add_start(sums);
+        // Prefetch the lines that the sums go to. Stores that miss every cache would stall the code after the tile.
         for (size_t row = 0; row < rows && tile.start != tile.sums; ++row) {
             NK_UNROLL
             for (size_t at = 0; at < width * sizeof(Sum); at += line_bytes)
                 __builtin_prefetch(tile.sums + first * sizeof(Sum) + offset(row, tile.sums_stride) + at, 0, 2);
         }
         add_depth(sums, tile, first);
-        if constexpr (Engine::run_lines != 0) {
+        if constexpr (Engine::stint_lines != 0) {
             NK_UNROLL
             for (size_t index = 0; index < height * width; ++index)
                 sums[index / width][index % width] = Engine::widen(sums[index / width][index % width]);
@@ -191,13 +208,15 @@ class TileLoop {
     }
 };
 
-// One or two rows go wider: eight sums in flight hide the multiply-add's latency, and more panels more of memory's.
+// The vectors across a tile of `height` rows. Tiles of one or two rows are wider: eight independent sums hide the
+// latency of the multiply-add, and reading more panels at once hides more of the latency of memory.
 template <class Engine, class Reader>
 consteval size_t tile_width(size_t height) {
-    if (Engine::step_bytes == line_bytes) return max_strip_panels; // so that each line of the left serves them all
+    // A lookup engine's left operand is a whole line, so each load of one should serve as many panels as possible.
+    if (Engine::step_bytes == line_bytes) return max_strip_panels;
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
-    // Decoding eight vectors at once would spill: for bytes with 16-byte vectors, and with 32 for less than bytes or
-    // for bytes that become floats.
+    // Decoding eight vectors at once would spill registers. With 16-byte vectors that happens for 8-bit elements. With
+    // 32-byte vectors it happens for smaller elements, and for 8-bit ones that are decoded to floats.
     const bool is_narrow =
         Reader::steps >= 4 || (Reader::steps > 1 && Reader::steps * Engine::depth >= vector_bytes / 4);
     const bool is_crowded = is_narrow && vector_bytes < 64;
@@ -205,10 +224,11 @@ consteval size_t tile_width(size_t height) {
     return height >= smaller(3, Engine::tallest) ? 2 : smaller(sums / height, widest);
 }
 
+// Compiles the micro-kernel for each height up to `tallest`.
 template <class Engine, class Reader, size_t tallest, size_t height = 1>
 constexpr TileSet make_tiles() {
     constexpr size_t taller = height < 4 ? 2 * height : height < 8 ? height + 2 : height + 4; // 1, 2, 4, 6, 8, 12
-    TileSet set{{}, height, tile_width<Engine, Reader>(height) * Engine::results};
+    TileSet set{.by_rows = {}, .rows = height, .columns = tile_width<Engine, Reader>(height) * Engine::results};
     if constexpr (height < tallest) set = make_tiles<Engine, Reader, tallest, taller>();
     for (size_t rows = 1; rows <= height; ++rows)
         set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine, Reader>(height)>::multiply, height};

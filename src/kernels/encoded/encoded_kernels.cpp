@@ -52,22 +52,22 @@ struct PowerCodes {
 };
 
 template <class Codes>
-void decode(const CodeRun &given) {
+void decode(const DecodeJob &given) {
     constexpr size_t steps = 32 / Codes::bits;
-    const CodeRun run = given; // a copy that the stores cannot alias
-    const Codes codes(run.format);
+    const DecodeJob job = given; // a copy that the stores cannot alias
+    const Codes codes(job.format);
     for (size_t lane = 0; lane < line_bytes; lane += vector_bytes) {
-        F32 other = Codes::is_integer ? F32{} : load<F32>(run.row_scales + lane);
+        F32 other = Codes::is_integer ? F32{} : load<F32>(job.row_scales + lane);
         size_t index = 0;
-        for (size_t at = lane, end = run.first_block; index < run.count; at += line_bytes, end += run.block) {
-            const auto scale = load<F32>(run.scales + at);
-            if (Codes::is_integer && run.zeros != nullptr) other = load<F32>(run.zeros + at);
+        for (size_t at = lane, end = job.first_block; index < job.count; at += line_bytes, end += job.block) {
+            const auto scale = load<F32>(job.scales + at);
+            if (Codes::is_integer && job.zeros != nullptr) other = load<F32>(job.zeros + at);
             const auto scaled = [&](size_t group, size_t step) __attribute__((always_inline)) {
-                const F32 value = codes.value(run.groups + group * line_bytes + lane, step);
+                const F32 value = codes.value(job.groups + group * line_bytes + lane, step);
                 return Codes::is_integer ? (value - other) * scale : value * scale * other;
             };
-            for (const size_t stop = smaller(end, run.count); index < stop;) {
-                Byte *const target = run.floats + index * line_bytes + lane;
+            for (const size_t stop = smaller(end, job.count); index < stop;) {
+                Byte *const target = job.floats + index * line_bytes + lane;
                 if (index % steps != 0 || index + steps > stop) {
                     store(target, scaled(index / steps, index % steps));
                     ++index;

@@ -1,11 +1,14 @@
-// An engine is one multiply-accumulate instruction. Each lane of a sum is one result, and each step adds `depth`
-// products to it, in the same order whatever the tile's shape.
+// An engine wraps one multiply-accumulate instruction for the micro-kernels. Each lane of a sum is one result, and each
+// step adds `depth` products to it, in the same order whatever the tile's shape. An engine supplies:
 //
-//     Operand, Sum                vectors; a left operand is one lane of an Operand, repeated
+//     Operand, Sum                its vector types; a left operand is one lane of an Operand, broadcast
 //     read<Codec>(row, index)     an Operand of adjacent elements of a left row
 //     decode<Codec>(lanes, step)  an Operand from a panel's lanes
-//     decode_cost(bits)           about how many instructions that takes for elements of so many bits
-//     step(sum, left, right)
+//     decode_cost(bits)           about how many instructions `decode` takes for elements of so many bits
+//     step(sum, left, right)      the multiply-accumulate itself
+//
+// A "quad instruction" adds four products of bytes to each 32-bit lane: vpdpbusd on x86, sdot and udot on Arm. The
+// "byte-pair instruction" is x86's pmaddubsw, which adds two into 16 bits and saturates.
 #pragma once
 
 #include "kernels/codecs/elements.hpp"
@@ -17,15 +20,16 @@ struct EngineShape {
     using Operand = OperandVector;
     using Sum = SumVector;
     static constexpr size_t depth = products;
-    static constexpr size_t step_bytes = bytes; // that one step consumes of a row
-    static constexpr size_t results = vector_bytes / bytes;
-    // Two vectors of sums for each row fill three quarters of the registers: 12 x 2 of 32, or 6 x 2 of 16. Tall tiles
-    // spread the cost of decoding a right operand over the most rows.
+    static constexpr size_t step_bytes = bytes;             // the bytes of a left row that one step consumes
+    static constexpr size_t results = vector_bytes / bytes; // the columns in one Sum
+    // The largest MR. With two vectors of sums for each row, it fills three quarters of the registers: 12 x 2 of 32, or
+    // 6 x 2 of 16. Tall tiles spread the cost of decoding a right operand over the most rows.
     static constexpr size_t tallest = vector_registers * 3 / 8;
     // Whether a step is just multiply_add_lane, on instruction sets that have that.
     static constexpr bool takes_lanes = true;
-    // An engine whose sums are narrow widens them after this many lines of depth; 0 for never.
-    static constexpr size_t run_lines = 0;
+    // An engine whose sums are narrow must `widen` them before they overflow. The depth between two widenings is a
+    // stint, here counted in lines of a left row. It is 0 for engines that never widen.
+    static constexpr size_t stint_lines = 0;
 };
 
 struct F64Engine : EngineShape<F64, F64, 1, 8> {
@@ -107,7 +111,8 @@ struct Bf16Engine : EngineShape<U16, F32, 2> {
     NK_INLINE static void step(F32 &sum, U16 left, U16 right) { sum = multiply_add_bf16(left, right, sum); }
 };
 
-// Integer sums wrap around, so they are right whenever the final value fits.
+// The base of the integer engines, whose operands are 32-bit lanes cut into `Pieces` of 8 or 16 bits. Sums wrap around,
+// so they are right whenever the final value fits.
 template <class Pieces>
 struct IntegerEngine : EngineShape<Pieces, U32, 4 / sizeof(LaneOf<Pieces>)> {
     static constexpr size_t decode_cost(size_t bits) { return bits == 8 && std::is_same_v<Pieces, I16> ? 2 : 4; }
@@ -122,15 +127,16 @@ struct IntegerEngine : EngineShape<Pieces, U32, 4 / sizeof(LaneOf<Pieces>)> {
     }
 };
 
-// For full bytes without a quad instruction: the byte-pair instruction would saturate on them.
+// Widens bytes to int16, for CPUs without a quad instruction: the byte-pair instruction would saturate on bytes that
+// use their full range.
 struct Int16Engine : IntegerEngine<I16> {
     static constexpr char name[] = "i16";
 
     NK_INLINE static void step(U32 &sum, I16 left, I16 right) { sum = multiply_add_pairs(left, right, sum); }
 };
 
-// Takes one operand as unsigned and the other as signed. Without a quad instruction it goes through int16 pairs, and
-// is then only for operands that are small enough.
+// Takes one operand as unsigned and the other as signed. Without a quad instruction it uses the byte-pair instruction,
+// and is then only for operands so small that two products fit an int16.
 template <bool left_is_unsigned>
 struct Int8Engine : IntegerEngine<I8> {
     static constexpr char name[] = "i8";
@@ -162,11 +168,12 @@ struct LikeBytesEngine : EngineShape<Bytes, U32, 4> {
     NK_INLINE static void step(U32 &sum, Bytes left, Bytes right) { sum = multiply_add_quads(left, right, sum); }
 };
 
-// For products so small that they can stay in int16 for a while, which saves one instruction of three.
+// For products so small that a whole stint of them can be summed in int16. That saves the widening instruction of each
+// step, one of three.
 struct ShortEngine : IntegerEngine<I8> {
     static constexpr char name[] = "i8short";
-    static constexpr size_t run_lines = 3;
-    static constexpr size_t largest_product = INT16_MAX / (2 * run_lines * line_bytes / step_bytes);
+    static constexpr size_t stint_lines = 3;
+    static constexpr size_t largest_product = INT16_MAX / (2 * stint_lines * line_bytes / step_bytes);
 
     NK_INLINE static void step(U32 &sums, I8 left, I8 right) {
         sums = multiply_add_short_pairs(as<U8>(left), right, sums);
@@ -174,7 +181,8 @@ struct ShortEngine : IntegerEngine<I8> {
     NK_INLINE static U32 widen(U32 sums) { return multiply_pairs(as<I16>(sums), splat<I16>(1)); }
 };
 
-// For i64 that fit 32 bits. They go through the driver as the bits of f64, which it only ever copies.
+// For i64 operands that fit 32 bits. They pass through the driver labelled as f64, which is safe because the driver
+// only copies them.
 struct WordEngine : EngineShape<I64, I64, 1, 8> {
     static constexpr char name[] = "i64";
     static constexpr bool takes_lanes = false;
@@ -186,7 +194,8 @@ struct WordEngine : EngineShape<I64, I64, 1, 8> {
     NK_INLINE static void step(I64 &sum, I64 left, I64 right) { sum = multiply_add_words(left, right, sum); }
 };
 
-// 32 bits to a step. Its tile is bit_tile.hpp's unless one instruction counts them.
+// Counts the bits that two words have in common, 32 at each step. `step` needs a vector popcount instruction; CPUs
+// without one use dots/bit_tile.hpp instead.
 struct BitEngine : EngineShape<U32, U32, 32> {
     static constexpr char name[] = "bits";
     static constexpr bool takes_lanes = false;
@@ -199,9 +208,10 @@ struct BitEngine : EngineShape<U32, U32, 32> {
     NK_INLINE static void step(U32 &sum, U32 left, U32 right) { sum = in_register(sum + count_bits(left & right)); }
 };
 
-// Where bytes are counted instead, the counts add up in 16 bits: at most 16 for each step.
+// For CPUs whose popcount works on bytes. The counts are summed in 16-bit halves, each of which gains at most 16 at a
+// step.
 struct ByteCountEngine : BitEngine {
-    static constexpr size_t run_lines = INT16_MAX / (16 * line_bytes / step_bytes);
+    static constexpr size_t stint_lines = INT16_MAX / (16 * line_bytes / step_bytes);
 
     NK_INLINE static void step(U32 &sums, U32 left, U32 right) {
         sums = add_byte_pairs(count_bits(as<U8>(left & right)), sums);
@@ -212,8 +222,9 @@ struct ByteCountEngine : BitEngine {
 // One step of one row of a tile.
 template <class Engine, size_t height, size_t period, size_t width, class Sum, class Operand>
 NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
-    // A multiply-add that reads its own left operand saves an instruction but adds a load. One row in each
-    // `period` does that: 2 measured best where the left rows stream, and 3 where they stay in the cache.
+    // A multiply-add that broadcasts its left operand from memory (an embedded broadcast) saves an instruction but adds
+    // a load. One row in every `period` uses it. A period of 2 measured best where the left rows stream from the
+    // second-level cache, and 3 where they stay in the first.
     if constexpr (has.repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
         if (height > 2 && row % period == 0) {
             NK_UNROLL
@@ -231,8 +242,8 @@ NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&col
     for (size_t vector = 0; vector < width; ++vector) Engine::step(sums[vector], operand, columns[vector]);
 }
 
-// Two steps of `rows` rows, whose left operands are a line apart. A core that runs in order needs the sums of two rows
-// to hide a step's latency.
+// Two steps of `rows` rows, whose left operands are a line apart, with Arm's multiply-add by lane. An in-order core
+// needs the independent sums of two rows to hide a step's latency.
 template <size_t rows, size_t step_bytes, size_t width, class Sum, class Operand>
 NK_INLINE void add_lanes(Sum (*sums)[width], const Byte *left, const Operand (&columns)[2][width]) {
     Vector<uint8_t, 2 * step_bytes> pairs[rows];
@@ -251,6 +262,9 @@ NK_INLINE void add_lanes(Sum (*sums)[width], const Byte *left, const Operand (&c
 // Where a multiply-add takes its operand from a lane, one load serves two steps; four would leave too few registers.
 template <class Engine, size_t steps, size_t period, size_t height, size_t width, class Sum, class Left, class Right,
           class After>
+// `steps` steps of a tile. left(step) is the address of the first row's operand, right(step, vector) is a right
+// operand, and after(step) is called once each step is done, for prefetching. Where a multiply-add takes its operand
+// from a lane, one load of a left row serves two steps; serving four would leave too few registers.
 NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Right &right, const After &after) {
     constexpr size_t together =
         has.lane_operands && Engine::takes_lanes && steps % 2 == 0 && (height + 2) * width < vector_registers ? 2 : 1;
@@ -272,7 +286,8 @@ NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Rig
     }
 }
 
-// A reader brings a tile its right operands: `steps` of them from each lane of `lane_size` bytes.
+// A Reader gives a tile its right operands: `steps` of them from each lane of `lane_size` bytes. This one decodes
+// stored panels of `type`.
 template <class Engine, nk_type_t type, class AnyCodec>
 struct Decoder {
     static constexpr size_t lane_size = lane_bytes(type);
@@ -283,7 +298,7 @@ struct Decoder {
     }
 };
 
-// Reads panels that are in the engine's own format, as stored or after staging.
+// The Reader of panels that are in the engine's own format, either as stored or after staging.
 template <class Engine>
 struct Decoded {
     static constexpr size_t lane_size = Engine::step_bytes;

@@ -1,12 +1,14 @@
-// Brings operands into an engine's format ahead of the tiles: left rows always, right panels when many rows use them.
+// Converts operands to an engine's format before the micro-kernel reads them. Left rows are always converted
+// ("prepared"). Right panels are converted ("staged") when enough left rows use them.
 #pragma once
 
 #include "kernels/engines/engines.hpp"
 
 namespace nk::NK_ISA {
 
-// A step that takes several elements gets one from each piece of a lane, since that needs only shifts: of four bytes
-// read as two int16, elements 0 and 2, then 1 and 3. Left rows are put in the same order.
+// The order in which steps take the elements of a lane. A step that takes several gets one from each piece of the lane,
+// since that needs only shifts: four bytes read as two int16 give elements 0 and 2, and then 1 and 3. This shuffle puts
+// left rows in the same order.
 template <size_t depth, size_t steps>
 struct StepOrder {
     static constexpr size_t source(size_t index) {
@@ -15,7 +17,8 @@ struct StepOrder {
     }
 };
 
-// Left rows for a right operand that gives `steps` from each lane. See ProductKernel::prepare.
+// Prepares left rows (see ProductKernel::prepare) for a right operand whose lanes give `steps` operands each. `shift`
+// is the kernel's left_offset.
 template <class Engine, nk_type_t type, size_t steps = 1, int shift = 0>
 struct LeftRows {
     using Operand = typename Engine::Operand;
@@ -31,7 +34,8 @@ struct LeftRows {
     NK_INLINE static void prepare_unit(const Byte *source, Byte *lines, size_t height) {
         using Order = StepOrder<Engine::depth, steps>;
         constexpr bool reorders = Engine::depth > 1 && steps > 1;
-        // No shuffle reaches across vectors. That takes a group of 32 bits, against rows of bytes.
+        // A shuffle cannot reach across vectors, so a group that is longer than a vector is reordered byte by byte
+        // first. That happens only for left rows of bytes against panels of bits, whose groups have 32 elements.
         constexpr bool reorders_source = reorders && group > vector_elements;
         [[maybe_unused]] Byte reordered[source_bytes];
         if constexpr (reorders_source) {
@@ -71,7 +75,7 @@ struct LeftRows {
     }
 };
 
-// See ProductKernel::stage.
+// Decodes the groups of one panel to the engine's format. See ProductKernel::stage.
 template <class Engine, class Reader>
 size_t stage(const Byte *panel, size_t groups, Byte *decoded) {
     constexpr size_t step_size = panel_lanes * Engine::step_bytes;

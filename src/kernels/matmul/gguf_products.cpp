@@ -1,4 +1,5 @@
-// The kernels of each GGUF block type, from its codec.
+// The kernels of each GGUF block type, built from its codec. See contract/gguf.hpp, and gguf_tile.hpp for the idea of
+// the product.
 #include "contract/kernels.hpp"
 #include "kernels/lanes/transpose.hpp"
 #include "kernels/matmul/gguf_tile.hpp"
@@ -10,16 +11,16 @@ template <size_t index>
 struct GgufKernels {
     static constexpr GgufType type = gguf_types[index];
     static constexpr size_t words = type.words();
-    static constexpr size_t runs = type.elements / run_elements;
+    static constexpr size_t sub_blocks = type.elements / sub_block_elements;
     static constexpr size_t row_bytes = block_strip_columns * sizeof(float);
     using Codes = GgufCodec<type.id>;
-    using Run = DecodedRun<Codes>;
+    using SubBlock = DecodedSubBlock<Codes>;
 
     struct Transposed {
         alignas(line_bytes) Byte bytes[(words + 1) * line_bytes];
     };
 
-    [[gnu::noinline]] static void gather(const GgufPanel &panel, size_t block, Byte *target, Byte *heads) {
+    [[gnu::noinline]] static void transpose(const GgufPanel &panel, size_t block, Byte *target, Byte *heads) {
         const Byte *source = panel.data + block * type.bytes;
         ptrdiff_t stride = panel.stride;
         Byte padded[panel_lanes * type.bytes];
@@ -50,10 +51,11 @@ struct GgufKernels {
         }
     }
 
+    // One block of a panel in its transposed form. A panel that is in place is transposed into `buffer` first.
     NK_INLINE static GgufBlock open(const GgufPanel &panel, size_t block, Transposed &buffer) {
         if (panel.heads != nullptr)
             return {panel.data + block * words * line_bytes, panel.heads + block * type.heads * head_bytes};
-        gather(panel, block, buffer.bytes, buffer.bytes + words * line_bytes);
+        transpose(panel, block, buffer.bytes, buffer.bytes + words * line_bytes);
         return {buffer.bytes, buffer.bytes + words * line_bytes};
     }
 
@@ -61,14 +63,14 @@ struct GgufKernels {
         return {block.words + 4 * row, block.heads + 2 * row};
     }
 
-    NK_INLINE static void decode_run(GgufBlock block, size_t run, Byte *floats) {
+    NK_INLINE static void decode_sub_block(GgufBlock block, size_t sub_block, Byte *floats) {
         NK_UNROLL
         for (size_t part = 0; part < Codes::parts; ++part) {
-            const F32 scale = Codes::scale(block, run * Codes::parts + part);
-            const F32 minimum = Codes::has_minimum ? Codes::minimum(block, run * Codes::parts + part) : F32{};
+            const F32 scale = Codes::scale(block, sub_block * Codes::parts + part);
+            const F32 minimum = Codes::has_minimum ? Codes::minimum(block, sub_block * Codes::parts + part) : F32{};
             NK_UNROLL
             for (size_t step = part * 8 / Codes::parts; step < (part + 1) * 8 / Codes::parts; ++step) {
-                const auto codes = as<I32>(Codes::codes(block, run, step));
+                const auto codes = as<I32>(Codes::codes(block, sub_block, step));
                 NK_UNROLL
                 for (size_t byte = 0; byte < 4; ++byte) {
                     const F32 code = convert<F32>(field<I32, 8, false>(codes, byte) - Codes::offset);
@@ -82,19 +84,20 @@ struct GgufKernels {
     static void decode(const GgufPanel &panel, size_t first, size_t count, Byte *floats) {
         Transposed buffer;
         GgufBlock block{};
-        for (size_t run = first; run < first + count; ++run, floats += run_elements * line_bytes) {
-            if (run == first || run % runs == 0) block = open(panel, run / runs, buffer);
+        for (size_t sub_block = first; sub_block < first + count;
+             ++sub_block, floats += sub_block_elements * line_bytes) {
+            if (sub_block == first || sub_block % sub_blocks == 0) block = open(panel, sub_block / sub_blocks, buffer);
 #pragma GCC unroll 1
             for (size_t row = 0; row < panel_lanes; row += lanes)
-                decode_run(from_row(block, row), run % runs, floats + 4 * row);
+                decode_sub_block(from_row(block, row), sub_block % sub_blocks, floats + 4 * row);
         }
     }
 
-    // One run's share of a later strip.
+    // Prefetches one sub-block's share of the upcoming strip.
     NK_INLINE static void fetch(GgufTile &tile) {
         if (tile.advance == 0) return;
         NK_UNROLL
-        for (size_t at = 0; at < block_strip_columns * type.bytes / runs / fetch_streams; at += line_bytes) {
+        for (size_t at = 0; at < block_strip_columns * type.bytes / sub_blocks / fetch_streams; at += line_bytes) {
             NK_UNROLL
             for (size_t stream = 0; stream < fetch_streams; ++stream)
                 prefetch(tile.upcoming + stream * tile.stream_bytes + at);
@@ -102,51 +105,54 @@ struct GgufKernels {
         tile.upcoming += tile.advance;
     }
 
-    NK_INLINE static Run decode_columns(const GgufBlock (&blocks)[2], size_t first, size_t run) {
-        Run decoded;
+    NK_INLINE static SubBlock decode_columns(const GgufBlock (&blocks)[2], size_t first, size_t sub_block) {
+        SubBlock decoded;
         NK_UNROLL
-        for (size_t column = 0; column < Run::width * lanes; column += lanes)
+        for (size_t column = 0; column < SubBlock::width * lanes; column += lanes)
             decoded.decode(column / lanes,
-                           from_row(blocks[(first + column) / panel_lanes], (first + column) % panel_lanes), run);
+                           from_row(blocks[(first + column) / panel_lanes], (first + column) % panel_lanes), sub_block);
         return decoded;
     }
 
+    // Adds one block of both panels to the sums of every left row.
     NK_INLINE static void add_to_rows(GgufTile &tile, const GgufBlock (&blocks)[2]) {
 #pragma GCC unroll 1
-        for (size_t run = 0; run < runs; ++run) {
+        for (size_t sub_block = 0; sub_block < sub_blocks; ++sub_block) {
             fetch(tile);
-            const Byte *const end = tile.left + tile.rows * sizeof(typename Run::Record);
+            const Byte *const end = tile.left + tile.rows * sizeof(typename SubBlock::Record);
 #pragma GCC unroll 1
-            for (size_t first = 0; first < block_strip_columns; first += Run::width * lanes) {
-                const Run decoded = decode_columns(blocks, first, run);
+            for (size_t first = 0; first < block_strip_columns; first += SubBlock::width * lanes) {
+                const SubBlock decoded = decode_columns(blocks, first, sub_block);
                 Byte *sums = tile.sums + first * sizeof(float);
                 const Byte *record = tile.left;
                 do {
                     decoded.add_to(record, sums);
                     sums += row_bytes;
-                } while ((record += sizeof(typename Run::Record)) != end);
+                } while ((record += sizeof(typename SubBlock::Record)) != end);
             }
             tile.left = end;
         }
     }
 
-    // The same steps for one row, whose time is mostly decoding. With the runs spelled out, every shift is a constant
-    // and they share the block's scales.
+    // The same arithmetic for a single left row, whose time goes mostly to decoding. Unrolling the sub-blocks makes
+    // every shift a constant, and lets them share the decoding of the block's scales.
     NK_INLINE static void add_to_row(GgufTile &tile, const GgufBlock (&blocks)[2]) {
-        constexpr size_t columns = Run::width * lanes;
+        constexpr size_t columns = SubBlock::width * lanes;
 #pragma GCC unroll 1
         for (size_t first = 0; first < block_strip_columns; first += columns) {
-            tile.left = opaque(tile.left); // or all the left operands would be loaded ahead of this loop, and spilled
+            // Without `opaque`, the compiler would load all the left operands ahead of this loop, and spill them.
+            tile.left = opaque(tile.left);
             Byte sums[columns * sizeof(float)];
             __builtin_memcpy(sums, tile.sums + first * sizeof(float), sizeof sums);
             NK_UNROLL
-            for (size_t run = 0; run < runs; ++run) {
-                if (run % (block_strip_columns / columns) == 0) fetch(tile);
-                decode_columns(blocks, first, run).add_to(tile.left + run * sizeof(typename Run::Record), sums);
+            for (size_t sub_block = 0; sub_block < sub_blocks; ++sub_block) {
+                if (sub_block % (block_strip_columns / columns) == 0) fetch(tile);
+                decode_columns(blocks, first, sub_block)
+                    .add_to(tile.left + sub_block * sizeof(typename SubBlock::Record), sums);
             }
             __builtin_memcpy(tile.sums + first * sizeof(float), sums, sizeof sums);
         }
-        tile.left += runs * sizeof(typename Run::Record);
+        tile.left += sub_blocks * sizeof(typename SubBlock::Record);
     }
 
     template <bool is_one_row>
@@ -166,11 +172,17 @@ struct GgufKernels {
 
     static void multiply(const GgufTile &tile) {
         // add_to_row gains 10% to 20% with 32-byte vectors. Elsewhere its worth has not been measured.
-        constexpr bool has_row_loop = runs == 8 && vector_bytes == 32;
+        constexpr bool has_row_loop = sub_blocks == 8 && vector_bytes == 32;
         (tile.rows == 1 ? multiply_blocks<has_row_loop> : multiply_blocks<false>)(tile);
     }
 
-    static constexpr GgufKernel record{gather, decode, lay_records<Codes>, sizeof(typename Run::Record), multiply};
+    static constexpr GgufKernel record{
+        .transpose = transpose,
+        .decode = decode,
+        .lay = lay_records<Codes>,
+        .record_bytes = sizeof(typename SubBlock::Record),
+        .multiply = multiply,
+    };
 };
 
 template <class Indices>

@@ -1,6 +1,14 @@
-// Rounded rows against GGUF blocks. Here it is the weights that stay in registers: a run of 32 is decoded once and
-// meets every row, whose sums wait in the first-level cache. So the same steps serve any number of rows, and
-// nothing is staged.
+// The micro-kernel for left rows that are rounded to int8, against GGUF blocks. Unlike in the other tiles, it is the
+// weights that stay in registers. One sub-block of 32 elements is decoded once and multiplied by every left row, while
+// the rows' f32 sums wait in the first-level cache:
+//
+//                                      one sub-block of `width` vectors of columns, in registers
+//                                      [8 steps of 4 codes] [scales] [minimums]
+//     row 0  [32 codes | scale | ..]   sums[0] += integer dot product x both scales
+//     row 1  [32 codes | scale | ..]   sums[1] += ...
+//
+// So the same code serves any number of rows, and nothing is staged. A sub-block has one or two parts, each with a
+// scale of its own (codecs/gguf.hpp). The loops over blocks and rows are in gguf_products.cpp.
 #pragma once
 
 #include "kernels/codecs/gguf.hpp"
@@ -9,28 +17,33 @@
 
 namespace nk::NK_ISA {
 
-// An integer sum below 2^22 that starts from this float's bits is that float plus the sum, with no conversion.
+// Integer sums start from the bits of this float. While a sum's magnitude is below 2^22, its bits then read as the
+// float sum_origin + sum, which saves the conversion instruction.
 inline constexpr float sum_origin = integer_rounder;
 
-// Where bytes multiply only with their own kind, full ones are moved down by this much to be signed.
+// On Arm a signed byte multiplies only a signed byte, so codes that exceed 127 have this much subtracted.
 template <int largest>
 inline constexpr int code_shift = has.like_signs &&largest > INT8_MAX ? 128 : 0;
 
-// A run of a left row. The last field starts a part's integer sum and takes the codes' offset out; or for a type with
-// minimums, it is the sum of the part's values.
+// One sub-block of a left row. For a type without minimums, a part's correction is the value that its integer sum
+// starts from: the bits of sum_origin, less what the codes' offset will add. For a type with minimums it is the f32 sum
+// of the part's values, which the minimum multiplies.
 template <size_t parts>
 struct LeftRecord {
-    int8_t codes[run_elements];
+    int8_t codes[sub_block_elements];
     float scale;
     uint32_t corrections[parts];
 };
 
+// See GgufKernel::lay.
 template <class Codes>
-void lay_records(const Byte *codes, const Byte *scales, size_t scale_runs, size_t runs, Byte *records, size_t stride) {
-    constexpr size_t part_elements = run_elements / Codes::parts;
-    for (size_t run = 0, used = 0; run < runs; ++run, codes += run_elements, records += stride) {
+void lay_records(const Byte *codes, const Byte *scales, size_t sub_blocks_per_scale, size_t sub_blocks, Byte *records,
+                 size_t stride) {
+    constexpr size_t part_elements = sub_block_elements / Codes::parts;
+    for (size_t sub_block = 0, used = 0; sub_block < sub_blocks;
+         ++sub_block, codes += sub_block_elements, records += stride) {
         LeftRecord<Codes::parts> record;
-        __builtin_memcpy(record.codes, codes, run_elements);
+        __builtin_memcpy(record.codes, codes, sub_block_elements);
         record.scale = load<float>(scales);
         NK_UNROLL
         for (size_t part = 0; part < Codes::parts; ++part) {
@@ -45,19 +58,20 @@ void lay_records(const Byte *codes, const Byte *scales, size_t scale_runs, size_
                                          static_cast<uint32_t>((Codes::offset - code_shift<Codes::largest>)*sum);
         }
         store(records, record);
-        if (++used != scale_runs) continue;
+        if (++used != sub_blocks_per_scale) continue;
         used = 0;
         scales += sizeof(float);
     }
 }
 
-// How codes up to `largest` meet signed bytes on this instruction set, in one plane or two.
+// Multiplies codes from 0 to `largest` by signed bytes. Where the instruction set cannot take the codes whole, they are
+// split into two planes, which are multiplied separately.
 template <int largest>
 struct CodeProducts {
-    // A pair of products of full bytes would saturate an int16, so those go as two nibbles. Without byte instructions,
-    // the planes are the even and the odd bytes.
+    // The byte-pair instruction would saturate on codes above 127, so their planes are the low and the high nibbles.
+    // Without any byte instruction, the planes are the even and the odd bytes, widened to int16.
     static constexpr size_t planes = has.int8_quads || has.like_signs || (has.byte_pairs && largest < 128) ? 1 : 2;
-    // The steps that can be summed in int16, at 2 x 128 x a plane's largest code each.
+    // The steps that can be summed in int16, given that each adds up to 2 x 128 x a plane's largest code.
     static constexpr size_t short_steps = planes == 2 || largest < 16 ? 8 : largest < 32 ? 4 : 2;
 
     NK_INLINE static U32 plane(U32 codes, size_t which) {
@@ -114,38 +128,39 @@ struct CodeProducts {
     }
 };
 
-// One run of `width` vectors of columns, decoded.
+// One sub-block of `width` vectors of columns, decoded into registers.
 template <class Codes>
-class DecodedRun {
+class DecodedSubBlock {
   public:
     using Products = CodeProducts<Codes::largest>;
     using Record = LeftRecord<Codes::parts>;
     static constexpr size_t width = vector_registers >= 32 && Products::planes == 1 ? 2 : 1;
 
-    NK_INLINE void decode(size_t vector, GgufBlock block, size_t run) {
+    NK_INLINE void decode(size_t vector, GgufBlock block, size_t sub_block) {
         NK_UNROLL
         for (size_t step = 0; step < 8; ++step) {
-            const U32 codes = Codes::codes(block, run, step);
+            const U32 codes = Codes::codes(block, sub_block, step);
             NK_UNROLL
             for (size_t which = 0; which < Products::planes; ++which) {
                 if constexpr (Products::planes == 2 && has.byte_pairs && requires { Codes::code_nibbles; })
-                    codes_[vector][step][which] = Codes::code_nibbles(block, run, step, which);
+                    codes_[vector][step][which] = Codes::code_nibbles(block, sub_block, step, which);
                 else
                     codes_[vector][step][which] = Products::plane(codes, which);
             }
         }
         NK_UNROLL
         for (size_t part = 0; part < Codes::parts; ++part) {
-            F32 scale = Codes::scale(block, run * Codes::parts + part);
+            F32 scale = Codes::scale(block, sub_block * Codes::parts + part);
             // A block of zeros has a subnormal scale in MXFP4, which would slow every row down.
             if constexpr (std::is_same_v<Codes, GgufCodec<NK_GGUF_MXFP4>>) scale = scale < __FLT_MIN__ ? F32{} : scale;
             scales_[vector][part] = scale;
             origins_[vector][part] = scales_[vector][part] * -sum_origin; // exact, as a scale has at most 19 bits
             if constexpr (Codes::has_minimum)
-                minimums_[vector][part] = Codes::minimum(block, run * Codes::parts + part);
+                minimums_[vector][part] = Codes::minimum(block, sub_block * Codes::parts + part);
         }
     }
 
+    // Multiplies by one left record, and adds the scaled result to that row's f32 sums at `stored`.
     NK_INLINE void add_to(const Byte *record, Byte *stored) const {
         const auto left_scale = as<F32>(load_repeated<4>(record + offsetof(Record, scale)));
         F32 totals[width];

@@ -1,4 +1,14 @@
 // Requantization and the depthwise convolution. See contract/q_matmul.hpp.
+//
+// A depthwise convolution never sums across channels, so its tile gives each channel a lane. Rows of the input window
+// are converted to f32 once, into a ring buffer. The sums of 8 adjacent outputs stay in registers while the taps go by:
+//
+//     ring row r       [c0][c1][c2][c3] ...     each cell is one vector of channels
+//     ring row r + 1   [c0][c1][c2][c3] ...
+//     ring row r + 2   [c0][c1][c2][c3] ...
+//                       \___________/           the 3 x 3 taps of output 0; output 1 starts one stride further
+//
+// The f32 sums are exact for up to max_exact_taps taps. Larger filters move them to integer totals that often.
 #include "contract/kernels.hpp"
 #include "contract/q_matmul.hpp"
 #include "kernels/lanes/lanes.hpp"
@@ -6,7 +16,7 @@
 namespace nk::NK_ISA {
 namespace {
 
-// For one vector of columns.
+// Applies a Rounding to one vector of columns.
 template <bool ties_to_even>
 class Rounder {
   public:
@@ -17,7 +27,9 @@ class Rounder {
     }
 
     NK_INLINE void write(Byte *target, U32 sums) const {
-        constexpr float below_half = 0x1.FFFFFEp-2F; // carries a tie to the next integer, and nothing below one
+        // Adding the largest f32 below 1/2 and then truncating rounds ties away from zero. With 1/2 itself, a value
+        // just below a tie could be rounded up by the addition.
+        constexpr float below_half = 0x1.FFFFFEp-2F;
         const F32 scaled = minimum(maximum(convert<F32>(as<I32>(sums + addends_)) * multipliers_, lowest_), highest_);
         const I32 rounded = ties_to_even ? as<I32>(scaled + integer_rounder) - as<int32_t>(integer_rounder)
                                          : convert<I32>(scaled + with_sign_of(splat<F32>(below_half), scaled));
@@ -64,7 +76,8 @@ NK_INLINE void widen_cells(const Byte *bytes, size_t stride, size_t count, Byte 
         store(floats + cell * vector_bytes, convert<F32>(load_widened<I32, Value>(bytes + cell * stride)));
 }
 
-// Adds a row of taps to adjacent outputs. `fixed_taps`, unless it is 0, is their number, and they are adjacent too.
+// Adds one row of the filter's taps to the sums of adjacent outputs. If `fixed_taps` is not 0, the row has that many
+// taps and they read adjacent cells, so the loop is unrolled.
 template <size_t fixed_taps>
 NK_INLINE void add_taps(F32 (&sums)[depthwise_pixels], const Byte *cell, const Byte *weights, size_t taps,
                         size_t tap_step, size_t pixel_step) {
@@ -79,7 +92,8 @@ NK_INLINE void add_taps(F32 (&sums)[depthwise_pixels], const Byte *cell, const B
     for (size_t tap = 0; fixed_taps == 0 && tap < taps; ++tap) add_tap(tap, tap * tap_step);
 }
 
-// One vector of channels. A `fixed_step` between outputs, unless it is 0, puts their cells at constant offsets.
+// Convolves one vector of channels. If `fixed_step` is not 0 it is the horizontal stride, which puts the outputs' cells
+// at constant offsets.
 template <bool ties_to_even, size_t fixed_step, size_t fixed_taps>
 void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, size_t channel) {
     const DepthwiseTile tile = given;
@@ -157,7 +171,8 @@ void flip_signs(Byte *lines, size_t bytes) {
     for (size_t at = 0; at < bytes; at += vector_bytes) store(lines + at, load<U32>(lines + at) ^ 0x80808080);
 }
 
-constexpr QMatmulKernels kernels{requantize, depthwise, sum, flip_signs};
+constexpr QMatmulKernels kernels{
+    .requantize = requantize, .depthwise = depthwise, .sum = sum, .flip_signs = flip_signs};
 
 } // namespace
 

@@ -1,6 +1,7 @@
 // Upper bounds on dot products at the speed of the int8 engine, for search to screen with.
 //
-// With rows rounded to step X + e, where X is bytes, the inequality of Cauchy and Schwarz gives
+// Each row x is written as step X + e, where X is bytes and e is the rounding error. The Cauchy-Schwarz inequality
+// gives
 //
 //     a . b  <=  step_a step_b A . B  +  |step_a A| |e_b|  +  |e_a| |b|
 //
@@ -15,7 +16,8 @@ namespace nk::NK_ISA {
 
 using BoundEngine = std::conditional_t<has.like_signs, LikeBytesEngine<I8>, Int8Engine<false>>;
 
-// A tile of two vectors' width that sums each line in halves. See byte_rounding.hpp.
+// The micro-kernel for CPUs without a quad instruction, `height` rows by two vectors. It sums each line of depth in two
+// int16 halves (see byte_rounding.hpp), and then widens them into totals in memory.
 template <size_t height>
 class HalvesTile {
   public:
@@ -89,7 +91,7 @@ class HalvesTile {
     }
 };
 
-// Tiles in halves come in just three heights, since bounds serve only many rows.
+// HalvesTile is compiled for only three heights, since bounds are used only when there are many left rows.
 template <bool in_halves>
 constexpr TileSet make_bound_tiles() {
     constexpr size_t tallest = BoundEngine::tallest;
@@ -98,13 +100,14 @@ constexpr TileSet make_bound_tiles() {
         constexpr TileSet::Entry entries[] = {{HalvesTile<third>::multiply, third},
                                               {HalvesTile<2 * third>::multiply, 2 * third},
                                               {HalvesTile<tallest>::multiply, tallest}};
-        TileSet set{{}, tallest, 2 * lanes};
+        TileSet set{.by_rows = {}, .rows = tallest, .columns = 2 * lanes};
         for (size_t rows = 1; rows <= tallest; ++rows) set.by_rows[rows] = entries[(rows - 1) / third];
         return set;
     } else
         return make_tiles<BoundEngine, Decoded<BoundEngine>, tallest>();
 }
 
+// Multiplies the bytes, and then applies the inequality above to turn each integer sum into an f32 bound.
 template <bool in_halves>
 void multiply_bounds(const Tile &given) {
     static constexpr TileSet tiles = make_bound_tiles<in_halves>();

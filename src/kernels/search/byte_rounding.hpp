@@ -1,8 +1,10 @@
-// Rounds the operands of bound_product.hpp to bytes: a row x becomes step X + e, in each block of depth.
+// Rounds the operands of bound_product.hpp to bytes. In each block of depth, a row x becomes step X + e, where X is
+// bytes and e is the error. A quad is four adjacent elements, which share a 32-bit lane.
 //
-// Without a quad instruction, the products of a line are summed in two int16 halves: its elements 0 and 1 of every
-// four, and 2 and 3. Sums may wrap on the way, so it is enough that each half's final sum fits, and it does if the two
-// rows are short enough there. That saves one instruction of three, and about doubles the error.
+// Without a quad instruction, the 64 products of a line are summed in two int16 halves: one for elements 0 and 1 of
+// every quad, and one for elements 2 and 3. Sums may wrap on the way, so it is enough that each half's final sum fits.
+// By Cauchy-Schwarz it does if the step keeps the Euclidean length of each half small enough in both rows. That saves
+// one instruction of three, and about doubles the error.
 #pragma once
 
 #include "kernels/codecs/elements.hpp"
@@ -12,10 +14,11 @@ namespace nk::NK_ISA {
 
 inline constexpr bool sums_in_halves = !has.int8_quads;
 inline constexpr size_t line_quads = line_bytes / 4;
-inline constexpr size_t round_quads = 4; // see tile.hpp
+inline constexpr size_t round_quads = 4; // in one iteration of the inner loop; dots/tile.hpp says why
 
-// The largest magnitude and the longest half of a line that rounding may give a row, in steps. Rounding lengthens a
-// half by up to sqrt(32) / 2, and 147.9 x 220.9 is below 2^15. So are two products of 64 and 255.
+// The limits on a row, in steps: the largest magnitude of an element, and the largest Euclidean length of half a line.
+// Rounding lengthens a half by up to sqrt(32) / 2, to 147.9 on the left and 220.9 on the right, whose product is below
+// 2^15. So is 2 x 64 x 255, which keeps the byte-pair instruction from saturating.
 struct Room {
     float magnitude;
     float half;
@@ -23,13 +26,15 @@ struct Room {
 inline constexpr Room left_room{sums_in_halves ? 64 : 127, 145};
 inline constexpr Room right_room{127, 218};
 
-// Rounds the values of each lane to multiples of one step. Lengths and errors count in steps.
+// Rounds the values of each lane to multiples of that lane's step, and measures them. Lengths and errors are in steps.
 struct ByteRounder {
-    F32 inverse;
-    F32 squares = {};
-    F32 errors = splat<F32>(0x1p-60F); // more than what underflows, and enough for square_root
+    F32 inverse;      // 1 / step
+    F32 squares = {}; // the sum of the squared rounded values
+    // The sum of the squared errors. Its start covers any squares that underflow, and is within square_root's range.
+    F32 errors = splat<F32>(0x1p-60F);
 
-    // The floors keep the product of two steps normal, and exceed any squares that underflow.
+    // These two give the largest inverse step that respects each limit of a Room. Their lower limits keep the product
+    // of two steps a normal number, and exceed any squares that underflow.
     NK_INLINE static F32 fit_magnitude(F32 largest, Room room) {
         return room.magnitude / maximum(largest, splat<F32>(0x1p-56F));
     }
@@ -38,7 +43,8 @@ struct ByteRounder {
         return minimum(inverse, room.half / square_root(maximum(most_squares, splat<F32>(0x1p-96F))));
     }
 
-    // Returns the bits of integer_rounder, plus the rounded values and `shift`.
+    // Rounds one value in each lane. Returns the integer sum of the rounded value, `shift` and the bits of
+    // integer_rounder.
     template <int shift>
     NK_INLINE U32 add(F32 values) {
         const F32 lifted = fused_multiply_add(values, inverse, splat<F32>(integer_rounder + shift));
@@ -49,12 +55,13 @@ struct ByteRounder {
         return as<U32>(lifted);
     }
 
-    // The margin covers the roundings of two sums of 2^16 squares.
+    // The length of the error. The margin of 2^-7 covers the f32 rounding errors of two sums of up to 2^16 squares.
     NK_INLINE F32 error() const { return square_root(errors) * (1 + 0x1p-7F); }
 };
 
-// A tile's left rows are their lines, then one of these for each row, then a word for each line of each row. A
-// correction takes the shift of the right bytes back out: the words do so for halves, as two int16.
+// The prepared left rows of a tile are [line][row][64 bytes], then a RoundedRow for each row, then [line][row] 32-bit
+// words. The right bytes are stored with a shift added, and a correction takes its effect back out of the sums. When
+// summing in halves, the words hold that correction for each line, as two int16; otherwise `correction` does.
 struct RoundedRow {
     float step;
     float length;
@@ -62,17 +69,17 @@ struct RoundedRow {
     uint32_t correction;
 };
 
-// A staged panel is its groups, up to a whole round, and then this.
+// A staged panel is its quads, padded to a multiple of round_quads, followed by this record.
 struct RoundedPanel {
     float steps[panel_lanes];
-    float lengths[panel_lanes]; // before rounding
+    float lengths[panel_lanes]; // an upper bound on the length before rounding
     float errors[panel_lanes];
 };
 
 template <int right_shift>
 class RoundedLeft {
   public:
-    // A unit is a line of bytes, with room for a record and a word in case it is the only one.
+    // A unit is one line of bytes. Each reserves room for the row's record and word too, in case it is the only one.
     static constexpr size_t unit = line_bytes;
     static constexpr size_t unit_bytes = line_bytes + 2 * sizeof(RoundedRow);
 
@@ -102,13 +109,15 @@ class RoundedLeft {
             }
             rounding.errors = splat<F32>(sum_of_lanes(rounding.errors));
             const float length = square_root(splat<F32>(sum_of_lanes(rounding.squares)))[0];
-            store(records + row * sizeof(RoundedRow),
-                  RoundedRow{1 / rounding.inverse[0], length, rounding.error()[0], correction});
+            store(records + row * sizeof(RoundedRow), RoundedRow{.step = 1 / rounding.inverse[0],
+                                                                 .length = length,
+                                                                 .error = rounding.error()[0],
+                                                                 .correction = correction});
         }
     }
 
   private:
-    // Each lane becomes the sum of its half.
+    // Each lane becomes the sum of all the lanes in its half: those whose number is 0 or 1 modulo 4, or else 2 or 3.
     template <class Values, size_t distance = lanes / 2>
     NK_INLINE static Values sum_halves(Values values) {
         if constexpr (distance == 2)
@@ -134,7 +143,7 @@ class RoundedLeft {
     }
 };
 
-// Its bytes are unsigned on x86 and signed on Arm.
+// Rounds a panel while staging it. The bytes are unsigned on x86 and signed on Arm.
 template <nk_type_t type>
 class RoundedRight {
     static constexpr int to_unsigned = type == NK_TYPE_U8 ? 0 : 128;

@@ -25,6 +25,7 @@ NK_INLINE Columns test_tile(const TileValues &given, Columns *passed, const Test
 
 template <class Values, bool larger_wins>
 Columns select(const TileValues &tile, const Byte *thresholds, Columns *passed) {
+    // Flipping the top bit lets a signed comparison order unsigned values.
     const auto ordered = [](Values values) {
         if constexpr (std::is_same_v<Values, U32>)
             return as<I32>(values ^ 0x80000000);
@@ -76,7 +77,11 @@ void raise_maxima(const TileValues &tile, size_t begin, size_t end, double *best
 }
 
 template <class Values>
-constexpr RankKernels rank_kernels = {select<Values, false>, select<Values, true>, raise_maxima<Values>};
+constexpr RankKernels rank_kernels = {
+    .select_smaller = select<Values, false>,
+    .select_larger = select<Values, true>,
+    .raise_maxima = raise_maxima<Values>,
+};
 
 constexpr SearchKernels kernels = {
     .rank_f32 = rank_kernels<F32>,

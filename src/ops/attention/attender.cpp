@@ -27,7 +27,7 @@ size_t padded_rows(size_t rows) { return rows <= 2 ? rows : round_up(rows, 4); }
 AttentionPlan::AttentionPlan(const KernelTable &any_table, const AttentionProblem &any_problem)
     : table(any_table), problem(any_problem), kernel(kernel_for(table, problem)),
       result_stride((problem.cache.block.value_panels() + 1) * line_bytes),
-      group_query_bytes(divide_up(problem.cache.block.key_depth, slot_elements) * run_bytes) {}
+      group_query_bytes(divide_up(problem.cache.block.key_depth, slot_elements) * slot_stride) {}
 
 size_t AttentionPlan::rows_in_cache() const {
     constexpr size_t fewest = 4 * max_tile_rows;
@@ -43,7 +43,7 @@ void AttentionPlan::reserve(size_t block_rows) {
     floats = scratch.add(block.key_depth * sizeof(float));
     totals = scratch.add(partial_bytes(block_rows));
     span = scratch.add(partial_bytes(block_rows));
-    tile.scores = scratch.add(tile_blocks * run_bytes);
+    tile.scores = scratch.add(tile_blocks * slot_stride);
     tile.biases = scratch.add(problem.has_mask() ? max_tile_rows * tile_keys * sizeof(float) : 0);
     tile.staged =
         scratch.add(block_rows >= kernel.staged_from ? tile_blocks * KeyTile::staged_block_bytes(kernel, block) : 0);

@@ -207,7 +207,7 @@ void KeyTile::add_values_row_by_row(AttentionStep step) {
             copy_visible(layout_, values[index], visible_[row][index], copy);
             values[index] = copy;
         }
-        kernel_.direct.by_rows[1].gather(step);
+        kernel_.direct.by_rows[1].add_values(step);
         step.scores += line_bytes;
         step.partial.rows += step.partial.stride;
         ++step.alphas;
@@ -257,7 +257,7 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
                               .visible = visible_});
     kernel_.weigh(step);
     if (are_finite(masked_blocks_))
-        tiles.gather(step);
+        tiles.add_values(step);
     else
         add_values_row_by_row(step);
 }

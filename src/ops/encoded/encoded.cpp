@@ -60,15 +60,15 @@ void decode_codes(const KernelTable &table, const Encoded &encoded, Range rows, 
     const bool has_blocks = encoded.scales.type != NK_TYPE_NONE;
     const size_t length =
         has_blocks ? smaller(piece_elements, piece_blocks * smaller(block, piece_elements)) : piece_elements;
-    CodeRun decoding{.groups = nullptr,
-                     .count = 0,
-                     .format = element == NK_TYPE_NONE ? format.small_float() : SmallFloat{},
-                     .scales = ones(),
-                     .zeros = nullptr,
-                     .block = block,
-                     .first_block = SIZE_MAX,
-                     .row_scales = row_scales,
-                     .floats = nullptr};
+    DecodeJob decoding{.groups = nullptr,
+                       .count = 0,
+                       .format = element == NK_TYPE_NONE ? format.small_float() : SmallFloat{},
+                       .scales = ones(),
+                       .zeros = nullptr,
+                       .block = block,
+                       .first_block = SIZE_MAX,
+                       .row_scales = row_scales,
+                       .floats = nullptr};
     for (size_t first = depth.begin; first < depth.end; first += length) {
         const Range piece = depth.from(first, length);
         decoding.groups = groups_of(table, encoded.codes, rows, piece, encoded.codes.type, codes);
@@ -132,11 +132,11 @@ void decode_entries(const KernelTable &table, const Encoded &encoded, Range rows
 
 void decode_panel(const KernelTable &table, const Matrix &matrix, size_t lane, Range depth, Byte *floats) {
     if (depth.empty()) return;
-    assert(lane % panel_lanes == 0 && depth.begin % run_elements == 0);
+    assert(lane % panel_lanes == 0 && depth.begin % sub_block_elements == 0);
     const Encoded &encoded = *matrix.encoded;
     if (encoded.is_gguf())
-        table.gguf[gguf_index(encoded.format.code)].decode(gguf_panel(matrix, lane), depth.begin / run_elements,
-                                                           divide_up(depth.size(), run_elements), floats);
+        table.gguf[gguf_index(encoded.format.code)].decode(gguf_panel(matrix, lane), depth.begin / sub_block_elements,
+                                                           divide_up(depth.size(), sub_block_elements), floats);
     else
         (encoded.format.encoding == NK_ENCODING_CODEBOOK ? decode_entries : decode_codes)(
             table, encoded, rows_at(matrix, lane), depth, floats);

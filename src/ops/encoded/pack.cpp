@@ -48,7 +48,7 @@ void pack_gguf_panel(const KernelTable &table, const Matrix &source, const Encod
     const GgufPanel rows = gguf_panel(source, row);
     Byte *heads = panel + layout.scales_offset;
     for (size_t block = 0; block < layout.depth / type.elements; ++block, heads += type.heads * head_bytes)
-        table.gguf[index].gather(rows, block, panel + block * type.words() * line_bytes, heads);
+        table.gguf[index].transpose(rows, block, panel + block * type.words() * line_bytes, heads);
     std::memset(heads, 0, static_cast<size_t>(panel + layout.panel_bytes - heads));
 }
 

@@ -36,7 +36,7 @@ void plan_fetch(const Matrix &right, size_t lane, size_t sub_blocks, GgufTile &t
 
 RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<encoded::Format> &format)
     : kernel(table.gguf[gguf_index(right.encoded->format.code)]),
-      type(gguf_types[gguf_index(right.encoded->format.code)]), sub_blocks(right.columns / run_elements),
+      type(gguf_types[gguf_index(right.encoded->format.code)]), sub_blocks(right.columns / sub_block_elements),
       quantizer(format && suits(*format, right.columns) ? *format : left_format(type), false, 1, right.columns) {}
 
 size_t RoundedPlan::rows_in_cache(const Tuning &tuning) const {
@@ -60,7 +60,7 @@ bool RoundedPlan::takes_as_it_is(const Matrix &left) {
 
 bool RoundedPlan::suits(const encoded::Format &format, size_t depth) {
     return format.encoding == NK_ENCODING_AFFINE && format.code == NK_TYPE_I8 &&
-           format.block_in(depth) % run_elements == 0;
+           format.block_in(depth) % sub_block_elements == 0;
 }
 
 void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
@@ -82,7 +82,7 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
             block = encoded.format.block_in(left.columns);
         } else
             quantizer.quantize(left, {index, index + 1}, {});
-        plan_.kernel.lay(codes, scales, block / run_elements, plan_.sub_blocks,
+        plan_.kernel.lay(codes, scales, block / sub_block_elements, plan_.sub_blocks,
                          scratch_ + plan_.records + index * record_bytes, rows_ * record_bytes);
     }
 }
