@@ -1,4 +1,4 @@
-// The caller's arrays, which need no alignment.
+// Reads an entry of a caller's array, which need not be aligned.
 #pragma once
 
 #include "base/basics.hpp"

@@ -1,4 +1,4 @@
-// The few words that every layer uses. All are always inlined, so kernels may call them without leaving a weak symbol
+// The few helpers that every layer uses. All are always inlined, so kernels may call them without leaving a weak symbol
 // that the linker could hand to a CPU without their instruction set.
 //
 // Every layer may `assert` what it relies on from another. src/meson.build leaves assertions on only in builds without
@@ -17,7 +17,7 @@ using Byte = unsigned char;
 using std::ptrdiff_t;
 using std::size_t;
 
-inline constexpr size_t line_bytes = 64;
+inline constexpr size_t line_bytes = 64; // a cache line, which comments just call a line
 
 NK_INLINE constexpr size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
 NK_INLINE constexpr size_t larger(size_t a, size_t b) { return a < b ? b : a; }
@@ -33,7 +33,7 @@ NK_INLINE constexpr size_t magnitude(ptrdiff_t value) {
     return value < 0 ? 0 - static_cast<size_t>(value) : static_cast<size_t>(value);
 }
 
-// Callers' memory has no alignment, so every access to it is a copy.
+// Callers' memory may be unaligned, so every access to it goes through memcpy.
 template <class Value>
 NK_INLINE Value load(const void *address) {
     Value value;

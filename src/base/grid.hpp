@@ -1,4 +1,5 @@
-// A strided block of elements in memory, without a type or a shape.
+// A strided block of elements in memory, without a type or a shape. Strides are in bytes. A grid has "plain rows" if
+// the elements of each row are adjacent.
 #pragma once
 
 #include "base/basics.hpp"

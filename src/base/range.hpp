@@ -13,7 +13,7 @@ struct Range {
     [[nodiscard]] bool empty() const { return begin >= end; }
     bool operator==(const Range &) const = default;
 
-    // What lies inside `bounds`; never reversed.
+    // The intersection with `bounds`. If it is empty, its size is still 0 rather than negative.
     [[nodiscard]] Range within(Range bounds) const {
         const size_t last = smaller(end, bounds.end);
         return {smaller(larger(begin, bounds.begin), last), last};
@@ -24,7 +24,7 @@ struct Range {
         return {first, first + smaller(length, end - first)};
     }
 
-    // Share `part` of `parts` nearly equal ones, cut at multiples of `unit` from the beginning.
+    // Number `part` of `parts` nearly equal shares, which are cut at multiples of `unit` from the beginning.
     [[nodiscard]] Range share(size_t part, size_t parts, size_t unit = 1) const {
         assert(part < parts && unit != 0 && begin <= end);
         if (parts == 1) return *this;

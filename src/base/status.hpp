@@ -16,7 +16,7 @@ using Status = nk_status_t;
 [[gnu::cold, gnu::format(printf, 1, 2)]] void set_last_error(const char *format, ...);
 const char *last_error();
 
-// Puts the argument within which a failure lies before its message, and returns `status`.
+// Prefixes the last message with "in ARGUMENT, ", where `format` gives the argument's name. Returns `status`.
 [[gnu::cold, gnu::format(printf, 2, 3)]] Status blame(Status status, const char *format, ...);
 
 // Records the printf-style message and returns `status`.

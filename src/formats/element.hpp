@@ -16,7 +16,7 @@ struct Element {
     int scale = 1; // by which the values are multiplied to give those integers
 };
 
-// Indexed by nk_type_t.
+// Indexed by nk_type_t. The columns are: name, bits, storable, lowest, highest, scale.
 constexpr Element elements[] = {
     {nullptr, 0, false},
     {"f64", 64, true},

@@ -10,17 +10,19 @@ namespace nk {
 
 struct GgufType {
     nk_gguf_t id;
-    size_t elements;
-    size_t bytes;
-    size_t
-        first_word; // the byte at which the words begin. If that is 0, the heads end the block; otherwise they begin it
-    size_t heads;
+    size_t elements; // in one block
+    size_t bytes;    // of one block
+    // The byte at which the words begin. If that is 0, the heads end the block; otherwise they begin it.
+    size_t first_word;
+    size_t heads; // how many 16-bit heads a block has
     const char *name = nullptr;
 
     [[nodiscard]] constexpr size_t words() const { return (bytes - (first_word != 0 ? first_word : 2 * heads)) / 4; }
+    // The elements of a left row that share one scale when the row is rounded to int8 for this type.
     [[nodiscard]] constexpr size_t left_block() const { return elements == 256 ? 256 : 32; }
 };
 
+// The columns are: id, elements, bytes, first_word, heads, name.
 constexpr GgufType gguf_types[] = {
     {NK_GGUF_Q4_0, 32, 18, 2, 1, "Q4_0"},     {NK_GGUF_Q4_1, 32, 20, 4, 2, "Q4_1"},
     {NK_GGUF_Q5_0, 32, 22, 2, 1, "Q5_0"},     {NK_GGUF_Q5_1, 32, 24, 4, 2, "Q5_1"},

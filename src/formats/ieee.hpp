@@ -1,5 +1,5 @@
 // Bit patterns of the IEEE-style types. CPUs differ in which NaN an operation returns, so every NaN that is computed
-// and then stored gets the one spelling below.
+// and then stored gets the one pattern below.
 #pragma once
 
 #include <cstdint>

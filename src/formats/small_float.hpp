@@ -13,7 +13,7 @@ struct SmallFloat {
     int mantissa_bits;
     int bias;
     int specials; // how many of the highest magnitudes are not finite; if several, the lowest of them is infinity
-    int nan;      // the code that a converted NaN gets. If that is the negative zero's, there is none
+    int nan;      // the code that a NaN converts to; if it is the code of -0, the format has no -0
 
     [[nodiscard]] NK_INLINE constexpr int sign_position() const { return exponent_bits + mantissa_bits; }
     [[nodiscard]] NK_INLINE constexpr int magnitudes() const { return 1 << sign_position(); }
@@ -39,7 +39,7 @@ struct SmallFloat {
 struct FloatArithmetic {
     int sign;         // the sign bit of a code
     uint32_t dropped; // the mantissa bits that f32 has beyond the format's
-    uint32_t rebias;  // the difference of the biases, in place in an f32
+    uint32_t rebias;  // the difference of the biases, shifted to an f32's exponent field
     float smallest;
     float smallest_normal;
     float largest;
@@ -57,11 +57,11 @@ struct FloatArithmetic {
 
 constexpr SmallFloat small_float(nk_type_t type) {
     switch (type) {
-    case NK_TYPE_E4M3: return {4, 3, 7, 1, 0x7F};
-    case NK_TYPE_E5M2: return {5, 2, 15, 4, 0x7E};
-    case NK_TYPE_E2M3: return {2, 3, 1, 0, 0};
-    case NK_TYPE_E3M2: return {3, 2, 3, 0, 0};
-    default: return {2, 1, 1, 0, 0};
+    case NK_TYPE_E4M3: return {.exponent_bits = 4, .mantissa_bits = 3, .bias = 7, .specials = 1, .nan = 0x7F};
+    case NK_TYPE_E5M2: return {.exponent_bits = 5, .mantissa_bits = 2, .bias = 15, .specials = 4, .nan = 0x7E};
+    case NK_TYPE_E2M3: return {.exponent_bits = 2, .mantissa_bits = 3, .bias = 1, .specials = 0, .nan = 0};
+    case NK_TYPE_E3M2: return {.exponent_bits = 3, .mantissa_bits = 2, .bias = 3, .specials = 0, .nan = 0};
+    default: return {.exponent_bits = 2, .mantissa_bits = 1, .bias = 1, .specials = 0, .nan = 0};
     }
 }
 

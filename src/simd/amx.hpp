@@ -1,5 +1,5 @@
-// Intel's matrix unit: eight tiles of up to 16 rows of 64 bytes. The instructions are spelled out, because the
-// compilers' macros need literal tile numbers, and gcc 12's do not say that they touch memory.
+// Intel's AMX: eight tile registers of up to 16 rows of 64 bytes. The instructions are inline assembly, because the
+// compilers' macros need literal register numbers, and those of gcc 12 do not declare that they touch memory.
 #pragma once
 
 #include "simd/simd.hpp"
@@ -9,7 +9,7 @@ namespace nk::NK_ISA {
 inline constexpr Features matrix_features = needed_features | feature::amx;
 inline constexpr size_t matrix_rows = 16;
 
-// A tile without rows must have no bytes either.
+// The operand of ldtilecfg. A register with zero rows must also have zero row_bytes.
 struct alignas(line_bytes) MatrixShapes {
     uint8_t palette = 1;
     uint8_t start_row = 0;

@@ -113,8 +113,9 @@ NK_INLINE uint32_t bits_unless_at_least(I32 a, I32 b) {
     return _mm512_cmplt_epi32_mask(as<__m512i>(a), as<__m512i>(b));
 }
 
-// Refines the 14-bit estimate of the reciprocal root, four times as fast as the divider. Each pass doubles the bits of
-// the root and of half its reciprocal; the last step rounds on the exact residual.
+// A square root from the 14-bit estimate of its reciprocal, four times as fast as the square root instruction. Each
+// pass doubles the correct bits of the root and of half its reciprocal. The last step corrects the root by its exact
+// residual.
 template <int passes, class Reals>
 NK_INLINE Reals refine_root(Reals values, Reals estimate) {
     const auto one_half = splat<Reals>(0.5);

@@ -22,14 +22,15 @@ NK_INLINE AnyVector in_register(AnyVector value) {
     return value;
 }
 
-// The first halves of the lanes, and then the second. For a right operand, that is done once for all of a tile's rows.
+// Collects the low 16 bits of every 32-bit lane, followed by the high 16 bits. The compiler does this once for a right
+// operand, and shares it among a tile's rows.
 template <class Pieces>
 NK_INLINE Pieces halves_apart(Pieces pieces) {
     return as<Pieces>(vuzp1q_s16(as<I16>(pieces), vrev32q_s16(as<I16>(pieces))));
 }
 
-// The steps of tiles are spelled out, as on x86: gcc would take lanes through general registers, and move the sums
-// about.
+// The steps of tiles are inline assembly, as on x86. With intrinsics, gcc would move lanes through general registers
+// and copy the sums between registers.
 #ifdef __ARM_FEATURE_DOTPROD
 inline constexpr Features dot_feature = feature::neondot;
 NK_INLINE U32 multiply_add_quads(I8 a, I8 b, U32 sum) { return as<U32>(vdotq_s32(as<I32>(sum), a, b)); }

@@ -1,4 +1,4 @@
-// The vocabulary on 16-byte vectors, in code that any CPU of the architecture runs.
+// The vocabulary on 16-byte vectors, in code that any CPU of the architecture supports.
 #pragma once
 
 #include "base/basics.hpp"
@@ -95,7 +95,7 @@ NK_INLINE F64 product_error(F64 a, F64 b, F64 product) {
     return F64{__builtin_fma(a[0], b[0], -product[0]), __builtin_fma(a[1], b[1], -product[1])};
 }
 
-// A call, since there is no instruction for it and its copies would swell every tile.
+// There is no instruction for this, and inlining the loop would swell every tile, so it is a real call.
 [[gnu::noinline, gnu::pure]] inline U8 look_up(const ByteTable &table, U8 indices) {
     uint64_t halves[2] = {};
     NK_UNROLL
@@ -109,7 +109,8 @@ NK_INLINE F32 load_f16(const Byte *address) {
     const U32 code = load_widened<U32, uint16_t>(address);
     const I32 magnitude = as<I32>((code & 0x7FFF) << 13);
     const I32 normal = magnitude + (112 << 23) + ((magnitude >= (0x7C00 << 13)) & (112 << 23));
-    // A subnormal is read as if its exponent were 1, less the leading bit: no operand here is a slow f32 subnormal.
+    // A subnormal is read as if its exponent were 1, and the implicit leading bit is then subtracted. That way no
+    // operand is an f32 subnormal, which would be slow.
     const F32 subnormal = as<F32>(magnitude + (113 << 23)) - 0x1p-14F;
     return as<F32>(as<U32>(magnitude < (0x0400 << 13) ? as<I32>(subnormal) : normal) | (code & 0x8000) << 16);
 }
@@ -118,7 +119,8 @@ NK_INLINE void store_f16(Byte *address, F32 value) {
     const U32 bits = as<U32>(value) & 0x7FFFFFFF;
     const F32 magnitude = as<F32>(bits);
     const U32 normal = (bits - (112U << 23) + 0xFFF + (bits >> 13 & 1)) >> 13;
-    const U32 subnormal = as<U32>(magnitude + 0.5F) - as<uint32_t>(0.5F); // 0.5 has the last place of an f16 subnormal
+    // Floats near 0.5 are 2^-24 apart, as f16 subnormals are, so adding 0.5 rounds to one.
+    const U32 subnormal = as<U32>(magnitude + 0.5F) - as<uint32_t>(0.5F);
     U32 code = magnitude < 0x1p-14F ? subnormal : normal;
     code = magnitude >= 0x1p16F ? splat<U32>(0x7C00) : code;
     code = is_nan(value) ? splat<U32>(0x7E00) : code;

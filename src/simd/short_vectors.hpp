@@ -1,4 +1,4 @@
-// The part of the vocabulary that any instruction set with 16-byte vectors says in the same way.
+// The part of the vocabulary (see simd.hpp) that is the same for all instruction sets with 16-byte vectors.
 #pragma once
 
 #include "simd/vector.hpp"

@@ -54,6 +54,7 @@ NK_INLINE Target convert(Source value) {
     return __builtin_convertvector(value, Target);
 }
 
+// The value in every lane.
 template <class Target>
 NK_INLINE Target splat(LaneOf<Target> value) {
     return value - Target{}; // unlike adding zero, this keeps -0
@@ -114,7 +115,8 @@ constexpr ByteTable make_byte_table(const Entry &entry) {
     return table;
 }
 
-// Hides a value from the optimizer, which could otherwise unroll a loop that is meant to stay short.
+// Hides a value from the optimizer. That keeps it from unrolling a loop that is meant to stay short, and from computing
+// addresses so early that they occupy registers.
 template <class Pointer>
 NK_INLINE Pointer opaque(Pointer pointer) {
     __asm__("" : "+r"(pointer));
@@ -127,7 +129,7 @@ F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
 U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has.byte_pairs: into two int16 sums for each lane
 U32 multiply_byte_pairs(U8 a, I8 b);                // has.byte_pairs: the same without the sums
 I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has.word_products: of the low halves, as int32
-U32 look_up_words(U32 table, U32 indices);          // has.lookup_bits: by so many low bits. A short table is repeated
+U32 look_up_words(U32 table, U32 indices);          // has.lookup_bits: indexed by so many low bits
 U8 count_bits(U8 bytes);                            // has.byte_popcount
 U32 add_byte_pairs(U8 bytes, U32 sums);             // likewise: into two 16-bit sums for each lane
 U32 count_bits(U32 words);                          // has.word_popcount
@@ -141,8 +143,9 @@ U32 multiply_add_quads(U8 a, U8 b, U32 sum);
 
 U8 look_up(const ByteTable &low, const ByteTable &high, U8 indices); // has.table_pairs
 
-// has.lane_operands: the step for operands like `b`, whose other operand is the first or the second in `pair`. Without
-// has.int8_quads, bytes are signed, and an I8 for `b` must not have -128.
+// has.lane_operands: one step of the engine whose right operands have the type of `b`. `pair` holds the left operands
+// of two steps, and `which` picks one. Without has.int8_quads, bytes are signed, and an I8 for `b` must not contain
+// -128: pass FullBytes if it may.
 template <size_t which, class Pair, class Operand, class Sum>
 Sum multiply_add_lane(Pair pair, Operand b, Sum sum);
 

@@ -1,6 +1,7 @@
 // The steps of the engines on AVX2 and AVX-512, which differ only in the registers that the compiler picks.
 //
-// They are spelled out, because gcc chooses forms that overwrite a factor and then moves and spills sums to make up.
+// They are inline assembly, because gcc picks instruction forms that overwrite a factor rather than the sum, and then
+// has to move and spill the sums.
 #pragma once
 
 #include "simd/vector.hpp"
@@ -46,7 +47,7 @@ NK_INLINE U32 multiply_byte_pairs(U8 a, I8 b) {
     return products;
 }
 
-// A count in every lane makes one instruction where a single count makes two.
+// A shift by a count in every lane is one micro-op, whereas a shift by one variable count is two.
 NK_INLINE U32 shift_down(U32 words, size_t bits) {
     return __builtin_constant_p(bits) ? words >> static_cast<int>(bits)
                                       : words >> in_register(splat<U32>(static_cast<uint32_t>(bits)));

@@ -22,7 +22,7 @@ void combine(ConstGrid source, Grid target, size_t rows, size_t columns, double 
     }
 }
 
-// Four sums for each row hide the latency of a row that is alone.
+// Each row has four independent sums, which hide the multiply-add's latency even when `height` is 1.
 template <class Real, size_t height>
 void dot_rows(const Byte *first, ptrdiff_t stride, size_t bytes, const Byte *vector, double *results) {
     using Reals = Vector<Real>;
@@ -89,12 +89,14 @@ void exchange(Byte *a, Byte *b, size_t count) {
 }
 
 template <class Real>
-constexpr BlasKernels kernels_of = {UpdateTile<Real>::multiply,
-                                    UpdateTile<Real>::strip_bytes,
-                                    combine<Real>,
-                                    dots<Real>,
-                                    largest_magnitude<Real>,
-                                    exchange<Real>};
+constexpr BlasKernels kernels_of = {
+    .multiply = UpdateTile<Real>::multiply,
+    .strip_bytes = UpdateTile<Real>::strip_bytes,
+    .combine = combine<Real>,
+    .dots = dots<Real>,
+    .largest_magnitude = largest_magnitude<Real>,
+    .exchange = exchange<Real>,
+};
 constexpr BlasKernels kernels[] = {kernels_of<double>, kernels_of<float>};
 
 } // namespace

@@ -1,4 +1,5 @@
-// BLAS on i64: the way into the engines and back out, and the product on 64-bit lanes. See contract/blas.hpp.
+// BLAS on i64: conversions to the engines' operands and from their sums, and the product on 64-bit lanes. See
+// contract/blas.hpp.
 #include "contract/blas.hpp"
 #include "kernels/dots/product.hpp"
 #include "kernels/lanes/lanes.hpp"
@@ -29,7 +30,8 @@ void to_bytes(const Byte *row, size_t count, Byte *target) {
     for (; index < count; ++index) target[index] = row[8 * index];
 }
 
-// The low bits of 2^52 + m are m, which converts without an instruction for it. So a limb has at most 52 bits.
+// The f64 2^52 + m has m as its low bits, which converts an integer without an instruction that AVX2 lacks. So a limb
+// has at most 52 bits.
 void to_reals(const Byte *row, size_t count, Limb limb, Byte *target) {
     for_vectors<U64>(count, [&](auto place) {
         const U64 values = place.read(row);
@@ -39,7 +41,8 @@ void to_reals(const Byte *row, size_t count, Limb limb, Byte *target) {
     });
 }
 
-// Sums of reals stay below 2^51, so the same holds for 1.5 x 2^52 and either sign.
+// Sums in f64 stay below 2^51 in magnitude, so adding 1.5 x 2^52 leaves them as integers in the low bits, for either
+// sign.
 template <EngineForm form>
 void accumulate(const Byte *terms, size_t count, int shift, Byte *sums) {
     for (size_t index = 0; index < count; index += words) {
@@ -79,8 +82,13 @@ int64_t dot(const Byte *row, const Byte *vector, size_t count, uint64_t &bound) 
 }
 
 constexpr IntegerBlasKernels kernels = {
-    largest_magnitude, to_bytes, to_reals, {accumulate<byte_form>, accumulate<real_form>, accumulate<word_form>},
-    combine,           dot};
+    .largest_magnitude = largest_magnitude,
+    .to_bytes = to_bytes,
+    .to_reals = to_reals,
+    .accumulate = {accumulate<byte_form>, accumulate<real_form>, accumulate<word_form>},
+    .combine = combine,
+    .dot = dot,
+};
 
 template <class Engine>
 constexpr ProductKernel word_products[] = {make_product<Engine, NK_TYPE_F64, NK_TYPE_F64>(NK_TYPE_I64, words_flag)};

@@ -1,11 +1,11 @@
-// The codecs of GGUF's block types. Each turns a sub-block of 32 elements of a transposed block into one common form:
+// The codecs of GGUF's block types. Each turns a sub-block, 32 elements of a transposed block, into one common form:
 //
-//     codes(block, sub-block, step)   elements 4 step to 4 step + 3 of the sub-block in each lane, as bytes from 0 to
-//     `largest` code_nibbles(..., which)  optionally, their low or high nibbles, if that is quicker than splitting them
-//     scale(block, part)        for each of the sub-block's `parts`, counted through the block
-//     minimum(block, part)      if it `has_minimum`
+//     codes(block, sub_block, step)   elements 4 step to 4 step + 3 in each lane, as bytes from 0 to `largest`
+//     code_nibbles(..., which)        optional: their low or high nibbles, if that is quicker than splitting them
+//     scale(block, part)              the scale of a part; a sub-block has `parts` of them, numbered through the block
+//     minimum(block, part)            likewise, if the type `has_minimum`
 //
-// and a value is scale x (code - offset) + minimum. Every product here is exact.
+// A value is scale x (code - offset) + minimum. Every product here is exact.
 #pragma once
 
 #include "contract/gguf.hpp"
@@ -13,13 +13,13 @@
 
 namespace nk::NK_ISA {
 
-// One vector's rows of a transposed block.
+// A transposed block (contract/gguf.hpp), seen from as many rows as one vector has lanes.
 struct GgufBlock {
     const Byte *words;
     const Byte *heads;
 
     NK_INLINE U32 word(size_t index) const { return load<U32>(words + index * line_bytes); }
-    // The words from one on, so that those of a sub-block's steps are at constant offsets from one pointer.
+    // The same block from word `index` on, so that a sub-block's words are at constant offsets from one pointer.
     NK_INLINE GgufBlock from(size_t index) const {
         return {__builtin_constant_p(index) ? words + index * line_bytes : opaque(words + index * line_bytes), heads};
     }
@@ -30,16 +30,16 @@ struct GgufBlock {
     NK_INLINE I32 bits(size_t index, size_t first, int count) const {
         return as<I32>(shift_down(word(index), first)) & ((1 << count) - 1);
     }
-    // The same of each of its bytes, moved up to bit `place`.
+    // `count` bits of each byte of a word, from the byte's bit `first` on, moved to its bit `place`.
     NK_INLINE U32 byte_bits(size_t index, size_t first, int count, int place = 0) const {
         const uint32_t mask = ((1U << count) - 1) * 0x01010101U;
         if (!__builtin_constant_p(first)) return (shift_down(word(index), first) & mask) << place;
         const int rise = place - static_cast<int>(first);
         return (rise > 0 ? word(index) << rise : word(index) >> -rise) & mask << place;
     }
-    // The nibbles of 16 bytes from a word on: all the low ones, then all the high ones.
+    // Codes that are the nibbles of the 16 bytes from word `index` on: first all the low ones, then all the high ones.
     NK_INLINE U32 nibbles(size_t index, size_t step) const { return from(index).byte_bits(step % 4, step / 4 * 4, 4); }
-    // Two bits from each of 32 bytes, of which every four sub-blocks have their own.
+    // Codes of two bits, from word `index` on. Four sub-blocks share 32 bytes, and each has two bits of every byte.
     NK_INLINE U32 twos(size_t index, size_t sub_block, size_t step, int place = 0) const {
         return from(index + sub_block / 4 * 8).byte_bits(step, sub_block % 4 * 2, 2, place);
     }
@@ -193,8 +193,9 @@ struct GgufCodec<NK_GGUF_IQ4_XS> : NonLinear<1> {
 template <>
 struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
     NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
-        // For each half of a sub-block, a byte for each sub-block: its first word, and its power of 3. The very last
-        // half has four powers of one word.
+        // Each table has an entry for each half of a sub-block, with one byte for each sub-block: the half's first
+        // word, and the power of 3 that selects its digit. The block's last half is different: it takes four digits of
+        // one word.
         constexpr uint64_t words[] = {0x0808080000000000, 0x0C08080404040404};
         constexpr uint64_t powers[] = {0x510901511B090301, 0x011B03511B090301};
         constexpr uint8_t last_powers[] = {1, 3, 9, 27};
@@ -206,7 +207,8 @@ struct GgufCodec<NK_GGUF_TQ1_0> : GgufShape<2, 1> {
             const auto fractions = as<U8>((pairs * power & 0x00FF) | (pairs & 0xFF00) * power);
             return as<U32>(fractions > 170 ? splat<U8>(2) : fractions > 85 ? splat<U8>(1) : U8{});
         }
-        // Unrolled sub-blocks share these steps, each going on from the last. Tripling keeps a flipped sign flipped.
+        // When the sub-blocks are unrolled, the compiler shares these triplings, so each power continues from the one
+        // before. The top bit is flipped to allow signed comparisons, and tripling leaves it flipped.
         U8 flipped = as<U8>(pairs) ^ 0x80;
         NK_UNROLL
         for (uint16_t reached = 1; reached < power; reached *= 3) flipped += in_register(flipped + flipped);
@@ -221,7 +223,7 @@ struct GgufCodec<NK_GGUF_TQ2_0> : GgufShape<3, 1> {
     }
 };
 
-// Twice the values of e2m1, plus 12. Their scales are halved.
+// The codes are twice the values of e2m1, which makes them integers, plus 12. The scales are halved to match.
 template <size_t parts>
 struct DoubledE2m1 : GgufShape<24, 12, parts> {
     static constexpr ByteTable levels{{12, 13, 14, 15, 16, 18, 20, 24, 12, 11, 10, 9, 8, 6, 4, 0}};

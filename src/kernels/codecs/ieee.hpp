@@ -6,6 +6,7 @@
 
 namespace nk::NK_ISA {
 
+// Replaces every NaN by the one bit pattern in formats/ieee.hpp.
 NK_INLINE F32 with_one_nan(F32 values) { return is_nan(values) ? as<F32>(splat<U32>(f32_nan)) : values; }
 NK_INLINE F64 with_one_nan(F64 values) { return is_nan(values) ? as<F64>(splat<U64>(f64_nan)) : values; }
 
@@ -36,8 +37,8 @@ struct Codec<NK_TYPE_F64> {
     }
 };
 
-// Reads f64 rounded to odd: the bits that f32 has no room for leave a trace in its last place, so a value just beside
-// a tie of a narrower type does not become that tie.
+// Reads f64 as f32, rounded to odd: the last bit is set if any dropped bit was. A value just beside a tie of a narrower
+// type therefore does not become that tie, and a second rounding is still correct.
 struct StickyF64 {
     NK_INLINE static F64 shorten(F64 exact) {
         constexpr uint64_t dropped = (uint64_t{1} << 29) - 1;
@@ -46,7 +47,7 @@ struct StickyF64 {
         const F64 lift = magnitude < 0x1p-126 ? splat<F64>(0x1p-126) : F64{};
         const F64 lifted = magnitude + lift;
         const F64 truncated = as<F64>(as<U64>(lifted) & ~dropped);
-        const I64 rounded_up = truncated - lift > magnitude; // by the addition
+        const I64 rounded_up = truncated - lift > magnitude; // whether adding `lift` rounded up
         const I64 inexact = truncated - lift != magnitude;
         const U64 odd =
             (as<U64>(truncated) - (as<U64>(rounded_up) & (dropped + 1))) | (as<U64>(inexact) & (dropped + 1));

@@ -48,7 +48,8 @@ struct Codec<NK_TYPE_I8> : ByteCodec<NK_TYPE_I8, int8_t> {
 template <>
 struct Codec<NK_TYPE_U8> : ByteCodec<NK_TYPE_U8, uint8_t> {};
 
-// The integer side of a codec whose `Codes` turn codes into integers: to_integers in vectors, integer_of for a table.
+// Supplies a codec's read_integers and integers. `Codes` maps codes to integers in two ways: to_integers on vectors,
+// and integer_of on one code, from which a lookup table is built.
 template <class Codes, size_t bits>
 struct IntegerForm {
     static constexpr ByteTable table = make_byte_table(Codes::integer_of);
@@ -70,7 +71,7 @@ struct IntegerForm {
     }
 };
 
-// Codes of fewer than 8 bits, in two's complement if `sign` is the value of their top bit.
+// Codes of fewer than 8 bits. `sign` is the value of the top bit for two's complement codes, and 0 for unsigned ones.
 template <int sign>
 struct NarrowIntegers {
     template <class Pieces>

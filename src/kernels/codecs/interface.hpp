@@ -7,7 +7,7 @@
 // A type that an integer engine takes also has the following, where `Pieces` is I16 or I8:
 //
 //     read_integers<Pieces>(row, index)   adjacent elements
-//     integers<Pieces>(lanes, step)       element `step` of those that share each piece's bits
+//     integers<Pieces>(lanes, step)       in each 16 or 8 bits of a panel's lanes, element `step` of those there
 //
 // A type that the bf16 engine takes has read_bf16(row, index) and bf16_pairs(lanes, step), in the same way.
 #pragma once

@@ -24,7 +24,8 @@ NK_INLINE U32 encode_small_floats(const FloatArithmetic &format, F32 values) {
     return is_nan(values) ? splat<U32>(format.nan) : code;
 }
 
-// In each block: two bytes of every lane, from byte `first` on; and then two of every lane from byte `second` on.
+// A shuffle within each 16-byte block. Its first half gets two bytes of every 32-bit lane, from the lane's byte `first`
+// on, and its second half two from byte `second` on.
 template <size_t first, size_t second>
 struct PairsOfLanes {
     static constexpr size_t source(size_t byte) {
@@ -41,8 +42,9 @@ struct SmallFloatCodec {
     static constexpr uint8_t magnitude_mask = format.magnitudes() - 1;
     static constexpr uint8_t specials = format.specials;
 
-    // A normal number's bf16 is its shifted magnitude plus a constant. The other magnitudes, specials first, fall on
-    // the first entries of a table of what to add instead: one table for each byte of the bf16.
+    // A normal number's bf16 is its shifted magnitude plus a constant. Zero, subnormals, infinity and NaN each need
+    // another addend. Adding `specials` to the magnitude wraps all of those to small indices, so a table of 16 holds
+    // every addend, with the normal one last. There is one table for each byte of the bf16.
     static constexpr ByteTable make_corrections(int shift) {
         return make_byte_table([shift](int index) {
             const int magnitude = (index - specials) & magnitude_mask;
@@ -58,7 +60,7 @@ struct SmallFloatCodec {
         U8 bytes[2];
     };
 
-    // Bytes are shifted in pairs, as x86 has no other way.
+    // Bytes are shifted in pairs and then masked, since x86 has no shift of single bytes.
     NK_INLINE static Halves to_halves(U8 codes) {
         const U8 index = minimum<U8>((codes + specials) & magnitude_mask, splat<U8>(15));
         const auto pairs = as<U16>(codes);
@@ -77,7 +79,7 @@ struct SmallFloatCodec {
         return which == 0 ? (as<U16>(low) & 0x00FF) | as<U16>(high) << 8 : as<U16>(low) >> 8 | (as<U16>(high) & 0xFF00);
     }
 
-    // Sixteen codes need no arithmetic.
+    // A 4-bit format has only 16 codes, so each byte of its bf16 comes straight from a table.
     static constexpr ByteTable make_whole(int shift) {
         return make_byte_table(
             [shift](int code) { return __builtin_bit_cast(uint32_t, format.decode(code)) >> (16 + shift); });
@@ -85,8 +87,9 @@ struct SmallFloatCodec {
     static constexpr ByteTable low_bytes = make_whole(0);
     static constexpr ByteTable high_bytes = make_whole(8);
 
-    // Shuffles the codes of four steps so that interleaving their halves brings each back to its lane. That takes half
-    // the instructions of masking and shifting the halves together. Its worth is measured only with 32-byte vectors.
+    // Shuffles the codes of four steps so that interleaving the low and high bytes of their bf16 puts each value back
+    // in its own lane. That takes half the instructions of joining the bytes by masks and shifts. The gain has been
+    // measured only with 32-byte vectors.
     NK_INLINE static F32 interleaved_value(U8 codes, size_t step) {
         Halves halves;
         if constexpr (bits == 8)
@@ -124,7 +127,8 @@ struct SmallFloatCodec {
         write_codes<bits>(row, index, encode_small_floats(arithmetic, values));
     }
 
-    // With two exponent bits, the value in units of the smallest is the highest of three lines through the magnitude.
+    // For formats with two exponent bits: the value as a multiple of the smallest subnormal. As a function of the
+    // code's magnitude it is piecewise linear, with slopes 1, 2 and 4, and so is the maximum of three lines.
     template <class Pieces>
     NK_INLINE static Pieces to_integers(Pieces codes) {
         const Pieces magnitude = codes & int8_t{magnitude_mask};

@@ -6,32 +6,35 @@
 namespace nk::NK_ISA {
 namespace {
 
-// Casts go in runs that are whole bytes of every type and whole vectors of every width.
-constexpr size_t run = 16;
+// Casts take this many elements at a time, which are whole bytes of every type and whole vectors of every width.
+constexpr size_t chunk = 16;
 
 template <class Reader, nk_type_t type>
 void to_f32(const Byte *source, size_t count, Byte *target) {
-    const auto cast_run = [](const Byte *from, Byte *to) {
+    const auto cast_chunk = [](const Byte *from, Byte *to) {
         NK_UNROLL
-        for (size_t index = 0; index < run; index += lanes) store(to + 4 * index, Reader::read(from, index));
+        for (size_t index = 0; index < chunk; index += lanes) store(to + 4 * index, Reader::read(from, index));
     };
-    for (; count >= run; count -= run, source += bytes_of(type, run), target += 4 * run) cast_run(source, target);
+    for (; count >= chunk; count -= chunk, source += bytes_of(type, chunk), target += 4 * chunk)
+        cast_chunk(source, target);
     if (count == 0) return;
-    Byte written[4 * run];
-    cast_run(Padded<bytes_of(type, run)>(source, count * elements[type].bits).data, written);
+    Byte written[4 * chunk];
+    cast_chunk(Padded<bytes_of(type, chunk)>(source, count * elements[type].bits).data, written);
     __builtin_memcpy(target, written, 4 * count);
 }
 
 template <nk_type_t type>
 void from_f32(const Byte *source, size_t count, Byte *target) {
-    const auto cast_run = [](const Byte *from, Byte *to) {
+    const auto cast_chunk = [](const Byte *from, Byte *to) {
         NK_UNROLL
-        for (size_t index = 0; index < run; index += lanes) Codec<type>::write(to, index, load<F32>(from + 4 * index));
+        for (size_t index = 0; index < chunk; index += lanes)
+            Codec<type>::write(to, index, load<F32>(from + 4 * index));
     };
-    for (; count >= run; count -= run, source += 4 * run, target += bytes_of(type, run)) cast_run(source, target);
+    for (; count >= chunk; count -= chunk, source += 4 * chunk, target += bytes_of(type, chunk))
+        cast_chunk(source, target);
     if (count == 0) return;
-    Byte written[bytes_of(type, run)];
-    cast_run(Padded<4 * run>(source, count * 32).data, written);
+    Byte written[bytes_of(type, chunk)];
+    cast_chunk(Padded<4 * chunk>(source, count * 32).data, written);
     __builtin_memcpy(target, written, bytes_of(type, count));
 }
 
@@ -112,7 +115,13 @@ void measure_bits(const Byte *panel, size_t groups, Byte *trailer) {
 
 template <nk_type_t type, class Sticky = Codec<type>>
 constexpr ElementKernel make_element() {
-    ElementKernel kernel{type, to_f32<Codec<type>, type>, to_f32<Sticky, type>, from_f32<type>, nullptr};
+    ElementKernel kernel{
+        .type = type,
+        .to_f32 = to_f32<Codec<type>, type>,
+        .to_f32_sticky = to_f32<Sticky, type>,
+        .from_f32 = from_f32<type>,
+        .measure = nullptr,
+    };
     if constexpr (type == NK_TYPE_U1)
         kernel.measure = measure_bits;
     else if constexpr (has_integer_form(type))

@@ -1,5 +1,7 @@
-// Transposition, which is also how rows become a panel and back: a lane is one element of 2, 4 or 8 bytes. The
-// short runs of a blocked tensor are elements too, of up to 64 bytes.
+// Transposition. It is also how rows become a panel and back, by treating a lane of 2, 4 or 8 bytes as one element.
+// Likewise a short contiguous run of a blocked tensor, up to 64 bytes, is moved as one element.
+//
+// Here a block is 16 bytes of a row, and a band is as many rows as a vector holds elements.
 #include "contract/kernels.hpp"
 #include "kernels/lanes/transpose.hpp"
 
@@ -15,7 +17,8 @@ void transpose_elements(const Byte *source, ptrdiff_t source_stride, size_t rows
                   load<Type>(source + offset(row, source_stride) + column * sizeof(Type)));
 }
 
-// In moves of `size` bytes, the last of which overlaps its neighbour; or in smaller ones if a run is shorter.
+// Copies each row in moves of `size` bytes, the last of which overlaps its neighbour. Rows shorter than that use
+// smaller moves.
 template <size_t size = vector_bytes>
 [[gnu::noinline]] void copy_runs(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t bytes, Byte *target,
                                  ptrdiff_t target_stride) {
@@ -61,7 +64,8 @@ void transpose_padded(const Byte *source, ptrdiff_t source_stride, size_t rows, 
         }
 }
 
-// In bands of as many rows as `bytes` holds elements, or in narrower ones if there are fewer.
+// Transposes a band by a block at a time, with vectors of `bytes`. With too few rows for a band it uses narrower
+// vectors.
 template <class Type, size_t bytes = vector_bytes>
 void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
                ptrdiff_t target_stride) {
@@ -81,7 +85,7 @@ void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
         transpose_elements<Type>(source, source_stride, rows, columns, target, target_stride);
         return;
     }
-    // The last band and the last block overlap their neighbours, rather than running past the end.
+    // The last band and the last block overlap their neighbours, rather than reaching past the end.
     for (size_t next_row = 0; next_row < rows; next_row += band) {
         const size_t row = smaller(next_row, rows - band);
         for (size_t next_column = 0; next_column < columns; next_column += block) {
@@ -92,10 +96,13 @@ void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
     }
 }
 
-// The even or the odd runs of two vectors. Unlike an interleaving, that needs no vector of indices on AVX-512.
-template <size_t run, size_t parity>
+// A shuffle that takes the even or the odd elements of two vectors. Unlike an interleaving, it needs no vector of
+// indices on AVX-512.
+template <size_t element_lanes, size_t parity>
 struct EveryOther {
-    static constexpr size_t source(size_t lane) { return (lane / run * 2 + parity) * run + lane % run; }
+    static constexpr size_t source(size_t lane) {
+        return (lane / element_lanes * 2 + parity) * element_lanes + lane % element_lanes;
+    }
 };
 
 // Transposes a square of elements that are whole blocks, with `bytes` in each of its rows.
@@ -104,7 +111,7 @@ NK_INLINE void transpose_square(const Byte *source, ptrdiff_t source_stride, Byt
     constexpr size_t side = bytes / size;
     if constexpr (bytes <= vector_bytes) {
         using Row = Vector<uint64_t, bytes>;
-        constexpr size_t run = size / sizeof(uint64_t);
+        constexpr size_t element_lanes = size / sizeof(uint64_t);
         Row rows[side];
         NK_UNROLL
         for (size_t row = 0; row < side; ++row) rows[row] = load<Row>(source + offset(row, source_stride));
@@ -113,8 +120,8 @@ NK_INLINE void transpose_square(const Byte *source, ptrdiff_t source_stride, Byt
             Row mixed[side];
             NK_UNROLL
             for (size_t row = 0; row < side / 2; ++row) {
-                mixed[row] = shuffle<EveryOther<run, 0>>(rows[2 * row], rows[2 * row + 1]);
-                mixed[row + side / 2] = shuffle<EveryOther<run, 1>>(rows[2 * row], rows[2 * row + 1]);
+                mixed[row] = shuffle<EveryOther<element_lanes, 0>>(rows[2 * row], rows[2 * row + 1]);
+                mixed[row + side / 2] = shuffle<EveryOther<element_lanes, 1>>(rows[2 * row], rows[2 * row + 1]);
             }
             NK_UNROLL
             for (size_t row = 0; row < side; ++row) rows[row] = mixed[row];
@@ -143,8 +150,8 @@ NK_INLINE void transpose_square(const Byte *source, ptrdiff_t source_stride, Byt
     }
 }
 
-// For elements of whole blocks, in squares of four by four, or in smaller ones if a side is shorter. The last squares
-// overlap their neighbours.
+// For elements of 16 bytes or more. It moves squares of four by four elements, or smaller ones if a side is shorter.
+// The last squares overlap their neighbours.
 template <size_t size, size_t bytes = 4 * size>
 void transpose_wide(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
                     ptrdiff_t target_stride) {
@@ -154,7 +161,8 @@ void transpose_wide(const Byte *source, ptrdiff_t source_stride, size_t rows, si
             transpose_wide<size, bytes / 2>(source, source_stride, rows, columns, target, target_stride);
         return;
     }
-    // A store does not ask for its line until its turn comes, so each square does that for one further on.
+    // A store does not request its cache line until it is the oldest one waiting, so each square prefetches the target
+    // lines of a later square.
     const auto move_squares = [&](const Byte *from, Byte *to, size_t count, ptrdiff_t from_step, ptrdiff_t to_step)
         __attribute__((always_inline)) {
         const ptrdiff_t ahead = offset(larger(side, 2 * line_bytes / size), to_step);
@@ -174,7 +182,7 @@ void transpose_wide(const Byte *source, ptrdiff_t source_stride, size_t rows, si
             transpose_square<size, bytes>(from - offset(back, from_step), source_stride, to - offset(back, to_step),
                                           target_stride);
     };
-    // Along the target's rows, unless those are too short for a loop.
+    // The inner loop follows the target's rows, unless they are too short to be worth a loop.
     const bool is_across = rows < 4 * side && rows < columns;
     const size_t outer = is_across ? rows : columns;
     for (size_t next = 0; next < outer; next += side) {
@@ -186,7 +194,7 @@ void transpose_wide(const Byte *source, ptrdiff_t source_stride, size_t rows, si
     }
 }
 
-// Takes `bytes` of each row at a time, and the last panels in narrower vectors.
+// See TransposeKernels::to_panels. It takes `bytes` of each row at a time, and the last panels in narrower vectors.
 template <class Type, size_t bytes = vector_bytes>
 void to_panels(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t columns, Byte *target,
                ptrdiff_t panel_stride) {
@@ -217,10 +225,12 @@ void to_panels(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
                                        target + offset(column / panel_lanes, panel_stride), panel_stride);
 }
 
-constexpr TransposeKernels kernels = {{transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>,
-                                       transpose<uint64_t>, transpose_wide<16>, transpose_wide<32>, transpose_wide<64>},
-                                      copy_runs<>,
-                                      {to_panels<uint8_t>, to_panels<uint16_t>}};
+constexpr TransposeKernels kernels = {
+    .by_size = {transpose<uint8_t>, transpose<uint16_t>, transpose<uint32_t>, transpose<uint64_t>, transpose_wide<16>,
+                transpose_wide<32>, transpose_wide<64>},
+    .copy_runs = copy_runs<>,
+    .to_panels = {to_panels<uint8_t>, to_panels<uint16_t>},
+};
 
 } // namespace
 

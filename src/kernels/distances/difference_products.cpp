@@ -1,4 +1,5 @@
-// Sums of squared differences: products in all but their engine. Other left types are converted to f32 or f64 first.
+// Sums of squared differences. They are ordinary product kernels whose engine subtracts and squares. Left types that
+// are not listed are converted to f32 or f64 first.
 #include "kernels/dots/product.hpp"
 
 namespace nk::NK_ISA {
@@ -10,7 +11,7 @@ constexpr ProductKernel wide() {
         std::is_same_v<Engine, F64Engine> ? NK_TYPE_F64 : NK_TYPE_F32, differences_flag);
 }
 
-// These are needed too rarely for tiles of their own.
+// Narrow types need differences too rarely to deserve tiles that decode them, so they are always staged as f32.
 template <nk_type_t right>
 constexpr ProductKernel narrow() {
     using Reader = Decoder<F32Engine, right, Codec<right>>;

@@ -24,8 +24,12 @@ void to_f32(const TileValues &tile) {
 }
 
 template <class Reals>
-constexpr RealFinishes real_finishes = {finish_kernel<Angular<Reals>>, finish_kernel<Euclidean<Reals, true>>,
-                                        finish_kernel<Euclidean<Reals, false>>, take_roots<Reals>};
+constexpr RealFinishes real_finishes = {
+    .angular = finish_kernel<Angular<Reals>>,
+    .euclidean = finish_kernel<Euclidean<Reals, true>>,
+    .squared_euclidean = finish_kernel<Euclidean<Reals, false>>,
+    .take_roots = take_roots<Reals>,
+};
 
 constexpr DistanceKernels kernels = {
     .f32 = real_finishes<F32>,

@@ -1,4 +1,9 @@
-// Dot products into distances. A metric is a term for each row and a formula for each pair.
+// Turns dot products into distances. A metric supplies two functions:
+//
+//     term(norms)                                      what it needs of each row, from the squared norm
+//     pair(dot, row, column, cancellation, doubtful)   the distance, from the dot product and the two rows' terms
+//
+// `pair` sets a bit of `doubtful` for each lane that must be computed again (see contract/distances.hpp).
 #pragma once
 
 #include "contract/distances.hpp"
@@ -6,8 +11,7 @@
 
 namespace nk::NK_ISA {
 
-// Squared norms from `norms` on, in a vector's lanes. Those above the safe range become NaN, and with `floored` those
-// below it too.
+// Loads a vector of squared norms. Those above the safe range become NaN, and if `floored`, so do those below it.
 template <class Reals, bool floored>
 NK_INLINE Reals load_safe_norms(const double *norms) {
     using Real = LaneOf<Reals>;

@@ -1,8 +1,15 @@
-// Products of bytes and of bf16 on a matrix unit. Sixteen groups of a panel are one right tile as they are stored, and
-// a line of each of 16 prepared rows is a left one. Two of each give four tiles of sums, which is all eight.
+// The micro-kernel for bytes and bf16 on Intel's AMX. A tile register holds 16 rows of 64 bytes. Sixteen groups of a
+// panel, just as they are stored, fill a right register, and one line of each of 16 prepared rows fills a left one. Two
+// of each give a 32 x 32 block of sums, which uses all eight registers:
 //
-// Each call configures the unit and releases it, so no state of ours outlives it; nor does a host's own configuration.
-// Every instruction sums one line of depth, and lines begin at fixed places, so bits do not depend on the shape.
+//                              panel 0   panel 1
+//                              [ tmm6 ]  [ tmm7 ]
+//     rows  0 to 15  [ tmm4 ]  [ tmm0 ]  [ tmm1 ]
+//     rows 16 to 31  [ tmm5 ]  [ tmm2 ]  [ tmm3 ]
+//
+// Each call configures the unit and then releases it, so it leaves no state behind, but it also discards any
+// configuration that the host program had loaded. Every instruction sums one line of depth, and lines begin at fixed
+// depths, so the bits of a result do not depend on the shape of the product.
 #include "kernels/dots/product.hpp"
 #include "simd/amx.hpp"
 
@@ -12,9 +19,10 @@ namespace {
 constexpr size_t tallest = 2 * matrix_rows;
 constexpr size_t matrix_bytes = matrix_rows * line_bytes;
 
+// The height for which left rows are prepared. TileSet's last entry serves every count from max_tile_rows to `tallest`.
 constexpr size_t height_for(size_t rows) { return rows < max_tile_rows ? rows : tallest; }
 
-// Tiles 0 to 3 are the sums, row by row; 4 and 5 are left and 6 and 7 right.
+// In the member templates, `height` and `width` count tile registers of sums: 1 or 2 each.
 template <class Left, class Right>
 class MatrixTile {
   public:
@@ -40,7 +48,7 @@ class MatrixTile {
     }
 
   private:
-    // Calls visit(tile, row, byte) for each tile of sums.
+    // Calls visit(register number, first row, first byte within a row) for each tile register of sums.
     template <size_t height, size_t width, class Visit>
     NK_INLINE static void for_sums(const Visit &visit) {
         visit(std::integral_constant<int, 0>{}, 0, 0);
@@ -68,7 +76,7 @@ class MatrixTile {
 
     template <size_t height, size_t width>
     static void multiply_panels(const Tile &given, size_t panel) {
-        const Tile tile = given; // a copy that the instructions cannot be thought to change
+        const Tile tile = given; // a copy that the asm statements' memory clobbers cannot alias
         for_sums<height, width>([&](auto number, size_t row, size_t at) {
             if (tile.start != nullptr)
                 load_matrix<number>(tile.start + offset(row, tile.start_stride) + panel * line_bytes + at,
@@ -87,7 +95,8 @@ class MatrixTile {
             upcoming += tile.upcoming_step;
         }
         if (const size_t rest = tile.groups % matrix_rows; rest != 0) {
-            // What follows a panel's last group may be NaN, or not there at all.
+            // The memory after a panel's last group may hold NaN or be unmapped, so the last groups are copied and
+            // padded with zeros.
             alignas(line_bytes) Byte padded[width][matrix_bytes];
             for (size_t each = 0; each < width; ++each)
                 for (size_t group = 0; group < matrix_rows; ++group)
@@ -105,13 +114,13 @@ template <nk_type_t type>
 using Scalar =
     std::conditional_t<type == NK_TYPE_BF16, uint16_t, std::conditional_t<type == NK_TYPE_I8, int8_t, uint8_t>>;
 
-// The left rows are those of the vector engine for the same operands.
+// Left rows are prepared just as for the vector engine that takes the same types.
 template <nk_type_t left, nk_type_t right>
 constexpr ProductKernel make_matrix_product(nk_type_t result) {
     using Engine = std::conditional_t<left == NK_TYPE_BF16, Bf16Engine, Int8Engine<true>>;
     ProductKernel kernel = describe_product<Engine, left, right, LeftRows<Engine, left>>(result, 0);
     kernel.engine = left == NK_TYPE_BF16 ? "amxbf16" : "amxi8";
-    kernel.direct = {{}, tallest, 2 * panel_lanes};
+    kernel.direct = {.by_rows = {}, .rows = tallest, .columns = 2 * panel_lanes};
     for (size_t rows = 1; rows <= max_tile_rows; ++rows)
         kernel.direct.by_rows[rows] = {MatrixTile<Scalar<left>, Scalar<right>>::multiply, height_for(rows)};
     return kernel;

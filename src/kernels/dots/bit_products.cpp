@@ -6,9 +6,10 @@
 namespace nk::NK_ISA {
 namespace {
 
+// A set in which one micro-kernel serves every number of rows.
 template <class AnyTile>
 constexpr TileSet for_any_rows() {
-    TileSet set{{}, AnyTile::height, max_strip_columns};
+    TileSet set{.by_rows = {}, .rows = AnyTile::height, .columns = max_strip_columns};
     for (TileSet::Entry &entry : set.by_rows) entry = {AnyTile::multiply, AnyTile::height};
     return set;
 }
@@ -24,7 +25,8 @@ constexpr ProductKernel make_bit_product() {
         if constexpr (has.table_pairs) {
             kernel.staged = for_any_rows<BitTableTile>();
             kernel.stage = BitTableTile::stage;
-            // Staging costs what the tables save on four rows, and about as much again when it waits for memory.
+            // Staging a strip takes as long as the tables save on four rows, or about twice that if the strip comes
+            // from memory.
             kernel.staged_from = 8;
             kernel.stage_group_bytes = BitTableTile::group_size;
             kernel.stage_extra_bytes = BitTableTile::padding_bytes;

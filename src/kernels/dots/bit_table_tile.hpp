@@ -1,8 +1,13 @@
-// The tile of bit products for many rows, where carry-save adders are slow for want of three-input logic.
+// The micro-kernel of bit products for many rows on AVX2, where bit_tile.hpp's carry-save adders are slow because there
+// is no three-input logic instruction. It counts with table lookups instead.
 //
-// The panel is staged as nibbles, one to a byte. A nibble of each of two left rows chooses a table of what both have in
-// common with every nibble, in the two halves of a byte. So one lookup serves two rows, 16 columns and a byte of depth,
-// whose low and high nibbles take the two blocks of a vector.
+// A panel is staged as nibbles, one to a byte. A nibble from each of two left rows, a and b, selects one of 256 tables.
+// Entry n of that table holds popcount(a & n) in its low four bits and popcount(b & n) in its high four:
+//
+//     staged vector   [ low nibbles of 16 columns ][ high nibbles of 16 columns ]   one byte of depth
+//     looked up in    [ table of (a low, b low)   ][ table of (a high, b high)  ]
+//
+// So one lookup instruction serves two rows, 16 columns and 8 bits of depth. That is one step.
 #pragma once
 
 #include "kernels/dots/tile.hpp"
@@ -13,8 +18,9 @@ namespace nk::NK_ISA {
 class BitTableTile {
   public:
     static constexpr size_t height = max_tile_rows;
-    static constexpr size_t group_size = 4 * vector_bytes;
-    static constexpr size_t padding_bytes = 2 * vector_bytes; // after a staged panel, for its last round
+    static constexpr size_t group_size = 4 * vector_bytes; // the bytes of one staged group
+    static constexpr size_t padding_bytes =
+        2 * vector_bytes; // after a staged panel, since the last round reads past it
 
     // See ProductKernel::stage.
     static size_t stage(const Byte *panel, size_t groups, Byte *staged) {
@@ -44,8 +50,8 @@ class BitTableTile {
     }
 
   private:
-    // Three counts of at most 4 fit a nibble. A last round reads past its steps, and looks that up in the table of
-    // zeros.
+    // A round adds three counts of at most 4, which still fit a nibble. The last round of a line reads past the line's
+    // steps, and looks those bytes up in the table of zeros.
     static constexpr size_t round_steps = 3;
     static constexpr size_t padded_steps = round_up(line_bytes, round_steps);
 
@@ -61,10 +67,12 @@ class BitTableTile {
         return made;
     }();
 
-    // The table for each nibble of a line of two rows.
+    // The numbers of the two tables for each step of one line of two left rows.
     struct Choices {
         uint8_t of_step[padded_steps][2];
-        size_t most_steps; // that a byte can sum: the whole line, or else any multiple of a round below 64
+        // How many steps may be summed in bytes: the whole line, or if that could overflow, a multiple of a round below
+        // 64.
+        size_t most_steps;
 
         NK_INLINE void make(const Byte *first, const Byte *second, bool is_empty) {
             NK_UNROLL
@@ -75,8 +83,8 @@ class BitTableTile {
             most_steps = is_empty || might_be_full(first) || might_be_full(second) ? 48 : padded_steps;
         }
 
-        // A whole line's sum overflows only if all its low or all its high nibbles are ones. Its first bytes
-        // nearly always rule that out.
+        // The sum over a whole line reaches 256, and overflows, only if all its low or all its high nibbles are ones.
+        // Its first eight bytes nearly always rule that out.
         NK_INLINE static bool might_be_full(const Byte *line) {
             constexpr uint64_t low = 0x0F0F0F0F0F0F0F0F;
             const uint64_t clear = ~load<uint64_t>(line);
@@ -84,11 +92,11 @@ class BitTableTile {
         }
     };
 
-    // Sums of two rows' counts, with no instruction spent on keeping the nibbles apart. They are separated at the end,
-    // modulo 256.
+    // Sums the counts of two rows without masking their nibbles apart at each step. It keeps two mixed sums, from which
+    // of_row recovers each row's sum modulo 256.
     struct Counter {
-        U8 plain;   // of the first row, plus 16 times the second's
-        U8 shifted; // of the second row; in even bytes, plus 16 times the first's of the next byte
+        U8 plain;   // the first row's sum, plus 16 times the second's
+        U8 shifted; // the second row's sum; in even bytes, plus 16 times the first row's sum of the next byte
 
         NK_INLINE void add(U8 counts) {
             plain = in_register(plain + counts);
@@ -119,7 +127,7 @@ class BitTableTile {
     }
 
     NK_INLINE static void write_sums(U8 counts, const Byte *start, Byte *sums) {
-        // From memory, widening needs no shuffle across the blocks first.
+        // Widening from memory avoids a shuffle across the vector's two 16-byte blocks.
         const Byte *const bytes = opaque(reinterpret_cast<const Byte *>(&counts));
         NK_UNROLL
         for (size_t lane = 0; lane < panel_lanes; lane += lanes) {
@@ -165,7 +173,8 @@ class BitTableTile {
             choices[row / 2].make(tile.left + row * line_bytes,
                                   tile.left + smaller(row + 1, tile.rows - 1) * line_bytes, tile.groups == 0);
 
-        const size_t share = divide_up(tile.upcoming_step * tile.groups / 16, height / 2); // of each pair of rows
+        // Each pair of rows prefetches this many bytes of every upcoming panel.
+        const size_t share = divide_up(tile.upcoming_step * tile.groups / 16, height / 2);
         uintptr_t upcoming = reinterpret_cast<uintptr_t>(tile.upcoming);
         for (size_t row = 0; row < tile.rows; row += 2, upcoming += share) {
             for (size_t at = 0; at < share; at += line_bytes) {

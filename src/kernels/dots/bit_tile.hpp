@@ -1,8 +1,13 @@
-// The tile of bit products on CPUs that cannot count the bits of a vector in one instruction. See also
-// bit_table_tile.hpp.
+// The micro-kernel of bit products for CPUs without a vector popcount instruction. See also bit_table_tile.hpp.
 //
-// Carry-save adders (Harley and Seal) reduce eight words to one of carries, and only that one is counted: about 3
-// instructions for a word rather than 8. Their state takes four registers for each result, so rows go two at a time.
+// It is the Harley-Seal method. Each bit position has a counter, whose binary digits are kept in the vectors `ones`,
+// `twos` and `fours`. A round feeds eight words through carry-save adders, and counts only the one word that carries
+// out:
+//
+//     8 words of left & right --> [ones] -- 4 carries --> [twos] -- 2 carries --> [fours] -- 1 carry --> popcount
+//
+// That takes about 3 instructions for a word rather than 8. The counters need four registers for each vector of
+// results, so MR is only 2 rows with 32 registers, and 1 with 16.
 #pragma once
 
 #include "kernels/dots/tile.hpp"
@@ -16,7 +21,7 @@ class BitTile {
     static constexpr size_t height = max_tile_rows;
 
     static void multiply(const Tile &tile) {
-        // A byte counts up to 8 for each round, so 30 rounds fit.
+        // A byte of `eights` gains up to 8 in each round, so it holds 30 rounds, which are 15 lines.
         constexpr size_t lines = 15;
         in_stints<height, lines, lines * line_words, line_bytes>(tile,
                                                                  [](const Tile &stint) { multiply_stint(stint); });
@@ -76,7 +81,7 @@ class BitTile {
         NK_UNROLL
         for (size_t index = 0; index < rows; ++index) {
             const Counter &counter = counters[index];
-            U8 rest{}; // at most 8 x (1 + 2 + 4) from the planes, and 8 x 7 from the last words
+            U8 rest{}; // at most 8 x (1 + 2 + 4) from the counter's digits, and 8 x 7 from the last words
             if (whole != 0)
                 rest = count_byte_bits<1>(counter.ones) + count_byte_bits<2>(counter.twos) +
                        count_byte_bits<4>(counter.fours);

@@ -1,11 +1,11 @@
-// Products of bytes with bytes, and the bounds on other products that bytes give.
+// Products of bytes with bytes. Also the upper bounds on other products that come from rounding them to bytes.
 #include "kernels/dots/integer_product.hpp"
 #include "kernels/search/bound_product.hpp"
 
 namespace nk::NK_ISA {
 namespace {
 
-// Whether every byte is within 128 of `lowest`. Rows are at least a line long.
+// Whether every byte is in [lowest, lowest + 127]. Rows must be at least a line long.
 template <int lowest>
 bool has_seven_bits(const Byte *source, ptrdiff_t stride, size_t rows, size_t depth) {
     for (size_t row = 0; row < rows; ++row) {

@@ -4,6 +4,7 @@
 namespace nk::NK_ISA {
 namespace {
 
+// Adds each compensated sum's error to its rounded part.
 void settle_compensated(Byte *sums, size_t columns) {
     for (size_t at = 0; at < columns * sizeof(double); at += vector_bytes) {
         const auto sum = load<CompensatedEngine::Sum>(sums + 2 * at);

@@ -1,8 +1,9 @@
-// Puts a pair of types on an int8 engine, which needs one unsigned and one signed operand on x86, and two of a kind on
-// Arm.
+// Puts a pair of types on an int8 engine. On x86 that needs one unsigned and one signed operand, and on Arm two of the
+// same signedness.
 //
-// Where the left values are not the missing kind they are moved into its range, and the stored sums of the right rows
-// take that back out.
+// If the left values have the wrong signedness, a constant is added to them while they are prepared
+// (ProductKernel::left_offset). The driver subtracts its effect again, using the sums of the right rows that every pack
+// stores.
 #pragma once
 
 #include "kernels/dots/product.hpp"

@@ -1,21 +1,29 @@
-// Products with bits, two or four at a time, on instruction sets that look words up in a register.
+// Products with a right operand of bits, on instruction sets that can look 32-bit words up in a register. They use the
+// micro-kernel of tile.hpp, with a lookup for its step.
 //
-// Each two or four elements of a left row become a table: their dot products with every pattern of bits. A step looks a
-// panel's bits up in that table and adds, so it decodes nothing and does the work of a multiply-add for each bit.
+// Preparing a left row turns every 4 elements (2 on AVX2) into a table of their dot products with every pattern of
+// bits. A step uses that many bits of each lane of a panel as an index:
+//
+//     left elements a, b   -->   table   [ 0 | a | b | a + b ]
+//     bits of a lane             index     00  01  10   11         sum += table[index]
+//
+// So nothing is decoded, and one lookup and one addition do the work of 2 or 4 multiply-adds.
 #pragma once
 
 #include "kernels/dots/product.hpp"
 
 namespace nk::NK_ISA {
 
-inline constexpr size_t lookup_bits = larger(1, has.lookup_bits); // sets that have none compile this file too
-inline constexpr size_t lookup_bytes = sizeof(float) << lookup_bits;
+// The bits of an index. It is at least 1 so that this file also compiles for instruction sets without a lookup.
+inline constexpr size_t lookup_bits = larger(1, has.lookup_bits);
+inline constexpr size_t lookup_bytes = sizeof(float) << lookup_bits; // of one table
 
 template <class Sums>
 struct LookupEngine : EngineShape<U32, Sums, lookup_bits> {
     static constexpr char name[] = "lookup";
     static constexpr size_t step_bytes = lookup_bytes;
-    // With 32 registers that leaves room for four panels, so that tables stream no faster than the cache gives them.
+    // With 32 registers, 6 rows leave room for the sums of four panels. Each table that is loaded then serves four
+    // lookups, which keeps the loads within the bandwidth of the cache.
     static constexpr size_t tallest = 6;
 
     NK_INLINE static void step(Sums &sum, U32 table, U32 patterns) {
@@ -23,6 +31,7 @@ struct LookupEngine : EngineShape<U32, Sums, lookup_bits> {
     }
 };
 
+// The Reader that gives each step its index, in the low bits of every lane.
 struct PatternReader {
     static constexpr size_t lane_size = 4;
     static constexpr size_t steps = 32 / lookup_bits;
@@ -32,7 +41,8 @@ struct PatternReader {
     }
 };
 
-// The lines of left rows of `type`, for bits that mean `clear` or 1. See ProductKernel::prepare.
+// Prepares left rows of `type` as tables (see ProductKernel::prepare). A set bit means 1, and a clear bit means
+// `clear`.
 template <nk_type_t type, int clear>
 struct LookupLines {
     static constexpr size_t unit = lane_elements<NK_TYPE_U1>;

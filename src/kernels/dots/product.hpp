@@ -6,7 +6,7 @@
 
 namespace nk::NK_ISA {
 
-// A record without tiles. `Left` lays the left rows out.
+// A record with everything but its tiles. `Left` prepares the left rows.
 template <class Engine, nk_type_t left, nk_type_t right, class Left>
 constexpr ProductKernel describe_product(nk_type_t result, nk_flags_t flags) {
     ProductKernel kernel{};
@@ -37,14 +37,17 @@ constexpr void add_staging(ProductKernel &kernel, decltype(ProductKernel::stage)
     kernel.stage_group_bytes = steps * panel_lanes * Engine::step_bytes;
 }
 
-// When to decode in registers, and when to stage.
+// Chooses between decoding panels in registers and staging them. `cost` is the engine's decode_cost, and `steps` is the
+// number of operands in one lane.
 struct Decoding {
-    size_t tallest; // of the tiles that decode
+    size_t tallest; // the largest MR of the tiles that decode in registers
     size_t staged_from;
 
-    // Staging an operand costs about as much as 16 instructions, and decoding in registers `cost` for every tile.
+    // Staging an operand costs about as much as 16 instructions, once. Decoding it in registers costs `cost`
+    // instructions in every tile of rows.
     constexpr Decoding(size_t engine_tallest, size_t cost, size_t steps) : tallest(engine_tallest) {
-        // A costly codec needs registers of its own, and one of many steps makes a tile's code long.
+        // A costly codec needs registers of its own, and many steps in a lane make a tile's code long. Both call for
+        // fewer rows.
         if (cost > 2) tallest = steps > 4 || vector_registers < 32 ? 2 : 8;
         staged_from = larger(1, (vector_registers < 32 ? 8 : 16) / cost) * tallest + 1;
         // A single instruction hides among a 12-row tile's multiply-adds.

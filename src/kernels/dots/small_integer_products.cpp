@@ -18,8 +18,8 @@ constexpr ProductKernel make_small_product(nk_type_t result, nk_flags_t flags = 
 
 template <nk_flags_t flags, class Bits>
 struct BitsProduct {
-    // Without a quad instruction, looking sums up is as fast as multiplying. It is faster where too few rows share the
-    // decoding of the bits.
+    // Without a quad instruction, lookups are as fast as multiply-adds. They need no decoding of the bits, so they are
+    // faster when there are too few left rows to share that cost.
     template <class>
     static constexpr ProductKernel few_rows = make_lookup_product<NK_TYPE_I8, flags>();
 

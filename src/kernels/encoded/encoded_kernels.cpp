@@ -39,6 +39,7 @@ struct AnyFloatCodes {
     FloatArithmetic arithmetic;
 };
 
+// The E8M0 scales of the MX formats: a byte is the exponent of a power of two.
 struct PowerCodes {
     static constexpr size_t bits = 8;
     static constexpr bool is_integer = false;
@@ -46,7 +47,7 @@ struct PowerCodes {
     NK_INLINE explicit PowerCodes(const SmallFloat &) {}
     NK_INLINE F32 value(const Byte *lanes, size_t step) const {
         const I32 byte = field<I32, 8, false>(load<I32>(lanes), step);
-        // The top bit of the mantissa makes the lowest exponent 2^-127, and the highest NaN.
+        // For bytes 0 and 255, setting the top bit of the mantissa turns zero into 2^-127 and infinity into NaN.
         return as<F32>(byte << 23 | ((((byte + 1) & 0xFE) == 0) & (1 << 22)));
     }
 };
@@ -57,6 +58,7 @@ void decode(const DecodeJob &given) {
     const DecodeJob job = given; // a copy that the stores cannot alias
     const Codes codes(job.format);
     for (size_t lane = 0; lane < line_bytes; lane += vector_bytes) {
+        // `other` is the block's zero point for integer codes, and the row's scale for float codes.
         F32 other = Codes::is_integer ? F32{} : load<F32>(job.row_scales + lane);
         size_t index = 0;
         for (size_t at = lane, end = job.first_block; index < job.count; at += line_bytes, end += job.block) {
@@ -84,7 +86,8 @@ void decode(const DecodeJob &given) {
     }
 }
 
-// As signed integers, magnitudes keep their order, NaN is above them all, and the other side's values are below zero.
+// Compares the bits of floats as signed integers. Magnitudes then keep their order, NaN is above them all, and values
+// on the side that does not count are negative.
 void measure(const Byte *row, size_t count, size_t block, Side side, bool keeps_nan, float *magnitudes) {
     const uint32_t kept = side == Side::both ? ~f32_sign : ~0U;
     const uint32_t flipped = side == Side::negative ? f32_sign : 0;
@@ -121,12 +124,14 @@ void encode(const Byte *row, size_t count, const SmallFloat &given, Byte *codes)
 
 template <nk_type_t... types>
 constexpr EncodedKernels make_kernels() {
-    EncodedKernels made{{},
-                        {decode<AnyFloatCodes<4>>, decode<AnyFloatCodes<8>>},
-                        decode<PowerCodes>,
-                        measure,
-                        divide,
-                        {encode<4>, encode<8>}};
+    EncodedKernels made{
+        .decode = {},
+        .decode_any = {decode<AnyFloatCodes<4>>, decode<AnyFloatCodes<8>>},
+        .decode_powers = decode<PowerCodes>,
+        .measure = measure,
+        .divide = divide,
+        .encode = {encode<4>, encode<8>},
+    };
     ((made.decode[types] = decode<ElementCodes<types>>), ...);
     return made;
 }

@@ -9,7 +9,8 @@ namespace nk::NK_ISA {
 template <class Signed, size_t bits, bool is_signed>
 NK_INLINE Signed field(Signed packed, size_t index) {
     constexpr int width = 8 * sizeof(LaneOf<Signed>);
-    // x86 shifts no bytes, but the mask clears what a wider shift drags in.
+    // x86 cannot shift single bytes, so they are shifted in pairs. The mask clears the bits that come in from the
+    // neighbour.
     using Shifted = std::conditional_t<width == 32, U32, U16>;
     const int shift = static_cast<int>(index * bits);
     if constexpr (bits == width)
@@ -20,7 +21,7 @@ NK_INLINE Signed field(Signed packed, size_t index) {
         return as<Signed>(as<Shifted>(packed) >> shift) & ((1 << bits) - 1);
 }
 
-// Nibble `step` of each lane, as what `Values::value_of` makes of it. Where has.lookup_bits is 4.
+// Decodes nibble `step` of each lane through a table of `Values::value_of`. It needs has.lookup_bits to be 4.
 template <class Values>
 NK_INLINE F32 look_up_nibbles(const Byte *lanes, size_t step) {
     const F32 table = []<size_t... code>(std::index_sequence<code...>) {

@@ -1,4 +1,4 @@
-// Across the lanes of a vector, and along a row that may end in the middle of one.
+// Reductions across the lanes of a vector, and loops along a row that may end in the middle of a vector.
 #pragma once
 
 #include "simd/simd.hpp"
@@ -7,15 +7,17 @@ namespace nk::NK_ISA {
 
 inline constexpr float infinity = __builtin_inff();
 
-// Its last place is 1, on both sides of it. So adding it to a small number leaves the nearest integer in the low bits.
+// Around 1.5 x 2^23, consecutive floats are 1 apart. So adding this to a number of magnitude below 2^22 rounds that
+// number to the nearest integer, and leaves the integer in the low bits of the sum.
 inline constexpr float integer_rounder = 0x1.8p23F;
 
+// A shuffle that exchanges lanes `distance` apart.
 template <size_t distance>
 struct SwapAt {
     static constexpr size_t source(size_t lane) { return lane ^ distance; }
 };
 
-// Every lane becomes all of them, combined in a fixed order.
+// Combines all the lanes in a fixed order, and returns the result in every lane.
 template <class AnyVector, size_t distance = lanes_of<AnyVector> / 2, class Combine>
 NK_INLINE AnyVector across_lanes(AnyVector values, const Combine &combine) {
     values = combine(values, shuffle<SwapAt<distance>>(values, values));
@@ -56,7 +58,8 @@ struct AllBytes {
     }
 };
 
-// One vector's place in rows of its elements. Lanes past the end read as zero, or as a filler.
+// The position of one vector in a row: `count` elements from element `index` on. Lanes past the row's end are not
+// written, and read as zero or as a given filler.
 template <class Values, class Part>
 struct PlaceInRow {
     size_t index;

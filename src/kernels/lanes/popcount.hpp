@@ -1,4 +1,4 @@
-// Counting bits where no one instruction does it.
+// Population counts for instruction sets without a popcount of 32-bit lanes.
 #pragma once
 
 #include "simd/simd.hpp"
@@ -34,7 +34,7 @@ NK_INLINE U32 sum_bytes(U8 bytes) {
         return multiply_pairs(as<I16>((as<U16>(bytes) & 0xFF) + (as<U16>(bytes) >> 8)), splat<I16>(weight));
 }
 
-// Adds the bits of a and b to those of `plane`, and returns the carries.
+// A carry-save adder: at each bit position it adds a and b to `plane`, which keeps the low bit. Returns the carries.
 NK_INLINE U32 carry_save(U32 &plane, U32 a, U32 b) {
     const U32 old = plane;
     if constexpr (has.ternary_logic) {

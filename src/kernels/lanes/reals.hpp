@@ -10,7 +10,7 @@ NK_INLINE Reals repeated(const Byte *address) {
     return splat<Reals>(load<LaneOf<Reals>>(address));
 }
 
-// Follows the largest magnitude that it is shown, and whether any was not finite.
+// Tracks the largest magnitude of the values that it sees. Its result is NaN if any of them was not finite.
 template <class Reals>
 struct Largest {
     Reals magnitudes{};

@@ -8,26 +8,28 @@ namespace nk::NK_ISA {
 
 inline constexpr size_t block_bytes = 16;
 
-// In each block, the low or the high halves of two vectors, taking turns of `run` lanes.
-template <size_t count, size_t block, size_t run, size_t half>
+// A shuffle of two vectors of `count` lanes. Within each block of `block` lanes, it interleaves their low (`half` 0) or
+// high halves, `together` lanes at a time.
+template <size_t count, size_t block, size_t together, size_t half>
 struct Interleave {
     static constexpr size_t source(size_t lane) {
-        const size_t turn = (lane % block + half * block) / run;
-        return round_down(lane, block) + turn / 2 * run + lane % run + turn % 2 * count;
+        const size_t turn = (lane % block + half * block) / together;
+        return round_down(lane, block) + turn / 2 * together + lane % together + turn % 2 * count;
     }
 };
 
-// In each block of `block` lanes, makes the rows take turns: the results are consecutive pieces of that sequence. With
-// `run` above 1, so many lanes stay together.
-template <size_t block, size_t run = 1, class Row, size_t count>
+// Interleaves `count` vectors within each block of `block` lanes, `together` lanes at a time. Two rows whose blocks are
+// a0 a1 a2 a3 and b0 b1 b2 b3 become a0 b0 a1 b1 and a2 b2 a3 b3.
+template <size_t block, size_t together = 1, class Row, size_t count>
 NK_INLINE void interleave(Row (&rows)[count]) {
     NK_UNROLL
     for (int pass = 0; pass < __builtin_ctzll(count); ++pass) {
         Row mixed[count];
         NK_UNROLL
         for (size_t row = 0; row < count / 2; ++row) {
-            mixed[2 * row] = shuffle<Interleave<lanes_of<Row>, block, run, 0>>(rows[row], rows[row + count / 2]);
-            mixed[2 * row + 1] = shuffle<Interleave<lanes_of<Row>, block, run, 1>>(rows[row], rows[row + count / 2]);
+            mixed[2 * row] = shuffle<Interleave<lanes_of<Row>, block, together, 0>>(rows[row], rows[row + count / 2]);
+            mixed[2 * row + 1] =
+                shuffle<Interleave<lanes_of<Row>, block, together, 1>>(rows[row], rows[row + count / 2]);
         }
         NK_UNROLL
         for (size_t row = 0; row < count; ++row) rows[row] = mixed[row];

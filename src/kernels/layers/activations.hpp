@@ -9,12 +9,14 @@
 
 namespace nk::NK_ISA {
 
-// x exp(x) is below 2^-170 from here down. Nearer to the subnormals, even a result of zero is slow.
+// Below this, x exp(x) is under 2^-170 and rounds to zero. The limit is this low because a product that only just
+// underflows is as slow as a subnormal one.
 inline constexpr float vanishing = -125;
 // 1 + exp(-x) rounds to 1 from here up.
 inline constexpr float saturated = 20;
 
-// For the sigmoid's denominator, which would overflow far below zero.
+// The power of two by which a sigmoid's numerator and denominator are multiplied, since 1 + exp(-x) would overflow for
+// x far below zero.
 NK_INLINE F32 logistic_scale(F32 x) { return x < -1 ? splat<F32>(shrink) : splat<F32>(1); }
 
 // numerator / (1 + e), where e comes multiplied by `scale`.
@@ -33,7 +35,7 @@ NK_INLINE F32 silu(F32 x) {
 }
 
 // x sigmoid(rate (x^3 + linear x)). The sigmoid's argument reaches -100, where rounding it would cost 60 ulps. So the
-// cubic is taken exactly at a multiple of 1/16, and only the way from there to x is rounded.
+// cubic is evaluated exactly at the nearest multiple of 1/16, and only its small change from there to x is rounded.
 NK_INLINE F32 gelu_tanh(F32 x) {
     static constexpr Growth decay = growth_at(-2 * 0.7978845608028654 * 0.044715); // with sqrt(2 / pi)
     constexpr float linear = 5725.0F / 256;
@@ -75,7 +77,8 @@ NK_INLINE F32 error_function(F32 x) {
     return with_sign_of(magnitude < 1 ? fused_multiply_add(series, magnitude, magnitude) : far, x);
 }
 
-// An enlarged value at its true size, for a sum with 1.
+// Undoes the factor of 2^64 for a value that will be added to 1 or 2. It gives at least 2^-34, which is too small to
+// change such a sum and is not subnormal.
 NK_INLINE F32 as_addend(F32 enlarged) { return at_least(0x1p30F, enlarged) * shrink; }
 
 // max(x, 0) + log(1 + exp(-|x|))

@@ -15,8 +15,8 @@ void multiply(const Byte *first, const Byte *second, size_t count, Byte *target)
     for_vectors(count, [=](auto place) { place.write(target, place.read(first) * place.read(second)); });
 }
 
-// A position on the grid is found in f64 and kept in two parts, so the distance to a near knot is as precise at the
-// grid's far end as at its start.
+// A position on the grid of knots is computed in f64 and kept as the sum of two f32. The distance to a nearby knot is
+// then as precise at the grid's far end as at its start.
 void add_knots(const Byte *row, size_t count, const Knots &knots, Byte *sums) {
     using Wide = Vector<double, 2 * vector_bytes>;
     constexpr float reach = 70; // exp(-70) is below 2^-100; smaller terms would soon make slow subnormal products
@@ -68,9 +68,10 @@ void normalize(const Byte *row, size_t count, double factor, const Byte *weights
     });
 }
 
-// A key is a logit's sign and magnitude as one signed integer, which makes the zeros equal. These two are below them.
+// A key is a logit's sign and magnitude as one signed integer, so keys compare as logits do, with -0 equal to +0. These
+// two special keys are below every number's.
 constexpr int32_t taken_key = INT32_MIN;
-constexpr int32_t nan_key = INT32_MIN + 1; // whose magnitude is a NaN
+constexpr int32_t nan_key = INT32_MIN + 1; // its magnitude is the bits of a NaN, so take_best returns NaN for it
 
 bool make_keys(const Byte *row, size_t count, Byte *keys) {
     I32 has_nan{};
@@ -102,7 +103,15 @@ Candidate take_best(Byte *keys, size_t count) {
 
 template <size_t... activation>
 constexpr LayerKernels make_layers(std::index_sequence<activation...>) {
-    return {{activate<activation>...}, multiply, add_knots, sum_squares, normalize, make_keys, take_best};
+    return {
+        .activate = {activate<activation>...},
+        .multiply = multiply,
+        .add_knots = add_knots,
+        .sum_squares = sum_squares,
+        .normalize = normalize,
+        .make_keys = make_keys,
+        .take_best = take_best,
+    };
 }
 
 constexpr LayerKernels kernels = make_layers(std::make_index_sequence<activation_count>{});

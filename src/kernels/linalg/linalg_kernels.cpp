@@ -6,8 +6,9 @@
 namespace nk::NK_ISA {
 namespace {
 
-// A product with the reciprocal, corrected by its exact residual, is the quotient at a tenth of the divider's cost. So
-// equal rows still cancel exactly. That takes fusion, and a divisor whose reciprocal is a normal number.
+// Divides by multiplying by the reciprocal and correcting with the exact residual, at a tenth of the cost of a
+// division. The result is still the true quotient, so equal rows of a matrix cancel exactly. This needs fused
+// multiply-adds and a divisor whose reciprocal is a normal number (`is_ordinary`); otherwise it really divides.
 template <class Real>
 struct Divisor {
     using Reals = Vector<Real>;
@@ -31,14 +32,15 @@ struct Divisor {
     }
 };
 
-// Substitution in tiles, which take their products with the rows above as in a product, and then each other's. Every
-// element meets its products in the order of the columns, whatever the tile.
+// Forward substitution in register tiles of right-hand sides. A tile first subtracts its products with all the solved
+// rows above it, as a gemm micro-kernel would, and then solves its own rows one by one. Every element subtracts its
+// products in the order of the triangle's columns, whatever the tile's shape.
 template <class Real>
 class Substitution {
   public:
     static void solve(ConstGrid lower, size_t size, bool unit_diagonal, Grid sides, size_t count) {
-        // One strip of a small triangle's sides stays in the first-level cache. Otherwise several stay in the second,
-        // and the triangle is read once for them all.
+        // For a small triangle, a block is one strip of the sides, which stays in the first-level cache. Otherwise it
+        // is as many strips as stay in the second-level cache, and the triangle is read once for each block.
         const size_t each = size * strip_bytes;
         const size_t block_bytes = (each <= (24 << 10) ? 1 : larger(1, (512 << 10) / each)) * strip_bytes;
         for (size_t at = 0, bytes = count * sizeof(Real); at < bytes; at += block_bytes) {
@@ -55,9 +57,9 @@ class Substitution {
     static constexpr size_t tallest = 6;
     static constexpr size_t widest = vector_registers / 8;
     static constexpr size_t strip_bytes = widest * vector_bytes;
-    static constexpr size_t steps_ahead = 4; // cover the latency of the second-level cache
+    static constexpr size_t steps_ahead = 4; // prefetching this far ahead hides the second-level cache's latency
 
-    // A tile that asks for its operands ahead of time.
+    // As a Part, this means whole vectors, and that the tile also prefetches.
     struct Fetching : AllBytes {};
 
     NK_INLINE Substitution(ConstGrid lower, bool unit_diagonal, Byte *sides, ptrdiff_t stride, size_t bytes)
@@ -119,10 +121,12 @@ class Substitution {
                 prefetch_near(reinterpret_cast<uintptr_t>(sides) + steps_ahead * stride + line);
             subtract(solved, 0);
         };
-        // The tallest tiles come first, so their steps divide evenly. Each share of them fetches one row of the next
-        // tile: all at once it would take all the first-level cache's buffers.
+        // The tallest tiles come first, so the number of rows above is a multiple of `height`. The steps are cut into
+        // that many parts, and each prefetches one row of the next tile. Asking for all the rows at once would take
+        // every fill buffer of the first-level cache.
         for (size_t row = 0; fetches && row < height && first_ != 0; row = opaque(row + 1)) {
-            const Substitution &again = *opaque(this); // so that nothing of this takes a register during the steps
+            // Reloading the fields through an opaque pointer keeps them from occupying registers during the steps.
+            const Substitution &again = *opaque(this);
             NK_UNROLL
             for (size_t line = 0; line < strip_bytes; line += line_bytes)
                 prefetch(reinterpret_cast<uintptr_t>(again.sides_) + (again.first_ + height + row) * stride + at +
@@ -148,12 +152,13 @@ class Substitution {
     Byte *sides_;
     ptrdiff_t stride_;
     size_t bytes_;
-    size_t first_ = 0; // of the rows that are being solved
+    size_t first_ = 0; // the first of the rows that are being solved
     Divisor<Real> diagonal_[tallest];
 };
 
-// Crout's order: a column takes all its products when its turn comes, in one pass. A row that has been a pivot moves to
-// `done_` and leaves zeros, so that passes need no masks.
+// LU of a few tall columns in Crout's order: a column subtracts all its products in one pass, when its turn comes. A
+// row that has been a pivot moves to `done_` and leaves zeros behind, so the passes can cover whole columns without
+// masks.
 template <class Real>
 class Panel {
   public:
@@ -182,6 +187,7 @@ class Panel {
         return columns_.data + offset(column, columns_.row_stride) + row * sizeof(Real);
     }
 
+    // Subtracts the earlier columns' products from a column, and returns its largest magnitude.
     NK_INLINE Real update(size_t column) {
         Largest<Reals> largest[stripes];
         const ptrdiff_t stride = columns_.row_stride;
@@ -209,6 +215,7 @@ class Panel {
         return largest[0].value();
     }
 
+    // The first row of a column that has this magnitude.
     [[nodiscard]] NK_INLINE size_t find(size_t column, Real largest) const {
         constexpr uint32_t all = (1U << lanes_of<Reals>)-1;
         for (size_t row = 0;; row += lanes_of<Reals>)
@@ -218,6 +225,7 @@ class Panel {
                 return row + static_cast<size_t>(__builtin_ctz(~below));
     }
 
+    // Moves the pivot's row to `done_` and completes it as a row of U. Then divides the column by the pivot.
     NK_INLINE void retire(size_t step, size_t pivot) {
         Real *const row = done_[step];
         for (size_t column = 0; column < width_; ++column) {
@@ -245,7 +253,7 @@ class Panel {
     alignas(line_bytes) Real done_[widest_pivot_panel][widest_pivot_panel] = {};
 };
 
-// Each lane chooses its own pivots, and rows change places by selection.
+// Gaussian elimination of one system in each lane. Each lane chooses its own pivots, so rows are exchanged by blends.
 template <class Real>
 uint32_t solve_lanes(Byte *matrices, Byte *sides, size_t size, size_t count) {
     using Reals = Vector<Real>;
@@ -266,7 +274,8 @@ uint32_t solve_lanes(Byte *matrices, Byte *sides, size_t size, size_t count) {
         unusual |= bits_unless_at_least(magnitude_of(pivot), splat<Reals>(2 / Divisor<Real>::range)) |
                    bits_unless_at_least(splat<Reals>(Divisor<Real>::range / 2), magnitude_of(pivot));
 
-        // The pivot's row is gathered first. The row that it came from then takes the one that it displaces.
+        // Each lane's pivot row is first collected in `top`. The place that it came from then takes row `step`, which
+        // it displaces.
         Reals top[2 * widest_pivot_panel];
         const auto for_columns = [&](size_t row, const auto &visit) __attribute__((always_inline)) {
             for (size_t column = step + 1; column < size; ++column) visit(top[column], a(row, column), a(step, column));
@@ -304,8 +313,12 @@ uint32_t solve_lanes(Byte *matrices, Byte *sides, size_t size, size_t count) {
 }
 
 template <class Real>
-constexpr LinalgKernels kernels_of = {Substitution<Real>::solve, Panel<Real>::eliminate, solve_lanes<Real>,
-                                      vector_bytes / sizeof(Real)};
+constexpr LinalgKernels kernels_of = {
+    .substitute = Substitution<Real>::solve,
+    .eliminate = Panel<Real>::eliminate,
+    .solve_lanes = solve_lanes<Real>,
+    .lanes = vector_bytes / sizeof(Real),
+};
 constexpr LinalgKernels kernels[] = {kernels_of<double>, kernels_of<float>};
 
 } // namespace

@@ -1,6 +1,6 @@
 // Exponentials, logarithms, roots and rounding to within an ulp or two, over all of f32.
 //
-// A subnormal product costs a hundred cycles, so small values travel enlarged by 2^64 and only the last step of a
+// A subnormal product costs a hundred cycles, so small values are kept multiplied by 2^64, and only the last step of a
 // function can be subnormal. Polynomials are minimax fits of the relative error. Clamps keep NaN.
 #pragma once
 
@@ -11,23 +11,25 @@ namespace nk::NK_ISA {
 inline constexpr float enlarge = 0x1p64F;
 inline constexpr float shrink = 0x1p-64F;
 
-// With a constant in sight, gcc makes each of these a comparison and a blend.
+// The limit is hidden from gcc, which would otherwise turn each of these into a comparison and a blend.
 NK_INLINE F32 at_least(float lowest, F32 x) { return maximum(in_register(splat<F32>(lowest)), x); }
 NK_INLINE F32 at_most(float highest, F32 x) { return minimum(in_register(splat<F32>(highest)), x); }
 NK_INLINE F32 times_plus(F32 a, float b, F32 c) { return fused_multiply_add(a, splat<F32>(b), c); }
 
-// The square for a series that starts with 1, in which a smaller one would change nothing and might be subnormal.
+// x^2 for a series that starts with 1. It is raised to at least 2^-60, since a smaller square would not change the sum
+// and might be subnormal.
 NK_INLINE F32 series_square(F32 x) {
     const F32 magnitude = at_least(0x1p-30F, magnitude_of(x));
     return magnitude * magnitude;
 }
 
-// The constants of exp(rate x), so that no rounding of rate x is magnified.
+// The constants for computing exp(rate x) directly from x. Rounding the product rate x first would add an error that
+// the exponential magnifies. The period is the change in x that doubles the result, ln(2) / rate.
 struct Growth {
-    float doublings;  // in a unit of x
-    float period;     // the leading 12 bits of the x that doubles, whose multiples are exact
-    float period_low; // the rest
-    float terms[6];   // of expm1(rate r) / r, within 1.3e-8 for half a period either way
+    float doublings;  // 1 / period
+    float period;     // the period's leading 12 bits, so that its small multiples are exact
+    float period_low; // the rest of the period
+    float terms[6];   // the coefficients of expm1(rate r) / r, within 1.3e-8 for |r| up to half a period
 };
 
 consteval Growth growth_at(double rate) {
@@ -43,7 +45,7 @@ consteval Growth growth_at(double rate) {
 inline constexpr Growth natural_growth = growth_at(1);
 inline constexpr Growth natural_decay = growth_at(-1);
 
-// (1 + slope x remainder) x power
+// An exponential before its last multiplications: (1 + slope x remainder) x power, where `power` is a power of two.
 struct Exponential {
     F32 slope;
     F32 remainder;
@@ -53,8 +55,8 @@ struct Exponential {
     NK_INLINE F32 value() const { return mantissa() * power; }
 };
 
-// The parts of scale x exp(rate x), for a power of two that makes the result normal. less_multiple(n, period) is
-// x - n x period, which a caller may know more precisely than x.
+// The parts of scale x exp(rate x), where `scale` is a power of two that keeps the result normal. less_multiple(n,
+// period) returns x - n x period, which the caller may be able to compute more precisely than x itself.
 template <class LessMultiple>
 NK_INLINE Exponential exponential_parts(const Growth &growth, F32 x, F32 scale, const LessMultiple &less_multiple) {
     const F32 rounded = times_plus(x, growth.doublings, splat<F32>(integer_rounder));
@@ -104,7 +106,8 @@ NK_INLINE F32 logarithm_ratio(F32 x) {
                       -0.0576642938F, 0.020204505F, -0.00331845484F);
 }
 
-// For a function that is NaN below zero and keeps +infinity and NaN.
+// The special cases of a function on [0, infinity]: NaN below zero, `at_zero` at zero, x itself for +infinity and NaN,
+// and otherwise `inside`.
 NK_INLINE F32 on_half_line(F32 x, F32 at_zero, F32 inside) {
     const F32 results = x < infinity ? inside : x;
     return x < 0 ? splat<F32>(__builtin_nanf("")) : x == 0 ? at_zero : results;

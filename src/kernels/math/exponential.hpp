@@ -14,8 +14,8 @@ NK_INLINE F32 polynomial([[maybe_unused]] F32 x, float constant, Higher... highe
         return fused_multiply_add(polynomial(x, higher...), x, splat<F32>(constant));
 }
 
-// exp(x): exactly 1 at 0, and 0 below 2^(1/2 - cut). The relative error is 2^-23 (1 + |x|) or less. With the default
-// cut it takes x up to 89, and with any other up to 0.
+// exp(x), which is exactly 1 at x = 0. Results below 2^(1/2 - cut) become 0. The relative error is at most 2^-23 (1 +
+// |x|). With the default cut x may be up to 89, and with any other it must not be positive.
 template <int cut = 126>
 NK_INLINE F32 quick_exponential(F32 x) {
     constexpr float log2_e = 1.44269504F;
@@ -30,7 +30,8 @@ NK_INLINE F32 quick_exponential(F32 x) {
            as<F32>(as<U32>(rounded) << 23);
 }
 
-// For attention's weights, whose products with values and scales must not be subnormal either.
+// exp(score - maximum) for attention. It cuts off early, so that a weight's products with values and scales are not
+// subnormal either.
 NK_INLINE F32 softmax_weight(F32 difference) { return quick_exponential<72>(difference); }
 
 NK_INLINE F32 hyperbolic_tangent(F32 x) {

@@ -15,8 +15,9 @@ struct Angle {
 
 inline constexpr float large_angle = 0x1p16F;
 
-// Multiplies each large angle by just those 96 bits of 2 / pi that reach its last two whole bits and its fraction, as
-// Payne and Hanek do. No f32 is within 2^-30 of a multiple of pi / 2, so 62 bits of fraction are enough.
+// Payne-Hanek reduction. Each large angle is multiplied by only the 96 bits of 2 / pi that affect the product's
+// fraction and the last two bits of its integer part. No f32 is within 2^-30 of a multiple of pi / 2, so 62 bits of
+// fraction are enough.
 [[gnu::noinline]] inline Angle reduce_large_angles(F32 magnitudes, Angle angles) {
     static constexpr uint64_t words[] = {0,          0xA2F9836E, 0x4E441529, 0xFC2757D1,
                                          0xF534DDC0, 0xDB629599, 0x3C439041, 0xFE5163AB};

@@ -39,7 +39,8 @@ void divide(const Byte *row, size_t count, float divisor, Byte *target) {
     for_vectors(count, [&](auto place) { place.write(target, place.read(row) / divisor); });
 }
 
-// One step of Newton's method on the residual. Adding zero leaves no -0, whose sign could depend on masked keys.
+// Multiplies by the reciprocal, and refines that by one Newton step. Adding zero turns -0 into +0, since in attention
+// the sign of a zero could depend on masked keys.
 void divide_quickly(const Byte *row, size_t count, float divisor, Byte *target) {
     const F32 reciprocal = splat<F32>(1 / divisor);
     for_vectors(count, [&](auto place) {
