@@ -1,4 +1,4 @@
-/* Prints the library's version, the CPU, the path chosen for it and the kernel for each type. */
+/* Prints the library's version, the CPU, the path and tuning chosen for it and the kernel for each type. */
 #include <nkernels/nkernels.h>
 #include <stdio.h>
 #include <stdlib.h>

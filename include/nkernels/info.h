@@ -2,7 +2,7 @@
  *
  * The path is chosen once, at load, as the best that the CPU and the system support. The environment variable NK_ISA
  * caps it at a named path; a name that is no path of this architecture is ignored. "amx" is chosen only when it is
- * named.
+ * named, and so are "avx512bf16" and "neonbf16" on cores whose bf16 instruction is slower than f32.
  */
 #ifndef NKERNELS_INFO_H
 #define NKERNELS_INFO_H
@@ -49,8 +49,8 @@ size_t nk_kernel_count(void);
 /* Describes the kernel `index`, below nk_kernel_count(). */
 nk_status_t nk_kernel_info(size_t index, nk_kernel_info_t *info);
 
-/* Writes a report of the version, the CPU, the path and the kernels, as snprintf would: at most `size` bytes with the
- * terminator. Returns the length of the whole report. `text` may be null if `size` is 0.
+/* Writes a report of the version, the CPU, the path, the tuning and the kernels, as snprintf would: at most `size`
+ * bytes with the terminator. Returns the length of the whole report. `text` may be null if `size` is 0.
  */
 size_t nk_describe(char *text, size_t size);
 

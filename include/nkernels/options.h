@@ -25,9 +25,9 @@ enum {
     NK_FLAG_COMPENSATED = 4, /* f64 x f64 dots are summed as if in twice the precision, at a tenth of the speed */
     NK_FLAG_SIGNED_BITS = 8, /* against wider rows, the bits of a u1 matrix count as -1 and +1 rather than 0 and 1 */
     NK_FLAG_STRUCTURE_ONLY = 16, /* nk_packed_verify reads the header alone */
-    /* Against a bf16 or 8-bit cache, or bf16 weights, wider rows may be rounded to bf16. They are where the CPU has a
-     * bf16 engine, which is twice as fast. In attention that engine also rounds the softmax weights, and serves bf16
-     * and 8-bit queries anyway.
+    /* Against a bf16 or 8-bit cache, or bf16 weights, wider rows may be rounded to bf16. They are where the path has a
+     * bf16 engine, which is by default only on CPUs where that is faster than f32. In attention that engine also rounds
+     * the softmax weights, and serves bf16 and 8-bit queries anyway.
      */
     NK_FLAG_ROUND_TO_BF16 = 32,
     NK_FLAG_RENORMALIZE = 64,     /* the router's k weights are scaled to sum to 1 */

@@ -72,8 +72,10 @@ nk_status_t nk_kernel_info(size_t index, nk_kernel_info_t *info) {
 
 size_t nk_describe(char *text, size_t size) { // NOLINT(readability-non-const-parameter): Report writes through it
     Report report{text, text != nullptr ? size : 0};
-    report.add("nkernels %s\ncpu:     %s\ncache:   %zu KiB of level 2\nthreads: %zu\npath:    %s\nbuilt:  ",
-               nk_version(), cpu_name(), kernel_table().tuning.level2_bytes >> 10, nk_default_threads(), nk_isa_name());
+    report.add(
+        "nkernels %s\ncpu:     %s\ncache:   %zu KiB of level 2\nthreads: %zu\npath:    %s\ntuning:  %s\nbuilt:  ",
+        nk_version(), cpu_name(), kernel_table().tuning.level2_bytes >> 10, nk_default_threads(), nk_isa_name(),
+        detect_core().name);
     for (const char *path : built_paths()) report.add(" %s", path);
     report.add("\n\n%-6s%-6s%-8s%-16s%-9s%s\n", "left", "right", "result", "isa", "engine", "tile");
     for (size_t index = 0; index < nk_kernel_count(); ++index) {

@@ -1,5 +1,6 @@
 // The fused products, plain and grouped.
 #include "ops/matmul/matmul.hpp"
+#include "ops/dots/plan.hpp"
 
 #include "api/call.hpp"
 #include "api/operand.hpp"
@@ -141,6 +142,22 @@ Status read_bank_scale(const Call &call, matmul::Layer &layer) {
     return layer.has_bank_scale ? encoded::require_entries(layer.w, {0, layer.w.rows}, "bank") : NK_SUCCESS;
 }
 
+// Turns y = x w^T into y^T = w x^T where that is faster, and gives the same bits: both operands are floats that the f32
+// engine takes exactly, and nothing else tells rows from columns. The bias of one column serves every row.
+void exchange_if_better(matmul::Layer &layer) {
+    const auto is_exact = [](nk_type_t type) {
+        return type == NK_TYPE_F32 || type == NK_TYPE_BF16 || type == NK_TYPE_F16;
+    };
+    if (!dots::is_better_exchanged(layer.x, layer.w) || !is_exact(layer.x.type) || !is_exact(layer.w.type) ||
+        layer.rounds_to_bf16 || layer.x_format || layer.w_format || !layer.adapters.empty() ||
+        elements[layer.y.type].bits < 8 || (layer.bias.type != NK_TYPE_NONE && layer.w.rows != 1))
+        return;
+    std::swap(layer.x, layer.w);
+    layer.y = dots::transposed(layer.y);
+    layer.bias.columns = layer.y.columns;
+    layer.bias.grid.column_stride = 0;
+}
+
 } // namespace
 
 nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmul_t *matmul, const nk_output_t *y,
@@ -153,6 +170,7 @@ nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmu
         NK_TRY(encoded::require_entries(layer.w, {0, layer.w.rows}, "w"));
         NK_TRY(read_bias(arguments.settings.bias, 1, layer, arguments.accesses));
         NK_TRY(read_adapters(arguments));
+        exchange_if_better(layer);
         return nk::matmul::matmul(kernel_table(), layer, call.execution);
     });
 }

@@ -10,6 +10,15 @@
 namespace nk {
 namespace {
 
+Status compute(nk_metric_t metric, const ProductKernel &kernel, const Matrix &a, const Matrix &b, const Output &c,
+               const dots::Region &region, const Call &call) {
+    const dots::Region share = region.share(call.execution);
+    const dots::Product product{kernel_table(),
+                                dots::fastest_form(kernel, a.rows_from(share.rows.begin, share.rows.size())), a, b,
+                                metric != NK_METRIC_DOT};
+    return distances::distances(product, metric, share, c, call.flags, call.execution);
+}
+
 Status run_region(nk_metric_t metric, const Matrix &a, const Matrix &b, const Output &c, const Names &names,
                   const dots::Region &region, const Call &call) {
     const ProductKernel *kernel = nullptr;
@@ -17,11 +26,10 @@ Status run_region(nk_metric_t metric, const Matrix &a, const Matrix &b, const Ou
     NK_TRY(require_shape(c, names.result, a.rows, b.rows));
     NK_TRY(Accesses().writes(c, names.result).reads(a, names.left).reads(b, names.right).status());
     if (region.empty()) return NK_SUCCESS;
-    const dots::Region share = region.share(call.execution);
-    const dots::Product product{kernel_table(),
-                                dots::fastest_form(*kernel, a.rows_from(share.rows.begin, share.rows.size())), a, b,
-                                metric != NK_METRIC_DOT};
-    return distances::distances(product, metric, share, c, call.flags, call.execution);
+    // Every metric of two rows of one type is symmetric, to the last bit.
+    if (a.type == b.type && dots::is_better_exchanged(a, b))
+        return compute(metric, *kernel, b, a, dots::transposed(c), {{region.columns, region.rows}}, call);
+    return compute(metric, *kernel, a, b, c, region, call);
 }
 
 Status general_product(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,

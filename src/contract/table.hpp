@@ -29,7 +29,10 @@ struct KernelTable : FamilyKernels {
         return nullptr;
     }
 
-    [[nodiscard]] bool has_bf16_engine() const { return attention[NK_TYPE_BF16][1] != nullptr; }
+    [[nodiscard]] bool has_bf16_engine() const {
+        const ProductKernel &kernel = *product(NK_TYPE_BF16, NK_TYPE_BF16, NK_TYPE_F32, 0);
+        return kernel.unit_bytes >> kernel.unit_shift == sizeof(uint16_t); // the f32 engine widens its left rows
+    }
 
     [[nodiscard]] TransposeFunction transpose(size_t element_bytes) const {
         return transposes->by_size[__builtin_ctzll(element_bytes)];

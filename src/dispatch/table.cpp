@@ -36,7 +36,8 @@ void enter(FamilyKernels &table, const FamilyKernels &offered) {
 }
 
 KernelTable build_table() {
-    const Choice choice = choose_path(detect_features(), std::getenv("NK_ISA"), built_paths(), request_features);
+    const Choice choice =
+        choose_path(detect_features(), detect_core(), std::getenv("NK_ISA"), built_paths(), request_features);
     KernelTable table;
     table.path = choice.path;
     table.tuning = choose_tuning(reported_level2_bytes());

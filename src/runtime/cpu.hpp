@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/basics.hpp"
+#include "base/core.hpp"
 #include "base/features.hpp"
 
 namespace nk {
@@ -13,6 +14,7 @@ Features detect_features();
 bool request_features(Features features);
 
 const char *cpu_name();
+Core detect_core();
 
 // One core's second-level cache, from which block sizes follow.
 long reported_level2_bytes(); // 0 or less if the system does not say

@@ -50,7 +50,6 @@ inline constexpr Features popcount_feature = 0;
 
 inline constexpr Features needed_features = feature::avx512_family | vnni_feature | bf16_feature | popcount_feature;
 inline constexpr Instructions has{.fusion = true,
-                                  .repeating_operands = true,
                                   .byte_pairs = true,
                                   .int8_quads = vnni_feature != 0,
                                   .bf16_pairs = bf16_feature != 0,
@@ -58,15 +57,6 @@ inline constexpr Instructions has{.fusion = true,
                                   .word_products = true,
                                   .word_popcount = popcount_feature != 0,
                                   .ternary_logic = true};
-
-NK_INLINE F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum) {
-    __asm__("vfmadd231ps %2%{1to16%}, %1, %0" : "+v"(sum) : "v"(b), "m"(*reinterpret_cast<const float *>(a)));
-    return sum;
-}
-NK_INLINE F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum) {
-    __asm__("vfmadd231pd %2%{1to8%}, %1, %0" : "+v"(sum) : "v"(b), "m"(*reinterpret_cast<const double *>(a)));
-    return sum;
-}
 
 NK_INLINE U32 multiply_add_small_quads(U8 a, I8 b, U32 sum) {
     U32 products;

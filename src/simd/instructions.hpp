@@ -5,19 +5,18 @@
 namespace nk {
 
 struct Instructions {
-    bool fusion = false;             // multiply-adds are fused, and so round once
-    bool repeating_operands = false; // a multiply-add can broadcast an operand from memory
-    bool lane_operands = false;      // a multiply-add can broadcast an operand from a lane of a register
-    bool byte_pairs = false;         // unsigned times signed bytes, summed in pairs (pmaddubsw); also pshufb
-    bool int8_quads = false;         // products of bytes, summed in fours (vpdpbusd, sdot)
-    bool like_signs = false;         // byte operands are both signed or both unsigned, rather than one of each
-    bool bf16_pairs = false;         // products of bf16, summed in pairs (vdpbf16ps, bfdot)
-    bool table_pairs = false;        // each 16-byte half of a vector can look bytes up in its own table
-    unsigned lookup_bits = 0;        // the index bits of a lookup of 32-bit words in a register; 0 if there is none
-    bool word_products = false;      // products of 32 x 32 bits into 64
-    bool byte_popcount = false;      // the popcount of each byte
-    bool word_popcount = false;      // the popcount of each 32-bit lane
-    bool ternary_logic = false;      // any bitwise function of three operands (vpternlogd)
+    bool fusion = false;        // multiply-adds are fused, and so round once
+    bool lane_operands = false; // a multiply-add can broadcast an operand from a lane of a register
+    bool byte_pairs = false;    // unsigned times signed bytes, summed in pairs (pmaddubsw); also pshufb
+    bool int8_quads = false;    // products of bytes, summed in fours (vpdpbusd, sdot)
+    bool like_signs = false;    // byte operands are both signed or both unsigned, rather than one of each
+    bool bf16_pairs = false;    // products of bf16, summed in pairs (vdpbf16ps, bfdot)
+    bool table_pairs = false;   // each 16-byte half of a vector can look bytes up in its own table
+    unsigned lookup_bits = 0;   // the index bits of a lookup of 32-bit words in a register; 0 if there is none
+    bool word_products = false; // products of 32 x 32 bits into 64
+    bool byte_popcount = false; // the popcount of each byte
+    bool word_popcount = false; // the popcount of each 32-bit lane
+    bool ternary_logic = false; // any bitwise function of three operands (vpternlogd)
 };
 
 } // namespace nk

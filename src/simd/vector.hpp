@@ -124,8 +124,6 @@ NK_INLINE Pointer opaque(Pointer pointer) {
 }
 
 // Optional instructions, each defined where the set has what is named beside it.
-F32 multiply_add_repeated(const Byte *a, F32 b, F32 sum); // has.repeating_operands
-F64 multiply_add_repeated(const Byte *a, F64 b, F64 sum);
 U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has.byte_pairs: into two int16 sums for each lane
 U32 multiply_byte_pairs(U8 a, I8 b);                // has.byte_pairs: the same without the sums
 I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has.word_products: of the low halves, as int32

@@ -72,7 +72,7 @@ TEST_CASE("The report names the CPU, the path and each kernel's engine, and is c
     const std::size_t length = nk_describe(nullptr, 0);
     std::string report(length, '?');
     REQUIRE(nk_describe(report.data(), length + 1) == length);
-    std::set<std::string> words = {nk_version(), nk_isa_name(), nk_cpu_name()};
+    std::set<std::string> words = {nk_version(), nk_isa_name(), nk_cpu_name(), "tuning:"};
     for (const Kernel &kernel : kernels()) {
         words.insert({kernel.isa, kernel.engine});
         CHECK(kernel.tile_rows * kernel.tile_columns > 0);

@@ -116,7 +116,8 @@ Case Attender::describe(const std::string &family, const std::string &variant, s
     } else {
         timed.operations = shape.operations();
         // Where the CPU has no bf16 engine, the table names f32's for bf16 too. Attention does not use AMX.
-        timed.engine = without_tiles(kernel_named(needs_f32(type) ? "f32.f32.f32" : "bf16.bf16.f32").engine);
+        const std::string engine = kernel_named(needs_f32(type) ? "f32.f32.f32" : "bf16.bf16.f32").engine;
+        timed.engine = engine == "bf16" ? engine : "f32";
     }
     return timed;
 }

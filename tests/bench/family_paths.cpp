@@ -75,7 +75,7 @@ void gguf_against(Session &session, const CappedLibrary &older, nk_gguf_t type) 
 const char *predecessor_of(std::string_view path) {
     if (path == "avxvnni" || path == "avx512") return "avx2";
     if (path == "avx512vnni" || path == "avx512bf16") return "avx512";
-    if (path == "amx") return "avx512bf16";
+    if (path == "amx") return "avx512vnni";
     return path == "neondot" || path == "neonbf16" ? "neon" : nullptr;
 }
 

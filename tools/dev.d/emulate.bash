@@ -2,7 +2,7 @@
 
 # The architecture, qemu's name for the CPU, the path that the library must choose on it, and any NK_ISA.
 emulated_cpus=('x86_64 Nehalem portable' 'x86_64 Haswell avx2'
-    'aarch64 cortex-a53 neon' 'aarch64 neoverse-n1 neondot' 'aarch64 max neonbf16')
+    'aarch64 cortex-a53 neon' 'aarch64 neoverse-n1 neondot' 'aarch64 max neonbf16 neonbf16')
 
 # on_cpu PROGRAM ARGUMENT...: runs a program of build/$name under qemu, as the $cpu of $architecture. A test program
 # fails unless the library takes $path, with NK_ISA set to $cap.

@@ -17,21 +17,22 @@
 
 namespace nk::NK_ISA {
 
-// Both micro-kernels for `height` rows by `width` vectors.
-template <class Engine, class Reader, size_t height, size_t width>
+// Both micro-kernels for `height` rows by `width` vectors. A step's rows may take several `passes` over the same
+// panels, each from its own `first_row`.
+template <class Engine, class Reader, size_t height, size_t width, size_t passes = 1>
 class AttentionTile {
   public:
     static constexpr size_t panel_vectors = panel_lanes / lanes;
 
     // QK: writes the scaled scores of `width` vectors of keys, from vector `first` of the tile on.
-    NK_INLINE static void score(const AttentionStep &step, size_t first) {
+    NK_INLINE static void score(const AttentionStep &step, size_t first, size_t first_row = 0) {
         const Byte *keys[panels];
         NK_UNROLL
         for (size_t panel = 0; panel < panels; ++panel)
             keys[panel] = step.blocks[first / panel_vectors + panel] + first % panel_vectors * vector_size;
         F32 sums[height][width] = {};
         Fetcher fetcher(*step.fetch);
-        const Byte *left = step.queries;
+        const Byte *left = step.queries + first_row * line_bytes;
         size_t at = 0;
         const auto right = [&](size_t panel) { return keys[panel] + at; };
         for (size_t slots = step.key_groups / slot_groups; slots != 0; --slots, left += slot_stride)
@@ -44,7 +45,7 @@ class AttentionTile {
         NK_UNROLL
         for (size_t vector = 0; vector < width; ++vector) {
             const auto factors = load<F32>(step.key_factors + (first + vector) * lanes);
-            Byte *const slots = step.scores + (first + vector) / panel_vectors * slot_stride +
+            Byte *const slots = step.scores + first_row * line_bytes + (first + vector) / panel_vectors * slot_stride +
                                 (first + vector) % panel_vectors * vector_bytes;
             NK_UNROLL
             for (size_t row = 0; row < height; ++row) store(slots + row * line_bytes, sums[row][vector] * factors);
@@ -53,16 +54,17 @@ class AttentionTile {
 
     // PV: for `width` vectors of channels from vector `first` on, rescales the results by the alphas and adds the
     // tile's weighted values.
-    NK_INLINE static void add_values(const AttentionStep &step, size_t first) {
+    NK_INLINE static void add_values(const AttentionStep &step, size_t first, size_t first_row = 0) {
         constexpr size_t panel_size = slot_groups * group_size;
-        Byte *const results = step.partial.rows + first * vector_bytes;
         const size_t stride = step.partial.stride;
+        Byte *const results = step.partial.rows + first_row * stride + first * vector_bytes;
         F32 sums[height][width];
         NK_UNROLL
         for (size_t row = 0; row < height; ++row) {
             NK_UNROLL
             for (size_t vector = 0; vector < width; ++vector)
-                sums[row][vector] = load<F32>(results + row * stride + vector * vector_bytes) * step.alphas[row];
+                sums[row][vector] =
+                    load<F32>(results + row * stride + vector * vector_bytes) * step.alphas[first_row + row];
         }
         Fetcher fetcher(*step.fetch);
         const size_t start =
@@ -75,8 +77,8 @@ class AttentionTile {
                     ? address_of(step.blocks[block + 1]) - address_of(step.blocks[block])
                     : address_of(step.blocks[step.first_block]) - address_of(step.blocks[block]) + panels * panel_size;
             add_slot(
-                sums, step.scores + block * slot_stride, [&](size_t panel) { return values + panel * panel_size; },
-                values, ahead, fetcher);
+                sums, step.scores + block * slot_stride + first_row * line_bytes,
+                [&](size_t panel) { return values + panel * panel_size; }, values, ahead, fetcher);
         }
         fetcher.save();
         Byte *target = opaque(results);
@@ -103,7 +105,7 @@ class AttentionTile {
       public:
         NK_INLINE explicit Fetcher(Fetch &fetch)
             : fetch_(fetch), next_(fetch.next), length_(length_of(fetch.current)),
-              advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024 * streams)) {}
+              advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024 * streams * passes)) {}
 
         // Prefetches one round's share, and moves on to the next stretch at the end of this one.
         NK_INLINE void take_turn() {
@@ -143,7 +145,7 @@ class AttentionTile {
     template <size_t groups, class Right, class Cursor>
     NK_INLINE static void add_groups(F32 (&sums)[height][width], const Byte *&left, const Right &right, Cursor &cursor,
                                      uintptr_t ahead) {
-        add_steps<Engine, groups * Reader::steps, 3>(
+        add_steps<Engine, groups * Reader::steps>(
             sums, [&](size_t step) __attribute__((always_inline)) { return left + step * Engine::step_bytes; },
             [&](size_t step, size_t vector) __attribute__((always_inline)) {
                 const size_t within = step / Reader::steps * group_size + vector % panel_vectors * vector_size;
@@ -171,16 +173,24 @@ class AttentionTile {
     }
 };
 
-// Covers a whole step with tiles of `width` vectors, and then with tiles of one panel for what is left over.
+// Covers a whole step with tiles of `width` vectors, and then with tiles of one panel for what is left over. Where the
+// engine has wide tiles, a full group of rows first goes through those, in two halves.
 template <class Engine, class Reader, size_t height, size_t width>
 struct AttentionProducts {
     using Wide = AttentionTile<Engine, Reader, height, width>;
     static constexpr size_t panel_vectors = Wide::panel_vectors;
     using Narrow = AttentionTile<Engine, Reader, height, panel_vectors>;
+    using Half = AttentionTile<Engine, Reader, wide_tile_rows, wide_tile_vectors, 2>;
+    static constexpr bool has_halves = has_wide_tiles<Engine, Reader> && height == 2 * wide_tile_rows;
 
     static void score(const AttentionStep &step) {
         const size_t end = step.end_block * panel_vectors;
         size_t first = step.first_block * panel_vectors;
+        if constexpr (has_halves)
+            for (; first + wide_tile_vectors <= end; first += wide_tile_vectors) {
+#pragma GCC unroll 1
+                for (size_t row = 0; row < height; row += wide_tile_rows) Half::score(step, first, row);
+            }
         for (; first + width <= end; first += width) Wide::score(step, first);
         if constexpr (width > panel_vectors)
             for (; first < end; first += panel_vectors) Narrow::score(step, first);
@@ -188,6 +198,11 @@ struct AttentionProducts {
     static void add_values(const AttentionStep &step) {
         const size_t end = step.value_panels * panel_vectors;
         size_t first = 0;
+        if constexpr (has_halves)
+            for (; first + wide_tile_vectors <= end; first += wide_tile_vectors) {
+#pragma GCC unroll 1
+                for (size_t row = 0; row < height; row += wide_tile_rows) Half::add_values(step, first, row);
+            }
         for (; first + width <= end; first += width) Wide::add_values(step, first);
         if constexpr (width > panel_vectors)
             for (; first < end; first += panel_vectors) Narrow::add_values(step, first);

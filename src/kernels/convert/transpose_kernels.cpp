@@ -92,6 +92,15 @@ void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
             const size_t column = smaller(next_column, columns - block);
             transpose_blocks<Type, bytes>(source + offset(row, source_stride) + column * sizeof(Type), source_stride,
                                           target + offset(column, target_stride) + row * sizeof(Type), target_stride);
+            // The hardware does not foresee reads that go down a band, so each block prefetches its share of the same
+            // cache lines of the next 16 rows, which are the next panel of a product's operand.
+            constexpr size_t line_blocks = line_bytes / block_bytes;
+            constexpr size_t share = divide_up(band, line_blocks);
+            const size_t later = row + larger(band, panel_lanes) + next_column / block % line_blocks * share;
+            NK_UNROLL
+            for (size_t index = 0; index < share; ++index)
+                prefetch(reinterpret_cast<uintptr_t>(source) + (later + index) * static_cast<uintptr_t>(source_stride) +
+                         column * sizeof(Type));
         }
     }
 }

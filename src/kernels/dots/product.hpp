@@ -31,7 +31,7 @@ constexpr ProductKernel describe_product(nk_type_t result, nk_flags_t flags) {
 template <class Engine>
 constexpr void add_staging(ProductKernel &kernel, decltype(ProductKernel::stage) function, size_t steps,
                            size_t from_rows) {
-    kernel.staged = make_tiles<Engine, Decoded<Engine>, Engine::tallest>();
+    kernel.staged = make_decoded_tiles<Engine>();
     kernel.stage = function;
     kernel.staged_from = from_rows;
     kernel.stage_group_bytes = steps * panel_lanes * Engine::step_bytes;
@@ -45,13 +45,13 @@ struct Decoding {
 
     // Staging an operand costs about as much as 16 instructions, once. Decoding it in registers costs `cost`
     // instructions in every tile of rows.
-    constexpr Decoding(size_t engine_tallest, size_t cost, size_t steps) : tallest(engine_tallest) {
+    constexpr Decoding(size_t engine_tallest, size_t cost, size_t steps, bool stages_wide) : tallest(engine_tallest) {
         // A costly codec needs registers of its own, and many steps in a lane make a tile's code long. Both call for
         // fewer rows.
         if (cost > 2) tallest = steps > 4 || vector_registers < 32 ? 2 : 8;
         staged_from = larger(1, (vector_registers < 32 ? 8 : 16) / cost) * tallest + 1;
-        // A single instruction hides among a 12-row tile's multiply-adds.
-        if (cost == 1 && tallest >= 12) staged_from = SIZE_MAX;
+        // A single instruction hides among a 12-row tile's multiply-adds, so staging pays only if its tiles are better.
+        if (cost == 1 && tallest >= 12) staged_from = stages_wide ? staged_from / 2 : SIZE_MAX;
     }
 };
 
@@ -66,9 +66,10 @@ constexpr ProductKernel make_product(nk_type_t result, nk_flags_t flags = 0,
     constexpr bool is_native =
         Reader::steps == 1 && Reader::lane_size == Engine::step_bytes && elements[right].scale == 1;
     if constexpr (is_native)
-        kernel.direct = make_tiles<Engine, Decoded<Engine>, Engine::tallest>();
+        kernel.direct = make_decoded_tiles<Engine>();
     else {
-        constexpr Decoding decoding(Engine::tallest, Engine::decode_cost(elements[right].bits), Reader::steps);
+        constexpr Decoding decoding(Engine::tallest, Engine::decode_cost(elements[right].bits), Reader::steps,
+                                    has_wide_tiles<Engine, Decoded<Engine>>);
         kernel.direct = make_tiles<Engine, Reader, decoding.tallest>();
         if constexpr (decoding.staged_from != SIZE_MAX)
             add_staging<Engine>(kernel, stage<Engine, Reader>, Reader::steps, decoding.staged_from);

@@ -11,8 +11,9 @@
 //
 // The left lines are numbered in their order in memory. Interleaving them by row puts every operand at a constant
 // offset from one pointer, and makes the rows a single stream. The Engine supplies the multiply-add, and the Reader
-// turns a panel's lanes into its operands (kernels/engines/engines.hpp). A call with fewer rows or panels than the
-// tile's shape computes the whole shape anyway, and skips the stores of what is spare.
+// turns a panel's lanes into its operands (kernels/engines/engines.hpp). A call with fewer rows than the tile's
+// shape computes the whole shape anyway, and skips the stores of what is spare. So does one with fewer panels, unless
+// the tile is wide enough to have narrower forms.
 #pragma once
 
 #include "contract/kernels.hpp"
@@ -42,9 +43,15 @@ NK_INLINE void in_stints(const Tile &tile, const Multiply &multiply) {
 template <class Engine, class Reader, size_t height, size_t width>
 class TileLoop {
   public:
-    static void multiply(const Tile &tile) {
+    static void multiply(const Tile &tile) { multiply_rest(tile, 0); }
+
+    // Multiplies the strip from vector `first` on.
+    [[gnu::noinline]] static void multiply_rest(const Tile &tile, size_t first) {
         assert(tile.rows != 0 && tile.rows <= height && tile.panels != 0 && tile.panels <= max_strip_panels);
-        for (size_t first = 0; first < tile.panels * panel_vectors; first += width) {
+        for (; first < tile.panels * panel_vectors; first += width) {
+            if constexpr (has_wide_tiles<Engine, Reader> && height > 2 && width > panel_vectors)
+                if (first + width > tile.panels * panel_vectors)
+                    return TileLoop<Engine, Reader, height, width - panel_vectors>::multiply_rest(tile, first);
             if constexpr (Engine::stint_lines == 0)
                 multiply_from(tile, first);
             else
@@ -85,7 +92,7 @@ class TileLoop {
     template <size_t groups>
     NK_INLINE static void add_groups(Sum (&sums)[height][width], const Byte *&left, const Byte *(&right)[panels],
                                      const Byte *&ahead) {
-        add_steps<Engine, groups * Reader::steps, 2>(
+        add_steps<Engine, groups * Reader::steps>(
             sums,
             [&](size_t step) __attribute__((always_inline)) {
                 return left + step / line_steps * height * line_bytes + step % line_steps * Engine::step_bytes;
@@ -214,6 +221,7 @@ template <class Engine, class Reader>
 consteval size_t tile_width(size_t height) {
     // A lookup engine's left operand is a whole line, so each load of one should serve as many panels as possible.
     if (Engine::step_bytes == line_bytes) return max_strip_panels;
+    if (has_wide_tiles<Engine, Reader> && height > 2) return wide_tile_vectors;
     const size_t sums = vector_registers / 2 / (sizeof(typename Engine::Sum) / vector_bytes);
     // Decoding eight vectors at once would spill registers. With 16-byte vectors that happens for 8-bit elements. With
     // 32-byte vectors it happens for smaller elements, and for 8-bit ones that are decoded to floats.
@@ -233,6 +241,13 @@ constexpr TileSet make_tiles() {
     for (size_t rows = 1; rows <= height; ++rows)
         set.by_rows[rows] = {TileLoop<Engine, Reader, height, tile_width<Engine, Reader>(height)>::multiply, height};
     return set;
+}
+
+// The micro-kernels for panels that are in the engine's own format.
+template <class Engine>
+constexpr TileSet make_decoded_tiles() {
+    using Reader = Decoded<Engine>;
+    return make_tiles<Engine, Reader, (has_wide_tiles<Engine, Reader> ? wide_tile_rows : Engine::tallest)>();
 }
 
 } // namespace nk::NK_ISA

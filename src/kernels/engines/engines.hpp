@@ -25,6 +25,8 @@ struct EngineShape {
     // The largest MR. With two vectors of sums for each row, it fills three quarters of the registers: 12 x 2 of 32, or
     // 6 x 2 of 16. Tall tiles spread the cost of decoding a right operand over the most rows.
     static constexpr size_t tallest = vector_registers * 3 / 8;
+    // Whether a step is a single instruction that needs no spare register, so that loads are what limits the tile.
+    static constexpr bool is_one_instruction = false;
     // Whether a step is just multiply_add_lane, on instruction sets that have that.
     static constexpr bool takes_lanes = true;
     // An engine whose sums are narrow must `widen` them before they overflow. The depth between two widenings is a
@@ -34,6 +36,7 @@ struct EngineShape {
 
 struct F64Engine : EngineShape<F64, F64, 1, 8> {
     static constexpr char name[] = "f64";
+    static constexpr bool is_one_instruction = true;
     static constexpr size_t decode_cost(size_t) { return 2; }
 
     template <class AnyCodec>
@@ -57,6 +60,7 @@ struct CompensatedEngine : F64Engine {
         F64 error;
     };
     static constexpr char name[] = "dot2";
+    static constexpr bool is_one_instruction = false;
     static constexpr bool takes_lanes = false;
     static constexpr size_t tallest = vector_registers / 8;
 
@@ -71,6 +75,7 @@ struct CompensatedEngine : F64Engine {
 
 struct F32Engine : EngineShape<F32, F32, 1> {
     static constexpr char name[] = "f32";
+    static constexpr bool is_one_instruction = true;
     static constexpr size_t decode_cost(size_t bits) { return bits >= 16 ? 1 : 5; }
 
     template <class AnyCodec>
@@ -88,6 +93,7 @@ struct F32Engine : EngineShape<F32, F32, 1> {
 template <class Engine>
 struct DifferenceEngine : Engine {
     using Reals = typename Engine::Sum;
+    static constexpr bool is_one_instruction = false;
     static constexpr bool takes_lanes = false;
 
     NK_INLINE static void step(Reals &sum, Reals left, Reals right) {
@@ -98,6 +104,7 @@ struct DifferenceEngine : Engine {
 
 struct Bf16Engine : EngineShape<U16, F32, 2> {
     static constexpr char name[] = "bf16";
+    static constexpr bool is_one_instruction = true;
     static constexpr size_t decode_cost(size_t) { return 8; }
 
     template <class AnyCodec>
@@ -140,6 +147,7 @@ struct Int16Engine : IntegerEngine<I16> {
 template <bool left_is_unsigned>
 struct Int8Engine : IntegerEngine<I8> {
     static constexpr char name[] = "i8";
+    static constexpr bool is_one_instruction = has.int8_quads;
 
     NK_INLINE static void step(U32 &sum, I8 left, I8 right) {
         const U8 unsigned_bytes = as<U8>(left_is_unsigned ? left : right);
@@ -219,20 +227,10 @@ struct ByteCountEngine : BitEngine {
     NK_INLINE static U32 widen(U32 sums) { return ShortEngine::widen(sums); }
 };
 
-// One step of one row of a tile.
-template <class Engine, size_t height, size_t period, size_t width, class Sum, class Operand>
-NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width], size_t row) {
-    // A multiply-add that broadcasts its left operand from memory (an embedded broadcast) saves an instruction but adds
-    // a load. One row in every `period` uses it. A period of 2 measured best where the left rows stream from the
-    // second-level cache, and 3 where they stay in the first.
-    if constexpr (has.repeating_operands && (std::is_same_v<Engine, F32Engine> || std::is_same_v<Engine, F64Engine>)) {
-        if (height > 2 && row % period == 0) {
-            NK_UNROLL
-            for (size_t vector = 0; vector < width; ++vector)
-                sums[vector] = multiply_add_repeated(left, columns[vector], sums[vector]);
-            return;
-        }
-    }
+// One step of one row of a tile. The left operand is broadcast once, into a register. AVX-512 could broadcast it inside
+// each multiply-add, but every such instruction is a load too, and Intel's cores do only two loads a cycle.
+template <class Engine, size_t width, class Sum, class Operand>
+NK_INLINE void add_row(Sum (&sums)[width], const Byte *left, const Operand (&columns)[width]) {
     Operand operand;
     if constexpr (Engine::step_bytes == line_bytes)
         operand = in_register(load<Operand>(left));
@@ -258,13 +256,10 @@ NK_INLINE void add_lanes(Sum (*sums)[width], const Byte *left, const Operand (&c
     }
 }
 
-// `steps` steps of a tile, whose first left row is at left(step) and whose right operands are right(step, vector).
-// Where a multiply-add takes its operand from a lane, one load serves two steps; four would leave too few registers.
-template <class Engine, size_t steps, size_t period, size_t height, size_t width, class Sum, class Left, class Right,
-          class After>
 // `steps` steps of a tile. left(step) is the address of the first row's operand, right(step, vector) is a right
 // operand, and after(step) is called once each step is done, for prefetching. Where a multiply-add takes its operand
 // from a lane, one load of a left row serves two steps; serving four would leave too few registers.
+template <class Engine, size_t steps, size_t height, size_t width, class Sum, class Left, class Right, class After>
 NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Right &right, const After &after) {
     constexpr size_t together =
         has.lane_operands && Engine::takes_lanes && steps % 2 == 0 && (height + 2) * width < vector_registers ? 2 : 1;
@@ -277,7 +272,7 @@ NK_INLINE void add_steps(Sum (&sums)[height][width], const Left &left, const Rig
         NK_UNROLL
         for (size_t row = 0; row < height; ++row) {
             if constexpr (together == 1)
-                add_row<Engine, height, period>(sums[row], left(step) + row * line_bytes, columns[0], row);
+                add_row<Engine>(sums[row], left(step) + row * line_bytes, columns[0]);
             else if (constexpr size_t rows = 2 - height % 2; row % rows == 0)
                 add_lanes<rows, Engine::step_bytes>(sums + row, left(step) + row * line_bytes, columns);
         }
@@ -308,5 +303,14 @@ struct Decoded {
         return load<typename Engine::Operand>(lanes);
     }
 };
+
+// On AVX-512, a tile that has nothing to decode is 6 rows by 4 vectors rather than 12 by 2. Its 24 multiply-adds then
+// take 10 loads and not 14, which is worth a tenth of the speed on Ice Lake. Arm needs no broadcasts, and AVX2 has too
+// few registers.
+template <class Engine, class Reader>
+inline constexpr bool has_wide_tiles =
+    vector_bytes == line_bytes &&Engine::is_one_instruction &&std::is_same_v<Reader, Decoded<Engine>>;
+inline constexpr size_t wide_tile_rows = 6;
+inline constexpr size_t wide_tile_vectors = 4;
 
 } // namespace nk::NK_ISA

@@ -72,7 +72,7 @@ class HalvesTile {
             for (; left != end; left += 4 * round_quads, ahead += 4 * round_quads * height, upcoming += advance) {
                 fetch(upcoming, tile.upcoming_stride, 0, 1);
                 if (advance > line_bytes) fetch(upcoming, tile.upcoming_stride, 1, round_quads);
-                add_steps<Engine, round_quads, 2>(
+                add_steps<Engine, round_quads>(
                     sums, [&](size_t step) __attribute__((always_inline)) { return left + 4 * step; },
                     [&](size_t step, size_t vector)
                         __attribute__((always_inline)) { return load<I8>(right[vector] + step * line_bytes); },
@@ -104,7 +104,7 @@ constexpr TileSet make_bound_tiles() {
         for (size_t rows = 1; rows <= tallest; ++rows) set.by_rows[rows] = entries[(rows - 1) / third];
         return set;
     } else
-        return make_tiles<BoundEngine, Decoded<BoundEngine>, tallest>();
+        return make_decoded_tiles<BoundEngine>();
 }
 
 // Multiplies the bytes, and then applies the inequality above to turn each integer sum into an f32 bound.

@@ -50,8 +50,7 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const bool staged = rows >= kernel.staged_from;
     tiles = staged ? &kernel.staged : &kernel.direct;
     const bool one_tile = rows <= tiles->rows;
-    // Tiles that load long tables are a whole strip wide, so that each table serves many columns.
-    const bool has_wide_tiles = makes_tables(kernel) || (staged && tiles->columns == max_strip_columns);
+    const bool has_wide_tiles = tiles->columns == max_strip_columns;
     // A shallow product spends little time in each tile, so a wider strip is needed to repay the cost of the call.
     const bool wide = one_tile || has_wide_tiles || units * kernel.unit_bytes <= 4 * line_bytes;
     strip_columns = wide && !product.is_sparse ? max_strip_columns : 2 * panel_lanes;

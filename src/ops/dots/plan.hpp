@@ -18,6 +18,18 @@ inline constexpr size_t summed_piece_depth = 4096;
 // `kernel`, or its shortcut if the left matrix allows that.
 const ProductKernel &fastest_form(const ProductKernel &kernel, const Matrix &left);
 
+// Whether a product is faster with its operands exchanged and its result transposed. The right operand's rows fill the
+// lanes of a vector, so a few of them leave most lanes idle. Exchanged, the many rows pay for a transposition instead.
+inline bool is_better_exchanged(const Matrix &left, const Matrix &right) {
+    return right.rows <= panel_lanes / 2 && left.rows >= max_strip_columns && left.encoded == nullptr &&
+           right.encoded == nullptr;
+}
+
+// The result of such an exchanged product, whose elements are whole bytes.
+inline Output transposed(const Output &output) {
+    return {output.grid.transposed(), output.type, output.columns, output.rows};
+}
+
 struct Product {
     const KernelTable &table;
     const ProductKernel &kernel;
@@ -49,10 +61,8 @@ struct Plan {
     size_t block_columns; // NC: the columns whose running sums are kept from one block of depth to the next
     size_t strip_columns; // NR
     double strip_cycles;  // the estimated time of one strip against one block of rows and of depth
-    bool
-        // Whether a single tile reads long panels once. It then prefetches within its own panels, and not the next
-        // strip.
-        streams;
+    // Whether a single tile reads long panels once. It then prefetches within its own panels, and not the next strip.
+    bool streams;
 
     // Offsets into a worker's scratch.
     size_t left_lines;

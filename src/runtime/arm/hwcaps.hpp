@@ -1,6 +1,7 @@
-// The words in which Linux describes an AArch64 CPU, and the pure function from them to features.
+// The words in which Linux describes an AArch64 CPU, and the pure functions from them to its features and its core.
 #pragma once
 
+#include "base/core.hpp"
 #include "base/features.hpp"
 
 namespace nk::arm {
@@ -19,5 +20,8 @@ constexpr Features features_of(Hwcaps caps) {
            ((caps.first & dot_bits) == dot_bits ? feature::neondot : 0) |
            ((caps.second & bf16_bit) != 0 ? feature::neonbf16 : 0);
 }
+
+// `identity` is the register MIDR_EL1. Its top byte names the core's designer, and 0x41 is Arm itself.
+constexpr Core core_of(uint64_t identity) { return (identity >> 24 & 0xFF) == 0x41 ? cores::arm : cores::general; }
 
 } // namespace nk::arm

@@ -1,5 +1,7 @@
 #include "runtime/cpu.hpp"
 
+#include "runtime/x86/cpuid.hpp"
+
 #include <array>
 #include <cpuid.h>
 #include <cstring>
@@ -20,6 +22,8 @@ const char *cpu_name() {
     const auto *name = reinterpret_cast<const char *>(words.data());
     return name + std::strspn(name, " ");
 }
+
+Core detect_core() { return x86::core_of(x86::read_registers()); }
 
 long reported_level2_bytes() { return sysconf(_SC_LEVEL2_CACHE_SIZE); }
 

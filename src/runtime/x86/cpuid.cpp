@@ -8,7 +8,8 @@ CpuRegisters read_registers() {
     CpuRegisters registers;
     uint32_t unused = 0;
     uint32_t last_subleaf = 0;
-    __get_cpuid(1, &unused, &unused, &registers.leaf1_ecx, &unused);
+    __get_cpuid(0, &unused, &registers.leaf0_ebx, &unused, &unused);
+    __get_cpuid(1, &registers.leaf1_eax, &unused, &registers.leaf1_ecx, &unused);
     __get_cpuid_count(7, 0, &last_subleaf, &registers.leaf7_ebx, &registers.leaf7_ecx, &registers.leaf7_edx);
     if (last_subleaf >= 1) __get_cpuid_count(7, 1, &registers.leaf7_1_eax, &unused, &unused, &unused);
     if ((registers.leaf1_ecx & bit_OSXSAVE) != 0) {
@@ -49,6 +50,14 @@ Features features_of(const CpuRegisters &registers) {
     note(feature::avx512bf16, registers.leaf7_1_eax, bit_AVX512BF16);
     if ((registers.xcr0 & tile_state) == tile_state) note(feature::amx, registers.leaf7_edx, amx_bits);
     return found;
+}
+
+// Zen 3 and Zen 4 share family 0x19, in which only Zen 4 has AVX-512.
+Core core_of(const CpuRegisters &registers) {
+    const uint32_t family = (registers.leaf1_eax >> 8 & 0xF) + (registers.leaf1_eax >> 20 & 0xFF);
+    const bool is_zen4 =
+        registers.leaf0_ebx == signature_AMD_ebx && family >= 0x19 && (registers.leaf7_ebx & bit_AVX512F) != 0;
+    return is_zen4 ? cores::zen4 : cores::general;
 }
 
 } // namespace nk::x86

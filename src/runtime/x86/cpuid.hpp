@@ -1,6 +1,7 @@
-// The registers that describe an x86 CPU, and the pure function from them to features.
+// The registers that describe an x86 CPU, and the pure functions from them to its features and its core.
 #pragma once
 
+#include "base/core.hpp"
 #include "base/features.hpp"
 
 namespace nk::x86 {
@@ -12,9 +13,12 @@ struct CpuRegisters {
     uint32_t leaf7_1_eax = 0;
     uint64_t xcr0 = 0; // the register state that the operating system saves
     uint32_t leaf7_edx = 0;
+    uint32_t leaf0_ebx = 0; // the first four letters of the vendor's name
+    uint32_t leaf1_eax = 0; // the family, model and stepping
 };
 
 CpuRegisters read_registers();
 Features features_of(const CpuRegisters &registers);
+Core core_of(const CpuRegisters &registers);
 
 } // namespace nk::x86

@@ -160,7 +160,7 @@ std::vector<ReadProbe> readers(Path path) {
 
 std::optional<PeakProbe> peak_probe(std::string_view path, std::string_view engine) {
     for (const Engine &candidate : engines) {
-        if (candidate.counts_bits && !__builtin_cpu_supports("avx512vpopcntdq")) continue;
+        if (candidate.counts_bits && (path == "avx512" || !__builtin_cpu_supports("avx512vpopcntdq"))) continue;
         if (candidate.name == engine && candidate.path <= path_named(path))
             return PeakProbe{candidate.run, 2 * steps_per_iteration * candidate.products};
     }

@@ -22,8 +22,13 @@ constexpr Hwcaps armv8_2_without_dots{0x11FFF, 0};
 constexpr Hwcaps neoverse_n1{0x10119FFF, 0};
 constexpr Hwcaps neoverse_v1{0xDFFFFFFF, 0x1F201};
 
-std::string path_of(Hwcaps cpu, const char *cap = nullptr, std::span<const char *const> built = all_paths) {
-    return nk::choose_path(nk::arm::features_of(cpu), cap, built, grant).path;
+// Values of MIDR_EL1.
+constexpr nk::Core graviton3 = nk::arm::core_of(0x411FD401);
+constexpr nk::Core apple_m2 = nk::arm::core_of(0x611F0330);
+
+std::string path_of(Hwcaps cpu, const char *cap = nullptr, std::span<const char *const> built = all_paths,
+                    const nk::Core &core = graviton3) {
+    return nk::choose_path(nk::arm::features_of(cpu), core, cap, built, grant).path;
 }
 
 } // namespace
@@ -34,6 +39,13 @@ TEST_CASE("Each generation of Arm CPU gets its path") {
     CHECK(path_of(armv8_2_without_dots) == "neon");
     CHECK(path_of(neoverse_n1) == "neondot");
     CHECK(path_of(neoverse_v1) == "neonbf16");
+}
+
+TEST_CASE("Only Arm's own cores take the bf16 engine unasked") {
+    for (const nk::Core &core : {apple_m2, nk::arm::core_of(0)}) {
+        CHECK(path_of(neoverse_v1, nullptr, all_paths, core) == "neondot");
+        CHECK(path_of(neoverse_v1, "neonbf16", all_paths, core) == "neonbf16");
+    }
 }
 
 TEST_CASE("An Arm path needs every one of its hwcaps, and no other") {
@@ -59,7 +71,7 @@ TEST_CASE("NK_ISA lowers an Arm path, never raises it, and ignores the names of 
 TEST_CASE("A build without the portable path falls back on neon") {
     constexpr const char *built[] = {"neon", "neondot", "neonbf16"};
     CHECK(path_of(neoverse_n1, nullptr, built) == "neondot");
-    const nk::Choice choice = nk::choose_path(nk::arm::features_of(neoverse_v1), "portable", built, grant);
+    const nk::Choice choice = nk::choose_path(nk::arm::features_of(neoverse_v1), graviton3, "portable", built, grant);
     CHECK(std::string(choice.path) == "neon");
     CHECK_FALSE(nk::includes(choice.allowed, nk::feature::neondot));
 }

@@ -28,13 +28,19 @@ constexpr CpuRegisters alder_lake{haswell_leaf1, bit(5), 0, bit(4), 0x7};
 constexpr CpuRegisters sapphire_rapids{haswell_leaf1,   skylake_leaf7,     bit(11) | bit(14),
                                        bit(4) | bit(5), 0xE7 | tile_state, amx_leaf7};
 
+// The first word of "AuthenticAMD", and signatures as cpuid's leaf 1 gives them.
+constexpr uint32_t amd = 0x68747541;
+constexpr CpuRegisters zen3{haswell_leaf1, bit(5), 0, 0, 0x7, 0, amd, 0x00A00F11};
+constexpr CpuRegisters zen4{haswell_leaf1, skylake_leaf7, bit(11) | bit(14), bit(5), 0xE7, 0, amd, 0x00A10F11};
+constexpr CpuRegisters zen5{haswell_leaf1, skylake_leaf7, bit(11) | bit(14), bit(4) | bit(5), 0xE7, 0, amd, 0x00B00F21};
+
 std::string path_of(const CpuRegisters &cpu, const char *cap = nullptr,
                     std::span<const char *const> built = all_paths) {
-    return nk::choose_path(nk::x86::features_of(cpu), cap, built, grant).path;
+    return nk::choose_path(nk::x86::features_of(cpu), nk::x86::core_of(cpu), cap, built, grant).path;
 }
 
 nk::Features allowed_on(const CpuRegisters &cpu, const char *cap = nullptr) {
-    return nk::choose_path(nk::x86::features_of(cpu), cap, all_paths, grant).allowed;
+    return nk::choose_path(nk::x86::features_of(cpu), nk::x86::core_of(cpu), cap, all_paths, grant).allowed;
 }
 
 } // namespace
@@ -46,8 +52,24 @@ TEST_CASE("Each generation of CPU gets its path") {
     CHECK(path_of(alder_lake) == "avxvnni");
     CHECK(path_of(skylake) == "avx512");
     CHECK(path_of(cascade_lake) == "avx512vnni");
-    CHECK(path_of(cooper_lake) == "avx512bf16");
-    CHECK(path_of(sapphire_rapids) == "avx512bf16");
+    CHECK(path_of(zen3) == "avx2");
+}
+
+TEST_CASE("The vector bf16 engine is the default only where it beats f32, and can be named anywhere") {
+    for (const CpuRegisters &cpu : {zen4, zen5}) {
+        CHECK(path_of(cpu) == "avx512bf16");
+        CHECK(std::string(nk::x86::core_of(cpu).name) == "AMD Zen 4 and later");
+    }
+    for (const CpuRegisters &cpu : {cooper_lake, sapphire_rapids}) {
+        CHECK(path_of(cpu) == "avx512vnni");
+        CHECK_FALSE(nk::includes(allowed_on(cpu), nk::feature::avx512bf16));
+        CHECK(path_of(cpu, "avx512bf16") == "avx512bf16");
+    }
+    CHECK_FALSE(nk::includes(allowed_on(sapphire_rapids, "amx"), nk::feature::avx512bf16));
+    CpuRegisters other_vendor = zen5;
+    other_vendor.leaf0_ebx = 0x756E6547; // "Genu"
+    CHECK(path_of(other_vendor) == "avx512vnni");
+    CHECK(std::string(nk::x86::core_of(zen3).name) == "general");
 }
 
 TEST_CASE("Registers that the system does not save are not used") {
@@ -63,10 +85,10 @@ TEST_CASE("Registers that the system does not save are not used") {
 TEST_CASE("A path needs every one of its features") {
     for (int position = 0; position < 32; ++position) {
         CAPTURE(position);
-        CpuRegisters cpu = cooper_lake;
+        CpuRegisters cpu = zen4;
         cpu.leaf1_ecx &= ~bit(position);
         CHECK(path_of(cpu) == ((haswell_leaf1 & bit(position)) != 0 ? "portable" : "avx512bf16"));
-        cpu = cooper_lake;
+        cpu = zen4;
         cpu.leaf7_ebx &= ~bit(position);
         if (position == 5)
             CHECK(path_of(cpu) == "portable");
@@ -90,6 +112,9 @@ TEST_CASE("An extra feature is allowed where present and never assumed") {
     ice_lake.leaf7_ecx |= bit(14);
     CHECK(nk::includes(allowed_on(ice_lake), nk::feature::avx512vpopcntdq));
     CHECK_FALSE(nk::includes(allowed_on(cooper_lake), nk::feature::avx512vpopcntdq));
+    // So the suite's run on avx512 tests the older popcount kernels, and that on avx512vnni the newer.
+    CHECK_FALSE(nk::includes(allowed_on(ice_lake, "avx512"), nk::feature::avx512vpopcntdq));
+    CHECK(nk::includes(allowed_on(ice_lake, "avx512vnni"), nk::feature::avx512vpopcntdq));
 }
 
 TEST_CASE("Only paths that were built are chosen") {
@@ -113,20 +138,20 @@ TEST_CASE("The avxvnni path needs the AVX state and AVX2, and serves where AVX-5
 }
 
 TEST_CASE("The amx path is taken only by name, with each of its features and its state") {
-    for (const char *cap : {"", "fastest", "neonbf16"}) CHECK(path_of(sapphire_rapids, cap) == "avx512bf16");
+    for (const char *cap : {"", "fastest", "neonbf16"}) CHECK(path_of(sapphire_rapids, cap) == "avx512vnni");
     CHECK(nk::includes(allowed_on(sapphire_rapids, "amx"), nk::feature::amx));
     CHECK_FALSE(nk::includes(allowed_on(sapphire_rapids), nk::feature::amx));
-    CHECK(path_of(cooper_lake, "amx") == "avx512bf16");
+    CHECK(path_of(cooper_lake, "amx") == "avx512vnni");
     for (int position = 0; position < 32; ++position) {
         CAPTURE(position);
         CpuRegisters cpu = sapphire_rapids;
         cpu.leaf7_edx = ~bit(position);
-        CHECK(path_of(cpu, "amx") == ((amx_leaf7 & bit(position)) != 0 ? "avx512bf16" : "amx"));
+        CHECK(path_of(cpu, "amx") == ((amx_leaf7 & bit(position)) != 0 ? "avx512vnni" : "amx"));
     }
     for (const uint32_t partial : {0U, bit(17), bit(18)}) {
         CpuRegisters cpu = sapphire_rapids;
         cpu.xcr0 = 0xE7 | partial;
-        CHECK(path_of(cpu, "amx") == "avx512bf16");
+        CHECK(path_of(cpu, "amx") == "avx512vnni");
     }
 }
 
@@ -134,7 +159,7 @@ TEST_CASE("The system is asked for tiles only when they would be used, and may r
     static int requests;
     requests = 0;
     const auto choose = [](const CpuRegisters &cpu, const char *cap, std::span<const char *const> built = all_paths) {
-        return nk::choose_path(nk::x86::features_of(cpu), cap, built, [](nk::Features features) {
+        return nk::choose_path(nk::x86::features_of(cpu), nk::x86::core_of(cpu), cap, built, [](nk::Features features) {
             requests += nk::includes(features, nk::feature::amx) ? 1 : 0;
             return !nk::includes(features, nk::feature::amx);
         });
@@ -147,6 +172,6 @@ TEST_CASE("The system is asked for tiles only when they would be used, and may r
 
     const nk::Choice refused = choose(sapphire_rapids, "amx");
     CHECK(requests == 1);
-    CHECK(std::string(refused.path) == "avx512bf16");
+    CHECK(std::string(refused.path) == "avx512vnni");
     CHECK_FALSE(nk::includes(refused.allowed, nk::feature::amx));
 }
