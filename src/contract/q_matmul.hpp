@@ -1,4 +1,4 @@
-// The kernels that turn integer sums into bytes, and the depthwise convolution, which ends in the same way.
+// The kernels that turn integer sums into bytes, and the convolutions, which end in the same way.
 #pragma once
 
 #include "contract/panel.hpp"
@@ -6,13 +6,12 @@
 
 namespace nk {
 
-// How a sum becomes a byte: round((sum + addend) x multiplier) + zero, clamped to [lowest, highest].
+// How a sum becomes a byte: round((sum + addend) x multiplier) + zero, clamped to the range of i8 or u8.
 struct Rounding {
     const int32_t *addends;   // for each column
     const float *multipliers; // likewise
     int32_t zero;
-    int32_t lowest;
-    int32_t highest;
+    bool is_signed;
     bool ties_to_even; // otherwise ties round away from zero
 };
 
@@ -50,6 +49,27 @@ struct DepthwiseTile {
     ptrdiff_t target_column_stride;
 };
 
+// One call of an indirect kernel: a tile of outputs, through the filters of up to four panels. The window is a table of
+// pointers, one to the u8 channels of each cell, so the inputs can stay where they are. The weights are i8, and their
+// zero point is 0.
+struct IndirectTile {
+    const Byte *const *cells;
+    size_t outputs[2];       // down and across
+    size_t cell_steps[2];    // from the first cell of one output to that of the next
+    const size_t *tap_cells; // for each tap, how far its cell is from the output's first
+    size_t taps;
+    size_t first_channel; // in each cell
+    size_t tap_channels;  // that a dense filter reads of each cell; they are read in whole groups of four
+
+    const Byte *panels;
+    size_t panel_stride;
+    size_t panel_count;
+    Byte *weights; // scratch for the depthwise kernel: a line for each tap, in whole groups of four
+
+    Byte *target;            // gets whole panels
+    ptrdiff_t target_stride; // from one pixel to the next, also at the end of a row
+};
+
 struct QMatmulKernels {
     // Rounds a tile of i32 sums to bytes. `row_addends`, unless it is null, holds a further addend for each row.
     void (*requantize)(const TileValues &sums, const int32_t *row_addends, const Rounding &, Byte *target,
@@ -60,6 +80,11 @@ struct QMatmulKernels {
     uint32_t (*sum)(const Byte *bytes, size_t count, uint32_t flip);
     // Inverts the top bit of every byte in some whole lines, which converts between i8 and u8.
     void (*flip_signs)(Byte *lines, size_t bytes);
+
+    // These are null on instruction sets that cannot multiply unsigned by signed bytes.
+    void (*indirect_dense)(const IndirectTile &, const Rounding &) = nullptr;
+    void (*indirect_depthwise)(const IndirectTile &, const Rounding &) = nullptr;
+    bool needs_small_weights = false; // they would saturate on weights outside [-64, 64]
 };
 
 } // namespace nk

@@ -19,6 +19,7 @@ everything = integers + [
   'linalg/linalg_kernels',
   'blas/integer_blas_kernels',
 ]
+vnni = integers + ['q_matmul/q_matmul_kernels']
 bf16 = ['dots/bf16_products', 'attention/bf16_attention']
 
 # The table needs one complete unit that every CPU can run. On AArch64, neon is such a unit too.
@@ -33,10 +34,10 @@ if host_machine.cpu_family() == 'x86_64'
   avx512_flags = avx2_flags + ['-mavx512f', '-mavx512dq', '-mavx512bw', '-mavx512vl']
   kernel_units += [
     {'name': 'avx2', 'path': 'avx2', 'flags': avx2_flags, 'sets': everything},
-    {'name': 'avxvnni', 'path': 'avxvnni', 'flags': avx2_flags + ['-mavxvnni'], 'sets': integers},
+    {'name': 'avxvnni', 'path': 'avxvnni', 'flags': avx2_flags + ['-mavxvnni'], 'sets': vnni},
     {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
     {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['dots/bit_products']},
-    {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': integers},
+    {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': vnni},
     {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': bf16},
     {'name': 'amx', 'path': 'amx', 'flags': avx512_flags, 'sets': ['dots/amx_products']},
   ]

@@ -126,9 +126,9 @@ Geometry any_geometry(Random &random) {
 
 Solved solve(const Convolution &problem) { return {problem, problem.requantized(problem.sums())}; }
 
-Solved random_convolution(Random &random, const Geometry &geometry, Values values) {
+Solved random_convolution(Random &random, const Geometry &geometry, Values values, bool symmetric) {
     const nk_type_t x_type = any_of(random, byte_types);
-    const nk_type_t w_type = any_of(random, byte_types);
+    const nk_type_t w_type = symmetric ? nk_type_t{NK_TYPE_I8} : any_of(random, byte_types);
     const nk_type_t y_type = any_of(random, byte_types);
     const int x_low = values == Values::small_images ? 0 : lowest_of(x_type);
     const int x_high = values == Values::small_images ? 127 : x_low + 255;
@@ -139,7 +139,7 @@ Solved random_convolution(Random &random, const Geometry &geometry, Values value
     Convolution problem{
         random_images(random, x_type, geometry.x, x_low, x_high, values != Values::any),
         random_images(random, w_type, filters, w_low, w_low + (small ? 128 : 255), values != Values::any),
-        {y_type, random_zero(random, x_type, values), random_zero(random, w_type, values),
+        {y_type, random_zero(random, x_type, values), symmetric ? 0 : random_zero(random, w_type, values),
          lowest_of(y_type) + between(random, 90, 166)},
         geometry.groups};
     if (std::vector<Code> &weights = problem.w.values.codes; values == Values::almost_small && weights.size() > 1) {

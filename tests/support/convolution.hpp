@@ -47,8 +47,8 @@ struct Solved {
 Solved solve(const Convolution &problem);
 
 // With random types, zero points and tie rule. Biases and multipliers spread the results over the range of y, so that
-// neither clamping nor rounding hides a wrong sum.
-Solved random_convolution(Random &random, const Geometry &geometry, Values values);
+// neither clamping nor rounding hides a wrong sum. With `symmetric`, the filters are i8 and their zero point is 0.
+Solved random_convolution(Random &random, const Geometry &geometry, Values values, bool symmetric = false);
 
 // A product of two matrices.
 Convolution as_convolution(const Matrix &x, const Matrix &w, const reference::Requantization &requantization = {});

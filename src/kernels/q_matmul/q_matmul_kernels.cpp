@@ -1,4 +1,4 @@
-// Requantization and the depthwise convolution. See contract/q_matmul.hpp.
+// Requantization, and the depthwise convolution for any filters. See contract/q_matmul.hpp.
 //
 // A depthwise convolution never sums across channels, so its tile gives each channel a lane. Rows of the input window
 // are converted to f32 once, into a ring buffer. The sums of 8 adjacent outputs stay in registers while the taps go by:
@@ -11,61 +11,43 @@
 // The f32 sums are exact for up to max_exact_taps taps. Larger filters move them to integer totals that often.
 #include "contract/kernels.hpp"
 #include "contract/q_matmul.hpp"
-#include "kernels/lanes/lanes.hpp"
+#include "kernels/q_matmul/indirect_tiles.hpp"
 
 namespace nk::NK_ISA {
 namespace {
 
-// Applies a Rounding to one vector of columns.
-template <bool ties_to_even>
-class Rounder {
-  public:
-    NK_INLINE Rounder(const Rounding &rounding, size_t column)
-        : addends_(load<U32>(rounding.addends + column)), multipliers_(load<F32>(rounding.multipliers + column)),
-          lowest_(splat<F32>(static_cast<float>(rounding.lowest - rounding.zero))),
-          highest_(splat<F32>(static_cast<float>(rounding.highest - rounding.zero))), zero_(splat<I32>(rounding.zero)) {
-    }
-
-    NK_INLINE void write(Byte *target, U32 sums) const {
-        // Adding the largest f32 below 1/2 and then truncating rounds ties away from zero. With 1/2 itself, a value
-        // just below a tie could be rounded up by the addition.
-        constexpr float below_half = 0x1.FFFFFEp-2F;
-        const F32 scaled = minimum(maximum(convert<F32>(as<I32>(sums + addends_)) * multipliers_, lowest_), highest_);
-        const I32 rounded = ties_to_even ? as<I32>(scaled + integer_rounder) - as<int32_t>(integer_rounder)
-                                         : convert<I32>(scaled + with_sign_of(splat<F32>(below_half), scaled));
-        store_narrowed<uint8_t>(target, as<U32>(rounded + zero_));
-    }
-
-  private:
-    U32 addends_;
-    F32 multipliers_;
-    F32 lowest_;
-    F32 highest_;
-    I32 zero_;
-};
-
-template <bool ties_to_even>
-void requantize_as(const TileValues &given, const int32_t *row_addends, const Rounding &rounding, Byte *target,
-                   ptrdiff_t stride) {
-    const TileValues tile = given; // a copy that the stores cannot alias
-    for (size_t column = 0; column < tile.columns; column += lanes) {
-        const Rounder<ties_to_even> rounder(rounding, column);
-        const Byte *sums = tile.data + column * sizeof(int32_t);
-        Byte *bytes = target + column;
-        if (row_addends != nullptr) {
-            for (size_t row = 0; row < tile.rows; ++row, sums += tile.stride, bytes += stride)
-                rounder.write(bytes, load<U32>(sums) + static_cast<uint32_t>(row_addends[row]));
-            continue;
-        }
-#pragma GCC unroll 4
-        for (size_t row = 0; row < tile.rows; ++row, sums += tile.stride, bytes += stride)
-            rounder.write(bytes, load<U32>(sums));
-    }
+// Writes one vector of columns for the first `rows` of four rows, whose sums without their addends are sums_of(row).
+template <class Sums>
+NK_INLINE void write_rows(const Rounder &rounder, U32 addends, F32 multipliers, size_t rows, const Sums &sums_of,
+                          Byte *target, ptrdiff_t stride) {
+    I32 scaled[4];
+    NK_UNROLL
+    for (size_t row = 0; row < 4; ++row) scaled[row] = rounder.scale(sums_of(row) + addends, multipliers);
+    const U8 bytes = rounder.narrow(scaled);
+    NK_UNROLL
+    for (size_t row = 0; row < 4; ++row)
+        if (row < rows) store_piece<4>(target + offset(row, stride), bytes, row);
 }
 
-void requantize(const TileValues &tile, const int32_t *row_addends, const Rounding &rounding, Byte *target,
+void requantize(const TileValues &given, const int32_t *row_addends, const Rounding &rounding, Byte *target,
                 ptrdiff_t stride) {
-    (rounding.ties_to_even ? requantize_as<true> : requantize_as<false>)(tile, row_addends, rounding, target, stride);
+    const TileValues tile = given; // a copy that the stores cannot alias
+    const Rounder rounder(rounding);
+    for (size_t column = 0; column < tile.columns; column += lanes) {
+        const auto addends = load<U32>(rounding.addends + column);
+        const auto multipliers = load<F32>(rounding.multipliers + column);
+        const auto write = [&](size_t first, size_t rows) __attribute__((always_inline)) {
+            const auto sums_of = [&](size_t index) __attribute__((always_inline)) {
+                const size_t row = first + smaller(index, rows - 1);
+                const auto sums = load<U32>(tile.data + offset(row, tile.stride) + column * sizeof(int32_t));
+                return row_addends != nullptr ? sums + static_cast<uint32_t>(row_addends[row]) : sums;
+            };
+            write_rows(rounder, addends, multipliers, rows, sums_of, target + offset(first, stride) + column, stride);
+        };
+        size_t row = 0;
+        for (; row + 4 <= tile.rows; row += 4) write(row, 4);
+        if (row != tile.rows) write(row, tile.rows - row);
+    }
 }
 
 // Turns `count` cells of one vector of channels into f32.
@@ -94,10 +76,12 @@ NK_INLINE void add_taps(F32 (&sums)[depthwise_pixels], const Byte *cell, const B
 
 // Convolves one vector of channels. If `fixed_step` is not 0 it is the horizontal stride, which puts the outputs' cells
 // at constant offsets.
-template <bool ties_to_even, size_t fixed_step, size_t fixed_taps>
+template <size_t fixed_step, size_t fixed_taps>
 void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, size_t channel) {
     const DepthwiseTile tile = given;
-    const Rounder<ties_to_even> rounder(rounding, channel);
+    const Rounder rounder(rounding);
+    const auto addends = load<U32>(rounding.addends + channel);
+    const auto multipliers = load<F32>(rounding.multipliers + channel);
     const size_t pixel_step = (fixed_step != 0 ? fixed_step : tile.across.output_step) * vector_bytes;
     const size_t tap_step = tile.across.tap_step * vector_bytes;
     const size_t exact_rows = max_exact_taps / (fixed_taps != 0 ? fixed_taps : tile.across.taps);
@@ -116,7 +100,7 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
             for (size_t at = cells * vector_bytes; converted < tile.ring_rows && at < ring_stride; at += vector_bytes)
                 store(opaque(floats + at), F32{});
         }
-        Byte *target = tile.target + offset(row, tile.target_row_stride) + channel;
+        Byte *const target = tile.target + offset(row, tile.target_row_stride) + channel;
         for (size_t first = 0; first < tile.across.outputs; first += depthwise_pixels) {
             U32 totals[depthwise_pixels] = {};
             const Byte *weights = tile.weights + channel * sizeof(float);
@@ -133,26 +117,24 @@ void convolve_channels(const DepthwiseTile &given, const Rounding &rounding, siz
                     totals[pixel] += as<U32>(convert<I32>(sums[pixel]));
             } while (fixed_taps == 0 && down < tile.down.taps);
             NK_UNROLL
-            for (size_t pixel = 0; pixel < depthwise_pixels; ++pixel, target += tile.target_column_stride)
-                if (first + pixel < tile.across.outputs) rounder.write(target, totals[pixel]);
+            for (size_t pixel = 0; pixel < depthwise_pixels; pixel += 4)
+                if (first + pixel < tile.across.outputs)
+                    write_rows(
+                        rounder, addends, multipliers, tile.across.outputs - first - pixel,
+                        [&](size_t index) __attribute__((always_inline)) { return totals[pixel + index]; },
+                        target + offset(first + pixel, tile.target_column_stride), tile.target_column_stride);
         }
     }
 }
 
 // Nearly all filters in use are three adjacent taps wide, at a stride of 1 or 2.
-template <bool ties_to_even>
-void depthwise_as(const DepthwiseTile &tile, const Rounding &rounding) {
+void depthwise(const DepthwiseTile &tile, const Rounding &rounding) {
     const size_t step = tile.across.output_step;
     const bool is_usual = tile.across.taps == 3 && tile.across.tap_step == 1 && 3 * tile.down.taps <= max_exact_taps;
-    const auto convolve =
-        step == 1 ? (is_usual ? convolve_channels<ties_to_even, 1, 3> : convolve_channels<ties_to_even, 1, 0>)
-        : step == 2 && is_usual ? convolve_channels<ties_to_even, 2, 3>
-                                : convolve_channels<ties_to_even, 0, 0>;
+    const auto convolve = step == 1               ? (is_usual ? convolve_channels<1, 3> : convolve_channels<1, 0>)
+                          : step == 2 && is_usual ? convolve_channels<2, 3>
+                                                  : convolve_channels<0, 0>;
     for (size_t channel = 0; channel < panel_lanes; channel += lanes) convolve(tile, rounding, channel);
-}
-
-void depthwise(const DepthwiseTile &tile, const Rounding &rounding) {
-    (rounding.ties_to_even ? depthwise_as<true> : depthwise_as<false>)(tile, rounding);
 }
 
 uint32_t sum(const Byte *bytes, size_t count, uint32_t flip) {
@@ -171,8 +153,22 @@ void flip_signs(Byte *lines, size_t bytes) {
     for (size_t at = 0; at < bytes; at += vector_bytes) store(lines + at, load<U32>(lines + at) ^ 0x80808080);
 }
 
-constexpr QMatmulKernels kernels{
-    .requantize = requantize, .depthwise = depthwise, .sum = sum, .flip_signs = flip_signs};
+template <bool has_indirect_tiles>
+constexpr QMatmulKernels make_kernels() {
+    QMatmulKernels kernels{.requantize = requantize, .depthwise = depthwise, .sum = sum, .flip_signs = flip_signs};
+    if constexpr (has_indirect_tiles) {
+        kernels.indirect_dense = [](const IndirectTile &tile, const Rounding &rounding) {
+            convolve_dense<vector_registers / 8>(tile, rounding, 0);
+        };
+        kernels.indirect_depthwise = [](const IndirectTile &tile, const Rounding &rounding) {
+            convolve_depthwise<1>(tile, rounding, 0);
+        };
+        kernels.needs_small_weights = !has.int8_quads;
+    }
+    return kernels;
+}
+
+constexpr QMatmulKernels kernels = make_kernels<has.byte_pairs>();
 
 } // namespace
 

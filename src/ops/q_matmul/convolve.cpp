@@ -13,11 +13,14 @@ ConvolutionPlan plan_tiles(const KernelTable &table, const Convolution &convolut
     const size_t *const strides = convolution.geometry.strides;
     const size_t overlap =
         smaller(strides[0], filters.extents[row_axis]) * smaller(strides[1], filters.extents[column_axis]);
+    const Method method(table, convolution);
+    const size_t input_bytes =
+        method.is_indirect && !method.points_at_patches ? filters.extents[channel_axis] * overlap : filters.depth();
     const size_t pixel_bytes =
-        filters.is_depthwise() ? filters.outputs() * overlap : larger(filters.depth(), filters.outputs());
+        filters.is_depthwise() ? filters.outputs() * overlap : larger(input_bytes, filters.outputs());
     const size_t pixels = std::clamp(tuning.convolution_tile_bytes / pixel_bytes, tuning.fewest_convolution_pixels,
                                      tuning.most_convolution_pixels * (filters.is_depthwise() ? 4 : 1));
-    const size_t widest = filters.is_depthwise()
+    const size_t widest = filters.is_depthwise() && !method.points_at_image
                               ? larger(depthwise_pixels, tuning.widest_depthwise_window /
                                                              smaller(strides[1], filters.extents[column_axis]))
                               : pixels;
@@ -45,7 +48,8 @@ Status convolve(const KernelTable &table, const Convolution &convolution, const 
     const size_t sharers = execution.parts > 1 ? execution.parts : workers;
     const size_t unit = filters.banks() > 1 ? filters.bank_rows() : max_strip_columns;
     // Each tile is one row of the partition. Copying its patches takes about as long as 60 of its channels.
-    const Partition partition({.rows = {.range = {0, tiles}, .most = 1, .setup = filters.is_depthwise() ? 1.0 : 60.0},
+    const double setup = filters.is_depthwise() || plan.points_at_image ? 1 : 60;
+    const Partition partition({.rows = {.range = {0, tiles}, .most = 1, .setup = setup},
                                .columns = {.range = {0, filters.outputs()}, .unit = unit}},
                               sharers);
     const Range items = execution.share({0, partition.items()}, 1);

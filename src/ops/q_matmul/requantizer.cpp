@@ -35,12 +35,10 @@ void ColumnTerms::read(const dots::Strip &strip, nk_type_t type, size_t first_co
 }
 
 Rounding ColumnTerms::rounding() const {
-    const Element &type = elements[settings_.y_type];
     return {.addends = addends_,
             .multipliers = multipliers_,
             .zero = settings_.y_zero,
-            .lowest = type.lowest,
-            .highest = type.highest,
+            .is_signed = settings_.y_type == NK_TYPE_I8,
             .ties_to_even = settings_.ties_to_even};
 }
 

@@ -3,6 +3,8 @@
 #include "ops/layout/queries.hpp"
 #include "ops/layout/transfer.hpp"
 
+#include <algorithm>
+
 namespace nk::q_matmul {
 namespace {
 
@@ -76,6 +78,37 @@ Window WindowPlan::copy(const KernelTable &table, const OutputTile &tile, Range 
     const auto fill = static_cast<Byte>(convolution_.requantization.x_zero);
     layout::copy_box(table, placement, box, x.data + offset(tile.image, x.strides[batch_axis]), x.type, &fill, target,
                      x.type);
+    return window;
+}
+
+Window WindowPlan::point(const OutputTile &tile, size_t channel, const Byte *padding, const Byte **cells) const {
+    const Images &x = convolution_.x;
+    Window window{{sides_[0], sides_[1]}, 0, 0};
+    const Byte *corner = x.data + offset(tile.image, x.strides[batch_axis]) + channel; // of the cells in the image
+    Range inside[2];
+    ptrdiff_t strides[2] = {};
+    for (size_t side = 0; side < 2; ++side) {
+        window.sides[side].outputs = tile.sides[side].size();
+        // Positions count from the start of the padding.
+        const size_t first = tile.sides[side].begin * convolution_.geometry.strides[side];
+        const size_t step = larger(1, static_cast<size_t>(placement_.dimensions[side].scales[2 * side]));
+        const size_t edge = convolution_.geometry.padding[side];
+        const auto cells_before = [&](size_t position) { return divide_up(position - smaller(first, position), step); };
+        inside[side] =
+            Range{cells_before(edge), cells_before(edge + x.extents[row_axis + side])}.within({0, window.cells(side)});
+        if (!inside[side].empty())
+            corner += offset(first + inside[side].begin * step - edge, x.strides[row_axis + side]);
+        if (inside[side].size() > 1) strides[side] = offset(step, x.strides[row_axis + side]);
+    }
+    const size_t columns = window.cells(1);
+    for (size_t row = 0; row < window.cells(0); ++row, cells += columns) {
+        const Range some = row >= inside[0].begin && row < inside[0].end ? inside[1] : Range{};
+        std::fill_n(cells, some.begin, padding);
+        if (!some.empty())
+            point_evenly(corner + offset(row - inside[0].begin, strides[0]), strides[1], some.size(),
+                         cells + some.begin);
+        std::fill(cells + some.end, cells + columns, padding);
+    }
     return window;
 }
 

@@ -1,6 +1,8 @@
 // A window is a copy of the inputs that a tile of a convolution reads, with the channels adjacent and the padding
 // filled in. Along each side it normally holds each input once, as layout::compact_dimension arranges them. If a
 // dilation or a stride would make that longer than outputs x taps, it holds the taps of each output in turn.
+//
+// For the indirect kernels, a table of pointers into the image can take the place of the copy.
 #pragma once
 
 #include "contract/q_matmul.hpp"
@@ -32,8 +34,14 @@ struct Window {
     size_t column_stride;
     size_t row_stride;
 
-    [[nodiscard]] size_t bytes() const { return sides[0].cells_for(sides[0].outputs) * row_stride; }
+    [[nodiscard]] size_t cells(size_t side) const { return sides[side].cells_for(sides[side].outputs); }
+    [[nodiscard]] size_t bytes() const { return cells(0) * row_stride; }
 };
+
+// Writes the addresses of `count` cells that are `stride` bytes apart.
+inline void point_evenly(const Byte *first, ptrdiff_t stride, size_t count, const Byte **cells) {
+    for (size_t cell = 0; cell < count; ++cell) cells[cell] = first + offset(cell, stride);
+}
 
 class WindowPlan {
   public:
@@ -48,6 +56,13 @@ class WindowPlan {
     // Copies a tile's window to `target`. For a depthwise convolution, `channels` are those of the output.
     Window copy(const KernelTable &table, const OutputTile &tile, Range channels, size_t column_stride,
                 Byte *target) const;
+
+    // Whether the cells are evenly spaced in the image, which `point` needs.
+    [[nodiscard]] bool is_compact() const { return is_compact_[0] && is_compact_[1]; }
+
+    // Writes the address of `channel` in the image for each cell of a tile's window, or `padding` for a cell outside
+    // the image. The result has no strides.
+    Window point(const OutputTile &tile, size_t channel, const Byte *padding, const Byte **cells) const;
 
   private:
     const Convolution &convolution_;

@@ -139,6 +139,26 @@ TEST_CASE("Convolutions of any geometry, types, values and orders are exact", "[
     }
 }
 
+// Such filters take the indirect kernels; without VNNI, only if their weights are small.
+TEST_CASE("Convolutions with symmetric filters are exact in every shape of tile", "[q_matmul][quick]") {
+    Random random(721);
+    std::vector<Geometry> geometries = {
+        {{2, 16, 7, 7}, 119, {3, 3}, 1, {1, 1, 1, 1}},        // four panels, and then four with the last one partial
+        {{1, 20, 5, 9}, 48, {2, 3}, 1, {0, 2, 3, 1}, {1, 2}}, // two panels and one
+        {{1, 48, 3, 4}, 60, {3, 3}, 3, {2, 2, 2, 2}, {1, 1}, {2, 2}},
+        {{1, 8, 7, 7}, 16, {1, 1}, 1, {}, {2, 2}},
+        {{1, 7, 1, 13}, 16}, // a tile with spare rows, and a partial group of depth
+        {{1, 3, 9, 9}, 32, {3, 3}, 1, {1, 1, 1, 1}},
+        {{2, 112, 5, 7}, 112, {3, 3}, 112, {1, 1, 1, 1}}, // one, two and four pixels in a vector
+        {{1, 112, 6, 9}, 112, {5, 2}, 112, {2, 0, 2, 1}, {2, 2}},
+        {{1, 16, 2, 2}, 16, {2, 2}, 16, {9, 0, 1, 40}},
+    };
+    for (std::size_t turn = 0; turn < 20; ++turn) geometries.push_back(any_geometry(random));
+    for (const Geometry &geometry : geometries)
+        for (const Values values : {Values::any, Values::extreme, Values::small_weights, Values::small_weights})
+            expect_fine(q_conv2d_error(random, random_convolution(random, geometry, values, true)));
+}
+
 TEST_CASE("The layers of real networks, and extreme geometries, are exact", "[q_matmul][slow]") {
     constexpr std::size_t most = (std::size_t{1} << 31) - 1;
     const std::vector<Geometry> geometries = {
@@ -168,7 +188,7 @@ TEST_CASE("The layers of real networks, and extreme geometries, are exact", "[q_
     Random random(716);
     for (const Geometry &geometry : geometries)
         for (const Values values : {Values::any, Values::small_weights})
-            expect_fine(q_conv2d_error(random, random_convolution(random, geometry, values)));
+            expect_fine(q_conv2d_error(random, random_convolution(random, geometry, values, values != Values::any)));
 }
 
 TEST_CASE("Requantized results are the same with any executor and in parts", "[q_matmul][threads]") {
@@ -177,7 +197,9 @@ TEST_CASE("Requantized results are the same with any executor and in parts", "[q
                                           random_matmul(random, {1, 700, 300}, Values::small_weights)};
     const std::vector<Solved> convolutions = {
         random_convolution(random, {{2, 24, 15, 13}, 70, {3, 3}, 2, {1, 1, 1, 1}}, Values::any),
-        random_convolution(random, {{2, 37, 19, 18}, 37, {3, 3}, 37, {1, 1, 1, 1}}, Values::any)};
+        random_convolution(random, {{2, 37, 19, 18}, 37, {3, 3}, 37, {1, 1, 1, 1}}, Values::any),
+        random_convolution(random, {{1, 32, 9, 9}, 150, {3, 3}, 1, {1, 1, 1, 1}}, Values::small_weights, true),
+        random_convolution(random, {{1, 144, 19, 18}, 144, {3, 3}, 144, {1, 1, 1, 1}}, Values::small_weights, true)};
     for (const Threading &threading : threadings()) {
         INFO(threading.name);
         for (const Solved &solved : products) expect_fine(q_matmul_error(random, solved, &threading));
