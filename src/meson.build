@@ -145,6 +145,7 @@ core_sources = architecture_sources + built_source + files(
   'ops/search/screen.cpp',
   'ops/search/search.cpp',
   'ops/search/selector.cpp',
+  'ops/search/signs.cpp',
   'ops/sort/sort.cpp',
   'ops/tile/tiles.cpp',
   'runtime/cpu_count.cpp',

@@ -5,8 +5,8 @@
 
 namespace nk {
 
-// Sets passed[row] to the columns whose value beats that row's threshold, or where either is NaN. Returns the columns
-// that passed in any row.
+// Sets passed[row] to the columns whose value beats that row's threshold. NaN beats nothing, and every number beats
+// NaN. Returns the columns that passed in any row.
 using SelectFunction = Columns (*)(const TileValues &values, const Byte *thresholds, Columns *passed);
 
 // The kernels for one type of value.

@@ -35,8 +35,11 @@ Columns select(const TileValues &tile, const Byte *thresholds, Columns *passed) 
     return test_tile<Values>(tile, passed, [&](size_t row, size_t, Values values) {
         constexpr size_t size = sizeof(LaneOf<Values>);
         const auto threshold = ordered(as<Values>(load_repeated<size>(thresholds + row * size)));
-        return larger_wins ? bits_unless_at_least(threshold, ordered(values))
-                           : bits_unless_at_least(ordered(values), threshold);
+        const uint32_t bits = larger_wins ? bits_unless_at_least(threshold, ordered(values))
+                                          : bits_unless_at_least(ordered(values), threshold);
+        if constexpr (std::is_floating_point_v<LaneOf<Values>>)
+            if (__builtin_expect(bits != 0, 0)) return bits & ~bits_unless_at_least(values, values);
+        return bits;
     });
 }
 

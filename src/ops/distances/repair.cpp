@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <span>
 
 namespace nk::distances {
 namespace {
@@ -19,7 +20,7 @@ void read_piece(const KernelTable &table, const Matrix &matrix, size_t row, Rang
                         plain_rows(reinterpret_cast<Byte *>(values), 0, NK_TYPE_F64));
 }
 
-// The lanes of each row whose squared distance is outside the safe range, or NaN.
+// The lanes of each row whose squared distance is outside the safe range.
 template <class Real>
 void find_unsafe(const RankKernels &kernels, const TileValues &squares, Columns *unsafe) {
     Real bounds[max_tile_rows];
@@ -87,29 +88,72 @@ void Repair::use_rows(Range rows, const double *norms) {
 
 void Repair::use_strip(const double *norms) {
     column_norms_ = norms;
+    special_.reset();
     std::fill_n(column_kinds_, max_strip_columns, Kind::unknown);
 }
 
-bool Repair::is_ordinary(const Matrix &matrix, size_t row, Kind &kind) const {
-    if (kind != Kind::unknown) return kind == Kind::ordinary;
+Repair::Kind Repair::examine(const Matrix &matrix, size_t row, Kind &kind) const {
+    if (kind != Kind::unknown) return kind;
     // Two numbers of this size or more that differ, differ by enough to have a square above zero.
     const double tiny = plan_.in_f64 ? 0x1p-450 : 0x1p-38;
     const Range depth{0, matrix.columns};
-    bool found = false;
+    kind = Kind::ordinary;
     for (size_t first = 0; first < depth.end; first += piece_length) {
         double values[piece_length];
         const Range piece = depth.from(first, piece_length);
         read_piece(product_.table, matrix, row, piece, values);
-        found |= std::any_of(values, values + piece.size(),
-                             [&](double value) { return value != 0 && std::abs(value) < tiny; });
+        for (const double value : std::span(values, piece.size())) {
+            if (std::isinf(value)) return kind = Kind::has_infinity;
+            if (value != 0 && std::abs(value) < tiny) kind = Kind::has_tiny_elements;
+        }
     }
-    kind = found ? Kind::has_tiny_elements : Kind::ordinary;
-    return !found;
+    return kind;
 }
 
-bool Repair::are_ordinary(size_t row, size_t lane) {
-    return is_ordinary(product_.left, row, row_kinds_[row - first_row_]) &&
-           is_ordinary(product_.right, pending_.strip->column_of(lane), column_kinds_[lane]);
+bool Repair::is_zero(size_t row) {
+    return row_norms_[row - first_row_] == 0 &&
+           (product_.left.type != NK_TYPE_F64 || kind_of_row(row) == Kind::ordinary);
+}
+
+bool Repair::is_infinite(size_t row) {
+    return std::isinf(row_norms_[row - first_row_]) &&
+           (product_.left.type != NK_TYPE_F64 || kind_of_row(row) == Kind::has_infinity);
+}
+
+SpecialLanes Repair::find_special_lanes() {
+    SpecialLanes found(*pending_.strip, column_norms_);
+    if (product_.right.type != NK_TYPE_F64) return found;
+    dots::for_lanes(found.zero | found.infinite, [&](size_t lane) {
+        if (kind_of_lane(lane) != Kind::ordinary) found.zero &= ~(Columns{1} << lane);
+        if (kind_of_lane(lane) != Kind::has_infinity) found.infinite &= ~(Columns{1} << lane);
+    });
+    return found;
+}
+
+// Gives a value to those of a row's `lanes` that are still doubtful, which they then no longer are.
+void Repair::set(size_t row, Columns lanes, double value) const {
+    Columns &doubtful = pending_.doubtful[row - pending_.rows.begin];
+    Byte *const values = pending_.values.at(row - pending_.rows.begin, 0).data;
+    const auto fill = [&](auto real) {
+        dots::for_lanes(lanes & doubtful, [&](size_t lane) { store(values + lane * sizeof real, real); });
+    };
+    plan_.in_f64 ? fill(value) : fill(static_cast<float>(value));
+    doubtful &= ~lanes;
+}
+
+// Each step leaves out the pairs that an earlier step has settled. The Euclidean distance of two infinite rows stays
+// doubtful, since it is NaN if they share an infinity and infinite otherwise.
+void Repair::settle_special_pairs(size_t row) {
+    constexpr Columns all = ~Columns{0};
+    const SpecialLanes &lanes = *special_;
+    set(row, std::isnan(row_norms_[row - first_row_]) ? all : lanes.nan, NAN);
+    if (pending_.doubtful[row - pending_.rows.begin] == 0) return;
+    if (is_zero(row)) set(row, lanes.zero, 0);
+    if (plan_.metric == NK_METRIC_ANGULAR) {
+        set(row, is_zero(row) ? all : lanes.zero, 1);
+        set(row, is_infinite(row) ? all : lanes.infinite, NAN);
+    } else
+        set(row, is_infinite(row) ? ~lanes.infinite : lanes.infinite, HUGE_VAL);
 }
 
 // A finished tile of squared differences.
@@ -127,11 +171,21 @@ void Repair::finish(const dots::Strip &strip, Range rows, Grid sums) {
     Columns mended[max_tile_rows];
     for (size_t row = 0; row < rows.size(); ++row) {
         const Columns asked = pending_.doubtful[rows.begin + row - pending_.rows.begin] >> shift & strip.real_lanes();
+        const auto square = [&](size_t lane) {
+            const Byte *sum = sums.at(row, lane).data;
+            return plan_.in_f64 ? load<double>(sum) : load<float>(sum);
+        };
+        if (is_infinite(rows.begin + row)) { // infinity and NaN are their own roots
+            dots::for_lanes(asked,
+                            [&](size_t lane) { set(rows.begin + row, Columns{1} << (lane + shift), square(lane)); });
+            mended[row] = 0;
+            continue;
+        }
         mended[row] = asked & ~unsafe[row];
         dots::for_lanes(asked & unsafe[row], [&](size_t lane) {
-            const Byte *square = sums.at(row, lane).data;
-            const bool is_zero = plan_.in_f64 ? load<double>(square) == 0 : load<float>(square) == 0;
-            if (is_zero && are_ordinary(rows.begin + row, lane + shift)) mended[row] |= Columns{1} << lane;
+            if (square(lane) == 0 && kind_of_row(rows.begin + row) == Kind::ordinary &&
+                kind_of_lane(lane + shift) == Kind::ordinary)
+                mended[row] |= Columns{1} << lane;
         });
     }
     if (plan_.metric == NK_METRIC_EUCLIDEAN) (plan_.in_f64 ? kernels.f64 : kernels.f32).take_roots(squares);
@@ -151,16 +205,7 @@ void Repair::finish(const dots::Strip &strip, Range rows, Grid sums) {
 // `Real` must have the range for the product of two sums of squares.
 template <class Real>
 Real Repair::distance(size_t row, size_t lane) {
-    const double row_norm = row_norms_[row - first_row_];
-    const double column_norm = column_norms_[lane];
-    if (std::isnan(row_norm) || std::isnan(column_norm)) return NAN;
     const bool angular = plan_.metric == NK_METRIC_ANGULAR;
-    // Zero rows are common, and need no arithmetic. Only an f64 row can have a norm of zero without being zero.
-    const bool norms_are_exact = product_.left.type != NK_TYPE_F64 && product_.right.type != NK_TYPE_F64;
-    if (angular && row_norm * column_norm == 0 &&
-        (norms_are_exact || ((row_norm == 0 || column_norm == 0) && are_ordinary(row, lane))))
-        return row_norm == column_norm ? 0 : 1;
-
     const bool signed_bits = (product_.kernel.flags & NK_FLAG_SIGNED_BITS) != 0;
     const Range depth{0, product_.depth()};
     Real left_square = 0;
@@ -181,17 +226,22 @@ Real Repair::distance(size_t row, size_t lane) {
         }
     }
     if (!angular) return plan_.metric == NK_METRIC_EUCLIDEAN ? std::sqrt(sum) : sum;
-    if (left_square == 0 || right_square == 0) return left_square == right_square ? 0 : 1;
     return std::clamp(1 - sum / std::sqrt(left_square * right_square), Real{0}, Real{2});
 }
 
 void Repair::mend(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful) {
     pending_ = {&strip, rows, values, doubtful};
-    for (size_t row = 0; row < rows.size(); ++row) doubtful[row] &= strip.real_lanes();
-    if (driver_)
+    if (!special_) special_ = find_special_lanes();
+    Columns any = 0;
+    for (size_t row = 0; row < rows.size(); ++row) {
+        doubtful[row] &= strip.real_lanes();
+        if (doubtful[row] != 0) settle_special_pairs(rows.begin + row);
+        any |= doubtful[row];
+    }
+    if (driver_ && any != 0)
         for_marked_rows(rows, doubtful,
                         [&](Range some, Columns lanes) { driver_->multiply(some, strip.span_of(lanes), *this); });
-    for (size_t row = 0; row < rows.size(); ++row)
+    for (size_t row = 0; row < rows.size() && any != 0; ++row)
         dots::for_lanes(doubtful[row], [&](size_t lane) {
             // On AArch64 long double is done in software, so only f64 rows get it.
             const bool has_f64 = product_.left.type == NK_TYPE_F64 || product_.right.type == NK_TYPE_F64;

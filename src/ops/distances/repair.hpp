@@ -2,11 +2,12 @@
 //
 // Euclidean pairs that cancel go through the driver once more, with a kernel that sums squared differences: data with
 // a large common offset sends every pair there. The rare pair that overflows or underflows even so is summed in long
-// double. Which way a pair goes depends on its two rows alone.
+// double. Pairs with a zero, infinite or NaN row mostly need no sum at all. Which way a pair goes depends on its two
+// rows alone.
 #pragma once
 
 #include "contract/distances.hpp"
-#include "ops/dots/driver.hpp"
+#include "ops/distances/special.hpp"
 
 #include <nkernels/distances.h>
 #include <optional>
@@ -36,8 +37,9 @@ class Repair final : private dots::Client {
     void mend(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful);
 
   private:
-    // Whether a row has an element so small, though not zero, that a difference or a square could vanish.
-    enum class Kind : Byte { unknown, ordinary, has_tiny_elements };
+    // Whether a row has an infinity, or else an element so small, though not zero, that a difference or a square could
+    // vanish.
+    enum class Kind : Byte { unknown, ordinary, has_tiny_elements, has_infinity };
 
     struct Pending {
         const dots::Strip *strip;
@@ -47,8 +49,16 @@ class Repair final : private dots::Client {
     };
 
     void finish(const dots::Strip &strip, Range rows, Grid sums) override;
-    bool is_ordinary(const Matrix &matrix, size_t row, Kind &kind) const;
-    bool are_ordinary(size_t row, size_t lane);
+    Kind examine(const Matrix &matrix, size_t row, Kind &kind) const;
+    Kind kind_of_row(size_t row) { return examine(product_.left, row, row_kinds_[row - first_row_]); }
+    Kind kind_of_lane(size_t lane) {
+        return examine(product_.right, pending_.strip->column_of(lane), column_kinds_[lane]);
+    }
+    bool is_zero(size_t row);
+    bool is_infinite(size_t row);
+    SpecialLanes find_special_lanes();
+    void set(size_t row, Columns lanes, double value) const;
+    void settle_special_pairs(size_t row);
     template <class Real>
     Real distance(size_t row, size_t lane);
 
@@ -63,6 +73,7 @@ class Repair final : private dots::Client {
     const double *column_norms_ = nullptr;
     Kind *row_kinds_;
     Kind column_kinds_[max_strip_columns] = {};
+    std::optional<SpecialLanes> special_; // of the strip, once a tile has needed them
     Pending pending_ = {};
 };
 

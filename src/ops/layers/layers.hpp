@@ -1,4 +1,5 @@
-// The layer operations, on operands that have been checked. They keep pieces of rows on the stack and need no scratch.
+// The layer operations, on operands that have been checked. They keep pieces of rows on the stack. Only the
+// router may need scratch.
 #pragma once
 
 #include "contract/layers.hpp"

@@ -1,49 +1,22 @@
 #include "ops/search/best.hpp"
 
-#include <algorithm>
+#include "ops/search/quickselect.hpp"
+
 #include <bit>
 #include <cmath>
-#include <limits>
-#include <utility>
 
 namespace nk::search {
-namespace {
 
-constexpr double cycles_per_step = 20; // a comparison whose branch cannot be predicted, and a move
-
-// Puts `neighbor` into the hole at `place` of a heap, or as far below it as it belongs.
-void sift_down(Neighbor *heap, size_t count, size_t place, Neighbor neighbor) {
-    for (size_t child = 2 * place + 1; child < count; place = child, child = 2 * place + 1) {
-        child += child + 1 < count && heap[child] < heap[child + 1] ? 1 : 0;
-        if (!(neighbor < heap[child])) break;
-        heap[place] = heap[child];
-    }
-    heap[place] = neighbor;
+Ranking::Ranking(nk_metric_t metric, nk_type_t type) : type_(type), larger_wins_(metric == NK_METRIC_DOT) {
+    if (type == NK_TYPE_F64 || type == NK_TYPE_F32) {
+        const uint64_t infinity =
+            type == NK_TYPE_F64 ? std::bit_cast<uint64_t>(HUGE_VAL) : std::bit_cast<uint32_t>(HUGE_VALF);
+        sign_ = uint64_t{1} << (8 * value_bytes() - 1);
+        flipped_ = larger_wins_ ? sign_ : 0;
+        last_rank_ = sign_ + infinity + 1;
+    } else
+        flipped_ = (type == NK_TYPE_I32 ? 1U << 31 : 0) ^ (larger_wins_ ? UINT32_MAX : 0);
 }
-
-// Quicksort, down to pieces that std::sort finishes in a millisecond, since nothing can interrupt that.
-void sort_neighbors(Neighbor *first, Neighbor *end, Worker &worker) { // NOLINT(misc-no-recursion): on the smaller side
-    constexpr ptrdiff_t longest_piece = 1 << 14;
-    for (uint64_t random = 1; end - first > longest_piece;) {
-        random = random * 6364136223846793005U + 1442695040888963407U; // Knuth's linear congruential generator
-        const Neighbor pivot = first[(random >> 16) % static_cast<uint64_t>(end - first)];
-        Neighbor *low = first;
-        for (Neighbor *high = end - 1;; std::swap(*low++, *high--)) {
-            if (!worker.carry_on(2 * cycles_per_step)) return;
-            while (*low < pivot) ++low;
-            while (pivot < *high) --high;
-            if (low >= high) break;
-        }
-        if (low - first < end - low)
-            sort_neighbors(std::exchange(first, low), low, worker);
-        else
-            sort_neighbors(low, std::exchange(end, low), worker);
-    }
-    const auto count = static_cast<size_t>(end - first);
-    if (worker.carry_on(cycles_per_step * static_cast<double>(count * std::bit_width(count)))) std::sort(first, end);
-}
-
-} // namespace
 
 const RankKernels &Ranking::kernels(const KernelTable &table) const {
     switch (type_) {
@@ -63,50 +36,19 @@ double Ranking::number(uint64_t bits) const {
     }
 }
 
-Neighbor Ranking::neighbor(const Byte *value, int64_t id) const {
-    const uint64_t bits = type_ == NK_TYPE_F64 ? load<uint64_t>(value) : load<uint32_t>(value);
-    const double cost = (larger_wins_ ? -number(bits) : number(bits)) + 0.0; // adding zero merges -0 into +0
-    // The bits of positive floats count upwards, and those of negative ones downwards.
-    constexpr uint64_t sign = uint64_t{1} << 63;
-    const auto pattern = std::bit_cast<uint64_t>(cost);
-    const uint64_t rank = (pattern & sign) != 0 ? ~pattern : pattern | sign;
-    return {std::isnan(cost) ? UINT64_MAX : rank, id, bits};
-}
-
-Neighbor Ranking::spare() const {
-    constexpr float infinity = std::numeric_limits<float>::infinity();
-    const float worst = larger_wins_ ? -infinity : infinity;
-    uint64_t bits = larger_wins_ ? 0 : UINT32_MAX;
-    if (type_ == NK_TYPE_F64) bits = std::bit_cast<uint64_t>(double{worst});
-    if (type_ == NK_TYPE_F32) bits = std::bit_cast<uint32_t>(worst);
-    if (type_ == NK_TYPE_I32) bits = static_cast<uint32_t>(larger_wins_ ? INT32_MIN : INT32_MAX);
-    return {UINT64_MAX, -1, bits};
-}
-
-void Ranking::write(const Neighbor &neighbor, Byte *value) const {
-    if (type_ == NK_TYPE_F64)
-        store(value, neighbor.bits);
-    else
-        store(value, static_cast<uint32_t>(neighbor.bits));
-}
-
-void Best::offer(const Neighbor &neighbor, Worker &worker) {
-    if (!is_full()) {
-        neighbors[count++] = neighbor;
-        for (size_t place = is_full() ? count / 2 : 0; place-- != 0 && worker.carry_on(2 * cycles_per_step);)
-            sift_down(neighbors, count, place, neighbors[place]);
-    } else if (neighbor < worst() && worker.carry_on(cycles_per_step * static_cast<double>(std::bit_width(count)))) {
-        sift_down(neighbors, count, 0, neighbor);
-    }
+void Best::cut_back(Worker &worker) {
+    Quickselect<Neighbor>(worker).select(neighbors_, neighbors_ + k_ - 1, neighbors_ + count_);
+    count_ = k_;
+    bar_ = neighbors_[k_ - 1];
 }
 
 void Best::write(const Ranking &ranking, const Output &values, const Output &ids, size_t row, Worker &worker) {
-    sort_neighbors(neighbors, neighbors + count, worker);
-    const Neighbor spare = ranking.spare();
-    for (size_t slot = 0; slot < values.columns && worker.carry_on(cycles_per_step); ++slot) {
-        const Neighbor &neighbor = slot < count ? neighbors[slot] : spare;
-        ranking.write(neighbor, values.grid.at(row, slot).data);
-        store(ids.grid.at(row, slot).data, neighbor.id);
+    constexpr double cycles_per_slot = 10;
+    if (count_ > k_) cut_back(worker);
+    if (k_ > longest_sorted) Quickselect<Neighbor>(worker).sort(neighbors_, neighbors_ + count_);
+    for (size_t slot = 0; slot < values.columns && worker.carry_on(cycles_per_slot); ++slot) {
+        ranking.write(slot < count_ ? neighbors_[slot].bits : ranking.spare(), values.grid.at(row, slot).data);
+        store(ids.grid.at(row, slot).data, slot < count_ ? neighbors_[slot].id : int64_t{-1});
     }
 }
 

@@ -12,7 +12,6 @@ Status score_candidates(const dots::Product &product, nk_metric_t metric, const 
     if (queries.empty() || slots.empty()) return NK_SUCCESS;
     constexpr size_t item_slots = 1024;
     const Ranking ranking(metric, values.type);
-    const Neighbor spare = ranking.spare();
 
     const auto product_with = [&](const Matrix &gathered) {
         return dots::Product{product.table, product.kernel, product.left, gathered, product.needs_norms};
@@ -39,7 +38,7 @@ Status score_candidates(const dots::Product &product, nk_metric_t metric, const 
             if (product.right.rows != 0) driver.multiply({query, query + 1}, some, finisher.front());
             for (size_t slot = some.begin; slot < some.end; ++slot)
                 if (load<int64_t>(gathered.ids.at(0, slot).data) < 0)
-                    ranking.write(spare, values.grid.at(query, slot).data);
+                    ranking.write(ranking.spare(), values.grid.at(query, slot).data);
         }
     });
 }

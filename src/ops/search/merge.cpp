@@ -18,7 +18,8 @@ Status merge(nk_metric_t metric, const Shards &shards, const Output &values, con
     if (queries.empty() || values.columns == 0) return NK_SUCCESS;
     const Ranking ranking(metric, values.type);
     const size_t capacity = larger(1, smaller(values.columns, shards.entries));
-    const Checked bytes = Checked(round_up(capacity, 8)) * sizeof(Neighbor); // whole lines
+    const size_t room = Best::room_for(capacity, shards.entries);
+    const Checked bytes = Checked(round_up(room, 8)) * sizeof(Neighbor); // whole lines
     if (!bytes.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "a k of %zu overflows size_t", capacity);
 
     constexpr size_t entries_per_item = 1 << 14;
@@ -30,7 +31,7 @@ Status merge(nk_metric_t metric, const Shards &shards, const Output &values, con
         for (size_t item = 0; worker.next(item);) {
             const Range some = queries.from(queries.begin + item * item_queries, item_queries);
             for (size_t query = some.begin; query < some.end; ++query) {
-                Best best{reinterpret_cast<Neighbor *>(worker.scratch()), 0, capacity};
+                Best best(reinterpret_cast<Neighbor *>(worker.scratch()), capacity, room);
                 for (size_t shard = 0; shard < shards.count; ++shard) {
                     const nk_matrix_t &shard_ids = shards.ids[shard];
                     for (size_t slot = 0; slot < shard_ids.columns && worker.carry_on(cycles_per_entry); ++slot)

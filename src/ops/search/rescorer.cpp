@@ -11,8 +11,9 @@ Rescorer::Rescorer(const dots::Product &exact, const dots::Plan &plan, Byte *scr
       plan_(plan), scratch_(scratch), worker_(worker), next_(next) {}
 
 // Each query meets the lanes in increasing order, as the selector needs.
-void Rescorer::rescore(const dots::Strip &strip, std::span<const Mark> marks) {
+size_t Rescorer::rescore(const dots::Strip &strip, std::span<const Mark> marks) {
     const size_t width = round_up(plan_.tiles->columns, panel_lanes);
+    size_t cost = 0;
     for (size_t first = 0; first < strip.lanes(); first += width) {
         const Columns some = ~Columns{0} >> (max_strip_columns - width) << first;
         size_t count = 0;
@@ -21,16 +22,17 @@ void Rescorer::rescore(const dots::Strip &strip, std::span<const Mark> marks) {
             if ((mark.lanes & some) == 0) continue;
             ids_[count++] = static_cast<int64_t>(mark.query);
             lanes |= mark.lanes & some;
-            if (count == max_tile_rows) rescore_tile(strip, std::exchange(count, 0), std::exchange(lanes, 0));
+            if (count == max_tile_rows) cost += rescore_tile(strip, std::exchange(count, 0), std::exchange(lanes, 0));
         }
-        if (count != 0) rescore_tile(strip, count, lanes);
+        if (count != 0) cost += rescore_tile(strip, count, lanes);
     }
+    return cost;
 }
 
-void Rescorer::rescore_tile(const dots::Strip &strip, size_t count, Columns lanes) {
+size_t Rescorer::rescore_tile(const dots::Strip &strip, size_t count, Columns lanes) {
     dots::Driver(product_, plan_, scratch_, worker_).multiply({0, count}, strip.span_of(lanes), *this);
     // Reading the panels costs about as much as two more rows.
-    cost_ += (count + 2) * round_up(plan_.tiles->columns, panel_lanes) * product_.kernel.sum_bytes / sizeof(float);
+    return (count + 2) * round_up(plan_.tiles->columns, panel_lanes) * product_.kernel.sum_bytes / sizeof(float);
 }
 
 void Rescorer::finish(const dots::Strip &strip, Range rows, Grid sums) {

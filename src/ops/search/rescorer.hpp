@@ -22,13 +22,11 @@ class Rescorer final : private dots::Client {
     // Announces the queries that the following marks belong to.
     void open_queries(Range queries) { next_.open_rows(queries); }
 
-    void rescore(const dots::Strip &strip, std::span<const Mark> marks);
-
-    // The work so far, as a number of pairs on the f32 engine.
-    [[nodiscard]] size_t cost() const { return cost_; }
+    // Returns what that cost, as a number of pairs on the f32 engine.
+    size_t rescore(const dots::Strip &strip, std::span<const Mark> marks);
 
   private:
-    void rescore_tile(const dots::Strip &strip, size_t count, Columns lanes);
+    size_t rescore_tile(const dots::Strip &strip, size_t count, Columns lanes);
     void open_strip(const dots::Strip &strip) override { next_.open_strip(strip); }
     void finish(const dots::Strip &strip, Range rows, Grid sums) override;
 
@@ -39,7 +37,6 @@ class Rescorer final : private dots::Client {
     Byte *scratch_;
     Worker &worker_;
     dots::Client &next_;
-    size_t cost_ = 0;
 };
 
 } // namespace nk::search

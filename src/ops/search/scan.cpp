@@ -2,6 +2,8 @@
 
 #include "runtime/scratch.hpp"
 
+#include <algorithm>
+
 namespace nk::search {
 namespace {
 
@@ -9,6 +11,14 @@ namespace {
 // may have to prepare the queries again, so later ones are long.
 constexpr size_t shortest_stretch = 2 * max_strip_columns;
 constexpr size_t longest_stretch = 64 * max_strip_columns;
+
+// A segment is this many times as long as its tail. The tails are then few enough for all their rows to enter the
+// lists.
+constexpr size_t tails_per_segment = 64;
+// Over this many segments, the one that holds the peak of a trend is too small a share of the rows to matter.
+constexpr size_t most_segments = 32;
+// Fewer columns than this are swept in order, since each jump loses the prefetch of a strip.
+constexpr size_t fewest_segmented_columns = 16 * max_strip_columns;
 
 // Bounds take about half the time of the f32 engine, and a rescored pair takes one and a half times as long as usual,
 // since its query is gathered. So they pay if at most a third of the pairs are rescored.
@@ -26,66 +36,111 @@ dots::Product screening(const dots::Product &product, const ProductKernel *kerne
 } // namespace
 
 Scan::Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution)
-    : exact_(exact), metric_(metric), k_(k),
-      kernels_(exact, queries, exact.right.rows / execution.workers_for(exact.cycles(queries, exact.right.rows)), k),
-      steady_(screening(exact, kernels_.floats)), fastest_(screening(steady_, kernels_.bounds)),
-      schedule_(fastest_, {{{0, queries}, {0, exact.right.rows}}}, execution),
-      finisher_(exact_, metric, schedule_.plan().block_rows),
-      steady_plan_(steady_, schedule_.plan().block_rows, exact.right.rows),
-      rescoring_plan_(exact_, max_tile_rows, max_strip_columns) {
+    : exact_(exact), metric_(metric), k_(k), kernels_(exact, queries, k), steady_(screening(exact, kernels_.floats)),
+      fastest_(screening(steady_, kernels_.bounds)), partition_(partition_for(queries, execution)),
+      fastest_plan_(fastest_, block_rows(), exact.right.rows), finisher_(exact_, metric, block_rows()),
+      steady_plan_(steady_, block_rows(), exact.right.rows), rescoring_plan_(exact_, max_tile_rows, max_strip_columns) {
     ScratchLayout scratch;
-    scratch.add(schedule_.plan().scratch_bytes);
+    scratch.add(fastest_plan_.scratch_bytes);
     finisher_scratch_ = scratch.add(finisher_.scratch_bytes);
     steady_scratch_ = scratch.add(kernels_.bounds != nullptr ? steady_plan_.scratch_bytes : 0);
     rescoring_scratch_ = scratch.add(screens() ? rescoring_plan_.scratch_bytes : 0);
-    screen_scratch_ = scratch.add(screens() ? Screen::scratch_bytes(schedule_.plan().block_rows) : 0);
+    screen_scratch_ = scratch.add(screens() ? Screen::scratch_bytes(block_rows(), exact.depth()) : 0);
     scratch_bytes_ = scratch.bytes();
 }
 
-void Scan::scan(Worker &worker, Range batch, Selector &selector) const {
+Partition Scan::partition_for(size_t queries, const Execution &execution) const {
+    const size_t columns = exact_.right.rows;
+    Workload workload = dots::workload_of(fastest_, {fastest_, queries, columns}, {{0, queries}, {0, columns}});
+    // Rescoring is slowest in the first items, while the lists are poor.
+    workload.is_uneven = screens();
+    if (kernels_.bounds != nullptr) {
+        // Both operands are measured and rounded, which takes as long as this many bounds.
+        workload.rows.setup += 120;
+        workload.columns.setup += 40;
+    }
+    return {workload, execution};
+}
+
+// A search starts with a pause: over its first columns, most queries gain a neighbor in most strips.
+Pause Scan::first_pause() const {
+    const size_t length = kernels_.bounds != nullptr ? 2 * k_ * shortest_stretch : 0;
+    return {length, static_cast<ptrdiff_t>(length)};
+}
+
+// Claims items, and calls visit(area) for their tails and for the rest. It tells `sweeper` when the queries change or
+// the columns go back.
+template <class Sweeper, class Visit>
+void Scan::for_areas(Worker &worker, Range batch, Sweeper &sweeper, const Visit &visit) const {
+    const size_t tail = round_up(Best::room_for(k_, exact_.right.rows), max_strip_columns);
+    Area last;
+    for (size_t item = 0; worker.next(item);) {
+        const Area area = partition_.area_of(item);
+        const Range queries = Range{batch.begin + area.rows.begin, batch.begin + area.rows.end}.within(batch);
+        const auto take = [&](Range columns) {
+            if (queries.empty()) return; // the last batch may be short
+            if (queries != last.rows || columns.begin < last.columns.end) sweeper.start_sweep(queries);
+            last = {queries, columns};
+            visit(last);
+        };
+        if (area.columns.size() < larger(fewest_segmented_columns, 2 * tail)) {
+            take(area.columns);
+            continue;
+        }
+        const size_t count = std::clamp(area.columns.size() / tails_per_segment / tail, size_t{1}, most_segments);
+        const auto segment = [&](size_t index) { return area.columns.share(index, count, max_strip_columns); };
+        const auto cut = [&](size_t index) { return round_down(segment(index).end - tail, max_strip_columns); };
+        take({cut(count - 1), area.columns.end});
+        for (size_t index = 0; index + 1 < count; ++index) take({cut(index), segment(index).end});
+        for (size_t index = 0; index < count; ++index) take({segment(index).begin, cut(index)});
+    }
+}
+
+void Scan::scan(Worker &worker, Range batch, Pause *pauses, Selector &selector) const {
     Byte *const scratch = worker.scratch();
     distances::Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
+    const auto drive = [&](auto &sweeper, dots::Client &client) {
+        dots::Driver driver(fastest_, fastest_plan_, scratch, worker);
+        for_areas(worker, batch, sweeper, [&](Area area) { driver.multiply(area.rows, area.columns, client); });
+    };
     if (!screens()) {
-        schedule_.drive(worker, finisher.front(), batch);
+        drive(selector, finisher.front());
         return;
     }
     Rescorer rescorer(exact_, rescoring_plan_, scratch + rescoring_scratch_, worker, finisher.front());
-    Screen screen(exact_, metric_, schedule_.plan().block_rows, scratch + screen_scratch_, rescorer, selector);
+    Screen screen(exact_, metric_, k_, block_rows(), scratch + screen_scratch_, rescorer, selector);
     if (kernels_.bounds == nullptr)
-        schedule_.drive(worker, screen, batch);
+        drive(screen, screen);
     else
-        alternate(worker, batch, screen, kernels_.floats != nullptr ? screen : finisher.front());
+        alternate(worker, batch, pauses, screen, kernels_.floats != nullptr ? screen : finisher.front());
 }
 
-void Scan::alternate(Worker &worker, Range batch, Screen &screen, dots::Client &steady_client) const {
-    dots::Driver bounds(fastest_, schedule_.plan(), worker.scratch(), worker);
+void Scan::alternate(Worker &worker, Range batch, Pause *pauses, Screen &screen, dots::Client &steady_client) const {
+    dots::Driver bounds(fastest_, fastest_plan_, worker.scratch(), worker);
     dots::Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_, worker);
-    Range queries;
-    size_t stretch = 0;
-    size_t pause = 0;      // the columns of the latest pause
-    size_t pause_left = 0; // the columns that remain before the next trial
-    for (Area area; schedule_.next(worker, batch, area);) {
-        if (area.rows != queries) { // a new block of queries, whose lists are empty
-            queries = area.rows;
-            stretch = shortest_stretch;
-            // Start with a pause: over these first columns, most queries gain a neighbor in most strips.
-            pause_left = pause = 2 * k_ * shortest_stretch;
-            screen.open_rows(queries);
-        }
+    const size_t workers = work().workers;
+    size_t stretch = shortest_stretch;
+    for_areas(worker, batch, screen, [&](Area area) {
+        Pause &pause = pauses[(area.rows.begin - batch.begin) / block_rows()];
         for (Range columns{0, area.columns.begin}; columns.end < area.columns.end;) {
-            columns = area.columns.from(columns.end, pause_left != 0 ? pause_left : stretch);
-            if (pause_left != 0) {
-                steady.multiply(queries, columns, steady_client);
-                pause_left -= columns.size();
+            if (const ptrdiff_t left = pause.left; left > 0) {
+                const size_t share = round_up(divide_up(static_cast<size_t>(left), workers), shortest_stretch);
+                columns = area.columns.from(columns.end, share);
+                pause.left -= static_cast<ptrdiff_t>(columns.size());
+                steady.multiply(area.rows, columns, steady_client);
+                stretch = shortest_stretch;
                 continue;
             }
+            columns = area.columns.from(columns.end, stretch);
             const Tally before = screen.tally();
-            bounds.multiply(queries, columns, screen);
-            const bool paid = bounds_have_paid(before, screen.tally());
-            stretch = paid ? smaller(2 * stretch, longest_stretch) : shortest_stretch;
-            pause_left = pause = paid ? 0 : round_up(pause + pause / 2, shortest_stretch) + shortest_stretch;
+            bounds.multiply(area.rows, columns, screen);
+            stretch = smaller(2 * stretch, longest_stretch);
+            const size_t length =
+                bounds_have_paid(before, screen.tally()) ? 0 : pause.length * 3 / 2 + shortest_stretch;
+            pause.length = smaller(length, exact_.right.rows);
+            if (length != 0) pause.left = static_cast<ptrdiff_t>(length);
         }
-    }
+    });
 }
 
 } // namespace nk::search

@@ -1,11 +1,17 @@
-// Takes one worker through its pairs of queries and vectors. It switches between two products:
+// Takes the workers through the pairs of queries and vectors. They switch between two products:
 //
 //     bounds   upper bounds on the dot products, from operands rounded to bytes: fast, if they drop enough pairs
 //     steady   the exact product, or a screen of f32 sums where the results are f64: the same speed on any data
 //
 // How many pairs the bounds drop depends on the data, and on how good the lists already are. So they are tried on a
 // stretch of columns. If that saves time, the next stretch is twice as long. If not, the steady product takes over for
-// a pause, which grows with each failed trial.
+// a pause, which grows with each failed trial. The workers on one block of queries serve their pauses together.
+//
+// Vectors that are stored from the worst to the best would all enter the lists. So a worker cuts its columns into
+// segments, and first takes the tail of each, beginning with the very last. That fills the lists with nearly their
+// final values if the vectors follow any slow trend, and then it sweeps the rest:
+//
+//     |     4     | 2 |     5     | 3 |     6     | 1 |
 #pragma once
 
 #include "ops/distances/finisher.hpp"
@@ -14,6 +20,13 @@
 
 namespace nk::search {
 
+// The state of the pauses of one block of queries, in columns. Workers may overwrite each other's updates, which only
+// moves the next trial.
+struct alignas(line_bytes) Pause {
+    std::atomic<size_t> length;
+    std::atomic<ptrdiff_t> left;
+};
+
 // What the workers of one search share.
 class Scan {
   public:
@@ -21,13 +34,20 @@ class Scan {
     Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution);
 
     // The items to claim, and the bytes that the scan needs at the start of each worker's scratch.
-    [[nodiscard]] Work work() const { return schedule_.work(scratch_bytes_ - schedule_.plan().scratch_bytes); }
+    [[nodiscard]] Work work() const { return partition_.work(scratch_bytes_); }
+    [[nodiscard]] size_t block_rows() const { return partition_.block_rows(); }
 
-    void scan(Worker &worker, Range batch, Selector &selector) const;
+    [[nodiscard]] Pause first_pause() const;
+
+    // `pauses` has one for each block of the batch.
+    void scan(Worker &worker, Range batch, Pause *pauses, Selector &selector) const;
 
   private:
     [[nodiscard]] bool screens() const { return kernels_.bounds != nullptr || kernels_.floats != nullptr; }
-    void alternate(Worker &worker, Range batch, Screen &screen, dots::Client &steady_client) const;
+    [[nodiscard]] Partition partition_for(size_t queries, const Execution &execution) const;
+    template <class Sweeper, class Visit>
+    void for_areas(Worker &worker, Range batch, Sweeper &sweeper, const Visit &visit) const;
+    void alternate(Worker &worker, Range batch, Pause *pauses, Screen &screen, dots::Client &steady_client) const;
 
     dots::Product exact_;
     nk_metric_t metric_;
@@ -35,7 +55,8 @@ class Scan {
     ScreeningKernels kernels_;
     dots::Product steady_;
     dots::Product fastest_;
-    dots::Schedule schedule_;
+    Partition partition_;
+    dots::Plan fastest_plan_;
     distances::FinisherPlan finisher_;
     dots::Plan steady_plan_;
     dots::Plan rescoring_plan_;

@@ -4,104 +4,111 @@
 #include "ops/search/scan.hpp"
 #include "runtime/scratch.hpp"
 
-#include <cstring>
+#include <algorithm>
+#include <new>
 
 namespace nk::search {
 namespace {
 
-// Each worker keeps a list for every query of a batch. Batches are as large as this many bytes of lists allow, but
-// never under a tile's rows.
-constexpr size_t lists_budget = size_t{4} << 20;
+// Every query of a batch has a list, and each batch reads all the vectors. A batch is as large as the usual budget of
+// bytes allows. With a long list, it takes up to the larger budget to reach the queries at which arithmetic and not
+// memory sets the speed, and any amount to reach a tile's rows.
+constexpr size_t usual_budget = size_t{4} << 20;
+constexpr size_t larger_budget = size_t{16} << 20;
+constexpr size_t ample_queries = 48;
 
 class Searcher {
   public:
     Searcher(const Search &request, const ProductKernel &kernel, const Execution &execution)
         : request_(request), execution_(execution), ranking_(request.metric, request.values.type),
           queries_(execution.share({0, request.values.rows}, 1)),
-          capacity_(smaller(request.values.columns, request.product.right.rows)), batch_(batch_size()),
-          scan_(request.product.with(kernel), request.metric, batch_, capacity_, execution), work_(scan_.work()) {
-        ScratchLayout scratch;
-        scratch.add(work_.scratch_bytes);
-        lists_scratch_ = scratch.add(batch_ * sizeof(Best));
-        thresholds_scratch_ = scratch.add(batch_ * sizeof(double));
-        neighbors_scratch_ = scratch.bytes();
-        const Checked each =
-            Checked(batch_) * round_up(capacity_, 8) * sizeof(Neighbor) + scratch.bytes(); // whole lines
-        work_.scratch_bytes = each.value();
-        bytes_ = each * work_.workers;
+          k_(smaller(request.values.columns, request.product.right.rows)),
+          room_(Best::room_for(k_, request.product.right.rows)), batch_(batch_size()),
+          scan_(request.product.with(kernel), request.metric, batch_, k_, execution), work_(scan_.work()) {
+        ScratchLayout own;
+        own.add(work_.scratch_bytes);
+        selector_scratch_ = own.add(Selector::scratch_bytes(scan_.block_rows()));
+        work_.scratch_bytes = own.bytes();
+
+        ScratchLayout shared;
+        shared.add(batch_ * sizeof(Shortlist));
+        limits_scratch_ = shared.add(batch_ * sizeof(uint64_t));
+        pauses_scratch_ = shared.add(divide_up(batch_, scan_.block_rows()) * sizeof(Pause));
+        neighbors_scratch_ = shared.bytes();
+        bytes_ = Checked(work_.scratch_bytes) * work_.workers + shared.bytes() +
+                 (Checked(batch_) * room_ * sizeof(Neighbor));
     }
 
     Status bytes(size_t &bytes) const {
         bytes = bytes_.value();
         return (bytes_ + line_bytes).fits()
                    ? NK_SUCCESS
-                   : NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the workspace for a k of %zu overflows size_t", capacity_);
+                   : NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the workspace for a k of %zu overflows size_t", k_);
     }
 
     Status run(Byte *scratch) {
         work_.scratch = scratch;
+        Byte *const shared = scratch + work_.workers * work_.scratch_bytes;
         Execution execution = execution_;
         execution.jobs = divide_up(queries_.size(), batch_);
         for (; execution.job < execution.jobs; ++execution.job) {
             const Range batch = queries_.from(queries_.begin + execution.job * batch_, batch_);
-            for (size_t worker = 0; worker < work_.workers; ++worker) clear_lists(scratch_of(worker), batch);
-            NK_TRY(run_workers(execution.stage(0, 0.9), work_, [&](Worker &worker) { select(worker, batch); }));
-            const auto cycles = static_cast<double>(200 * capacity_ * work_.workers + request_.values.columns);
-            NK_TRY(run_ranges(execution.stage(0.9, 1), batch, 1, cycles,
-                              [&](Range some, Worker &worker) { write(batch, some, worker); }));
+            const Shortlists lists = empty_lists(shared, batch);
+            auto *const pauses = reinterpret_cast<Pause *>(shared + pauses_scratch_);
+            for (size_t block = 0; block * scan_.block_rows() < batch.size(); ++block)
+                new (pauses + block) Pause(scan_.first_pause());
+            NK_TRY(run_workers(execution.stage(0, 0.9), work_, [&](Worker &worker) {
+                Selector selector(request_.product.table, ranking_, request_.filter, request_.id_base, lists,
+                                  worker.scratch() + selector_scratch_, worker);
+                scan_.scan(worker, batch, pauses, selector);
+                selector.offer_deferred();
+            }));
+            const auto cycles = 100 * static_cast<double>(k_) + static_cast<double>(request_.values.columns);
+            NK_TRY(run_ranges(execution.stage(0.9, 1), batch, 1, cycles, [&](Range some, Worker &worker) {
+                for (size_t query = some.begin; query < some.end; ++query)
+                    lists.lists[query - batch.begin].best.write(ranking_, request_.values, request_.ids, query, worker);
+            }));
         }
         return NK_SUCCESS;
     }
 
   private:
     [[nodiscard]] size_t batch_size() const {
-        const size_t most = larger(max_tile_rows, lists_budget / sizeof(Neighbor) / (capacity_ + 1));
+        const auto fitting = [&](size_t budget) {
+            return budget / sizeof(Neighbor) / (room_ + 3);
+        }; // 3 for the Shortlist
+        const size_t most =
+            larger(fitting(usual_budget), std::clamp(fitting(larger_budget), max_tile_rows, ample_queries));
         return divide_up(queries_.size(), divide_up(queries_.size(), most));
     }
 
-    [[nodiscard]] Byte *scratch_of(size_t worker) const { return work_.scratch + worker * work_.scratch_bytes; }
-
-    [[nodiscard]] Shortlists lists_in(Byte *scratch, Range batch) const {
-        return {batch, reinterpret_cast<Best *>(scratch + lists_scratch_), scratch + thresholds_scratch_};
-    }
-
-    void clear_lists(Byte *scratch, Range batch) const {
-        const Shortlists lists = lists_in(scratch, batch);
-        auto *neighbors = reinterpret_cast<Neighbor *>(scratch + neighbors_scratch_);
-        for (size_t index = 0; index < batch.size(); ++index)
-            lists.best[index] = {neighbors + index * capacity_, 0, capacity_};
-        std::memset(lists.thresholds, 0, batch.size() * sizeof(double));
-    }
-
-    void select(Worker &worker, Range batch) const {
-        Selector selector(request_.product.table, ranking_, request_.filter, request_.id_base,
-                          lists_in(worker.scratch(), batch), worker);
-        scan_.scan(worker, batch, selector);
-    }
-
-    // Merges the lists that the workers have made for some queries, and writes them.
-    void write(Range batch, Range some, Worker &worker) const {
-        for (size_t query = some.begin; query < some.end; ++query) {
-            Best &best = lists_in(scratch_of(0), batch).of(query);
-            for (size_t maker = 1; maker < work_.workers; ++maker) {
-                const Best &other = lists_in(scratch_of(maker), batch).of(query);
-                for (size_t index = 0; index < other.count; ++index) best.offer(other.neighbors[index], worker);
-            }
-            best.write(ranking_, request_.values, request_.ids, query, worker);
+    [[nodiscard]] Shortlists empty_lists(Byte *shared, Range batch) const {
+        const Shortlists lists{.queries = batch,
+                               .lists = reinterpret_cast<Shortlist *>(shared),
+                               .limits = reinterpret_cast<std::atomic<uint64_t> *>(shared + limits_scratch_),
+                               .has_several_workers = work_.workers > 1};
+        auto *const neighbors = reinterpret_cast<Neighbor *>(shared + neighbors_scratch_);
+        for (size_t index = 0; index < batch.size(); ++index) {
+            new (lists.lists + index) Shortlist{{neighbors + index * room_, k_, room_}};
+            new (lists.limits + index) std::atomic<uint64_t>(UINT64_MAX);
         }
+        return lists;
     }
 
     const Search &request_;
     const Execution &execution_;
     Ranking ranking_;
     Range queries_;
-    size_t capacity_;
+    size_t k_;
+    size_t room_; // of one list
     size_t batch_;
     Scan scan_;
     Work work_;
 
-    size_t lists_scratch_;
-    size_t thresholds_scratch_;
+    size_t selector_scratch_; // in each worker's scratch
+    // These follow the lists, in the memory that lies after all the workers' scratch.
+    size_t limits_scratch_;
+    size_t pauses_scratch_;
     size_t neighbors_scratch_;
     Checked bytes_ = 0;
 };
@@ -137,8 +144,8 @@ Status search(const Search &request, const Execution &execution, Workspace works
         const Range queries = execution.share({0, k != 0 ? request.values.rows : 0}, 1);
         return run_ranges(execution, queries, 1, static_cast<double>(k), [&](Range some, Worker &worker) {
             for (size_t query = some.begin; query < some.end; ++query)
-                Best{nullptr, 0, 1}.write({request.metric, request.values.type}, request.values, request.ids, query,
-                                          worker);
+                Best(nullptr, 0, 0)
+                    .write({request.metric, request.values.type}, request.values, request.ids, query, worker);
         });
     }
     Searcher searcher(request, dots::fastest_form(request.product.kernel, request.product.left), execution);

@@ -102,6 +102,24 @@ TEST_CASE("The angular distance is 0 for two zero rows and 1 for one", "[distanc
     }
 }
 
+TEST_CASE("Distances between zero, infinite, NaN and ordinary rows", "[distances][edges]") {
+    constexpr long double inf = HUGE_VALL;
+    const long double nan = std::nanl("");
+    const Values rows = {0, 0, 4, 0, inf, 1, -inf, 1, 1, nan};
+    const Values angular = {0, 1, 1, 1, nan, 1, 0, nan, nan, nan, 1, nan, nan, nan, nan, 1, nan, nan, nan, nan};
+    const Values euclidean = {0,   4,   inf, inf, nan, 4,   0,   inf, inf, nan,
+                              inf, inf, nan, inf, nan, inf, inf, inf, nan, nan};
+    for (const nk_metric_t metric : {NK_METRIC_ANGULAR, NK_METRIC_EUCLIDEAN})
+        for (const Kernel &kernel :
+             distances_between(metric, {NK_TYPE_F64, NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_E5M2})) {
+            CAPTURE(describe(kernel));
+            Matrix expected(kernel.result, 5, 5, {nan});
+            expected.put_rows(0, Matrix(kernel.result, 4, 5, metric == NK_METRIC_ANGULAR ? angular : euclidean));
+            for_each_route({kernel, Matrix(kernel.left, 5, 2, rows), Matrix(kernel.right, 5, 2, rows)},
+                           [&](const Matrix &c) { expect_same(with_plain_nans(c), with_plain_nans(expected)); });
+        }
+}
+
 TEST_CASE("Jaccard distances of empty and small sets", "[distances][edges]") {
     const Kernel kernel = between_bits(NK_METRIC_JACCARD);
     expect_distance(kernel, 8, {0}, {0}, 0);

@@ -146,7 +146,8 @@ TEST_CASE("The router gives the k largest of the softmax, with ties to the lower
     Variety variety(624);
     for (const auto &[rows, experts, k] :
          {Sizes{0, 4, 2}, Sizes{3, 4, 0}, Sizes{2, 1, 1}, Sizes{30, 8, 2}, Sizes{5, 61, 61}, Sizes{4, 256, 8},
-          Sizes{2, 1024, 3}, Sizes{2, 1025, 1}, Sizes{1, 3100, 40}, Sizes{1, 2100, 1500}}) {
+          Sizes{2, 1024, 3}, Sizes{2, 1025, 1}, Sizes{1, 3100, 40}, Sizes{1, 2100, 1500}, Sizes{2, 20000, 2048},
+          Sizes{3, 700, 33}}) {
         variety.check_router(variety.matrix(NK_TYPE_F32, rows, experts), k);
         variety.check_router(variety.matrix(NK_TYPE_BF16, rows, experts, Fill::whole), k);
         variety.check_router(variety.operand(rows, experts), k);
@@ -166,7 +167,7 @@ TEST_CASE("The router ranks zeros as equal and NaN last, and gives hidden expert
                                                             {-FLT_MAX, FLT_MAX, 0},
                                                             {1e-45, 3e-45, -1e-45}};
     for (const std::vector<long double> &pattern : patterns)
-        for (const auto &[experts, k] : {std::pair{5, 2}, {5, 5}, {1030, 900}})
+        for (const auto &[experts, k] : {std::pair{5, 2}, {5, 5}, {1030, 900}, {1500, 40}})
             variety.check_router(Matrix(NK_TYPE_F32, 1, experts, pattern), k);
 }
 

@@ -58,6 +58,22 @@ double some_special(double own, double /*shared*/, std::size_t row) {
     }
 }
 
+// More than k rows of each kind. The shared row's largest element marks the place of a single infinity.
+double many_special(double own, double shared, std::size_t row) {
+    switch (row % 11) {
+    case 1: return 0;
+    case 2: return shared == 8 ? NAN : own;
+    case 3: return shared == 8 ? HUGE_VAL : own;
+    case 4: return std::abs(own) > 2 ? std::copysign(HUGE_VAL, own) : own;
+    default: return own;
+    }
+}
+
+// The few infinite rows come late, and each is the best for the queries that share its signs.
+double late_infinities(double own, double shared, std::size_t row) {
+    return row % 97 == 90 && row > 300 && std::abs(shared) > 6 ? std::copysign(HUGE_VAL, own) : own;
+}
+
 double mostly_nan(double own, double /*shared*/, std::size_t row) { return row % 1000 == 999 ? own : NAN; }
 
 // By every metric, each row is better than all before it for a query near the shared row.
@@ -97,6 +113,8 @@ const std::vector<DataSet> &data_sets() {
         {"subnormal rows and huge queries", scaled<120>, scaled<-135>},
         {"subnormal queries and huge rows", scaled<-135>, scaled<120>},
         {"zero, NaN, infinite and extreme rows", some_special, some_special},
+        {"many zero, NaN and infinite rows", many_special, many_special},
+        {"a few infinite rows", many_special, late_infinities},
         {"fewer numbers than k", plain, mostly_nan},
         {"from worst to best", near_shared<-10>, improving},
         {"one-sided rounding of the rows", flat, rounded_away},
@@ -155,7 +173,7 @@ void expect_exact(Search &search, const std::vector<std::size_t> &ks, const nk_e
 
 TEST_CASE("Screening loses no ordinary row", "[search][screen][quick]") {
     Random random(319);
-    // Screening needs 512 rows for each of the k, on each thread. Bytes also need 64 queries and a depth of 64.
+    // Screening needs 512 rows for each of the k. Bytes also need 64 queries and a depth of 64.
     for (const Shape &shape : {Shape{4, 520, 9}, Shape{65, 520, 67}}) {
         Search search(random_product(random, wide_f32(), shape));
         expect_exact(search, {1});

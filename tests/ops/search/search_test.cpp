@@ -186,6 +186,23 @@ TEST_CASE("Search equals sorting across blocks of queries, rows and depth", "[se
     }
 }
 
+TEST_CASE("Search equals sorting where rows improve or tie, with short and long lists that threads share", "[search]") {
+    Random random(311);
+    const Pool pool = make_pool(4);
+    constexpr std::size_t rows = 20'000;
+    for (const Kernel &kernel : typical_kernels()) {
+        // Runs of equal rows, which improve towards the end for half the queries.
+        Product product = random_product(random, kernel, {6, rows, 8}, Fill::whole);
+        for (std::size_t row = 0; row < rows; row += 200)
+            product.b.put_rows(row, Matrix(kernel.right, 150, 8, {static_cast<long double>(row) / 200}));
+        const Search search(product, NK_METRIC_DOT, {{}, {Order::pack_range}});
+        for (const nk_executor_t *executor : {nk_pool_executor(nullptr), nk_pool_executor(pool.get())}) {
+            CAPTURE(describe(kernel), executor != nullptr);
+            CHECK(search.error({1, 32, 33, 3000}, executor) == "");
+        }
+    }
+}
+
 TEST_CASE("Search stays within a workspace of the size that it asks for", "[search]") {
     Random random(307);
     const Pool pool = make_pool(3);
