@@ -39,6 +39,11 @@ struct EncodedKernels {
     void (*divide)(const Byte *row, size_t count, size_t block, const float *divisors, const float *zeros,
                    Byte *target);
 
+    // Does all the steps of rounding a row to i8 without zero points, in one pass. `block` is a multiple of 16 that
+    // divides `count`. Returns false, and leaves the results unspecified, if a block needs more care: if its largest
+    // magnitude is not finite, or is near either end of the range of f32 without being 0.
+    bool (*round_to_i8)(const Byte *row, size_t count, size_t block, float *scales, Byte *codes);
+
     // Rounds to a small float: entry 0 writes 4-bit codes and entry 1 bytes. Both buffers must have room for `count`
     // rounded up to a multiple of 16.
     void (*encode[2])(const Byte *row, size_t count, const SmallFloat &format, Byte *codes);

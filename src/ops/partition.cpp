@@ -1,5 +1,7 @@
 #include "ops/partition.hpp"
 
+#include "contract/panel.hpp"
+
 #include <bit>
 
 namespace nk {
@@ -20,6 +22,26 @@ double makespan(const Workload &workload, size_t workers, size_t block_rows, siz
 }
 
 } // namespace
+
+Area share_of_part(const Area &whole, const Execution &execution) {
+    const size_t parts = execution.parts;
+    if (parts == 1) return whole;
+    // These units and setup costs are typical of all products. Columns are cut between pairs of panels.
+    const WorkAxis rows{.range = whole.rows, .unit = 4, .setup = 32};
+    const WorkAxis columns{.range = whole.columns, .unit = 2 * panel_lanes, .setup = 12};
+    const auto time_with = [&](size_t row_blocks) {
+        const auto height = static_cast<double>(rows.range.share(0, row_blocks, rows.unit).size());
+        const auto width = static_cast<double>(columns.range.share(0, parts / row_blocks, columns.unit).size());
+        return height * width + height * rows.setup + width * columns.setup;
+    };
+    size_t best = 1;
+    for (size_t factor = 1; factor <= NK_MAX_THREADS && factor * factor <= parts; ++factor)
+        for (const size_t row_blocks : {factor, parts / factor})
+            if (parts % factor == 0 && time_with(row_blocks) < time_with(best)) best = row_blocks;
+    // Neighbouring parts have the same columns, since their threads are the likeliest to share a cache.
+    return {rows.range.share(execution.part % best, best, rows.unit),
+            columns.range.share(execution.part / best, parts / best, columns.unit)};
+}
 
 Partition::Partition(const Workload &workload, size_t workers, double item_cycles)
     : whole_{workload.rows.range, workload.columns.range}, column_unit_(workload.columns.unit),

@@ -89,12 +89,17 @@ Contender Attender::verified(const std::function<void(const Matrix &)> &attend) 
     return contender;
 }
 
+Rotation &Attender::packs() { return packs_ ? *packs_ : packs_.emplace(pack_of(problem()), rotation_bytes); }
+
+void Attender::attend_pack(const nk_options_t &options, const Matrix &output) {
+    const nk_attention_t attention = settings_of(problem());
+    const nk_output_t target = output.output();
+    check(nk_attention(&problem().queries.view(), packs().next(), &attention, &target, nullptr, &options));
+}
+
 Contender Attender::packed(const nk_options_t &options) {
-    if (!packs_) packs_.emplace(pack_of(problem()), rotation_bytes);
-    return verified([this, options, attention = settings_of(problem())](const Matrix &output) {
-        const nk_output_t target = output.output();
-        check(nk_attention(&problem_->queries.view(), packs_->next(), &attention, &target, nullptr, &options));
-    });
+    packs(); // so that packing is no part of the first call's time
+    return verified([this, options](const Matrix &output) { attend_pack(options, output); });
 }
 
 Contender Attender::paged(size_t page_size) {

@@ -51,6 +51,9 @@ class Attender {
     Contender packed(const nk_options_t &options);
     Contender paged(size_t page_size);
 
+    /// One call on the pack, whose result is not verified.
+    void attend_pack(const nk_options_t &options, const Matrix &output);
+
     /// A case without contenders: against the bandwidth if the cache comes from memory, and otherwise against the peak.
     [[nodiscard]] Case describe(const std::string &family, const std::string &variant = "", size_t threads = 1) const;
 
@@ -60,6 +63,7 @@ class Attender {
     const Scores scores;
 
   private:
+    Rotation &packs();
     Contender verified(const std::function<void(const Matrix &)> &attend);
 
     std::optional<AttentionProblem> problem_;

@@ -33,13 +33,13 @@ double quantile(const std::vector<double> &sorted, double share) {
                      position - below);
 }
 
+} // namespace
+
 Timing summarize(std::vector<double> samples) {
     std::sort(samples.begin(), samples.end());
     const double median = quantile(samples, 0.5);
     return {median, (quantile(samples, 0.75) - quantile(samples, 0.25)) / median, samples.front()};
 }
-
-} // namespace
 
 double time_batch(const Contender &contender, size_t calls) {
     if (contender.timed_calls) return contender.timed_calls(calls);

@@ -31,6 +31,8 @@ struct Timing {
     double best = 0;    // the time of one call in the fastest round
 };
 
+Timing summarize(std::vector<double> samples);
+
 struct Effort {
     double sample_seconds; // calls shorter than this are timed in batches of about this length
     double case_seconds;   // rounds go on for this long...

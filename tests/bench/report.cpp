@@ -67,6 +67,8 @@ std::string to_json(const Result &result) {
     if (result.workspace_bytes != 0) object.member("workspace_bytes", result.workspace_bytes);
     if (result.pack_bytes != 0) object.member("pack_bytes", result.pack_bytes);
     if (result.tokens != 0) object.member("tokens_per_second", result.tokens / result.ours.seconds);
+    if (const auto &imbalance = result.imbalance)
+        object.member("longest_over_mean", imbalance->median).member("best_longest_over_mean", imbalance->best);
     if (const auto &baseline = result.baseline) {
         Object inner;
         inner.text("name", baseline->name).timing(baseline->timing).member("inexact", baseline->inexact);
@@ -127,6 +129,9 @@ void print_result(const Result &result) {
     if (result.pack_bytes != 0)
         base[3] +=
             "; the pack is " + fixed(static_cast<double>(result.pack_bytes) / result.bytes, 3) + " times the bytes";
+    if (const auto &imbalance = result.imbalance)
+        base[3] += "; in all " + fixed(result.time_ratio().value_or(0), 2) + " times its time; the longest is " +
+                   fixed(imbalance->median, 2) + " times the mean, at best " + fixed(imbalance->best, 2);
     if (result.tokens != 0) {
         const auto speed = [&](const Timing &timing) { return fixed(result.tokens / timing.seconds, 1); };
         base[3] = speed(result.ours) + " tokens/s" +

@@ -28,6 +28,12 @@ struct Limit {
     double best_seconds; // likewise, from the fastest rounds
 };
 
+/// The time of the longest of a call's tasks or parts over their mean.
+struct Imbalance {
+    double median;
+    double best; // in the most even round; any disturbance lengthens some task
+};
+
 struct Result {
     std::string name;
     double operations = 0; // in one call; 0 if the case does no arithmetic
@@ -35,14 +41,19 @@ struct Result {
     Timing ours;
     std::optional<Baseline> baseline;
     std::optional<Limit> limit;
-    size_t workspace_bytes = 0;  // 0 unless the case is about memory use
-    size_t pack_bytes = 0;       // 0 unless the case makes a pack of its `bytes`
-    double tokens = 0;           // in one call; 0 unless the case decodes
-    std::optional<Limit> peak{}; // the engine's, even where memory is the tighter limit
+    size_t workspace_bytes = 0;           // 0 unless the case is about memory use
+    size_t pack_bytes = 0;                // 0 unless the case makes a pack of its `bytes`
+    double tokens = 0;                    // in one call; 0 unless the case decodes
+    std::optional<Limit> peak{};          // the engine's, even where memory is the tighter limit
+    std::optional<Imbalance> imbalance{}; // only for a call as many tasks or parts, whose total time is `ours`
 
     /// Our speed over the baseline's.
     [[nodiscard]] std::optional<double> ratio() const {
         return baseline ? std::optional(baseline->timing.seconds / ours.seconds) : std::nullopt;
+    }
+    /// Our time over the baseline's.
+    [[nodiscard]] std::optional<double> time_ratio() const {
+        return baseline ? std::optional(ours.seconds / baseline->timing.seconds) : std::nullopt;
     }
     [[nodiscard]] std::optional<double> share_of_limit() const {
         return limit ? std::optional(limit->seconds / ours.seconds) : std::nullopt;

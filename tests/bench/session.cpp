@@ -70,11 +70,16 @@ void Session::run(const Case &timed) {
     if (rival_peak) contenders.push_back(rival_peak->contender);
     Effort effort = settings_.effort;
     if (!settings_.quick) effort.case_seconds = std::max(effort.case_seconds, timed.least_seconds);
+    if (timed.rounds != 0) effort.rounds = std::min(effort.rounds, timed.rounds);
     const std::vector<Timing> timings = measure(contenders, effort);
 
     Result result{timed.name, timed.operations,      timed.bytes,      timings[0],  {},
                   {},         timed.workspace_bytes, timed.pack_bytes, timed.tokens};
     if (rival) result.baseline = Baseline{rival->name, timings[1], rival->inexact, rival->workspace_bytes};
+    if (timed.imbalances != nullptr) {
+        const Timing longest = summarize(*timed.imbalances); // in units of the mean task's time
+        result.imbalance = Imbalance{longest.seconds, longest.best};
+    }
     if (rival_peak) {
         const double at_peak = timed.operations / rival_peak->work * timings.back().best;
         result.baseline->share_of_peak = std::min(at_peak / timings[1].best, 1.0); // no peak is less than was reached

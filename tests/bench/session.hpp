@@ -42,6 +42,10 @@ struct Case {
     size_t pack_bytes = 0;
     double tokens = 0;
     double least_seconds = 0; // for which its rounds go on, unless the run is quick
+    unsigned rounds = 0;      // if not 0, so many are enough once the case has had its time
+
+    /// Where `ours` is many tasks or parts: the list to which each of its calls adds the longest one over their mean.
+    const std::vector<double> *imbalances = nullptr;
 };
 
 class Session {

@@ -109,7 +109,7 @@ std::vector<Threading> threadings() {
     return {with_pool(1, 1),
             with_pool(2, 1),
             with_pool(7, 1),
-            with_pool(2, 3),
+            with_pool(2, 6),
             with_pool(1, 61),
             with_executor("a host that runs tasks backwards", {run_backwards, nullptr, 5}),
             with_executor("a host that claims no threads", {run_backwards, nullptr, 0}),

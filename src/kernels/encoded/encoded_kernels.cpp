@@ -114,6 +114,42 @@ void divide(const Byte *row, size_t count, size_t block, const float *divisors, 
     }
 }
 
+// Takes as many blocks at a time as a vector has lanes, so that one division finds all their scales. `fixed_block` is
+// the block's length if that is known at compile time, and otherwise 0.
+template <size_t fixed_block>
+bool round_blocks(const Byte *row, size_t blocks, size_t given_block, float *scales, Byte *codes) {
+    const size_t block = fixed_block != 0 ? fixed_block : given_block;
+    for (size_t done = 0; done < blocks; done += lanes) {
+        const size_t count = smaller(lanes, blocks - done);
+        float found[lanes] = {};
+        for (size_t index = 0; index < count; ++index) {
+            I32 best{};
+            for (size_t at = 0; at < block; at += lanes)
+                best = maximum(best, load<I32>(row + 4 * (index * block + at)) & INT32_MAX);
+            found[index] = as<float>(largest_lane(best));
+        }
+        const auto magnitudes = load<F32>(reinterpret_cast<const Byte *>(found));
+        const I32 is_ordinary = (magnitudes == 0) | ((magnitudes > 0x1p-100F) & (magnitudes < 0x1p100F));
+        if (largest_lane(is_ordinary + 1) != 0) return false;
+        store(reinterpret_cast<Byte *>(found), magnitudes == 0 ? splat<F32>(1) : magnitudes / float{INT8_MAX});
+        // The divisions are slow enough to hide the fetching of the next blocks, or of the next row.
+        const size_t ahead = 4 * count * block;
+        for (size_t index = 0; index < count; ++index) {
+            const float scale = scales[done + index] = found[index];
+            for (size_t at = 0; at < block; at += lanes, row += vector_bytes, codes += lanes) {
+                prefetch(reinterpret_cast<uintptr_t>(row) + ahead);
+                store_narrowed<uint8_t>(codes, as<U32>(load<F32>(row) / scale + integer_rounder));
+            }
+        }
+    }
+    return true;
+}
+
+// Blocks of 32 are the commonest, and too short to repay a loop.
+bool round_to_i8(const Byte *row, size_t count, size_t block, float *scales, Byte *codes) {
+    return (block == 32 ? round_blocks<32> : round_blocks<0>)(row, count / block, block, scales, codes);
+}
+
 template <size_t bits>
 void encode(const Byte *row, size_t count, const SmallFloat &given, Byte *codes) {
     const FloatArithmetic arithmetic(given);
@@ -130,6 +166,7 @@ constexpr EncodedKernels make_kernels() {
         .decode_powers = decode<PowerCodes>,
         .measure = measure,
         .divide = divide,
+        .round_to_i8 = round_to_i8,
         .encode = {encode<4>, encode<8>},
     };
     ((made.decode[types] = decode<ElementCodes<types>>), ...);

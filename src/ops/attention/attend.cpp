@@ -5,6 +5,8 @@
 #include "runtime/scratch.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace nk::attention {
 namespace {
@@ -15,55 +17,144 @@ constexpr size_t shared_rows = 4 * max_tile_rows;
 constexpr size_t waiting_bytes = size_t{256} << 10;
 constexpr size_t waiting_spans = 16;
 
-// An estimate at 32 multiply-adds a cycle, in which fetching the keys counts as 8 more rows.
+// Fetching a block's keys takes about as long as so many more rows would.
+constexpr size_t fetch_rows = 8;
+
+// An estimate at 32 multiply-adds a cycle.
 double cycles_of(const KvBlock &block, size_t rows, size_t keys) {
-    return static_cast<double>(rows + 8) * static_cast<double>(keys + block_tokens) *
+    return static_cast<double>(rows + fetch_rows) * static_cast<double>(keys + block_tokens) *
            static_cast<double>(block.key_depth + block.value_depth + 32) / 32;
 }
 
-// Numbers the blocks of rows that one part of the call computes. `seek` must be called with items that never decrease.
-class Blocks {
+// The rows of a segment, for any one KV head, whose tokens the call's tasks touch.
+Range rows_of(const AttentionProblem &problem, size_t segment) {
+    const Range all = problem.segments.rows(segment);
+    const Range some = all.within({problem.tasks.begin / problem.heads, divide_up(problem.tasks.end, problem.heads)});
+    const size_t group = problem.group();
+    return some.empty() ? Range{} : Range{(some.begin - all.begin) * group, (some.end - all.begin) * group};
+}
+
+Range keys_seen_by(const AttentionProblem &problem, size_t segment, size_t row) {
+    const size_t keys = problem.cache.length(segment);
+    const size_t tokens = problem.segments.rows(segment).size();
+    return problem.band.keys(static_cast<int64_t>(keys + row / problem.group() - tokens), keys);
+}
+
+// The rows that one part of the call computes. All the rows are put in the order of segment, KV head and row, and cut
+// into shares of equal cost, so a part reads the keys of few heads. The cuts depend on the problem alone, so parts with
+// different executors still fit together.
+class Share {
   public:
-    Blocks(const AttentionProblem &problem, size_t block_rows, const Execution &execution)
-        : problem_(problem), block_rows_(block_rows), part_(execution.part), parts_(execution.parts),
-          group_(problem.group()), tokens_{problem.tasks.begin / problem.heads,
-                                           divide_up(problem.tasks.end, problem.heads)} {
-        for (size_t segment = 0; segment < problem.segments.count; ++segment)
-            total_ += divide_up(rows_of(segment).size(), block_rows) * problem.cache.kv_heads;
+    Share(const AttentionProblem &problem, const Execution &execution)
+        : problem_(problem), end_{problem.segments.count, 0, 0} {
+        if (execution.parts == 1) return;
+        step_ = std::clamp<size_t>(problem.tasks.size() / execution.parts, 4, max_tile_rows);
+        double total = 0;
+        for (size_t segment = 0; segment < problem.segments.count; ++segment) total += head_cost(segment);
+        const double each = total / static_cast<double>(execution.parts);
+        if (execution.part != 0) begin_ = place_at(each * static_cast<double>(execution.part));
+        if (execution.part + 1 != execution.parts) end_ = place_at(each * static_cast<double>(execution.part + 1));
     }
 
-    [[nodiscard]] size_t count() const { return divide_up(total_, parts_); }
+    [[nodiscard]] Range segments() const {
+        return {begin_.segment, smaller(end_.segment + 1, problem_.segments.count)};
+    }
+
+    // Bounds on the part's rows of one head.
+    [[nodiscard]] Range rows(size_t segment, size_t kv_head) const {
+        const auto rows_before = [head = std::pair{segment, kv_head}](const Place &place) -> size_t {
+            const std::pair other{place.segment, place.kv_head};
+            return head == other ? place.row : head < other ? SIZE_MAX : 0;
+        };
+        return {rows_before(begin_), rows_before(end_)};
+    }
+
+  private:
+    struct Place {
+        size_t segment = 0;
+        size_t kv_head = 0;
+        size_t row = 0;
+    };
+
+    // The cost of the step that begins at `row`, in pairs of a row and a key. The first step also fetches the keys.
+    [[nodiscard]] double step_cost(size_t segment, Range rows, size_t row) const {
+        constexpr size_t row_overhead = 48; // reading a query and writing its result take as long as so many keys
+        const Range step = rows.from(row, step_);
+        return static_cast<double>(step.size() + (row == rows.begin ? fetch_rows : 0)) *
+               static_cast<double>(keys_seen_by(problem_, segment, step.end - 1).size() + row_overhead);
+    }
+
+    [[nodiscard]] double head_cost(size_t segment) const {
+        const Range rows = rows_of(problem_, segment);
+        double cost = 0;
+        for (size_t row = rows.begin; row < rows.end; row += step_) cost += step_cost(segment, rows, row);
+        return cost;
+    }
+
+    // The place between two steps before which the cost for each KV head is nearest to `cost`.
+    [[nodiscard]] Place place_at(double cost) const {
+        for (size_t segment = 0; segment < problem_.segments.count; ++segment) {
+            const double of_head = head_cost(segment);
+            if (cost >= of_head) {
+                cost -= of_head;
+                continue;
+            }
+            const double heads = cost / of_head * static_cast<double>(problem_.cache.kv_heads);
+            const Range rows = rows_of(problem_, segment);
+            Place place{segment, static_cast<size_t>(heads), rows.begin};
+            for (double rest = (heads - std::floor(heads)) * of_head; place.row < rows.end; place.row += step_) {
+                const double of_step = step_cost(segment, rows, place.row);
+                if (rest < of_step / 2) break;
+                rest -= of_step;
+            }
+            return place;
+        }
+        return {problem_.segments.count, 0, 0};
+    }
+
+    const AttentionProblem &problem_;
+    size_t step_ = max_tile_rows; // cuts are so many rows apart
+    Place begin_;
+    Place end_;
+};
+
+// Numbers the blocks of rows in the segments of a share. `seek` must be called with items that never decrease.
+class Blocks {
+  public:
+    Blocks(const AttentionProblem &problem, const Share &share, size_t block_rows, size_t workers)
+        : problem_(problem), share_(share), block_rows_(block_rows), workers_(workers), group_(problem.group()),
+          next_segment_(share.segments().begin) {
+        for (size_t segment = next_segment_; segment < share.segments().end; ++segment)
+            count_ += divide_up(rows_of(problem, segment).size(), block_rows) * problem.cache.kv_heads;
+    }
+
+    [[nodiscard]] size_t count() const { return count_; }
 
     // Returns an item's block, which may be empty. A head's later rows see more keys, so they come first, and the short
-    // items are left for the end. Blocks are dealt to the parts in rounds, and a different part starts each round.
+    // items are left for the end.
     RowBlock seek(size_t item) {
-        const size_t index = parts_ == 1 ? item : item * parts_ + (part_ + item % parts_) % parts_;
-        if (index >= total_) return {};
-        while (index >= end_) {
+        const size_t kv_heads = problem_.cache.kv_heads;
+        while (item >= end_) {
             first_ = end_;
-            rows_ = rows_of(next_segment_++);
+            rows_ = rows_of(problem_, next_segment_++);
             each_ = divide_up(rows_.size(), block_rows_);
-            end_ += each_ * problem_.cache.kv_heads;
+            end_ += each_ * kv_heads;
         }
-        RowBlock block{next_segment_ - 1, (index - first_) / each_, {}, {}};
+        // Going head by head keeps the keys in cache. But if one head has too few blocks for the workers, the last
+        // head's longest block would end long after the others, so the heads take turns.
+        const size_t index = item - first_;
+        const bool heads_take_turns = each_ < 2 * workers_;
+        const size_t from_last = heads_take_turns ? index / kv_heads : index % each_;
+        RowBlock block{next_segment_ - 1, heads_take_turns ? index % kv_heads : index / each_, {}, {}};
         const Range tokens = problem_.segments.rows(block.segment);
-        block.rows = rows_.share(each_ - 1 - (index - first_) % each_, each_, smaller(block_rows_, max_tile_rows))
+        block.rows = rows_.share(each_ - 1 - from_last, each_, smaller(block_rows_, max_tile_rows))
+                         .within(share_.rows(block.segment, block.kv_head))
                          .within({rows_before(problem_.tasks.begin, tokens, block.kv_head),
                                   rows_before(problem_.tasks.end, tokens, block.kv_head)});
         if (block.rows.empty()) return {};
-        const size_t keys = problem_.cache.length(block.segment);
-        const auto seen_by = [&](size_t row) {
-            return problem_.band.keys(static_cast<int64_t>(keys + row / group_ - tokens.size()), keys);
-        };
-        block.keys = {seen_by(block.rows.begin).begin, seen_by(block.rows.end - 1).end};
+        block.keys = {keys_seen_by(problem_, block.segment, block.rows.begin).begin,
+                      keys_seen_by(problem_, block.segment, block.rows.end - 1).end};
         return block;
-    }
-
-    // The rows of a segment, for any one KV head, whose tokens the call's tasks touch.
-    [[nodiscard]] Range rows_of(size_t segment) const {
-        const Range all = problem_.segments.rows(segment);
-        const Range some = all.within(tokens_);
-        return some.empty() ? Range{} : Range{(some.begin - all.begin) * group_, (some.end - all.begin) * group_};
     }
 
   private:
@@ -76,15 +167,14 @@ class Blocks {
     }
 
     const AttentionProblem &problem_;
+    const Share &share_;
     size_t block_rows_;
-    size_t part_;
-    size_t parts_;
+    size_t workers_;
     size_t group_;
-    Range tokens_;
-    size_t total_ = 0;
+    size_t count_ = 0;
 
     // The segment that `seek` has reached, whose blocks are those from first_ to end_.
-    size_t next_segment_ = 0;
+    size_t next_segment_;
     size_t first_ = 0;
     size_t end_ = 0;
     size_t each_ = 0; // blocks for each KV head
@@ -221,12 +311,11 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
     if (problem.output.columns == 0 && problem.log_sum_exp.type == NK_TYPE_NONE) return NK_SUCCESS;
     AttentionPlan plan(table, problem);
     size_t block_rows = plan.rows_in_cache();
-    const Blocks whole(problem, block_rows, execution);
     const Cache &cache = problem.cache;
     size_t most_rows = 0;
     double cycles = 0;
     for (size_t segment = 0; segment < problem.segments.count; ++segment) {
-        const size_t rows = whole.rows_of(segment).size();
+        const size_t rows = rows_of(problem, segment).size();
         if (rows == 0) continue;
         const size_t keys = cache.length(segment);
         const auto middle = static_cast<int64_t>(keys - 1 - problem.segments.rows(segment).size() / 2);
@@ -236,20 +325,18 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
     cycles *= static_cast<double>(cache.kv_heads) / static_cast<double>(execution.parts);
     const size_t workers = execution.workers_for(cycles);
 
-    // Parts may have different executors, and must still cut the rows alike.
-    if (const size_t sharers = execution.parts > 1 ? execution.parts : workers; sharers > 1) {
-        const size_t each = problem.tasks.size() / sharers;
-        const size_t fewest = execution.parts > 1 ? std::clamp<size_t>(each, 4, shared_rows) : shared_rows;
-        // All of a row's keys are one column of the partition. Fetching them takes about as long as 8 rows do.
-        const Partition partition({.rows = {.range = problem.tasks, .most = block_rows},
-                                   .columns = {.range = {0, 1}, .setup = 8},
+    if (workers > 1) {
+        // All of a row's keys are one column of the partition.
+        const Range rows{0, divide_up(problem.tasks.size(), execution.parts)};
+        const Partition partition({.rows = {.range = rows, .most = block_rows},
+                                   .columns = {.range = {0, 1}, .setup = fetch_rows},
                                    .is_uneven = true},
-                                  sharers);
-        block_rows = larger(fewest, partition.block_rows());
-        if (block_rows > max_tile_rows) block_rows = round_up(block_rows, max_tile_rows);
+                                  workers);
+        block_rows = round_up(larger(shared_rows, partition.block_rows()), max_tile_rows);
     }
     plan.reserve(smaller(block_rows, most_rows));
-    const Blocks blocks(problem, block_rows, execution);
+    const Share share(problem, execution);
+    const Blocks blocks(problem, share, block_rows, workers);
     return Job(plan, blocks, execution, workers, cycles).run();
 }
 

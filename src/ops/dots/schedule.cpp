@@ -17,8 +17,7 @@ Region Region::share(const Execution &execution) const {
         };
         return {{{cut(execution.part), cut(execution.part + 1)}, columns}, true};
     }
-    if (columns.size() >= rows.size()) return {{rows, execution.share(columns, 2 * panel_lanes)}};
-    return {{execution.share(rows, max_tile_rows), columns}};
+    return {share_of_part(*this, execution)};
 }
 
 Workload workload_of(const Product &product, const Plan &plan, const Area &area) {

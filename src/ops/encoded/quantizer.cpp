@@ -86,6 +86,11 @@ void Quantizer::quantize_affine(const Byte *row, size_t index) const {
     float *const scales = array(plan_.scales + index * plan_.scale_stride);
     float *const zeros = plan_.has_zeros ? array(plan_.zeros + index * plan_.scale_stride) : nullptr;
     float *const lows = array(plan_.lows);
+    Byte *const codes = scratch_ + plan_.codes + index * plan_.code_stride;
+    const bool has_whole_blocks = plan_.block % panel_lanes == 0 && blocks != 0 && blocks * plan_.block == plan_.depth;
+    if (plan_.format.code == NK_TYPE_I8 && zeros == nullptr && has_whole_blocks &&
+        kernels.round_to_i8(row, plan_.depth, plan_.block, scales, codes))
+        return;
     kernels.measure(row, plan_.depth, plan_.block, zeros != nullptr ? Side::positive : Side::both, true, scales);
     if (zeros != nullptr) {
         kernels.measure(row, plan_.depth, plan_.block, Side::negative, true, lows);
@@ -106,8 +111,7 @@ void Quantizer::quantize_affine(const Byte *row, size_t index) const {
         scales[block] = without_overflow(
             scales[block], zeros != nullptr ? std::max(zeros[block] - lowest, highest - zeros[block]) : highest);
     kernels.divide(row, plan_.depth, plan_.block, scales, zeros, scratch_ + plan_.floats);
-    table_.elements[plan_.format.code]->from_f32(scratch_ + plan_.floats, plan_.depth,
-                                                 scratch_ + plan_.codes + index * plan_.code_stride);
+    table_.elements[plan_.format.code]->from_f32(scratch_ + plan_.floats, plan_.depth, codes);
 }
 
 // This and find_small_scales replace each block's largest magnitude, in `divisors`, by its scale, and write the scale's

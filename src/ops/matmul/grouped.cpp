@@ -58,7 +58,8 @@ size_t sort_slots(const Matrix &ids, int64_t *keys) {
 
 Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix &ids, const Matrix &weights,
                       const Execution &execution) {
-    const Range columns = columns_of_part(layer, execution);
+    // Parts share out only columns, because an expert has few rows as it is.
+    const Range columns = execution.share({0, layer.y.columns}, block_strip_columns);
     if (columns.empty() || layer.y.rows == 0) return NK_SUCCESS;
     const size_t slots = ids.rows * ids.columns;
     const bool sums = weights.type != NK_TYPE_NONE;
@@ -88,13 +89,14 @@ Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix
         ++jobs[job_count - 1].batch.rows;
     }
     if (!sums) {
-        NK_TRY(run_jobs(table, layer, {jobs, job_count}, {layer.y, 0, layer.accumulates}, execution));
+        NK_TRY(run_jobs(table, layer, {jobs, job_count}, {everything, columns}, {layer.y, 0, layer.accumulates},
+                        execution));
         if (!layer.accumulates) clear_unused_slots(table, layer, ids, columns);
         return NK_SUCCESS;
     }
     const Grid grid = plain_rows(scratch.data() + results_offset, columns.size() * sizeof(float), NK_TYPE_F32);
     const Destination results{{grid, NK_TYPE_F32, slots, columns.size()}, columns.begin};
-    NK_TRY(run_jobs(table, layer, {jobs, job_count}, results, execution.stage(0, 0.95)));
+    NK_TRY(run_jobs(table, layer, {jobs, job_count}, {everything, columns}, results, execution.stage(0, 0.95)));
     return run_ranges(execution.stage(0.95, 1), {0, ids.rows}, 1,
                       static_cast<double>((ids.columns + 1) * columns.size()) / 2, [&](Range rows) {
                           for (size_t row = rows.begin; row < rows.end; ++row)

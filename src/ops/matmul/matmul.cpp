@@ -5,13 +5,13 @@
 
 namespace nk::matmul {
 
-Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> jobs, const Destination &destination,
-                const Execution &execution) {
-    const Range columns = columns_of_part(layer, execution);
-    if (columns.empty() || jobs.empty()) return NK_SUCCESS;
+Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> jobs, const Area &share,
+                const Destination &destination, const Execution &execution) {
+    if (share.empty() || jobs.empty()) return NK_SUCCESS;
+    const auto rows_of = [&](const Job &job) { return share.rows.within({0, job.batch.rows}); };
     LayerPlan plan(table, layer);
     double cycles = 0;
-    for (const Job &job : jobs) cycles += plan.cycles(job.batch.rows, columns.size());
+    for (const Job &job : jobs) cycles += plan.cycles(rows_of(job).size(), share.columns.size());
     const size_t workers = execution.workers_for(cycles);
     // A few experts of unequal size need more items than their shares of the workers would ask for.
     double item_cycles = workers > 1 || execution.progress != nullptr ? longest_item_cycles : HUGE_VAL;
@@ -20,9 +20,9 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
 
     size_t items = 0;
     for (Job &job : jobs) {
-        const Workload workload = plan.workload({{0, job.batch.rows}, columns});
-        const auto share = static_cast<size_t>(std::lround(workload.cycles / cycles * static_cast<double>(workers)));
-        job.partition = {workload, larger(1, share), item_cycles};
+        const Workload workload = plan.workload({rows_of(job), share.columns});
+        const auto sharers = static_cast<size_t>(std::lround(workload.cycles / cycles * static_cast<double>(workers)));
+        job.partition = {workload, larger(1, sharers), item_cycles};
         plan.admit(job);
         job.first_item = items;
         items += job.partition.items();
@@ -42,7 +42,8 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
 Status matmul(const KernelTable &table, const Layer &layer, const Execution &execution) {
     Job job;
     job.batch.rows = layer.x.rows;
-    return run_jobs(table, layer, {&job, layer.x.rows != 0 ? 1U : 0U}, {layer.y, 0, layer.accumulates}, execution);
+    const Area share = share_of_part({{0, layer.x.rows}, {0, layer.y.columns}}, execution);
+    return run_jobs(table, layer, {&job, 1}, share, {layer.y, 0, layer.accumulates}, execution);
 }
 
 } // namespace nk::matmul

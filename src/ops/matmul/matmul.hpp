@@ -6,14 +6,9 @@
 
 namespace nk::matmul {
 
-// The columns that one part of a call computes.
-inline Range columns_of_part(const Layer &layer, const Execution &execution) {
-    return execution.share({0, layer.y.columns}, block_strip_columns);
-}
-
-// Each job comes with a batch that is not empty.
-Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> jobs, const Destination &destination,
-                const Execution &execution);
+// Computes those rows and columns of each job's batch that lie in `share`. Every batch has some.
+Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> jobs, const Area &share,
+                const Destination &destination, const Execution &execution);
 
 Status matmul(const KernelTable &table, const Layer &layer, const Execution &execution);
 

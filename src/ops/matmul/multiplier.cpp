@@ -44,9 +44,9 @@ Workload LayerPlan::workload(const Area &area) const {
     size_t rows = area.rows.size();
     if (widens_left_) rows = even_size(rows, widened_bytes / sizeof(float) / (layer_.x.columns + 1), max_tile_rows);
     if (!rounded_) return dots::workload_of(dense_product(), dense_plan(rows), area);
-    // Rounding a left row takes about as long as 100 of its results, and decoding a row of the weights as long as 8.
+    // Rounding a left row takes about as long as 40 of its results, and decoding a row of the weights as long as 8.
     return {
-        .rows = {.range = area.rows, .most = even_size(rows, rounded_->rows_in_cache(table_.tuning), 1), .setup = 100},
+        .rows = {.range = area.rows, .most = even_size(rows, rounded_->rows_in_cache(table_.tuning), 1), .setup = 40},
         .columns = {.range = area.columns, .unit = block_strip_columns, .setup = 8},
         .cycles = cycles(area.rows.size(), area.columns.size()),
         .keeps_rows = true};
