@@ -48,6 +48,8 @@ class UpdateTile {
         const size_t bytes = update.columns * sizeof(Real);
         if (bytes >= strip_bytes)
             multiply_strips(update, strip_stride, bytes);
+        else if (update.depth * sizeof(Real) > near_bytes)
+            multiply_narrow(update, bytes);
         else
             multiply_last_strip<widest>(update, 0, update.rows_of(update.columns), {update.right.data}, bytes);
     }
@@ -56,9 +58,6 @@ class UpdateTile {
     using Reals = Vector<Real>;
     static constexpr size_t tallest = 6;
     static constexpr size_t near_bytes = 1024; // prefetching this far ahead hides the second-level cache's latency
-
-    // A Part says how much of a tile's last vector exists. This one means all of it, and that the tile also prefetches.
-    struct Fetching : AllBytes {};
 
     struct Strip {
         const Byte *right;
@@ -75,7 +74,8 @@ class UpdateTile {
         return reinterpret_cast<uintptr_t>(first) + row * static_cast<uintptr_t>(stride);
     }
 
-    template <size_t height, size_t width, class Part>
+    // A Part says how much of the last vector exists. A tile that `fetches` prefetches for a later one.
+    template <size_t height, size_t width, bool fetches = false, class Part>
     [[gnu::noinline]] static void multiply_tile(const Update &update, size_t first_row, const Strip &strip, Part last) {
         Reals sums[height][width] = {};
         const auto for_sums = [&](const Grid &grid, const auto &visit) __attribute__((always_inline)) {
@@ -114,13 +114,13 @@ class UpdateTile {
                     sums[row][vector] = multiply_add(factor, columns[vector], sums[row][vector]);
             }
             NK_UNROLL
-            for (size_t at = 0; at < strip_bytes && std::is_same_v<Part, Fetching>; at += line_bytes)
+            for (size_t at = 0; at < strip_bytes && fetches && std::is_same_v<Part, AllBytes>; at += line_bytes)
                 prefetch_near(reinterpret_cast<uintptr_t>(right) + near_bytes + at);
             along += left_step;
             right += right_step;
         };
         size_t remaining = update.depth;
-        if constexpr (std::is_same_v<Part, Fetching>) {
+        if constexpr (fetches) {
             // The depth is cut into `height` parts, and each prefetches one left row and one target row of a later
             // tile. Asking for all of them at once would take every fill buffer of the first-level cache, and delay the
             // loads of the right rows.
@@ -132,7 +132,7 @@ class UpdateTile {
                 const Grid &old = again.start.data != nullptr ? again.start : again.target;
                 const size_t later = first_row + strip.block_rows + row;
                 NK_UNROLL
-                for (size_t at = 0; at < strip_bytes; at += line_bytes)
+                for (size_t at = 0; at < width * vector_bytes; at += line_bytes)
                     prefetch(address_of(old.data + strip.at, later, old.row_stride) + at);
                 uintptr_t next_left = address_of(again.left.data, later, again.left.row_stride) + strip.fetched;
                 const size_t advance = strip.advance;
@@ -155,26 +155,32 @@ class UpdateTile {
                      [&](Reals sum, Byte *place, auto part) { blend.template write<false>(sum, place, part); });
     }
 
-    template <size_t width, class Part>
+    template <size_t width, bool fetches = false, class Part>
     NK_INLINE static void multiply_strip(const Update &update, size_t row, size_t end, const Strip &strip, Part last) {
         // A narrow tile is taller, so that it has enough independent sums to hide the multiply-add's latency. For the
         // same reason, the last eight rows are taken as four and four rather than six and two.
         constexpr size_t height = 2 * width <= widest ? 8 : tallest;
         for (; row + height <= end && (height == 8 || row + 8 != end); row += height)
-            multiply_tile<height, width>(update, row, strip, last);
-        const std::conditional_t<std::is_same_v<Part, Fetching>, AllBytes, Part> plain = last;
-        for (; row + 4 <= end; row += 4) multiply_tile<4, width>(update, row, strip, plain);
-        for (; row + 2 <= end; row += 2) multiply_tile<2, width>(update, row, strip, plain);
-        if (row < end) multiply_tile<1, width>(update, row, strip, plain);
+            multiply_tile<height, width, fetches>(update, row, strip, last);
+        for (; row + 4 <= end; row += 4) multiply_tile<4, width>(update, row, strip, last);
+        for (; row + 2 <= end; row += 2) multiply_tile<2, width>(update, row, strip, last);
+        if (row < end) multiply_tile<1, width>(update, row, strip, last);
     }
 
-    template <size_t width>
+    template <size_t width, bool fetches = false>
     NK_INLINE static void multiply_last_strip(const Update &update, size_t row, size_t end, const Strip &strip,
                                               size_t bytes) {
         if (constexpr size_t whole = (width - 1) * vector_bytes; bytes > whole)
-            multiply_strip<width>(update, row, end, strip, FirstBytes(bytes - whole));
+            multiply_strip<width, fetches>(update, row, end, strip, FirstBytes(bytes - whole));
         else if constexpr (width > 1)
-            multiply_last_strip<width - 1>(update, row, end, strip, bytes);
+            multiply_last_strip<width - 1, fetches>(update, row, end, strip, bytes);
+    }
+
+    // With less than a strip of columns, nothing else would hide the time that long left rows take to arrive.
+    [[gnu::noinline]] static void multiply_narrow(const Update &update, size_t bytes) {
+        const size_t height = 2 * bytes <= strip_bytes ? 8 : tallest;
+        const Strip strip{.right = update.right.data, .block_rows = height, .advance = height * sizeof(Real)};
+        multiply_last_strip<widest, true>(update, 0, update.rows_of(update.columns), strip, bytes);
     }
 
     [[gnu::noinline]] static void multiply_strips(const Update &update, size_t strip_stride, size_t bytes) {
@@ -192,7 +198,7 @@ class UpdateTile {
                 if (some == strip_bytes && is_small)
                     multiply_strip<widest>(update, row, end, strip, AllBytes{});
                 else if (some == strip_bytes)
-                    multiply_strip<widest>(update, row, end, strip, Fetching{});
+                    multiply_strip<widest, true>(update, row, end, strip, AllBytes{});
                 else
                     multiply_last_strip<widest>(update, row, end, strip, some);
                 strip.fetched += update.depth / tallest * advance;

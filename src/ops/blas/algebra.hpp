@@ -108,9 +108,10 @@ class Algebra {
     void multiply_in_blocks(Way way, const Update &update, size_t workers) const;
     void multiply_directly(const Update &update, size_t workers) const;
     void multiply_in_place(const Update &update, size_t workers) const;
-    [[nodiscard]] ConstGrid copy_strips(const Update &update, Grid strips, size_t strip_size) const;
+    [[nodiscard]] ConstGrid copy_strips(const Update &update, Byte *scratch, size_t strip_size) const;
+    void multiply_block(const Update &update, size_t strip_stride) const;
     void multiply_streaming(const Update &update, size_t workers) const;
-    void multiply_packed(const Update &update, size_t workers) const;
+    void multiply_and_prefetch(const Update &update, size_t next_rows) const;
 
     Execution execution_;
     size_t workers_;
