@@ -2,6 +2,7 @@
 
 #include "api/call.hpp"
 #include "api/tensors.hpp"
+#include "dispatch/table.hpp"
 
 #include <algorithm>
 #include <nkernels/sort.h>
@@ -53,7 +54,7 @@ Status sort_into(const nk_tensor_t *given, int32_t given_axis, const nk_output_t
         NK_TRY(plan_sort(source, axis, call, sort));
         move_to_end(target, axis);
         NK_TRY(target.stack(sort.batch, 1, 1, source.extent(1), sort.target));
-        return sort::run_sort(sort, call.execution, call.workspace);
+        return sort::run_sort(kernel_table(), sort, call.execution, call.workspace);
     });
 }
 

@@ -39,6 +39,8 @@ struct RowKernels {
     void (*add_to_tile)(const TileValues &, const Byte *addends);
     // Stores a tile of f32. It is indexed by the targets' type, which is f32, bf16 or f16.
     void (*store_tile[type_count])(const TileValues &, const RowTargets &);
+
+    const struct SortKernels *sort; // on a row of sorting keys, which are integers
 };
 
 } // namespace nk

@@ -85,6 +85,7 @@ void bench_layers(Session &session) {
         cases.normalize();
         for (const Format &format : quantized_formats()) cases.quantize(format);
     }
+    Rows(session, quick ? 16 : 4096, 40).normalize(); // short rows that end within a vector
 }
 
 } // namespace bench

@@ -27,8 +27,7 @@ bool is_rotated(const Row &before, const Row &after, const Row &cosines, const R
     return true;
 }
 
-void against_memcpy(Session &session, nk_type_t type, nk_pairing_t pairing) {
-    const Heads heads = usual_heads(session.settings());
+void against_memcpy(Session &session, nk_type_t type, nk_pairing_t pairing, const Heads &heads) {
     const size_t rows = sized_length(session.settings(), 512);
     const nk_rope_t rope{sizeof rope, heads.query + heads.key_value, pairing, 0, 0};
     const std::string name = case_name(
@@ -65,9 +64,12 @@ void against_memcpy(Session &session, nk_type_t type, nk_pairing_t pairing) {
 } // namespace
 
 void bench_rope(Session &session) {
+    Heads heads = usual_heads(session.settings());
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_E4M3})
         for (const nk_pairing_t pairing : {NK_PAIRING_SPLIT_HALF, NK_PAIRING_INTERLEAVED})
-            against_memcpy(session, type, pairing);
+            against_memcpy(session, type, pairing, heads);
+    heads.depth = 80; // whose pairs end within a vector
+    against_memcpy(session, NK_TYPE_F16, NK_PAIRING_SPLIT_HALF, heads);
 }
 
 } // namespace bench

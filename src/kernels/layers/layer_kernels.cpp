@@ -1,6 +1,7 @@
 // The kernels of the layer operations. See contract/layers.hpp.
 #include "contract/kernels.hpp"
 #include "contract/layers.hpp"
+#include "kernels/codecs/ieee.hpp"
 #include "kernels/layers/activations.hpp"
 
 namespace nk::NK_ISA {
@@ -41,19 +42,22 @@ double sum_squares(const Byte *row, size_t count) {
     constexpr size_t chains = 4;
     constexpr size_t width = lanes_of<F64>;
     F64 sums[chains] = {};
-    const auto add = [&](const Byte *floats) {
+    size_t index = 0;
+    for (; index + chains * width <= count; index += chains * width) {
         NK_UNROLL
         for (size_t chain = 0; chain < chains; ++chain) {
-            const F64 values = load_f32_as_f64(floats + 4 * width * chain);
+            const F64 values = load_f32_as_f64(row + 4 * (index + width * chain));
             sums[chain] = multiply_add(values, values, sums[chain]);
         }
-    };
-    size_t index = 0;
-    for (; index + chains * width <= count; index += chains * width) add(row + 4 * index);
-    if (index != count) {
-        Byte padded[4 * chains * width] = {};
-        __builtin_memcpy(padded, row + 4 * index, 4 * (count - index));
-        add(padded);
+    }
+    // In the remainder, each vector of f32 feeds two chains.
+    NK_UNROLL
+    for (size_t chain = 0; chain < chains; ++chain) {
+        const size_t first = index + chain / 2 * lanes;
+        if (first >= count) break;
+        const F32 floats = FirstBytes(4 * smaller(lanes, count - first)).read<F32>(row + 4 * first);
+        const F64 values = widen_half(floats, chain % 2);
+        sums[chain] = multiply_add(values, values, sums[chain]);
     }
     return sum_of_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }

@@ -3,6 +3,7 @@
 #include "contract/rope.hpp"
 #include "kernels/codecs/elements.hpp"
 #include "kernels/lanes/lanes.hpp"
+#include "kernels/lanes/runs.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -31,6 +32,28 @@ NK_INLINE void rotate_pairs(Byte *low, Byte *high, F32 cosines, F32 sines) {
     }
 }
 
+// Rotates each head's last `count` pairs, which do not fill a vector, in a padded copy. Several heads are copied at
+// once, since a load that follows narrower stores to the same bytes would wait for them.
+template <nk_type_t type, bool is_interleaved>
+void rotate_rest(Byte *low, size_t heads, size_t head_bytes, size_t pairs, size_t count, F32 cosines, F32 sines) {
+    constexpr size_t size = bytes_of(type, 1);
+    constexpr size_t half = lanes * size;
+    constexpr size_t heads_at_once = 16;
+    alignas(line_bytes) Byte padded[heads_at_once * 2 * half];
+    const size_t bytes = (is_interleaved ? 2 : 1) * count * size;
+    for (size_t first = 0; first < heads; first += heads_at_once) {
+        const size_t some = smaller(heads_at_once, heads - first);
+        Byte *const stored = low + first * head_bytes;
+        for (size_t at = 0; at < 2 * some * half; at += half) store(opaque(padded + at), Vector<uint8_t, half>{});
+        for (size_t side = 0; side < (is_interleaved ? 1 : 2); ++side)
+            copy_runs(stored + side * pairs * size, as_stride(head_bytes), some, bytes, padded + side * half, 2 * half);
+        for (size_t at = 0; at < 2 * some * half; at += 2 * half)
+            rotate_pairs<type, is_interleaved>(padded + at, padded + at + half, cosines, sines);
+        for (size_t side = 0; side < (is_interleaved ? 1 : 2); ++side)
+            copy_runs(padded + side * half, 2 * half, some, bytes, stored + side * pairs * size, as_stride(head_bytes));
+    }
+}
+
 template <nk_type_t type, bool is_interleaved>
 void rotate(Byte *row, size_t heads, size_t head_bytes, size_t pairs, const Byte *cosines, const Byte *sines) {
     constexpr size_t size = bytes_of(type, 1);
@@ -38,21 +61,11 @@ void rotate(Byte *row, size_t heads, size_t head_bytes, size_t pairs, const Byte
         const F32 cosine = place.read(cosines);
         const F32 sine = place.read(sines);
         Byte *low = row + (is_interleaved ? 2 : 1) * place.index * size;
-        for (size_t head = 0; head < heads; ++head, low += head_bytes) {
-            if constexpr (std::is_same_v<Place, WholeVector>)
+        if constexpr (std::is_same_v<Place, WholeVector>)
+            for (size_t head = 0; head < heads; ++head, low += head_bytes)
                 rotate_pairs<type, is_interleaved>(low, low + (is_interleaved ? lanes : pairs) * size, cosine, sine);
-            else {
-                Byte padded[2 * lanes * size] = {};
-                const size_t bytes = place.count * size;
-                Byte *const high = low + (is_interleaved ? bytes : pairs * size);
-                Byte *const padded_high = padded + (is_interleaved ? bytes : lanes * size);
-                __builtin_memcpy(padded, low, bytes);
-                __builtin_memcpy(padded_high, high, bytes);
-                rotate_pairs<type, is_interleaved>(padded, padded + lanes * size, cosine, sine);
-                __builtin_memcpy(low, padded, bytes);
-                __builtin_memcpy(high, padded_high, bytes);
-            }
-        }
+        else
+            rotate_rest<type, is_interleaved>(low, heads, head_bytes, pairs, place.count, cosine, sine);
     });
 }
 

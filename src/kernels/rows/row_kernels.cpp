@@ -3,6 +3,7 @@
 #include "contract/rows.hpp"
 #include "kernels/codecs/elements.hpp"
 #include "kernels/math/exponential.hpp"
+#include "kernels/sort/keys.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -129,6 +130,7 @@ constexpr RowKernels make_kernels() {
         .hide = hide,
         .add_to_tile = add_to_tile,
         .store_tile = {},
+        .sort = &sort_kernels,
     };
     made.store_tile[NK_TYPE_F32] = store_tile<NK_TYPE_F32>;
     made.store_tile[NK_TYPE_BF16] = store_tile<NK_TYPE_BF16>;

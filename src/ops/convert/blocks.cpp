@@ -17,6 +17,7 @@ void copy_one_by_one(ConstGrid source, Grid target, size_t rows, size_t columns)
 }
 
 void copy_rows(const KernelTable &table, ConstGrid source, Grid target, size_t rows, size_t bytes) {
+    if (source.row_stride == as_stride(bytes) && target.row_stride == as_stride(bytes)) bytes *= std::exchange(rows, 1);
     if (bytes <= longest_short_run)
         table.transposes->copy_runs(source.data, source.row_stride, rows, bytes, target.data, target.row_stride);
     for (size_t row = 0; row < rows && bytes > longest_short_run; ++row)
@@ -98,10 +99,38 @@ void cast_row(const KernelTable &table, const Byte *source, nk_type_t from, Byte
     }
 }
 
+// Whether plain rows of this length follow each other without a gap, so that together they are one long row.
+bool are_joined(ptrdiff_t row_stride, nk_type_t type, size_t columns) {
+    return row_stride == as_stride(bytes_of(type, columns)) && columns * elements[type].bits % 8 == 0;
+}
+
+// Whether to join rows in a buffer before a cast. A cast takes 16 elements at a time, and a shorter remainder costs as
+// much as copying a hundred.
+bool are_worth_joining(Range rows, Range columns) {
+    return rows.size() > 2 && columns.size() < 128 && columns.size() % 16 != 0;
+}
+
+size_t gathered_row(const Matrix &source, size_t row) {
+    return static_cast<size_t>(std::max<int64_t>(0, load<int64_t>(source.ids.at(0, row).data)));
+}
+
+// Copies a block of rows that are gathered from plain rows, and prefetches the start of a later one.
+void gather_block(const Matrix &source, Range rows, Range columns, Grid target) {
+    constexpr size_t rows_ahead = 16;
+    const ConstGrid all = block_at(source.gathered_from->grid, source.type, 0, columns.begin);
+    const size_t bytes = bytes_of(source.type, columns.size());
+    for (size_t row = rows.begin; row < rows.end; ++row) {
+        __builtin_prefetch(all.at(gathered_row(source, smaller(row + rows_ahead, rows.end - 1)), 0).data);
+        std::memcpy(target.at(row - rows.begin, 0).data, all.at(gathered_row(source, row), 0).data, bytes);
+    }
+}
+
 void copy_block(const KernelTable &table, const Matrix &source, Range rows, Range columns, Grid target) {
     const size_t size = bytes_of(source.type, 1);
     if (source.packed)
         unpack_block(table, source, rows, columns, target);
+    else if (source.gathered_from != nullptr)
+        gather_block(source, rows, columns, target);
     else
         copy_elements(table, block_at(source.grid, source.type, rows.begin, columns.begin), target, rows.size(),
                       bytes_of(source.type, columns.size()) / size, size);
@@ -114,12 +143,17 @@ void read_to_plain_rows(const KernelTable &table, const Matrix &source, Range ro
                         Grid target) {
     const auto cast = [&](ConstGrid plain, Range some_rows, Range some_columns) {
         const Grid place = block_at(target, type, some_rows.begin - rows.begin, some_columns.begin - columns.begin);
-        for (size_t row = 0; row < some_rows.size(); ++row)
-            cast_row(table, plain.at(row, 0).data, source.type, place.at(row, 0).data, type, some_columns.size());
+        const size_t length = some_columns.size();
+        if (are_joined(plain.row_stride, source.type, length) && are_joined(place.row_stride, type, length))
+            cast_row(table, plain.data, source.type, place.data, type, some_rows.size() * length);
+        else
+            for (size_t row = 0; row < some_rows.size(); ++row)
+                cast_row(table, plain.at(row, 0).data, source.type, place.at(row, 0).data, type, length);
     };
     if (type == source.type)
         copy_block(table, source, rows, columns, target);
-    else if (source.has_plain_rows())
+    else if (source.has_plain_rows() &&
+             (!are_worth_joining(rows, columns) || are_joined(source.grid.row_stride, source.type, columns.size())))
         cast(block_at(source.grid, source.type, rows.begin, columns.begin), rows, columns);
     else
         through_plain_rows(rows, columns, source.type, [&](Range some_rows, Range some_columns, Grid plain) {
@@ -177,9 +211,11 @@ void read_block(const KernelTable &table, const Matrix &source, Range rows, Rang
                 Grid target) {
     if (rows.empty() || columns.empty()) return;
     assert(rows.end <= source.rows && columns.end <= source.columns);
-    if (source.gathered_from != nullptr) {
+    const bool joins = type != source.type && are_worth_joining(rows, columns);
+    if (source.gathered_from != nullptr &&
+        !(source.gathered_from->has_plain_rows() && (type == source.type || joins))) {
         for (size_t row = rows.begin; row < rows.end; ++row) {
-            const auto id = static_cast<size_t>(std::max<int64_t>(0, load<int64_t>(source.ids.at(0, row).data)));
+            const size_t id = gathered_row(source, row);
             read_block(table, *source.gathered_from, {id, id + 1}, columns, type, target.at(row - rows.begin, 0));
         }
         return;
@@ -189,15 +225,25 @@ void read_block(const KernelTable &table, const Matrix &source, Range rows, Rang
         return;
     }
     const size_t size = bytes_of(type, 1);
-    if (target.column_stride == as_stride(size) || (type == source.type && !source.packed)) {
+    const bool is_plain = target.column_stride == as_stride(size);
+    // Between two transposed matrices, it is the columns that are plain.
+    if (!is_plain && target.row_stride == as_stride(size) && source.is_transposed() && rows.size() >= panel_lanes &&
+        elements[type].bits >= 8 && elements[source.type].bits >= 8) {
+        const Matrix flipped{source.grid.at(rows.begin, columns.begin).transposed(), source.type, columns.size(),
+                             rows.size()};
+        read_all(table, flipped, type, target.transposed());
+        return;
+    }
+    if ((is_plain && (!joins || are_joined(target.row_stride, type, columns.size()))) ||
+        (type == source.type && source.is_strided())) {
         read_to_plain_rows(table, source, rows, columns, type, target);
         return;
     }
     through_plain_rows(rows, columns, type, [&](Range some_rows, Range some_columns, Grid plain) {
         read_to_plain_rows(table, source, some_rows, some_columns, type, plain);
         copy_elements(table, plain.read_only(),
-                      target.at(some_rows.begin - rows.begin, some_columns.begin - columns.begin), some_rows.size(),
-                      some_columns.size(), size);
+                      block_at(target, type, some_rows.begin - rows.begin, some_columns.begin - columns.begin),
+                      some_rows.size(), bytes_of(type, some_columns.size()) / size, size);
     });
 }
 

@@ -1,6 +1,7 @@
 // Stable sorting of the rows of a batch.
 #pragma once
 
+#include "contract/table.hpp"
 #include "ops/tensor.hpp"
 #include "runtime/scratch.hpp"
 #include "runtime/work.hpp"
@@ -17,6 +18,6 @@ struct Sort {
 };
 
 Status sort_workspace_bytes(const Sort &sort, const Execution &execution, size_t &bytes);
-Status run_sort(const Sort &sort, const Execution &execution, Workspace workspace);
+Status run_sort(const KernelTable &table, const Sort &sort, const Execution &execution, Workspace workspace);
 
 } // namespace nk::sort

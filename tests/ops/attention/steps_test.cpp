@@ -108,7 +108,7 @@ TEST_CASE("RoPE has the defined bits for each pairing and part of a head", "[att
                                                             {576, 512, 32},
                                                             {1024, 0, 512}}) {
                 const auto [depth, first, pairs] = shape;
-                const std::size_t heads = depth > 100 ? 1 : 3;
+                const std::size_t heads = depth > 100 ? 1 : depth == 44 ? 19 : 3;
                 const std::size_t rows = random.extent(7);
                 const Fill fill = random.below(3) == 0 ? Fill::any_bits : Fill::ordinary;
                 Matrix x = random.matrix(type, rows, heads * depth, fill);

@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 using namespace support;
 using reference::Code;
@@ -192,6 +193,30 @@ TEST_CASE("Conversions work between any layouts, and out of packs", "[convert]")
                 const Layout layout = random.output_layout();
                 CAPTURE(describe(matrix), to.name, describe(Layout{order}), describe(layout));
                 expect_same(convert(Stored(matrix, {order}), to.type, layout), matrix.converted(to.type));
+            }
+        }
+    }
+}
+
+TEST_CASE("Many short rows are converted and gathered, whether or not they follow each other", "[convert]") {
+    Random random(54);
+    for (const nk_type_t from : {NK_TYPE_F64, NK_TYPE_F32, NK_TYPE_F16, NK_TYPE_I4}) {
+        for (const std::size_t columns : {1U, 2U, 3U, 8U, 127U}) {
+            const Matrix matrix = random.matrix(from, 9000 / columns + 1, columns, Fill::any_bits);
+            std::vector<std::int64_t> ids(matrix.rows);
+            std::iota(ids.begin(), ids.end(), 0);
+            for (const nk_type_t to : {NK_TYPE_F32, NK_TYPE_F16, NK_TYPE_U1}) {
+                const Matrix expected = matrix.converted(to);
+                for (const Order order : {Order::compact, Order::padded, Order::transposed}) {
+                    const Stored source(matrix, {order});
+                    for (const Order target_order : {Order::compact, Order::padded, Order::transposed}) {
+                        CAPTURE(from, to, columns, order, target_order);
+                        expect_same(convert(source, to, {target_order}), expected);
+                        const Stored target(unwritten(to, matrix.rows, columns), {target_order});
+                        succeed(nk_gather_rows(source.input(), ids.data(), target.output(), nullptr));
+                        expect_same(target.read(), expected);
+                    }
+                }
             }
         }
     }

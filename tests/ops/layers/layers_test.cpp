@@ -118,8 +118,9 @@ TEST_CASE("The spline takes extreme arguments and grids", "[layers]") {
 
 TEST_CASE("RMSNorm normalizes rows or heads, with any weight", "[layers][quick]") {
     Variety variety(622);
-    for (const auto &[rows, heads, depth] : {Sizes{0, 2, 4}, Sizes{3, 2, 0}, Sizes{4, 1, 1}, Sizes{3, 9, 7},
-                                             Sizes{5, 3, 64}, Sizes{2, 1, 577}, Sizes{2, 2, 1045}}) {
+    for (const auto &[rows, heads, depth] :
+         {Sizes{0, 2, 4}, Sizes{3, 2, 0}, Sizes{4, 1, 1}, Sizes{3, 9, 7}, Sizes{5, 3, 64}, Sizes{2, 1, 577},
+          Sizes{2, 2, 1045}, Sizes{700, 2, 3}, Sizes{2, 50, 40}}) {
         for (int round = 0; round < 6; ++round) {
             CAPTURE(rows, heads, depth, round);
             const Matrix weight = variety.operand(1, round % 3 == 1 ? depth : heads * depth);

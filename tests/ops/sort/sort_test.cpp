@@ -71,14 +71,14 @@ TEST_CASE("Zeros of either sign are equal, NaNs come last, and equals keep their
     }
 }
 
-TEST_CASE("Rows of every short length are sorted", "[sort][once]") {
+TEST_CASE("Rows of every short length are sorted", "[sort]") {
     Random random(881);
     for (const nk_type_t type : types)
-        for (std::size_t length = 0; length <= 100; ++length)
+        for (std::size_t length = 0; length <= 260; ++length)
             expect_sorted(random, any_keys(random), type, {3, length}, 1, random.below(2) == 0);
 }
 
-TEST_CASE("Each distribution of keys is sorted in either direction", "[sort][once]") {
+TEST_CASE("Each distribution of keys is sorted in either direction", "[sort]") {
     Random random(882);
     for (const nk_type_t type : types) {
         for (std::size_t keys = 0; keys < keys_count; ++keys) {
@@ -88,6 +88,14 @@ TEST_CASE("Each distribution of keys is sorted in either direction", "[sort][onc
             }
         }
     }
+}
+
+TEST_CASE("Zeros and NaNs keep their bits and their order in rows of any length", "[sort][edges]") {
+    Random random(888);
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_F64})
+        for (const std::size_t length : {1U, 2U, 7U, 32U, 100U, 66'000U})
+            for (const bool descending : {false, true})
+                expect_sorted(random, Keys::special, type, {length}, 0, descending);
 }
 
 TEST_CASE("Any axis of a tensor of any rank is sorted", "[sort][once]") {
