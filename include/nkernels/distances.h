@@ -28,7 +28,7 @@ enum {
  */
 nk_status_t nk_result_type(nk_metric_t metric, nk_type_t left, nk_type_t right, nk_type_t *result);
 
-/* Shaped as nk_dots. Flags: NK_FLAG_COMPENSATED, NK_FLAG_SIGNED_BITS. */
+/* Shaped as nk_dots. Flags: NK_FLAG_COMPENSATED, NK_FLAG_SIGNED_BITS, NK_FLAG_GRID_OF_PARTS. */
 nk_status_t nk_distances(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
                          const nk_options_t *options);
 

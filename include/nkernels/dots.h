@@ -30,7 +30,8 @@ extern "C" {
 #endif
 
 /* `a` is [rows, depth], `b` is [columns, depth] and `c` is [rows, columns]. A `b` that is not a pack is packed on the
- * fly. Flags: NK_FLAG_ACCUMULATE, with which integer results wrap around; NK_FLAG_COMPENSATED; NK_FLAG_SIGNED_BITS.
+ * fly. Flags: NK_FLAG_ACCUMULATE, with which integer results wrap around; NK_FLAG_COMPENSATED; NK_FLAG_SIGNED_BITS;
+ * NK_FLAG_GRID_OF_PARTS.
  */
 nk_status_t nk_dots(const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c, const nk_options_t *options);
 

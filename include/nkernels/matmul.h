@@ -57,7 +57,9 @@ typedef struct nk_matmul_t {
     const int32_t *lora_ids;
 } nk_matmul_t;
 
-/* Writes `y`, [rows, columns]. Here and below, null `matmul` is one whose fields are zero. */
+/* Writes `y`, [rows, columns]. Here and below, null `matmul` is one whose fields are zero. This call also takes
+ * NK_FLAG_GRID_OF_PARTS, with which a part prepares or rounds only some rows of `x`.
+ */
 nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmul_t *matmul, const nk_output_t *y,
                       const nk_options_t *options);
 

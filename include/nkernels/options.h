@@ -37,7 +37,8 @@ enum {
     NK_FLAG_UNIT_DIAGONAL = 1024, /* a triangular matrix has ones on its diagonal, whatever is stored there */
     NK_FLAG_DESCENDING = 2048,    /* the largest element comes first */
     NK_FLAG_VECTORS = 4096,       /* the right-hand sides are [..., n]: one vector for each system */
-    NK_FLAG_BANK_SCALE = 8192     /* w_format's tensor scale is that of the whole bank, not of each expert */
+    NK_FLAG_BANK_SCALE = 8192,    /* w_format's tensor scale is that of the whole bank, not of each expert */
+    NK_FLAG_GRID_OF_PARTS = 16384 /* parts share out both rows and columns, which is faster from about 8 parts on */
 };
 
 /* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last

@@ -51,12 +51,13 @@ Status read_call(const nk_options_t &options, nk_flags_t allowed, Call &call) {
                        options.parts);
     if (options.executor != nullptr && options.executor->parallel_for == nullptr)
         return NK_FAIL(NK_ERROR_NULL_POINTER, "options->executor->parallel_for is null");
-    call.flags = options.flags;
+    call.flags = options.flags & ~nk_flags_t{NK_FLAG_GRID_OF_PARTS};
     call.workspace = {options.workspace, options.workspace_size};
     call.execution = {.caller_mode = call.mode.outer(),
                       .executor = options.executor,
                       .part = options.part,
                       .parts = parts,
+                      .parts_form_grid = (options.flags & NK_FLAG_GRID_OF_PARTS) != 0,
                       .progress = options.progress,
                       .progress_context = options.progress_context};
     return NK_SUCCESS;

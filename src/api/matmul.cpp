@@ -1,12 +1,12 @@
 // The fused products, plain and grouped.
 #include "ops/matmul/matmul.hpp"
-#include "ops/dots/plan.hpp"
 
 #include "api/call.hpp"
 #include "api/operand.hpp"
 #include "base/array.hpp"
 #include "base/checked.hpp"
 #include "dispatch/table.hpp"
+#include "ops/dots/plan.hpp"
 
 #include <nkernels/matmul.h>
 
@@ -162,7 +162,7 @@ void exchange_if_better(matmul::Layer &layer) {
 
 nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmul_t *matmul, const nk_output_t *y,
                       const nk_options_t *options) {
-    return with_options(options, matmul_flags, [&](const Call &call) {
+    return with_options(options, matmul_flags | NK_FLAG_GRID_OF_PARTS, [&](const Call &call) {
         Arguments arguments;
         matmul::Layer &layer = arguments.layer;
         NK_TRY(read_layer(x, w, "w", matmul, y, call, arguments));
@@ -170,7 +170,8 @@ nk_status_t nk_matmul(const nk_matrix_t *x, const nk_matrix_t *w, const nk_matmu
         NK_TRY(encoded::require_entries(layer.w, {0, layer.w.rows}, "w"));
         NK_TRY(read_bias(arguments.settings.bias, 1, layer, arguments.accesses));
         NK_TRY(read_adapters(arguments));
-        exchange_if_better(layer);
+        // By default, parts must share out the columns of y.
+        if (call.execution.parts == 1 || call.execution.parts_form_grid) exchange_if_better(layer);
         return nk::matmul::matmul(kernel_table(), layer, call.execution);
     });
 }

@@ -34,7 +34,7 @@ Status run_region(nk_metric_t metric, const Matrix &a, const Matrix &b, const Ou
 
 Status general_product(nk_metric_t metric, const nk_matrix_t *a, const nk_matrix_t *b, const nk_output_t *c,
                        const nk_options_t *options, nk_flags_t allowed) {
-    return with_options(options, allowed, [&](const Call &call) {
+    return with_options(options, allowed | NK_FLAG_GRID_OF_PARTS, [&](const Call &call) {
         Matrix left;
         Matrix right;
         Output output;

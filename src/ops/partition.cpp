@@ -3,6 +3,7 @@
 #include "contract/panel.hpp"
 
 #include <bit>
+#include <initializer_list>
 
 namespace nk {
 namespace {
@@ -23,7 +24,7 @@ double makespan(const Workload &workload, size_t workers, size_t block_rows, siz
 
 } // namespace
 
-Area share_of_part(const Area &whole, const Execution &execution) {
+Area cell_of_part(const Area &whole, const Execution &execution) {
     const size_t parts = execution.parts;
     if (parts == 1) return whole;
     // These units and setup costs are typical of all products. Columns are cut between pairs of panels.

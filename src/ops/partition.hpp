@@ -51,9 +51,9 @@ struct Workload {
     bool is_uneven = false;  // whether results differ much in cost, so that more items are needed to even them out
 };
 
-// One part's share of a matrix of results. The parts form a grid, so that none has to start on all the rows or all the
-// columns. It depends on the shape alone, so parts with different executors still fit together.
-Area share_of_part(const Area &whole, const Execution &execution);
+// One part's share of a matrix of results. Here the parts form a grid, so that none has to start on all the rows or all
+// the columns. It depends on the shape alone, so parts with different executors still fit together.
+Area cell_of_part(const Area &whole, const Execution &execution);
 
 class Partition {
   public:

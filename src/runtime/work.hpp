@@ -20,6 +20,7 @@ struct Execution {
     const nk_executor_t *executor = nullptr;
     size_t part = 0;
     size_t parts = 1;
+    bool parts_form_grid = false;
     nk_progress_t progress = nullptr;
     void *progress_context = nullptr;
 

@@ -15,6 +15,7 @@ void bench_cast(Session &session);
 void bench_saved(Session &session);
 void bench_pool(Session &session);
 void bench_crowded(Session &session);
+void bench_cliffs(Session &session);
 void bench_cores(Session &session);
 void bench_attention(Session &session);
 void bench_append(Session &session);

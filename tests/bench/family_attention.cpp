@@ -46,8 +46,16 @@ class Cases {
         against_ggml(attender, "-prefill-", "f16");
     }
 
-    void ragged(nk_type_t type, bool causal) {
-        AttentionShape shape{{heads_.query, heads_.key_value, heads_.depth / 2}};
+    /// The heads are `divisor` times shallower than usual, here and in `ragged`.
+    void shallow_prefill(nk_type_t type, size_t divisor) {
+        const size_t tokens = sized_length(settings_, 2048);
+        Attender attender(
+            type, AttentionShape::batch({heads_.query, heads_.key_value, heads_.depth / divisor}, 1, tokens, tokens));
+        run(attender, attender.describe("prefill"));
+    }
+
+    void ragged(nk_type_t type, bool causal, size_t divisor = 2) {
+        AttentionShape shape{{heads_.query, heads_.key_value, heads_.depth / divisor}};
         shape.keys_after = causal ? 0 : SIZE_MAX;
         std::minstd_rand generator; // whose numbers, unlike a distribution's, are the same in every C++ library
         for (size_t segment = 0; segment < 64; ++segment) {
@@ -207,6 +215,10 @@ void bench_attention(Session &session) {
     for (const nk_type_t type : cache_types) cases.prefill(type);
     for (const nk_type_t type : cache_types) cases.ragged(type, true);
     cases.ragged(NK_TYPE_BF16, false);
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_F16}) {
+        for (const size_t divisor : {2U, 4U}) cases.shallow_prefill(type, divisor);
+        for (const size_t divisor : {1U, 4U}) cases.ragged(type, true, divisor);
+    }
     cases.decode();
     cases.long_sequence();
     for (const size_t queries : {256, 1}) cases.window(queries);

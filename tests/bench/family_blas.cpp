@@ -1,11 +1,13 @@
 // blas/  products of operands that are not packed
 //
 // f32 and f64 run against OpenBLAS, called directly and ("-numpy") through NumPy. "-typed" is nk_blas_matmul_f32 or
-// _f64 in place of the call on descriptors, "-transposed" has A in columns, and "-batch" is a strided batch.
+// _f64 in place of the call on descriptors, "-transposed-a" and "-b" have that operand in columns, and "-batch" is a
+// strided batch.
 //
 // i64 runs against PyTorch, and is named for its entries. Its limit is the peak of full 64-bit products. A limit is
 // never below the case's own rate, so an engine for narrower entries that beats that peak shows as 100%.
 #include "families.hpp"
+#include "product.hpp"
 #include "tensor_problem.hpp"
 
 #include <random>
@@ -62,9 +64,8 @@ TensorProblem product_of(Tensor left, Tensor right, Tensor result, TensorProblem
     return problem;
 }
 
-TensorProblem squares(nk_type_t type, std::initializer_list<size_t> shape, TensorProblem::Call call = matmul,
-                      bool transposed = false) {
-    return product_of(Tensor::random(type, shape, 1, transposed), Tensor::random(type, shape, 2), {type, shape}, call);
+TensorProblem squares(nk_type_t type, std::initializer_list<size_t> shape, TensorProblem::Call call = matmul) {
+    return product_of(Tensor::random(type, shape, 1), Tensor::random(type, shape, 2), {type, shape}, call);
 }
 
 std::string cube(size_t n) { return std::to_string(n) + "x" + std::to_string(n) + "x" + std::to_string(n); }
@@ -94,10 +95,21 @@ void bench_floats(Session &session, nk_type_t type, TensorProblem::Call typed) {
             run_beside(session, name, 1, squares(type, {n, n}, typed), TensorPeer::openblas);
     }
 
-    const size_t side = quick ? 32 : 512;
-    against_openblas(session, subject + "-transposed", cube(side), [=] {
-        return squares(type, {side, side}, matmul, true);
-    });
+    const auto shaped = [&](const std::string &variant, const Shape &full_shape) {
+        const Shape shape = full_shape.sized_for(session.settings());
+        const std::string name = case_name("blas", subject + variant, shape.name(), 1);
+        if (!session.wants(name)) return;
+        run_beside(session, name, 1,
+                   product_of(Tensor::random(type, {shape.rows, shape.depth}, 1, variant == "-transposed-a"),
+                              Tensor::random(type, {shape.depth, shape.columns}, 2, variant == "-transposed-b"),
+                              {type, {shape.rows, shape.columns}}, matmul),
+                   TensorPeer::openblas);
+    };
+    for (const char *variant : {"-transposed-a", "-transposed-b"})
+        for (const size_t n : {64U, 512U, 1536U}) shaped(variant, {n, n, n});
+    const size_t large = type == NK_TYPE_F32 ? 4096 : 2048;
+    for (const char *variant : {"", "-transposed-b"})
+        for (const size_t rows : {2U, 4U, 8U, 16U, 32U}) shaped(variant, {rows, large, large});
     const size_t items = quick ? 4 : 256;
     against_openblas(session, subject + "-batch", std::to_string(items) + "x" + cube(32), [=] {
         return squares(type, {items, 32, 32});

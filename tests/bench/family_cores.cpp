@@ -1,7 +1,8 @@
 // cores/  a call as 16 and as 64 tasks of an executor, or as so many parts, against the same call as one task
 //
-// The tasks or parts run one after another, so any machine can show how a call would scale: by their total time over
-// one task's, and by the longest of them over their mean. What that cannot show is their contention for memory.
+// The parts of dots and matmul form a grid. The tasks or parts run one after another, so any machine can show how a
+// call would scale: by their total time over one task's, and by the longest of them over their mean. What that cannot
+// show is their contention for memory.
 #include "attender.hpp"
 #include "families.hpp"
 #include "multiplier.hpp"
@@ -18,7 +19,7 @@ namespace {
 
 using Call = std::function<void(const nk_options_t &)>;
 
-enum class Sharing { tasks, parts };
+enum class Sharing { tasks, parts, grid_of_parts };
 
 struct Variant {
     std::string name;
@@ -27,10 +28,11 @@ struct Variant {
 };
 
 /// A part does the same work in every call, so its fastest time so far shows its share of that with the least noise.
-CallTime time_parts(const Call &call, std::vector<double> &fastest) {
+CallTime time_parts(const Call &call, Sharing sharing, std::vector<double> &fastest) {
     nk_options_t options{};
     options.size = sizeof options;
     options.parts = fastest.size();
+    if (sharing == Sharing::grid_of_parts) options.flags = NK_FLAG_GRID_OF_PARTS;
     double total = 0;
     for (double &least : fastest) {
         const double seconds = time_batch({[&] { call(options); }}, 1);
@@ -45,7 +47,7 @@ CallTime time_parts(const Call &call, std::vector<double> &fastest) {
 class Cases {
   public:
     Cases(Session &session, const std::string &subject, const std::string &shape,
-          std::initializer_list<Sharing> sharings = {Sharing::tasks, Sharing::parts})
+          std::initializer_list<Sharing> sharings = {Sharing::tasks, Sharing::grid_of_parts})
         : session_(session) {
         for (const Sharing sharing : sharings)
             for (const size_t count : {16, 64}) {
@@ -66,7 +68,8 @@ class Cases {
             Turns turns(variant.count);
             std::vector<double> fastest(variant.count, HUGE_VAL);
             const auto time = [&] {
-                return variant.sharing == Sharing::tasks ? turns.time(call) : time_parts(call, fastest);
+                return variant.sharing == Sharing::tasks ? turns.time(call)
+                                                         : time_parts(call, variant.sharing, fastest);
             };
             time();
             std::vector<double> imbalances;
@@ -137,7 +140,7 @@ void matmul_int8(Session &session, nk_gguf_t type, const Shape &full_shape) {
 void search(Session &session) {
     constexpr size_t k = 10;
     const Shape shape = Shape{256, 100'000, 128}.sized_for(session.settings());
-    const Cases cases(session, "search-f32", shape.name());
+    const Cases cases(session, "search-f32", shape.name(), {Sharing::tasks, Sharing::parts});
     if (cases.empty()) return;
     const Matrix queries = Matrix::random(NK_TYPE_F32, shape.rows, shape.depth, 1);
     const Buffer packed = pack(Matrix::random(NK_TYPE_F32, shape.columns, shape.depth, 2).view());

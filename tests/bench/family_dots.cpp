@@ -2,6 +2,7 @@
 //
 //     dots/      against oneDNN, on one thread and, at 512 rows, on all
 //     unpacked/  a right operand that is not packed, against one that is
+//     gemm/      a pack of f32 against nk_blas_matmul_f32 on the same matrices
 //     scaling/   two threads against one
 //     narrow/    a 16-bit float against f32
 #include "families.hpp"
@@ -55,6 +56,23 @@ void unpacked_against_packed(Session &session, const Kernel &kernel, const Shape
     Product packed(operands, Product::Right::packed);
     Case timed = unpacked.as_case(session, name, 1);
     timed.rival = Rival{"packed", packed.contender(session.options(1)), kernel.engine};
+    session.run(timed);
+}
+
+void packed_against_gemm(Session &session, const Shape &shape) {
+    const Kernel kernel = kernel_named("f32.f32.f32");
+    const std::string name = case_name("gemm", kernel.name(), shape.name(), 1);
+    if (!session.wants(name)) return;
+    const Operands operands(kernel, shape, session.settings());
+    Product packed(operands, Product::Right::packed);
+    const Matrix columns = Matrix::random(NK_TYPE_F32, shape.depth, shape.columns, 2);
+    Case timed = packed.as_case(session, name, 1);
+    const auto gemm = [&] {
+        const auto floats = [](const Matrix &matrix) { return reinterpret_cast<float *>(matrix.bytes().data()); };
+        check(nk_blas_matmul_f32(shape.rows, shape.columns, shape.depth, floats(operands.left), 4 * shape.depth,
+                                 floats(columns), 4 * shape.columns, floats(operands.result), 4 * shape.columns));
+    };
+    timed.rival = Rival{"our gemm", {gemm}, kernel.engine};
     session.run(timed);
 }
 
@@ -114,6 +132,8 @@ void bench_dots(Session &session) {
         if (kernel.left == NK_TYPE_BF16 || kernel.left == NK_TYPE_F16)
             for (const Shape &shape : sized(std::array{weights_by(512), cached_shape}))
                 narrow_against_f32(session, kernel, shape);
+    for (const Shape &shape : sized(std::array{weights_by(512), cached_shape, Shape{2048, 384, 384}}))
+        packed_against_gemm(session, shape);
     grow_dots(session);
 }
 

@@ -1,6 +1,6 @@
 // The library's path against the one that the same CPU would take without its newest instructions:
 //
-//     path-dots/  i8 dots
+//     path-dots/  i8 dots, against i8 and, for a few rows, against bits
 //     path-gguf/  GGUF weights at precision int8
 //
 // A path is fixed at load, so the older one runs in a second copy of the library. Both read the same pack.
@@ -43,8 +43,7 @@ class CappedLibrary {
     void *handle_;
 };
 
-void dots_against(Session &session, const CappedLibrary &older, const Shape &shape) {
-    const Kernel kernel = kernel_named("i8.i8.i32");
+void dots_against(Session &session, const CappedLibrary &older, const Kernel &kernel, const Shape &shape) {
     const std::string name = case_name("path-dots", kernel.name(), shape.name(), 1);
     if (!session.wants(name)) return;
     const Operands operands(kernel, shape, session.settings());
@@ -87,7 +86,9 @@ void bench_paths(Session &session) {
     const CappedLibrary older(predecessor);
     if (older.path() != predecessor) return; // the library was built without it
     for (const Shape &shape : {weights_by(512), cached_shape})
-        dots_against(session, older, shape.sized_for(session.settings()));
+        dots_against(session, older, kernel_named("i8.i8.i32"), shape.sized_for(session.settings()));
+    for (const size_t rows : {3U, 5U, 8U})
+        dots_against(session, older, kernel_named("i8.u1.i32"), weights_by(rows).sized_for(session.settings()));
     for (const nk_gguf_t type : {NK_GGUF_Q4_0, NK_GGUF_Q8_0, NK_GGUF_Q4_K, NK_GGUF_Q6_K, NK_GGUF_MXFP4})
         gguf_against(session, older, type);
 }

@@ -24,8 +24,6 @@ nk_type_t operand_type(const std::string &engine) {
 
 } // namespace
 
-std::string without_tiles(const std::string &engine) { return engine.starts_with("amx") ? engine.substr(3) : engine; }
-
 std::optional<Probe> Limits::peak(const std::string &engine, size_t threads) const {
     if (engine == "dot2") {
         constexpr double instructions = 10; // for one compensated multiply-add
@@ -35,7 +33,7 @@ std::optional<Probe> Limits::peak(const std::string &engine, size_t threads) con
     }
     const std::optional<PeakProbe> probe = peak_probe(nk_isa_name(), engine);
     if (!probe) return std::nullopt;
-    const nk_type_t type = operand_type(without_tiles(engine));
+    const nk_type_t type = operand_type(engine.starts_with("amx") ? engine.substr(3) : engine);
     const auto operands =
         std::make_shared<Matrix>(Matrix::random(type, 1, 8 * peak_operand_bytes / nk_type_bits(type), 1));
     // An iteration takes 10 ns or more. A call lasts a sample or longer, which dwarfs the start of its threads.

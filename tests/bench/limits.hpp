@@ -16,9 +16,6 @@ struct Probe {
     double work; // the operations or bytes of one call
 };
 
-/// The engine on vectors that has the same operands: "i8" for "amxi8", and any other engine itself.
-std::string without_tiles(const std::string &engine);
-
 class Limits {
   public:
     Limits(size_t memory_bytes, const Effort &effort) : memory_bytes_(memory_bytes), effort_(effort) {}

@@ -21,6 +21,7 @@ bench_sources = files(
   'family_attention.cpp',
   'family_blas.cpp',
   'family_cast.cpp',
+  'family_cliffs.cpp',
   'family_convolution.cpp',
   'family_cores.cpp',
   'family_crowded.cpp',

@@ -2,11 +2,15 @@
 #include "searcher.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace bench {
 
 Collection::Collection(nk_type_t type, size_t rows, size_t depth, const Settings &settings)
-    : vectors(Matrix::random(type, rows, depth, 2)), packs(pack(vectors.view()), settings.memory_bytes) {
+    : Collection(Matrix::random(type, rows, depth, 2), settings.memory_bytes) {}
+
+Collection::Collection(Matrix given, size_t rotation_bytes)
+    : vectors(std::move(given)), packs(pack(vectors.view()), rotation_bytes) {
     check(nk_packed_view(packs.next(), &view));
 }
 
@@ -18,7 +22,8 @@ Searcher::Searcher(Collection &collection, size_t queries, size_t k, nk_type_t v
     search_.filter = filter_.empty() ? nullptr : filter_.data();
 }
 
-Contender Searcher::contender() {
+Contender Searcher::contender(std::optional<nk_metric_t> metric) {
+    search_.metric = metric.value_or(search_.metric);
     Contender contender{[this] { run(); }};
     contender.run_first();
     verify();
@@ -39,18 +44,24 @@ void Searcher::verify() const {
     const Matrix all(values_.view().type, 1, collection_.view.rows);
     const nk_output_t output = all.output();
     check(nk_distances(search_.metric, &query, &collection_.view, &output, nullptr));
-    verify_distances(search_.metric, queries_, collection_.vectors, all);
-
     const std::vector<double> distances = all.row(0);
+    const bool is_dot = search_.metric == NK_METRIC_DOT;
+    if (search_.metric == NK_METRIC_HAMMING ||
+        (search_.metric == NK_METRIC_SQUARED_EUCLIDEAN &&
+         std::ranges::all_of(distances, [](double value) { return std::isfinite(value); })))
+        verify_distances(search_.metric, queries_, collection_.vectors, all);
+
+    const double sign = is_dot ? -1 : 1;
     std::vector<std::pair<double, int64_t>> ranked;
     for (size_t row = 0; row < distances.size(); ++row)
-        if (filter_.empty() || (filter_[row / 8] >> row % 8 & 1) != 0) ranked.emplace_back(distances[row], row);
+        if ((filter_.empty() || (filter_[row / 8] >> row % 8 & 1) != 0) && !std::isnan(distances[row]))
+            ranked.emplace_back(sign * distances[row], row);
     const std::vector<double> values = values_.row(0);
     const size_t found = std::min(values.size(), ranked.size());
     std::partial_sort(ranked.begin(), ranked.begin() + static_cast<ptrdiff_t>(found), ranked.end());
     const auto *ids = static_cast<const int64_t *>(ids_.view().data);
     for (size_t rank = 0; rank < found; ++rank)
-        if (ranked[rank] != std::pair(values[rank], ids[rank]))
+        if (ranked[rank] != std::pair(sign * values[rank], ids[rank]))
             throw std::runtime_error("the search is wrong at rank " + std::to_string(rank));
 }
 

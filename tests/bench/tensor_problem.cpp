@@ -40,10 +40,12 @@ std::function<void()> product(void *library, const std::string &prefix, const Te
                                 Real, Real *, size_t)>(library, prefix + "gemm");
     const int a_form = left.column_major() ? transpose : no_transpose;
     const size_t a_stride = left.column_major() ? m : k;
+    const int b_form = right.column_major() ? transpose : no_transpose;
+    const size_t b_stride = right.column_major() ? k : n;
     return [=, &copies, items = left.items()] {
         const auto *a = reinterpret_cast<const Real *>(copies.next());
         for (size_t item = 0; item < items; ++item)
-            gemm(row_major, a_form, no_transpose, m, n, k, 1, a + item * m * k, a_stride, b + item * k * n, n, 0,
+            gemm(row_major, a_form, b_form, m, n, k, 1, a + item * m * k, a_stride, b + item * k * n, b_stride, 0,
                  c + item * m * n, n);
     };
 }

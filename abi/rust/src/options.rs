@@ -126,6 +126,11 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_BANK_SCALE)
     }
 
+    /// Has the parts of a product or a matmul share out both rows and columns, which is faster from about 8 parts on.
+    pub fn grid_of_parts(self) -> Self {
+        self.flag(sys::NK_FLAG_GRID_OF_PARTS)
+    }
+
     /// Sorts the largest element first.
     pub fn descending(self) -> Self {
         self.flag(sys::NK_FLAG_DESCENDING)

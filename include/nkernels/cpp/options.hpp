@@ -32,6 +32,7 @@ enum class Flag : nk_flags_t {
     descending = NK_FLAG_DESCENDING,
     vectors = NK_FLAG_VECTORS,
     bank_scale = NK_FLAG_BANK_SCALE,
+    grid_of_parts = NK_FLAG_GRID_OF_PARTS,
     // end of generated lines
 };
 

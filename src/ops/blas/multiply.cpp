@@ -21,9 +21,13 @@
 #include "ops/blas/algebra.hpp"
 #include "ops/convert/blocks.hpp"
 
-#include <utility>
 #include <cstdlib>
-#define KNOB(n, d) ([] { static const size_t v = getenv(n) ? atol(getenv(n)) : d; return v; }())
+#include <utility>
+#define KNOB(n, d)                                                                                                     \
+    ([] {                                                                                                              \
+        static const size_t v = getenv(n) ? atol(getenv(n)) : d;                                                       \
+        return v;                                                                                                      \
+    }())
 
 namespace nk::blas {
 namespace {
@@ -72,8 +76,9 @@ bool is_better_transposed(const Update &update, size_t size) {
         smaller(larger(update.rows, update.columns), update.depth) >= 4 * thin_extent)
         return is_transposed(update.rows < update.columns ? update.right : update.left);
     if (update.rows == 1) return false;
-    return update.columns > 1 ? is_transposed(update.target)
-                              : update.target.row_stride == as_stride(size) && update.left.row_stride == as_stride(size);
+    return update.columns > 1
+               ? is_transposed(update.target)
+               : update.target.row_stride == as_stride(size) && update.left.row_stride == as_stride(size);
 }
 
 void prefetch_rows(ConstGrid grid, Range rows, size_t bytes) {
@@ -132,7 +137,8 @@ void Algebra::multiply_in_place(const Update &update, size_t workers) const {
         update.right.column_stride != as_stride(size) ||
         (partition.block_rows() >= table.tuning.gemm_rows_worth_a_copy && update.columns > across * strip_columns);
     const size_t left_stride = padded_stride(update.depth * size);
-    const size_t right_room = scratch_each_ - (copies_left ? smaller(update.rows, partition.block_rows()) * left_stride : 0);
+    const size_t right_room =
+        scratch_each_ - (copies_left ? smaller(update.rows, partition.block_rows()) * left_stride : 0);
 
     run_workers(execution_, partition.work(scratch_each_, scratch_), [&](Worker &worker) {
         const Grid left_copy = plain_rows(worker.scratch() + right_room, left_stride, type);
@@ -269,7 +275,8 @@ Algebra::Way Algebra::choose_way(const Update &update, size_t workers) const {
         (plain_left || update.depth <= table.tuning.gemm_deepest_transposed || update.rows <= thin_extent) &&
         ((plain_right && is_one_strip) || (is_resident && update.rows < rows_worth_a_copy)))
         return &Algebra::multiply_directly;
-    if (plain_right && update.rows <= smaller(thin_extent, larger(12, update.depth / 2)) && !is_resident && update.columns * size > band_bytes)
+    if (plain_right && update.rows <= smaller(thin_extent, larger(12, update.depth / 2)) && !is_resident &&
+        update.columns * size > band_bytes)
         return &Algebra::multiply_streaming;
     return &Algebra::multiply_in_place;
 }

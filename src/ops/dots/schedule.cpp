@@ -17,7 +17,9 @@ Region Region::share(const Execution &execution) const {
         };
         return {{{cut(execution.part), cut(execution.part + 1)}, columns}, true};
     }
-    return {share_of_part(*this, execution)};
+    if (execution.parts_form_grid) return {cell_of_part(*this, execution)};
+    if (columns.size() >= rows.size()) return {{rows, execution.share(columns, 2 * panel_lanes)}};
+    return {{execution.share(rows, max_tile_rows), columns}};
 }
 
 Workload workload_of(const Product &product, const Plan &plan, const Area &area) {

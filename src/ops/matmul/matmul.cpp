@@ -42,7 +42,10 @@ Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> job
 Status matmul(const KernelTable &table, const Layer &layer, const Execution &execution) {
     Job job;
     job.batch.rows = layer.x.rows;
-    const Area share = share_of_part({{0, layer.x.rows}, {0, layer.y.columns}}, execution);
+    const Area whole{{0, layer.x.rows}, {0, layer.y.columns}};
+    const Area share = execution.parts_form_grid
+                           ? cell_of_part(whole, execution)
+                           : Area{whole.rows, execution.share(whole.columns, block_strip_columns)};
     return run_jobs(table, layer, {&job, 1}, share, {layer.y, 0, layer.accumulates}, execution);
 }
 

@@ -77,6 +77,20 @@ TEST_CASE("A row has the same bits among any other rows", "[dots][same-bits]") {
     }
 }
 
+TEST_CASE("Many rows against a few have the bits of those columns among many", "[dots][same-bits]") {
+    Random random(17);
+    for (const Kernel &kernel : kernels_and_distances(1)) {
+        const Product product = random_product(random, kernel, {83, 35, 67});
+        const Matrix full = product.multiply();
+        for (const std::size_t columns : {1, 3, 8}) {
+            const Layouts layouts{random.input_layout(), random.input_layout(), random.output_layout()};
+            CAPTURE(describe(kernel), describe(layouts), columns);
+            expect_same(Product{kernel, product.a, product.b.row_range(5, columns)}.multiply(layouts),
+                        full.block(0, 83, 5, columns));
+        }
+    }
+}
+
 TEST_CASE("Products have the same bits with any form of threads", "[dots][same-bits]") {
     check_threadings({1, 300, 130}, 5);
     check_threadings({45, 70, 130}, 5);
@@ -91,10 +105,11 @@ TEST_CASE("The parts of a product write disjoint shares", "[dots][same-bits]") {
     const Product product = random_product(random, kernel_for(NK_TYPE_F32, NK_TYPE_F32, NK_TYPE_F32), {50, 300, 40});
     const StoredProduct stored(product);
     const Matrix blank = product.unwritten_result();
+    const nk_flags_t flags = GENERATE(0, NK_FLAG_GRID_OF_PARTS);
     for (const std::size_t parts : {2, 3, 8, 100}) {
-        CAPTURE(parts);
+        CAPTURE(parts, flags);
         Matrix writers(NK_TYPE_U32, blank.rows, blank.columns);
-        nk_options_t options = make_options();
+        nk_options_t options = make_options(flags);
         options.parts = parts;
         for (options.part = 0; options.part < parts; ++options.part) {
             const Stored c = stored.make_output();

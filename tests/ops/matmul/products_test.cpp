@@ -395,3 +395,49 @@ TEST_CASE("Parts round an operand with the scale of its whole tensor", "[matmul]
         expect_same(matmul(*x.input(), *w.input(), settings, {.threading = &threading}), expected);
     }
 }
+
+TEST_CASE("Parts write whole columns, unless they are asked to form a grid", "[matmul][same-bits]") {
+    Random random(642);
+    const nk_matmul_t settings = make_matmul(NK_PRECISION_INT8);
+    const Stored x(uneven_matrix(random, 150, 64));
+    const Operand blocks(random_gguf(random, NK_GGUF_Q4_0, 130, 64));
+    const Stored narrow(uneven_matrix(random, 3, 64));
+    for (const nk_matrix_t &w : {blocks.matrix, *narrow.input()}) {
+        const Matrix expected = matmul(*x.input(), w, settings);
+        for (const bool forms_grid : {false, true}) {
+            CAPTURE(w.rows, forms_grid);
+            nk_options_t options = make_options(forms_grid ? NK_FLAG_GRID_OF_PARTS : 0);
+            options.parts = 12;
+            const Stored y(unwritten(NK_TYPE_F32, 150, w.rows));
+            for (; options.part < options.parts; ++options.part) {
+                succeed(nk_matmul(x.input(), &w, &settings, y.output(), &options));
+                if (options.part == 0) CHECK(std::isnan(y.read().value(149, 0)) == forms_grid);
+            }
+            expect_same(y.read(), expected);
+        }
+    }
+}
+
+TEST_CASE("A layer of a few columns has the bits of those columns in a wide one", "[matmul][same-bits]") {
+    Random random(643);
+    for (const nk_type_t left_type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16})
+        for (const nk_type_t right_type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}) {
+            const Stored x(random.matrix(left_type, 77, 45), random.input_layout());
+            const Matrix w = random.matrix(right_type, 40, 45);
+            const Matrix bias = random.matrix(NK_TYPE_F16, 1, 40);
+            const Matrix start = random.matrix(NK_TYPE_BF16, 77, 40);
+            const auto first_columns = [&](std::size_t count, bool has_bias) {
+                const Stored some_bias(bias.block(0, 1, 0, count));
+                const Matrix some_start = start.block(0, 77, 0, count);
+                return matmul(
+                    *x.input(), *Stored(w.row_range(0, count), random.input_layout()).input(),
+                    make_matmul(NK_PRECISION_EXACT, NK_ACTIVATION_SILU, has_bias ? some_bias.input() : nullptr),
+                    {NK_TYPE_BF16, random.output_layout(), &some_start});
+            };
+            for (const bool has_bias : {false, true})
+                for (const std::size_t count : {1, 5}) {
+                    CAPTURE(left_type, right_type, has_bias, count);
+                    expect_same(first_columns(count, has_bias), first_columns(40, has_bias).block(0, 77, 0, count));
+                }
+        }
+}
