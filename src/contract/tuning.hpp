@@ -14,7 +14,9 @@ struct Tuning {
     // Each of these is a share of the second-level cache, for data that stays there while something else streams past.
     size_t left_block_bytes = 0; // the prepared left rows of a product, MC x KC
     size_t strip_bytes = 0;      // one strip of right panels, KC x NR; the prefetched next strip takes as much again
-    size_t gemm_block_bytes = 0; // the block of gemm's right operand, KC x NC, while the left rows stream
+    // A pack of up to this size stays in the cache itself. The left rows then stream past it, in blocks of strip_bytes.
+    size_t resident_pack_bytes = 0;
+    size_t gemm_block_bytes = 0;       // the block of gemm's right operand, KC x NC, while the left rows stream
     size_t attention_block_bytes = 0;  // the queries and results of a block of rows, while the keys stream
     size_t convolution_tile_bytes = 0; // a tile's im2col patches or depthwise window; its results take as much again
 
@@ -42,7 +44,7 @@ struct Tuning {
     // gemm copies its right block into strips only if at least this many left rows will read it and so repay the copy.
     size_t gemm_rows_worth_a_copy = 48;
     // Reading a transposed left operand in place costs gemm a cache line for each element of depth. Beyond this depth
-    // the product goes to the driver, which prepares the left rows first.
+    // it copies the left rows first.
     size_t gemm_deepest_transposed = 128;
 
     // The limits on the output pixels of a convolution's tile. Every tile reads all the filters again, which takes a

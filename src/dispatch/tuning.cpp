@@ -11,6 +11,7 @@ Tuning choose_tuning(long level2_bytes) {
         .level2_bytes = cache,
         .left_block_bytes = cache * 3 / 8,
         .strip_bytes = cache / 8,
+        .resident_pack_bytes = cache * 5 / 8,
         .gemm_block_bytes = cache / 2,
         .attention_block_bytes = cache / 4,
         .convolution_tile_bytes = cache / 6,

@@ -90,7 +90,7 @@ void awkward_searches(Session &session) {
     }
 }
 
-/// The last two axes of a tensor, whose rows are plain.
+/// The last two axes of a dense tensor.
 template <class Descriptor, class AnyTensor>
 Descriptor matrix_of(const AnyTensor &tensor) {
     Descriptor matrix{};
@@ -98,7 +98,7 @@ Descriptor matrix_of(const AnyTensor &tensor) {
     matrix.type = tensor.type;
     matrix.rows = tensor.shape[tensor.rank - 2];
     matrix.columns = tensor.shape[tensor.rank - 1];
-    matrix.row_stride = tensor.strides[tensor.rank - 2];
+    matrix.row_stride = static_cast<ptrdiff_t>(matrix.columns * nk_type_bits(tensor.type) / 8);
     return matrix;
 }
 

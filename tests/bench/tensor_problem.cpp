@@ -122,7 +122,8 @@ void run_beside(Session &session, const std::string &name, size_t threads, const
         verify(name, problem, timed.rival->name);
         // The other operations' counts are conventions, so a peer's rate on them says nothing about the peak.
         if (problem.operation == "matmul") timed.rival->engine = timed.engine;
-        timed.rival->tuned = true;
+        // A thin product is bound by memory, however well it is tuned.
+        timed.rival->tuned = first_input.rows() > 32;
     }
     session.run(timed);
 }

@@ -1,5 +1,6 @@
 // Each task has a stack and a context of its own, which the timer's signal handler leaves for the scheduler's. That is
-// safe because the library's tasks take no locks and allocate nothing.
+// safe because the library's tasks allocate nothing. A search may wait for a list that an interrupted task holds, so
+// the clocks count only the time in which the thread runs.
 #include "turns.hpp"
 
 #include "harness.hpp"
@@ -30,7 +31,7 @@ struct Task {
     void *argument;
     size_t index;
     ucontext_t context{};
-    Clock::time_point resumed{};
+    double resumed = 0;
     double seconds = 0;
     bool is_finished = false;
 };
@@ -38,14 +39,20 @@ struct Task {
 ucontext_t scheduler;
 Task *volatile running = nullptr; // null unless the task may be interrupted
 
+double thread_seconds() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
 void start_clock(Task &task) {
-    task.resumed = Clock::now();
+    task.resumed = thread_seconds();
     running = &task;
 }
 
 void stop_clock(Task &task) {
     running = nullptr;
-    task.seconds += std::chrono::duration<double>(Clock::now() - task.resumed).count();
+    task.seconds += thread_seconds() - task.resumed;
 }
 
 Task *starting = nullptr; // makecontext cannot pass a pointer

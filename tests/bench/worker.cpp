@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdlib>
+#include <cstring>
 #include <sched.h>
 #include <spawn.h>
 #include <sstream>
@@ -29,7 +30,12 @@ void prepare_peer_environment() {
     for (const char *name : {"OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "FAISS_OPT_LEVEL", "FAISS_SIMD_LEVEL",
                              "NPY_DISABLE_CPU_FEATURES", "NPY_ENABLE_CPU_FEATURES", "MKL_CBWR"})
         unsetenv(name);
-    // So would these, which are fair only when the library is capped too.
+    // NumPy's sort for AVX-512 uses a compressing store, which Zen 4 does in microcode. Its sort for AVX2 is ten times
+    // as fast there.
+    std::array<char, 512> report{};
+    nk_describe(report.data(), report.size());
+    if (std::strstr(report.data(), "Zen 4") != nullptr) setenv("NPY_DISABLE_CPU_FEATURES", "X86_V4 AVX512_ICL", 1);
+    // These would cap a peer too, which is fair only when the library is capped too.
     if (std::getenv("NK_ISA") == nullptr)
         for (const char *name :
              {"ONEDNN_MAX_CPU_ISA", "DNNL_MAX_CPU_ISA", "MKL_ENABLE_INSTRUCTIONS", "ATEN_CPU_CAPABILITY"})

@@ -59,10 +59,30 @@ void transpose(const Byte *source, ptrdiff_t source_stride, size_t rows, size_t 
         transpose_elements<Type>(source, source_stride, rows, columns, target, target_stride);
         return;
     }
+    // Rows that are a multiple of 4 KiB apart share one set of the first-level cache, which holds only 8 or 12 lines. A
+    // taller band would lose each line before its next block is read, so its lines are first copied whole.
+    constexpr size_t line = line_bytes / sizeof(Type);
+    const size_t copied_columns = band > 8 && source_stride % 4096 == 0 ? round_down(columns, line) : 0;
     // The last band and the last block overlap their neighbours, rather than reaching past the end.
     for (size_t next_row = 0; next_row < rows; next_row += band) {
         const size_t row = smaller(next_row, rows - band);
-        for (size_t next_column = 0; next_column < columns; next_column += block) {
+        for (size_t column = 0; column < copied_columns; column += line) {
+            alignas(line_bytes) Byte lines[band * line_bytes];
+            const Byte *from = source + offset(row, source_stride) + column * sizeof(Type);
+#pragma GCC unroll 4
+            for (size_t index = 0; index < band; ++index, from += source_stride) {
+                NK_UNROLL
+                for (size_t at = 0; at < line_bytes; at += vector_bytes)
+                    store(lines + index * line_bytes + at, load<U8>(from + at));
+                prefetch(reinterpret_cast<uintptr_t>(from) + band * static_cast<uintptr_t>(source_stride));
+            }
+#pragma GCC unroll 1
+            for (size_t at = 0; at < line; at += block)
+                transpose_blocks<Type, bytes>(opaque(lines + at * sizeof(Type)), line_bytes,
+                                              target + offset(column + at, target_stride) + row * sizeof(Type),
+                                              target_stride);
+        }
+        for (size_t next_column = copied_columns; next_column < columns; next_column += block) {
             const size_t column = smaller(next_column, columns - block);
             transpose_blocks<Type, bytes>(source + offset(row, source_stride) + column * sizeof(Type), source_stride,
                                           target + offset(column, target_stride) + row * sizeof(Type), target_stride);

@@ -21,13 +21,7 @@
 #include "ops/blas/algebra.hpp"
 #include "ops/convert/blocks.hpp"
 
-#include <cstdlib>
 #include <utility>
-#define KNOB(n, d)                                                                                                     \
-    ([] {                                                                                                              \
-        static const size_t v = getenv(n) ? atol(getenv(n)) : d;                                                       \
-        return v;                                                                                                      \
-    }())
 
 namespace nk::blas {
 namespace {
@@ -39,10 +33,10 @@ namespace {
 constexpr size_t piece_bytes = 3 << 10;
 // A product with at most this many rows or columns is thin: it takes about as long to bring its large operand from
 // memory as to multiply it, so the two must overlap.
-#define thin_extent KNOB("THIN", 64)
+constexpr size_t thin_extent = 64;
 // A transposed left operand is copied so many rows at a time. The right operand is copied again for each such block,
 // which then takes about 3% of the time.
-#define most_copied_rows KNOB("MC", 528)
+constexpr size_t most_copied_rows = 528;
 // Where columns are taken a few at a time, it is so many bytes of them: whole strips on every path.
 constexpr size_t band_bytes = 256;
 // With fewer columns in a block, copying its left rows would take over 3% of its time.
@@ -206,9 +200,10 @@ ConstGrid Algebra::copy_strips(const Update &update, Byte *scratch, size_t strip
 // The right operand is read once, along a few of its rows at a time, and the running sums wait in scratch.
 void Algebra::multiply_streaming(const Update &update, size_t workers) const {
     // More rows at once spare loads and stores of the sums. Fewer suit the hardware's prefetcher.
-    const bool is_memory_bound = update.rows <= KNOB("FEW", 2);
-    const size_t streams = is_memory_bound ? 8 : update.rows <= 12 ? KNOB("S1", 16) : KNOB("S2", 32);
-    const size_t sums_bytes = is_memory_bound ? KNOB("B1", 16384) : table.tuning.gemm_block_bytes / KNOB("B2", 4);
+    const bool is_memory_bound = update.rows <= 2;
+    const size_t streams = is_memory_bound ? 8 : update.rows <= 12 ? 16 : 64;
+    // With so little arithmetic, the sums must stay in the first-level cache.
+    const size_t sums_bytes = is_memory_bound ? 16 << 10 : table.tuning.gemm_block_bytes / 4;
     // Memory serves short runs of a row slowly: starting on one costs about as much as 256 more columns.
     const Partition partition(
         {.rows = {.range = {0, update.rows}, .unit = update.rows, .setup = 256},
@@ -270,7 +265,7 @@ Algebra::Way Algebra::choose_way(const Update &update, size_t workers) const {
     const bool is_one_strip = update.columns * size <= kernels.strip_bytes;
     // A copy aligns the right rows and spreads them over the cache's sets, which a small operand hardly needs.
     const size_t rows_worth_a_copy =
-        table.tuning.gemm_rows_worth_a_copy * (right_bytes <= table.tuning.gemm_block_bytes / 4 ? KNOB("RC", 3) : 1);
+        table.tuning.gemm_rows_worth_a_copy * (right_bytes <= table.tuning.gemm_block_bytes / 4 ? 3 : 1);
     if (plain_target && workers == 1 &&
         (plain_left || update.depth <= table.tuning.gemm_deepest_transposed || update.rows <= thin_extent) &&
         ((plain_right && is_one_strip) || (is_resident && update.rows < rows_worth_a_copy)))

@@ -120,6 +120,17 @@ void Driver::load_right(const Strip &strip, Range depth, Tile &tile) {
     tile.panel_stride = stride;
 }
 
+// A strip's share of the next block of left rows, cut into as many runs as the strip has panels.
+Driver::Upcoming Driver::upcoming_rows(const Block &block, size_t lane) const {
+    const Matrix &left = product_.left;
+    const size_t row_bytes = bytes_of(left.type, left.columns);
+    const auto stride = static_cast<size_t>(left.grid.row_stride);
+    if (!left.has_plain_rows() || stride > 2 * row_bytes) return {scratch_, 0, 0};
+    const size_t first = round_down(block.wanted.begin, panel_lanes);
+    const size_t bytes = block.rows.size() * stride / divide_up(block.wanted.end - first, panel_lanes);
+    return {left.grid.at(block.rows.end, 0).data + (lane - first) / panel_lanes * bytes, bytes, bytes};
+}
+
 // Finds the stored panels that follow the strip at `lane` in the order of the loops. They may lie beyond the columns of
 // this call, since the same worker usually gets those next.
 Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client &client) const {
@@ -131,6 +142,7 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
         return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth) + distance, stride,
                 panel_data_bytes(right.type, block.depth.size())};
     }
+    if (plan_.is_resident && block.rows.begin != 0) return upcoming_rows(block, lane);
     lane += plan_.strip_columns;
     if (lane >= block.lanes.end) {
         const bool deeper = block.depth.end < product_.depth();

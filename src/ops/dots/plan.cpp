@@ -65,7 +65,12 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const auto wanted = [&](size_t usual) { return makes_tables(kernel) ? rows_for_tables : usual * factor / 2; };
     const size_t strip_units = makes_tables(kernel) ? SIZE_MAX : strip_budget / strip_columns / kernel.unit_bytes;
     if (units <= strip_units && row_bytes * smaller(rows, wanted(tuning.sufficient_rows)) <= left_budget) {
-        block_rows = rows * row_bytes <= left_budget ? rows : even_size(rows, left_budget / row_bytes, tiles->rows);
+        is_resident =
+            product.right.packed && !staged && !product.is_sparse && rows * row_bytes > left_budget &&
+            row_bytes * 4 * tiles->rows <= tuning.strip_bytes / 2 &&
+            product.right.rows <= tuning.resident_pack_bytes / larger(1, bytes_of(kernel.right, product.depth()));
+        const size_t budget = is_resident ? tuning.strip_bytes / 2 : left_budget;
+        block_rows = rows * row_bytes <= budget ? rows : even_size(rows, budget / row_bytes, tiles->rows);
         block_depth = units << kernel.unit_shift;
     } else {
         block_rows = even_size(rows, wanted(tuning.ample_rows), tiles->rows);
@@ -108,27 +113,6 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     assert(block_rows <= rows && block_depth % unit == 0 && block_columns % strip_columns == 0);
     assert(has_whole_depth(product) || block_depth % depth_granule == 0);
     assert(tiles->rows != 0 && (!staged || kernel.stage != nullptr));
-}
-
-// Each term bounds the part of the constructor's layout that has its name.
-size_t Plan::most_scratch_bytes(const Tuning &tuning, const ProductKernel &kernel, size_t extent, size_t depth) {
-    assert(kernel.stage == nullptr && depth <= deepest_single_sum);
-    const size_t row_bytes = larger(1, divide_up(depth, size_t{1} << kernel.unit_shift)) * kernel.unit_bytes;
-    const size_t side = round_up(smaller(extent, tuning.running_sums_bytes) + panel_lanes, max_strip_columns);
-    const size_t tile_bytes = max_tile_rows * row_bytes;
-    const bool may_cut_depth = row_bytes * max_strip_columns > tuning.strip_bytes ||
-                               row_bytes * smaller(side, tuning.sufficient_rows) > tuning.left_block_bytes;
-    const size_t sums_rows = may_cut_depth ? smaller(side, tuning.ample_rows) : max_tile_rows;
-    const size_t sums_columns = may_cut_depth
-                                    ? smaller(side, tuning.running_sums_bytes / tuning.ample_rows / kernel.sum_bytes)
-                                    : max_strip_columns;
-    ScratchLayout scratch;
-    scratch.add(smaller(side * row_bytes, tuning.left_block_bytes + tile_bytes)); // left_lines
-    scratch.add(tile_bytes);                                                      // plain_left
-    scratch.add(max_strip_columns * row_bytes + max_strip_panels * line_bytes);   // packed_strip
-    scratch.add(divide_up(sums_columns, panel_lanes) * max_trailer_bytes);        // trailers
-    scratch.add(sums_rows * sums_columns * kernel.sum_bytes);                     // sums
-    return scratch.bytes();
 }
 
 } // namespace nk::dots

@@ -63,6 +63,8 @@ struct Plan {
     double strip_cycles;  // the estimated time of one strip against one block of rows and of depth
     // Whether a single tile reads long panels once. It then prefetches within its own panels, and not the next strip.
     bool streams;
+    // Whether the whole pack stays in the second-level cache. Tiles then prefetch the next block of left rows instead.
+    bool is_resident = false;
 
     // Offsets into a worker's scratch.
     size_t left_lines;
@@ -76,10 +78,6 @@ struct Plan {
 
     // For a product of about `rows` x `columns` results.
     Plan(const Product &product, size_t rows, size_t columns);
-
-    // An upper bound on scratch_bytes, over all products of at most `extent` rows, `extent` columns and `depth`. The
-    // kernel must be one that does not stage.
-    static size_t most_scratch_bytes(const Tuning &tuning, const ProductKernel &kernel, size_t extent, size_t depth);
 
     [[nodiscard]] bool has_whole_depth(const Product &product) const { return block_depth >= product.depth(); }
 };

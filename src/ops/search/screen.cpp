@@ -78,7 +78,10 @@ void Screen::update_demand(size_t index, uint64_t limit) {
     // The distances of a zero query are the rows' lengths, and its dot products cannot err.
     const bool is_zero = norm == 0 && exact_.left.type != NK_TYPE_F64 && metric_ != NK_METRIC_ANGULAR;
     const bool is_safe = is_zero || (norm >= least_safe_square<float> && norm <= greatest_safe_square<float>);
-    demands_[index] = {static_cast<float>(slope * std::sqrt(norm)), is_safe ? static_cast<float>(least) : NAN};
+    // Rounding up would drop the dot products of 0 under an f64 threshold that is just below 0.
+    auto rounded = static_cast<float>(least);
+    if (rounded > least) rounded = std::nextafter(rounded, -HUGE_VALF);
+    demands_[index] = {static_cast<float>(slope * std::sqrt(norm)), is_safe ? rounded : NAN};
 }
 
 // The lanes of a kind whose values all have one rank for a query with this squared norm. Ties go to the lower id, so
