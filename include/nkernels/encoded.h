@@ -40,13 +40,23 @@ enum {
     NK_GGUF_Q4_K = 12,
     NK_GGUF_Q5_K = 13,
     NK_GGUF_Q6_K = 14,
+    NK_GGUF_IQ2_XXS = 16,
+    NK_GGUF_IQ2_XS = 17,
+    NK_GGUF_IQ3_XXS = 18,
+    NK_GGUF_IQ1_S = 19,
     NK_GGUF_IQ4_NL = 20,
+    NK_GGUF_IQ3_S = 21,
+    NK_GGUF_IQ2_S = 22,
     NK_GGUF_IQ4_XS = 23,
+    NK_GGUF_IQ1_M = 29,
     NK_GGUF_BF16 = 30,
     NK_GGUF_TQ1_0 = 34,
     NK_GGUF_TQ2_0 = 35,
     NK_GGUF_MXFP4 = 39,
-    NK_GGUF_NVFP4 = 40
+    NK_GGUF_NVFP4 = 40,
+    NK_GGUF_Q1_0 = 41,
+    NK_GGUF_Q2_0 = 42,
+    NK_GGUF_F8_E4M3 = 43
 };
 
 typedef struct nk_gguf_info_t {
@@ -54,7 +64,7 @@ typedef struct nk_gguf_info_t {
     const char *name; /* such as "Q4_K"; it lives as long as the library */
     size_t block_elements;
     size_t block_bytes;
-    size_t left_block; /* in which NK_PRECISION_INT8 rounds left rows: 32 or 256, or 0 for the three plain types */
+    size_t left_block; /* in which NK_PRECISION_INT8 rounds left rows: 32 or 256, or 0 for the four plain types */
 } nk_gguf_info_t;
 
 /* Describes the blocks of a GGUF type. */
@@ -141,8 +151,8 @@ typedef struct nk_encoded_t {
     const nk_matrix_t *codebook;
 } nk_encoded_t;
 
-/* Writes the parts of a scaled or affine matrix, shaped as above; affine scales and zeros are f32. Parts that do not
- * apply are null. Takes an executor and a progress callback. The results are the same on every path.
+/* Writes the parts of a scaled, affine or GGUF matrix, shaped as above; affine scales and zeros are f32. Parts that do
+ * not apply are null. Takes an executor and a progress callback. The results are the same on every path.
  *
  * Scaled: a value is divided by its scale in f32 and takes the nearest code, a tie the even one. It saturates, except
  * that e5m2 keeps an infinity; but an infinity spoils every value that shares a computed scale with it. A zero block or
@@ -152,14 +162,17 @@ typedef struct nk_encoded_t {
  * Affine: with null zeros, which only i4 and i8 allow, the scale is amax over 7 or 127. With zeros, the scale spreads
  * the codes over the block's range widened to include 0, and the zero is the integer code nearest to 0. A scale of 0
  * becomes 1, one that would overflow a code is lowered, and that of a block with NaN or an infinity becomes NaN.
+ *
+ * GGUF: only Q8_0 and Q4_0, with the bytes of the gguf Python package. Their scales are f16, so a block with NaN, an
+ * infinity, or a magnitude from 65,520 x 127 (Q8_0) or 65,520 x 8 (Q4_0) on has no finite values.
  */
 nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, const nk_output_t *codes,
                         const nk_output_t *scales, const nk_output_t *zeros, const nk_output_t *global_scales,
                         const nk_options_t *options);
 
 /* An encoded pack holds the same codes and scales in panels, which is faster. Its kind is NK_PACK_ENCODED; it can be
- * sealed, saved and viewed, but not edited. `source` has NK_STORAGE_ENCODED. GGUF's F32, F16 and BF16 make a plain
- * pack. The first call gives the bytes that the second needs and writes.
+ * sealed, saved and viewed, but not edited. `source` has NK_STORAGE_ENCODED. GGUF's F32, F16, BF16 and F8_E4M3 make
+ * a plain pack. The first call gives the bytes that the second needs and writes.
  */
 nk_status_t nk_encoded_pack_size(const nk_matrix_t *source, size_t *bytes);
 nk_status_t nk_encoded_pack(const nk_matrix_t *source, void *packed, size_t bytes, const nk_options_t *options);

@@ -27,7 +27,20 @@ enum {
      * several calls or threads. An infinity makes its row NaN. An MXFP4 scale byte below 2 counts as 0, and a scale
      * above 2^100 may give NaN. Other weights are multiplied exactly all the same.
      */
-    NK_PRECISION_INT8 = 1
+    NK_PRECISION_INT8 = 1,
+
+    /* Rounds `x` in that way wherever integer instructions can then take the weights without any change to them:
+     *
+     *   weights                                              blocks of `x`
+     *   GGUF blocks                                          as at NK_PRECISION_INT8, with the same bits
+     *   affine, a scale for each row                         256
+     *   affine, blocks of any multiple of 32                 the largest of 32, 64, 128 and 256 that divides theirs
+     *   e2m1 under MX or NVFP4 scaling, in the usual blocks  32
+     *
+     * That includes weights which w_format rounds so. An MX scale byte below 2 counts as 0. Other weights are
+     * multiplied exactly.
+     */
+    NK_PRECISION_FAST = 2
 };
 
 typedef struct nk_matmul_t {

@@ -31,6 +31,24 @@ Status read_scales(const encoded::Format &format, const Matrix &source, const nk
     return require_slabs(parts.row_scales.read_only(), name, source.rows);
 }
 
+// The codes are a matrix with a row of blocks for each row of the source, or one row of all the bytes.
+Status read_gguf_codes(const encoded::Format &format, const Matrix &source, const nk_output_t *given, Output &codes) {
+    if (format.code != NK_GGUF_Q8_0 && format.code != NK_GGUF_Q4_0)
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
+                       "format is %s, but of GGUF's types the library writes only Q8_0 and Q4_0",
+                       encoded::gguf_name(format.code));
+    NK_TRY(require_whole_blocks(gguf_types[gguf_index(format.code)], source.columns, "source"));
+    NK_TRY(read_output(given, "codes", codes));
+    const size_t row_bytes = format.code_columns(source.columns);
+    if (codes.rows == 1 && row_bytes != 0 && codes.columns % row_bytes == 0 &&
+        codes.columns / row_bytes == source.rows) {
+        codes.grid.row_stride = offset(row_bytes, codes.grid.column_stride);
+        codes.rows = source.rows;
+        codes.columns = row_bytes;
+    }
+    return require_part(codes.read_only(), "codes", NK_TYPE_U8, source.rows, row_bytes);
+}
+
 Status read_source(const nk_matrix_t *given, Operand &source) {
     NK_TRY(require_pointer(given, "source"));
     if (given->storage == NK_STORAGE_ENCODED) return source.read(given, "source");
@@ -68,10 +86,13 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
         encoded::QuantizedParts parts;
         NK_TRY(require_one_part(call));
         NK_TRY(read_matrix(source, "source", values));
-        NK_TRY(read_quantized_format(format, "format", target));
+        NK_TRY(read_format(format, "format", target));
+        if (target.encoding == NK_ENCODING_CODEBOOK)
+            return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "format is a codebook, to which the library does not quantize");
         const bool is_affine = target.encoding == NK_ENCODING_AFFINE;
-        NK_TRY(
-            read_written_part(codes, "codes", target.code_type(), is_affine, values.rows, values.columns, parts.codes));
+        NK_TRY(target.encoding == NK_ENCODING_GGUF ? read_gguf_codes(target, values, codes, parts.codes)
+                                                   : read_written_part(codes, "codes", target.code_type(), is_affine,
+                                                                       values.rows, values.columns, parts.codes));
         NK_TRY(read_scales(target, values, scales, global_scales, parts));
         if (!is_affine)
             NK_TRY(require_absent(zeros, "zeros"));

@@ -41,7 +41,7 @@ Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name
     const nk_matmul_t &settings = arguments.settings;
     matmul::Layer &layer = arguments.layer;
     if (given != nullptr) NK_TRY(read_sized(given, &arguments.settings, sizeof settings, "matmul"));
-    if (settings.precision != NK_PRECISION_EXACT && settings.precision != NK_PRECISION_INT8)
+    if (settings.precision < NK_PRECISION_EXACT || settings.precision > NK_PRECISION_FAST)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "matmul->precision is %d, which is no precision", settings.precision);
     NK_TRY(require_activation(settings.activation, "matmul->activation"));
     if (settings.x_format != nullptr)
@@ -58,7 +58,7 @@ Status read_layer(const nk_matrix_t *x, const nk_matrix_t *w, const char *w_name
                        layer.w.columns);
     layer.activation = settings.activation;
     layer.accumulates = (call.flags & NK_FLAG_ACCUMULATE) != 0;
-    layer.rounds_to_int8 = settings.precision == NK_PRECISION_INT8;
+    layer.precision = settings.precision;
     layer.rounds_to_bf16 = (call.flags & NK_FLAG_ROUND_TO_BF16) != 0;
     return arguments.accesses.writes(layer.y, "y").reads(layer.x, "x").reads(layer.w, w_name).status();
 }

@@ -29,19 +29,25 @@ Status read_values(const nk_matrix_t *given, const char *name, size_t rows, size
     return require_part_shape(part, name, rows, columns);
 }
 
+} // namespace
+
 Status read_format(const nk_format_t *given, const char *name, encoded::Format &format) {
     format = {};
     NK_TRY(read_settings<nk_format_t>(given, format, name));
     return format.check(name);
 }
 
-} // namespace
+Status require_whole_blocks(const GgufType &type, size_t depth, const char *name) {
+    if (depth % type.elements == 0) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has depth %zu, which is not whole %s blocks of %zu", name, depth,
+                   encoded::gguf_name(type.id), type.elements);
+}
 
 Status read_quantized_format(const nk_format_t *given, const char *name, encoded::Format &format) {
     NK_TRY(read_format(given, name, format));
     if (format.encoding == NK_ENCODING_SCALED || format.encoding == NK_ENCODING_AFFINE) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
-                   "%s must be scaled or affine: the library does not quantize to GGUF or codebooks", name);
+                   "%s must be scaled or affine: no operand is rounded to GGUF or codebooks on the fly", name);
 }
 
 Status require_part(const Matrix &part, const char *name, nk_type_t type, size_t rows, size_t columns) {
@@ -69,9 +75,7 @@ Status Operand::read_gguf(const nk_encoded_t &parts, size_t depth, const char *n
     Matrix &codes = encoded_.codes;
     NK_TRY(read_strided_matrix(parts.codes, "codes", codes));
     NK_TRY(require_part(codes, "codes", NK_TYPE_U8, codes.rows, codes.columns));
-    if (depth % type.elements != 0)
-        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s has depth %zu, which is not whole %s blocks of %zu", name, depth,
-                       encoded::gguf_name(id), type.elements);
+    NK_TRY(require_whole_blocks(type, depth, name));
     const size_t row_bytes = depth / type.elements * type.bytes;
     const Checked bytes = Checked(parts.rows) * row_bytes;
     if (codes.rows == 1 && bytes.fits() && codes.columns == bytes.value())

@@ -7,8 +7,11 @@
 
 namespace nk {
 
-// Reads a format that can be quantized to.
+Status read_format(const nk_format_t *given, const char *name, encoded::Format &format);
+// The same for a format to which an operand can be rounded on the fly.
 Status read_quantized_format(const nk_format_t *given, const char *name, encoded::Format &format);
+
+Status require_whole_blocks(const GgufType &type, size_t depth, const char *name);
 
 // Checks a part of an encoded matrix: its shape, and that its type has the bits of `type`.
 Status require_part(const Matrix &part, const char *name, nk_type_t type, size_t rows, size_t columns);

@@ -134,11 +134,13 @@ struct FamilyKernels {
     const struct BlasKernels *blas = nullptr; // for f64, then for f32
     const struct DistanceKernels *distances = nullptr;
     const struct EncodedKernels *encoded = nullptr;
-    const struct GgufKernel *gguf = nullptr; // one for each block type
+    const struct GgufKernel *gguf = nullptr;             // one for each block type
+    const struct RoundedKernel *gguf_products = nullptr; // likewise
     const struct IntegerBlasKernels *integer_blas = nullptr;
     const struct LayerKernels *layers = nullptr;
     const struct LinalgKernels *linalg = nullptr; // for f64, then for f32
     const struct QMatmulKernels *q_matmul = nullptr;
+    const struct RoundedKernels *rounded = nullptr;
     const struct RopeKernels *rope = nullptr;
     const struct RowKernels *rows = nullptr;
     const struct SearchKernels *search = nullptr;

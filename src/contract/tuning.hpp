@@ -36,10 +36,12 @@ struct Tuning {
     size_t short_panel_bytes = 16 << 10;
     size_t stream_distance = 1024;
 
-    // The limits on the left rows of a block at precision int8. With the fewest rows, decoding the weights takes a
-    // tenth of the time. With the most, their f32 sums fill half the first-level cache.
-    size_t fewest_rounded_rows = 16;
-    size_t most_rounded_rows = 128;
+    // At the precisions int8 and fast, a staged piece of the weights stays in a first-level cache of 32 KiB.
+    size_t staged_piece_bytes = 27 << 10;
+    // The limits on a block of left rows that are rounded to int8. Each block decodes all the weights again, which for
+    // a grid takes as long as 10 to 20 rows do.
+    size_t rounded_block_bytes = size_t{2} << 20;
+    size_t most_rounded_rows = 384;
 
     // gemm copies its right block into strips only if at least this many left rows will read it and so repay the copy.
     size_t gemm_rows_worth_a_copy = 48;

@@ -1,5 +1,5 @@
 # Each unit is one instruction set's flags and the kernel files that it improves, from the weakest to the strongest.
-integers = ['dots/byte_products', 'dots/small_integer_products', 'matmul/gguf_products']
+integers = ['dots/byte_products', 'dots/small_integer_products', 'matmul/gguf_products', 'matmul/code_products']
 everything = integers + [
   'convert/element_kernels',
   'convert/transpose_kernels',
@@ -14,6 +14,7 @@ everything = integers + [
   'search/search_kernels',
   'layers/layer_kernels',
   'encoded/encoded_kernels',
+  'encoded/gguf_kernels',
   'q_matmul/q_matmul_kernels',
   'blas/blas_kernels',
   'linalg/linalg_kernels',

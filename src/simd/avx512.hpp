@@ -54,6 +54,8 @@ inline constexpr Instructions has{.fusion = true,
                                   .int8_quads = vnni_feature != 0,
                                   .bf16_pairs = bf16_feature != 0,
                                   .lookup_bits = 4,
+                                  .half_tables = true,
+                                  .masks = true,
                                   .word_products = true,
                                   .word_popcount = popcount_feature != 0,
                                   .ternary_logic = true};
@@ -132,6 +134,20 @@ NK_INLINE U8 look_up(const ByteTable &table, U8 indices) {
 
 NK_INLINE U32 look_up_words(U32 table, U32 indices) {
     return as<U32>(_mm512_permutexvar_epi32(as<__m512i>(indices), as<__m512i>(table)));
+}
+
+NK_INLINE U16 look_up_halves(U16 low, U16 high, U16 indices) {
+    return as<U16>(_mm512_permutex2var_epi16(as<__m512i>(low), as<__m512i>(indices), as<__m512i>(high)));
+}
+
+// gcc would not make one instruction of an `and` and a comparison.
+NK_INLINE U16 choose_by_bits(U16 tested, U16 bits, U16 if_any, U16 otherwise) {
+    const __mmask32 mask = _mm512_test_epi16_mask(as<__m512i>(tested), as<__m512i>(bits));
+    return as<U16>(_mm512_mask_blend_epi16(mask, as<__m512i>(otherwise), as<__m512i>(if_any)));
+}
+NK_INLINE U8 subtract_by_bits(U8 tested, U8 bits, U8 from, U8 values) {
+    const __mmask64 mask = _mm512_test_epi8_mask(as<__m512i>(tested), as<__m512i>(bits));
+    return as<U8>(_mm512_mask_sub_epi8(as<__m512i>(values), mask, as<__m512i>(from), as<__m512i>(values)));
 }
 
 template <int table>

@@ -13,6 +13,8 @@ struct Instructions {
     bool bf16_pairs = false;    // products of bf16, summed in pairs (vdpbf16ps, bfdot)
     bool table_pairs = false;   // each 16-byte half of a vector can look bytes up in its own table
     unsigned lookup_bits = 0;   // the index bits of a lookup of 32-bit words in a register; 0 if there is none
+    bool half_tables = false;   // 16-bit entries can be looked up in a table of two registers (vpermt2w)
+    bool masks = false;         // a test of bits gives a mask, which selects lanes within another instruction
     bool word_products = false; // products of 32 x 32 bits into 64
     bool byte_popcount = false; // the popcount of each byte
     bool word_popcount = false; // the popcount of each 32-bit lane

@@ -128,6 +128,7 @@ U32 multiply_add_short_pairs(U8 a, I8 b, U32 sums); // has.byte_pairs: into two 
 U32 multiply_byte_pairs(U8 a, I8 b);                // has.byte_pairs: the same without the sums
 I64 multiply_add_words(I64 a, I64 b, I64 sum);      // has.word_products: of the low halves, as int32
 U32 look_up_words(U32 table, U32 indices);          // has.lookup_bits: indexed by so many low bits
+U16 look_up_halves(U16 low, U16 high, U16 indices); // has.half_tables: ignores the higher bits of an index
 U8 count_bits(U8 bytes);                            // has.byte_popcount
 U32 add_byte_pairs(U8 bytes, U32 sums);             // likewise: into two 16-bit sums for each lane
 U32 count_bits(U32 words);                          // has.word_popcount
@@ -138,6 +139,10 @@ U32 multiply_add_quads(U8 a, I8 b, U32 sum);       // has.int8_quads
 F32 multiply_add_bf16(U16 a, U16 b, F32 sum);      // has.bf16_pairs
 U32 multiply_add_quads(I8 a, I8 b, U32 sum);       // has.int8_quads and has.like_signs
 U32 multiply_add_quads(U8 a, U8 b, U32 sum);
+
+// has.masks. Each works on the lanes in which `tested` has any of `bits`; the second gives from - values there.
+U16 choose_by_bits(U16 tested, U16 bits, U16 if_any, U16 otherwise);
+U8 subtract_by_bits(U8 tested, U8 bits, U8 from, U8 values);
 
 U8 look_up(const ByteTable &low, const ByteTable &high, U8 indices); // has.table_pairs
 

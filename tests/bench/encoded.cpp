@@ -15,6 +15,8 @@ namespace {
 void tame(const reference::GgufType &type, int exponent, std::uint8_t *block) {
     for (const size_t half : type.halves)
         block[half + 1] = static_cast<std::uint8_t>((15 + exponent) << 2 | (block[half + 1] & 0x83));
+    if (type.id == NK_GGUF_IQ1_M)
+        reference::set_high_byte_of_iq1_m_scale(block, (15 + exponent) << 2 | (block[0] & 0x83));
     if (type.id == NK_GGUF_MXFP4) block[0] = 127 - 7 + (block[0] & 1); // a biased exponent alone
     for (size_t index = 0; type.id == NK_GGUF_NVFP4 && index < 4; ++index)
         block[index] = (7 - 6) << 3 | (block[index] & 7); // e4m3 without a sign
@@ -69,7 +71,17 @@ std::vector<Format> quantized_formats() {
             {"e4m3-row", format_of(NK_ENCODING_SCALED, NK_FLOAT_E4M3, NK_SCALING_ROW), NK_TYPE_E4M3, 0.04},
             {"u4-32", format_of(NK_ENCODING_AFFINE, NK_TYPE_U4, 0, 32), NK_TYPE_U4, 0.1},
             {"i4-128", format_of(NK_ENCODING_AFFINE, NK_TYPE_I4, 0, 128), NK_TYPE_I4, 0.1},
-            {"i8-32", format_of(NK_ENCODING_AFFINE, NK_TYPE_I8, 0, 32), NK_TYPE_I8, 0.006}};
+            {"i8-32", format_of(NK_ENCODING_AFFINE, NK_TYPE_I8, 0, 32), NK_TYPE_I8, 0.006},
+            {"i8-row", format_of(NK_ENCODING_AFFINE, NK_TYPE_I8), NK_TYPE_I8, 0.006},
+            {"u4-128", format_of(NK_ENCODING_AFFINE, NK_TYPE_U4, 0, 128), NK_TYPE_U4, 0.1},
+            {"Q8_0", format_of(NK_ENCODING_GGUF, NK_GGUF_Q8_0), NK_TYPE_U8, 0.006},
+            {"Q4_0", format_of(NK_ENCODING_GGUF, NK_GGUF_Q4_0), NK_TYPE_U8, 0.1}};
+}
+
+size_t Format::code_columns(size_t depth) const {
+    if (format.encoding != NK_ENCODING_GGUF) return depth;
+    const nk_gguf_info_t info = gguf_info(format.code);
+    return depth / info.block_elements * info.block_bytes;
 }
 
 Weights strided(const Matrix &matrix, size_t rotation_bytes) {
@@ -86,11 +98,12 @@ Encoded::Encoded(nk_gguf_t type, size_t rows, size_t depth, unsigned seed)
 }
 
 Encoded::Encoded(const Matrix &source, const Format &format)
-    : format_(format.format), codes_(format.codes, source.view().rows, source.view().columns) {
+    : format_(format.format), codes_(format.codes, source.view().rows, format.code_columns(source.view().columns)) {
     const nk_matrix_t &shape = source.view();
     const size_t blocks = format_.block == 0 ? 1 : shape.columns / format_.block;
     const bool byte_scales = format_.scaling == NK_SCALING_MX || format_.scaling == NK_SCALING_NVFP4;
-    scales_.emplace(byte_scales ? NK_TYPE_U8 : NK_TYPE_F32, shape.rows, blocks);
+    if (format_.encoding != NK_ENCODING_GGUF)
+        scales_.emplace(byte_scales ? NK_TYPE_U8 : NK_TYPE_F32, shape.rows, blocks);
     if (format.codes == NK_TYPE_U4) zeros_.emplace(NK_TYPE_F32, shape.rows, blocks);
     if (format_.scaling == NK_SCALING_NVFP4) global_scales_.emplace(NK_TYPE_F32, 1, 1);
     quantize(source);
@@ -117,10 +130,10 @@ size_t Encoded::bytes() const {
 
 void Encoded::quantize(const Matrix &source) const {
     const nk_output_t codes = codes_.output();
-    const nk_output_t scales = scales_.value().output();
+    const nk_output_t scales = scales_ ? scales_->output() : nk_output_t{};
     const nk_output_t zeros = zeros_ ? zeros_->output() : nk_output_t{};
     const nk_output_t global_scales = global_scales_ ? global_scales_->output() : nk_output_t{};
-    check(nk_quantize(&source.view(), &format_, &codes, &scales, zeros_ ? &zeros : nullptr,
+    check(nk_quantize(&source.view(), &format_, &codes, scales_ ? &scales : nullptr, zeros_ ? &zeros : nullptr,
                       global_scales_ ? &global_scales : nullptr, nullptr));
 }
 

@@ -17,6 +17,8 @@ struct Format {
     nk_format_t format;
     nk_type_t codes;
     double error; // a bound on the relative root mean square of what rounding does to uniform values
+
+    [[nodiscard]] size_t code_columns(size_t depth) const;
 };
 
 std::vector<Format> quantized_formats();

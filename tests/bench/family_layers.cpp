@@ -2,7 +2,7 @@
 // stays in the caches.
 //
 //     layers/    activations and RMSNorm
-//     quantize/  to scaled and affine formats
+//     quantize/  to scaled and affine formats, Q8_0 and Q4_0
 #include "families.hpp"
 #include "multiplier.hpp"
 

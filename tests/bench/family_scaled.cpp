@@ -1,8 +1,9 @@
-// The other encoded weights, which are multiplied exactly, beside the limits:
+// The other encoded weights, beside the limits. All but the last are at precision exact.
 //
 //     scaled/    small floats: both operands from codes, the rows rounded on the fly, or both from f32 on the fly
 //     affine/    f32 rows against integer blocks
 //     codebook/  f32 rows against indices into an f32 or an e4m3 codebook, with the length of an entry
+//     fast/      those that precision fast rounds the rows for; at 512 rows, beside our dots of i8
 #include "families.hpp"
 #include "multiplier.hpp"
 
@@ -50,6 +51,24 @@ void affine(Session &session, const Format &format, const Shape &shape) {
                        Encoded(Matrix::random(NK_TYPE_F32, shape.columns, shape.depth, 2), format));
 }
 
+void fast(Session &session, const Format &format, const Shape &shape) {
+    const std::string name = case_name("fast", format.name, shape.name(), 1);
+    if (!session.wants(name)) return;
+    const Encoded w(Matrix::random(NK_TYPE_F32, shape.columns, shape.depth, 2), format);
+    Multiplier multiplier(session, shape);
+    const Contender ours =
+        multiplier.contender(name, w.packed(multiplier.rotation_bytes), at_precision(NK_PRECISION_FAST),
+                             product_of(multiplier.x.view(), w.view()));
+    Case timed = multiplier.as_case(name, ours, NK_PRECISION_FAST, w.bytes());
+    std::optional<Operands> bytes;
+    std::optional<Product> dots;
+    if (!shape.streams()) {
+        dots.emplace(bytes.emplace(kernel_named("i8.i8.i32"), shape, session.settings()), Product::Right::packed);
+        timed.rival = Rival{"i8 dots", dots->contender(session.options(1))};
+    }
+    session.run(timed);
+}
+
 /// With a format, the codebook is rounded to it.
 void codebook(Session &session, const Format *format, size_t length, const Shape &shape) {
     const std::string subject = std::string(format != nullptr ? format->name : "f32") + "-" + std::to_string(length);
@@ -68,8 +87,12 @@ void bench_scaled(Session &session) {
     for (const size_t rows : {1, 512}) {
         const Shape shape = layer_shape(rows, session.settings());
         for (const Format &format : quantized_formats()) {
+            if (format.format.encoding == NK_ENCODING_GGUF) continue; // those have a family of their own
             (format.format.encoding == NK_ENCODING_SCALED ? scaled : affine)(session, format, shape);
-            if (format.codes == NK_TYPE_E4M3) codebook(session, &format, 8, shape);
+            if (format.codes == NK_TYPE_E4M3)
+                codebook(session, &format, 8, shape);
+            else
+                fast(session, format, shape);
         }
         codebook(session, nullptr, 4, shape);
     }

@@ -13,6 +13,7 @@ endif
 bench_sources = files(
   '../reference/codec.cpp',
   '../reference/gguf.cpp',
+  '../reference/gguf_grids.cpp',
   'attender.cpp',
   'attention_problem.cpp',
   'data.cpp',

@@ -90,7 +90,8 @@ Contender Multiplier::contender(const std::string &name, const Weights &weights,
     // An earlier contender's result must not pass for this one's.
     std::memset(y.bytes().data(), 0, y.bytes().size());
     contender.run_first();
-    verify_close(y, expected, matmul.precision == NK_PRECISION_INT8 ? int8_tolerance : exact_tolerance, name + ": our");
+    verify_close(y, expected, matmul.precision != NK_PRECISION_EXACT ? int8_tolerance : exact_tolerance,
+                 name + ": our");
     return contender;
 }
 
@@ -98,7 +99,7 @@ Case Multiplier::as_case(const std::string &name, const Contender &ours, nk_prec
     return {.name = name,
             .threads = threads_,
             .operations = shape_.operations(),
-            .engine = precision == NK_PRECISION_INT8 ? "i8" : "f32",
+            .engine = precision != NK_PRECISION_EXACT ? "i8" : "f32",
             .bytes = shape_.streams() ? static_cast<double>(bytes) : 0,
             .streams = shape_.streams(),
             .ours = ours};

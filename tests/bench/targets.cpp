@@ -82,6 +82,23 @@ constexpr Target targets[] = {
     {"two threads / one, at 512 rows", "scaling/.*/512x.*", speed_ratio, 1.85},
     {"memory for 10 times the job / for 1", "growth/.*", workspace_ratio, 11},
 
+    {"512 rows, a scale for each 32, % of the int8 peak",
+     "gguf-int8/(Q[458]_[01]|Q[45]_K|IQ4_.*|MXFP4)/512x.*/t1|fast/(mxfp4|..-32)/512x.*", percent_of_peak, 62,
+     byte_dots},
+    {"512 rows, other types, % of the int8 peak",
+     "gguf-int8/(Q[236]_K|.?Q[12]_0|IQ[123]_.*|NVFP4)/512x.*|fast/nvfp4/512x.*", percent_of_peak, 45, byte_dots},
+    {"512 rows, a scale for each 32 / ggml", "gguf-int8/(Q[458]_[01]|Q[45]_K|IQ4_.*|MXFP4)/512x.*/t1", speed_ratio, 1.5,
+     byte_pairs},
+    {"512 rows, other types / ggml", "gguf-int8/(Q[236]_K|.?Q[12]_0|IQ[123]_.*|NVFP4)/512x.*", speed_ratio, 1.3,
+     byte_pairs},
+    {"512 rows, per-channel int8 / our i8 dots", "fast/i8-row/512x.*", speed_ratio, 0.85},
+    {"one row, 4 bits and more, % of bandwidth", "(gguf-int8/(I?Q[4-8]_.*|..FP4)|fast/.*)/1x.*/t1", percent_of_limit,
+     85, byte_dots},
+    {"one row, 4 bits and more / ggml", "gguf-int8/(I?Q[4-8]_.*|..FP4)/1x.*/t1", speed_ratio, 1.2, byte_pairs},
+    {"one row, fewer bits / ggml", "gguf-int8/.?Q[123]_.*/1x.*", speed_ratio, 1.3, byte_dots},
+    {"one row, fewer bits / ggml", "gguf-int8/.?Q[123]_.*/1x.*", speed_ratio, 1.1, byte_pairs},
+    {"one exact row, % of bandwidth", "(scaled/.*-codes|affine/.*)/1x.*", percent_of_limit, 45, byte_dots},
+    {"one exact row, % of bandwidth", "(scaled/.*-codes|affine/.*)/1x.*", percent_of_limit, 30, byte_pairs},
     {"GGUF pack's bytes / the file's", "gguf-pack/.*", pack_ratio, 1.15},
 };
 

@@ -70,7 +70,7 @@ void multiply(Choices &choices, const nk_matrix_t &x, const nk_matrix_t &w) {
     const nk_format_t format = make_quantized_format(choices);
     nk_matmul_t matmul{};
     matmul.size = sizeof matmul;
-    matmul.precision = choices.among({NK_PRECISION_EXACT, NK_PRECISION_INT8});
+    matmul.precision = choices.among({NK_PRECISION_EXACT, NK_PRECISION_INT8, NK_PRECISION_FAST});
     if (choices.one_in(6)) matmul.x_format = &format;
     if (choices.one_in(6)) matmul.w_format = &format;
     CALL(nk_matmul, &x, &w, &matmul, &y.out, Options(choices, NK_FLAG_ACCUMULATE | NK_FLAG_ROUND_TO_BF16).get());

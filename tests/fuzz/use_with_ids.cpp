@@ -51,7 +51,7 @@ void route(Choices &choices, const nk_matrix_t &x, const nk_matrix_t &bank) {
     const Dense y(choices, any_real_type(choices), sums ? rows : rows * slots, columns);
     nk_matmul_t matmul{};
     matmul.size = sizeof matmul;
-    matmul.precision = choices.among({NK_PRECISION_EXACT, NK_PRECISION_INT8});
+    matmul.precision = choices.among({NK_PRECISION_EXACT, NK_PRECISION_INT8, NK_PRECISION_FAST});
     const nk_format_t format = make_quantized_format(choices);
     if (choices.one_in(6)) (choices.one_in(2) ? matmul.x_format : matmul.w_format) = &format;
     CALL(nk_grouped_matmul, &x, &bank, &ids.in, sums ? &weights.in : nullptr, &matmul, &y.out,

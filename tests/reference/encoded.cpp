@@ -170,6 +170,27 @@ void quantize_affine(Encoded &result, Floats all, const Quantizing &how) {
     });
 }
 
+// Q8_0 maps the largest magnitude to 127, and Q4_0 the first value of that magnitude to -8.
+void quantize_gguf(Encoded &result, Floats all) {
+    const GgufType &type = gguf_type(result.format.code);
+    result.codes = Matrix(NK_TYPE_U8, result.rows(), result.depth / type.elements * type.bytes);
+    for_each_block(result, all, [&](std::size_t row, std::size_t block, std::size_t, Floats values) {
+        const float extreme = *std::ranges::max_element(values, {}, [](float value) { return std::fabs(value); });
+        const float scale = type.id == NK_GGUF_Q8_0 ? std::fabs(extreme) / 127 : extreme / -8;
+        const Code half = encode(format_of(NK_TYPE_F16), scale);
+        Code *const bytes = &result.codes.code(row, block * type.bytes);
+        bytes[0] = half % 256;
+        bytes[1] = half / 256;
+        for (std::size_t k = 0; k < values.size(); ++k) {
+            const volatile float product = values[k] * (scale == 0 ? 0 : 1 / scale); // rounded before any sum
+            if (type.id == NK_GGUF_Q8_0)
+                bytes[2 + k] = static_cast<std::uint8_t>(std::lround(product));
+            else
+                bytes[2 + k % 16] |= static_cast<Code>(std::min(product + 8.5F, 15.0F)) << k / 16 * 4;
+        }
+    });
+}
+
 Encoded without_unspecified(Encoded encoded) {
     const std::size_t block = encoded.block();
     for (std::size_t row = 0; row < encoded.rows(); ++row) {
@@ -256,6 +277,15 @@ Matrix Encoded::values() const {
 }
 
 Matrix Encoded::reaches() const {
+    if (format.encoding != NK_ENCODING_GGUF) {
+        const std::size_t width = block();
+        const auto largest = format.encoding == NK_ENCODING_SCALED ? SmallFloat(format).max()
+                                                                   : static_cast<float>(codes.format().largest()) + 1;
+        return tabulate(*this, [&](std::size_t row, std::size_t k) {
+            const float zero = zeros ? std::fabs(single(*zeros, row, k / width)) : 0;
+            return (largest + zero) * std::fabs(block_scale(*this, row, k / width) * global_scale(*this, row));
+        });
+    }
     const auto span = static_cast<float>(gguf_type(format.code).span);
     return tabulate_gguf(*this, [=](GgufElement e) { return std::fabs(e.scale) * span + std::fabs(e.minimum); });
 }
@@ -265,7 +295,10 @@ Encoded quantize(const Matrix &source, const nk_format_t &format, const Quantizi
     const std::vector<float> all(wide.begin(), wide.end());
     Encoded result(source);
     result.format = format;
-    (format.encoding == NK_ENCODING_SCALED ? quantize_scaled : quantize_affine)(result, all, how);
+    if (format.encoding == NK_ENCODING_GGUF)
+        quantize_gguf(result, all);
+    else
+        (format.encoding == NK_ENCODING_SCALED ? quantize_scaled : quantize_affine)(result, all, how);
     result.format.global_scale = 0;
     return result;
 }

@@ -42,7 +42,7 @@ struct Encoded {
     // In f32.
     [[nodiscard]] Matrix values() const;
 
-    // For each element of GGUF blocks, a bound on the terms from which any code of its group is made.
+    // For each element, a bound on the terms from which any code of its group is made.
     [[nodiscard]] Matrix reaches() const;
 };
 

@@ -4,6 +4,7 @@
 #include "reference/codec.hpp"
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <stdexcept>
 
@@ -56,6 +57,26 @@ struct Place {
         return 3 * (byte % 256) / 256;
     }
 
+    // The sign of element i, of which `seven` holds all but the last in its group of 8. That one makes the negative
+    // signs even in number.
+    [[nodiscard]] int sign_of_seven(int seven) const {
+        const int negative = i % 8 == 7 ? std::popcount(static_cast<unsigned>(seven)) % 2 : bits(seven, i % 8, 1);
+        return 1 - 2 * negative;
+    }
+    [[nodiscard]] int sign_at(int at) const { return 1 - 2 * bits(b[at + i / 8], i % 8, 1); }
+
+    // IQ2_XXS and IQ3_XXS have 32 bits for each group: four fields of 7 signs, and a factor of 4 bits.
+    [[nodiscard]] GgufElement with_signs_and_factor(int at, float unit, int level) const {
+        const auto field = static_cast<unsigned>(word(at)) | static_cast<unsigned>(word(at + 2)) << 16;
+        return integer(half(0, 2 * (b[at + 3] / 16) + 1) * unit,
+                       level * sign_of_seven(static_cast<int>(field >> 7 * (i / 8 % 4) & 127)));
+    }
+
+    [[nodiscard]] GgufElement ternary(float scale, int factor, int entry, int is_lowered) const {
+        return {scale * static_cast<float>(2 * factor + 1),
+                static_cast<float>(iq1_s_grid.at(entry, i)) + (is_lowered != 0 ? -0.125F : 0.125F)};
+    }
+
     // GGUF's own table of e2m1 holds integers, so it has no -0.
     [[nodiscard]] float e2m1(int at, int width) const { return decoded(NK_TYPE_E2M1, nibble(at, i, width)) + 0.0F; }
 };
@@ -80,9 +101,19 @@ const std::vector<GgufType> &gguf_types() {
         {35, "TQ2_0", 256, 66, 3, {64}},
         {39, "MXFP4", 32, 17, 12, {}},
         {40, "NVFP4", 64, 36, 12, {}},
+        {41, "Q1_0", 128, 18, 2, {0}},
+        {42, "Q2_0", 64, 18, 3, {0}},
+        {19, "IQ1_S", 256, 50, 3, {0}},
+        {29, "IQ1_M", 256, 56, 3, {}},
+        {16, "IQ2_XXS", 256, 66, 86, {0}},
+        {17, "IQ2_XS", 256, 74, 86, {0}},
+        {22, "IQ2_S", 256, 82, 86, {0}},
+        {18, "IQ3_XXS", 256, 98, 124, {0}},
+        {21, "IQ3_S", 256, 110, 30, {0}},
         {0, "F32", 1, 4, 1, {}, NK_TYPE_F32},
         {1, "F16", 1, 2, 1, {}, NK_TYPE_F16},
         {30, "BF16", 1, 2, 1, {}, NK_TYPE_BF16},
+        {43, "F8_E4M3", 1, 1, 1, {}, NK_TYPE_E4M3},
     };
     return table;
 }
@@ -120,6 +151,35 @@ GgufElement gguf_element(const GgufType &type, const std::uint8_t *block, int in
     case NK_GGUF_TQ2_0: return integer(at.half(64), at.two(0) - 1);
     case NK_GGUF_MXFP4: return {std::ldexp(1.0F, b[0] - 127), at.e2m1(1, 16)};
     case NK_GGUF_NVFP4: return {unsigned_e4m3(b[u]), at.e2m1(4, 8)};
+    case NK_GGUF_Q1_0: return integer(at.half(0), -at.sign_at(2));
+    case NK_GGUF_Q2_0: return integer(at.half(0), bits(b[2 + i / 4], 2 * (i % 4), 2) - 1);
+    case NK_GGUF_IQ1_S: {
+        const int field = at.word(34 + 2 * g);
+        return at.ternary(at.half(0), bits(field, 12, 3), b[2 + i / 8] + 256 * bits(field, 3 * (i / 8 % 4), 3),
+                          field >> 15);
+    }
+    case NK_GGUF_IQ1_M: {
+        const int half = b[49] / 16 + 16 * (b[51] / 16) + 256 * (b[53] / 16) + 4096 * (b[55] / 16);
+        const int extra = at.nibble(32, i / 8, 1);
+        return at.ternary(decoded(NK_TYPE_F16, half), bits(at.word(48 + 2 * (u / 4)), 3 * (u % 4), 3),
+                          b[i / 8] + 256 * (extra % 8), extra / 8);
+    }
+    case NK_GGUF_IQ2_XXS:
+        return at.with_signs_and_factor(6 + 8 * g, 0.125F, iq2_xxs_grid.at(b[2 + 8 * g + i / 8 % 4], i));
+    case NK_GGUF_IQ2_XS: {
+        const int field = at.word(2 + 2 * (i / 8));
+        return integer(at.half(0, 2 * at.nibble(66, u, 1) + 1) / 8,
+                       iq2_xs_grid.at(field % 512, i) * at.sign_of_seven(field / 512));
+    }
+    case NK_GGUF_IQ2_S: {
+        const int entry = b[2 + i / 8] + 256 * bits(b[66 + g], 2 * (i / 8 % 4), 2);
+        return integer(at.half(0, 2 * at.nibble(74, u, 1) + 1) / 8, iq2_s_grid.at(entry, i) * at.sign_at(34));
+    }
+    case NK_GGUF_IQ3_XXS: return at.with_signs_and_factor(66 + 4 * g, 0.25F, iq3_xxs_grid.at(b[2 + i / 4], i));
+    case NK_GGUF_IQ3_S: {
+        const int entry = b[2 + i / 4] + 256 * bits(b[66 + g], i / 4 % 8, 1);
+        return integer(at.half(0, 2 * at.nibble(106, g, 1) + 1), iq3_s_grid.at(entry, i) * at.sign_at(74));
+    }
     default: return {decoded(type.plain, load_code(format_of(type.plain), block, 0)), 1};
     }
 }

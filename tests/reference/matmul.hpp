@@ -27,8 +27,9 @@ Estimate known(const Matrix &matrix);
 // x w^T with f32 sums.
 Estimate product(const Estimate &x, const Matrix &w);
 
-// x w^T for GGUF blocks and an x of 8-bit integers. Groups of at least 16 products are summed exactly, and only their
-// sums rounded, but a code's offset may be applied to such a sum: so a weight counts with its reach, not its magnitude.
+// x w^T for quantized weights and an x of 8-bit integers. Groups of at least 16 products are summed exactly, and only
+// their sums rounded, but a code's offset may be applied to such a sum: so a weight counts with its reach, not its
+// magnitude.
 Estimate integer_product(const Encoded &x, const Encoded &w);
 
 } // namespace reference

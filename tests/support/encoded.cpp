@@ -19,6 +19,8 @@ void tame_scales(Random &random, const GgufType &type, Code *block, Scales scale
     };
     // The second byte of an f16 is its sign, its exponent and two more bits.
     for (const std::size_t at : type.halves) block[at + 1] = (block[at + 1] & 0x83) | pick(8, 3, 1, 31) << 2;
+    if (type.id == NK_GGUF_IQ1_M)
+        reference::set_high_byte_of_iq1_m_scale(block, (block[0] & 0x83) | pick(8, 3, 1, 31) << 2);
     // Tiny MXFP4 scales stop well short of products that underflow, which no relative bound covers.
     if (type.id == NK_GGUF_MXFP4) block[0] = scales == Scales::tiny ? 60 + random.below(3) : pick(120, 3, 1, 255);
     for (std::size_t at = 0; type.id == NK_GGUF_NVFP4 && at < 4; ++at) block[at] = pick(32, 24, 8, 256);

@@ -11,10 +11,16 @@ namespace support {
 
 using reference::Estimate;
 
-inline constexpr std::array<nk_precision_t, 2> precisions = {NK_PRECISION_EXACT, NK_PRECISION_INT8};
+inline constexpr std::array<nk_precision_t, 3> precisions = {NK_PRECISION_EXACT, NK_PRECISION_INT8, NK_PRECISION_FAST};
 
 nk_matmul_t make_matmul(nk_precision_t precision = NK_PRECISION_EXACT, nk_activation_t activation = NK_ACTIVATION_NONE,
                         const nk_matrix_t *bias = nullptr);
+
+// Whether a precision adds nothing to a test that has tried the ones before it on the same weights.
+inline bool repeats_another(nk_precision_t precision, const Encoded &w) {
+    const bool is_gguf = w.format.encoding == NK_ENCODING_GGUF;
+    return precision == (is_gguf ? NK_PRECISION_FAST : NK_PRECISION_INT8);
+}
 
 // How a call's output is made.
 struct Delivery {

@@ -67,6 +67,8 @@ check_generated() {
     need_rust
     python3 tools/test_generate.py
     python3 tools/generate.py --check .
+    need_python_tools
+    "$build/venv/bin/python" tools/recover_grids.py --check .
 }
 
 # Each public header must stand alone, and those of the C ABI in both languages.

@@ -6,6 +6,10 @@
 //     minimum(block, part)            likewise, if the type `has_minimum`
 //
 // A value is scale x (code - offset) + minimum. Every product here is exact.
+//
+// Where the bytes of a word each hold several consecutive elements, the cheapest steps take one field of every byte.
+// Such a codec says how many fields there are in `interleave`, and `element_of` gives the resulting order. The codecs
+// in gguf_grids.hpp decode `together` steps in one call.
 #pragma once
 
 #include "contract/gguf.hpp"
@@ -23,6 +27,7 @@ struct GgufBlock {
     NK_INLINE GgufBlock from(size_t index) const {
         return {__builtin_constant_p(index) ? words + index * line_bytes : opaque(words + index * line_bytes), heads};
     }
+    NK_INLINE GgufBlock from_row(size_t row) const { return {words + 4 * row, heads + 2 * row}; }
     NK_INLINE F32 head(size_t index) const { return load_f16(heads + index * head_bytes); }
     NK_INLINE U32 raw_head(size_t index) const { return load_widened<U32, uint16_t>(heads + index * head_bytes); }
 
@@ -45,8 +50,38 @@ struct GgufBlock {
     }
 };
 
+// Room for one transposed block of a type.
+template <size_t type_index>
+struct TransposedBlock {
+    static constexpr GgufType type = gguf_types[type_index];
+    alignas(line_bytes) Byte bytes[(type.words() + 1) * line_bytes];
+
+    // Finds a block of a panel. A panel that is in place has it transposed into this room first.
+    NK_INLINE GgufBlock open(const GgufPanel &panel, size_t block, decltype(GgufKernel::transpose) transpose) {
+        constexpr size_t word_bytes = type.words() * line_bytes;
+        if (panel.heads != nullptr)
+            return {panel.data + block * word_bytes, panel.heads + block * type.heads * head_bytes};
+        transpose(panel, block, bytes, bytes + word_bytes);
+        return {bytes, bytes + word_bytes};
+    }
+};
+
+// The element of a sub-block that is in one byte of the lanes of a step.
+constexpr size_t element_of(size_t interleave, size_t step, size_t byte) {
+    return step / interleave * 4 * interleave + byte * interleave + step % interleave;
+}
+
 template <nk_gguf_t type>
 struct GgufCodec;
+
+// The codes of Codes::together steps, from step `first` on.
+template <class Codes>
+NK_INLINE void read_steps(GgufBlock block, size_t sub_block, size_t first, U32 *codes) {
+    if constexpr (Codes::together == 1)
+        *codes = Codes::codes(block, sub_block, first);
+    else
+        Codes::steps(block, sub_block, first, codes);
+}
 
 template <int largest_code, int code_offset, size_t part_count = 1, bool adds_minimum = false>
 struct GgufShape {
@@ -54,6 +89,8 @@ struct GgufShape {
     static constexpr int offset = code_offset;
     static constexpr size_t parts = part_count;
     static constexpr bool has_minimum = adds_minimum;
+    static constexpr size_t interleave = 1;
+    static constexpr size_t together = 1;
 
     NK_INLINE static F32 scale(GgufBlock block, size_t) { return block.head(0); }
     NK_INLINE static F32 minimum(GgufBlock block, size_t) { return block.head(1); }
@@ -220,6 +257,24 @@ template <>
 struct GgufCodec<NK_GGUF_TQ2_0> : GgufShape<3, 1> {
     NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
         return block.twos(0, sub_block, step);
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q2_0> : GgufShape<3, 1> {
+    static constexpr size_t interleave = 4;
+
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.from(2 * sub_block).byte_bits(step / 4, step % 4 * 2, 2);
+    }
+};
+
+template <>
+struct GgufCodec<NK_GGUF_Q1_0> : GgufShape<2, 1> {
+    static constexpr size_t interleave = 8;
+
+    NK_INLINE static U32 codes(GgufBlock block, size_t sub_block, size_t step) {
+        return block.from(sub_block).byte_bits(0, step, 1, 1);
     }
 };
 

@@ -33,6 +33,14 @@ struct Strip {
     const Byte *trailers = nullptr;
     size_t trailer_stride = 0;
 
+    // The rows of `right` in `count` lanes from `lane` on, which is a multiple of 16.
+    static Strip at(const Matrix &right, size_t lane, size_t count) {
+        const Range some = Range{lane, lane + count}.within({right.first_lane, right.first_lane + right.rows});
+        return {.columns = {some.begin - right.first_lane, some.end - right.first_lane},
+                .first_lane = some.begin - lane,
+                .panels = divide_up(some.end - lane, panel_lanes)};
+    }
+
     [[nodiscard]] size_t lanes() const { return panels * panel_lanes; }
     [[nodiscard]] size_t column_of(size_t lane) const { return columns.begin + lane - first_lane; }
     [[nodiscard]] size_t lane_of(size_t column) const { return column - columns.begin + first_lane; }

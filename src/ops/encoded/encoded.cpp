@@ -20,10 +20,6 @@ struct Ones {
 constexpr Ones all_ones;
 const Byte *ones() { return reinterpret_cast<const Byte *>(all_ones.lanes); }
 
-Range rows_at(const Matrix &matrix, size_t lane) {
-    return Range{0, matrix.base_row + matrix.first_lane + matrix.rows}.from(matrix.base_row + lane, panel_lanes);
-}
-
 // Returns the f32 scales of some blocks, as a panel. Scale bytes are decoded in whole words of four, so `buffer` needs
 // room for a word more at each end.
 const Byte *block_scales(const KernelTable &table, const Encoded &encoded, Range rows, Range blocks, Byte *buffer) {
@@ -152,6 +148,10 @@ Matrix Encoded::matrix(size_t depth) const {
             .encoded = this,
             .has_panels = codes.packed,
             .decode_panel = decode_panel};
+}
+
+Range rows_at(const Matrix &matrix, size_t lane) {
+    return Range{0, matrix.base_row + matrix.first_lane + matrix.rows}.from(matrix.base_row + lane, panel_lanes);
 }
 
 const Byte *groups_of(const KernelTable &table, const Matrix &part, Range rows, Range columns, nk_type_t type,

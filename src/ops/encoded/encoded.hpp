@@ -25,7 +25,9 @@ struct Encoded {
     [[nodiscard]] Matrix matrix(size_t depth) const;
 };
 
-// `lane` is a multiple of 16 and counts from the start of the matrix's first panel.
+// The panel at `lane`, which is a multiple of 16 and counts from the start of the matrix's first panel: as rows of the
+// parts, and as GGUF blocks.
+Range rows_at(const Matrix &matrix, size_t lane);
 GgufPanel gguf_panel(const Matrix &matrix, size_t lane);
 
 // Returns some columns of a part as the groups of a panel: in place if it is packed, and otherwise packed into

@@ -88,6 +88,12 @@ nk_type_t Format::code_type() const {
     return encoding == NK_ENCODING_SCALED && small_float().sign_position() < 4 ? NK_TYPE_U4 : NK_TYPE_U8;
 }
 
+size_t Format::code_columns(size_t depth) const {
+    if (encoding != NK_ENCODING_GGUF) return encoding == NK_ENCODING_CODEBOOK ? depth / block : depth;
+    const GgufType &type = gguf_types[gguf_index(code)];
+    return depth / type.elements * type.bytes;
+}
+
 nk_type_t Format::scale_type() const {
     if (encoding == NK_ENCODING_AFFINE) return NK_TYPE_F32;
     return is_mx() || scaling == NK_SCALING_NVFP4 ? NK_TYPE_U8 : NK_TYPE_NONE;
@@ -95,26 +101,34 @@ nk_type_t Format::scale_type() const {
 
 const char *gguf_name(nk_gguf_t type) {
     if (const size_t index = gguf_index(type); index < gguf_type_count) return gguf_types[index].name;
-    // The types without a row: the three plain ones, and those that the library refuses by name.
+    // The types without a row: the four plain ones, and those that the library refuses by name.
     static constexpr struct {
         nk_gguf_t id;
         const char *name;
-    } others[] = {{NK_GGUF_F32, "F32"}, {NK_GGUF_F16, "F16"}, {NK_GGUF_BF16, "BF16"},
-                  {9, "Q8_1"},          {15, "Q8_K"},         {16, "IQ2_XXS"},
-                  {17, "IQ2_XS"},       {18, "IQ3_XXS"},      {19, "IQ1_S"},
-                  {21, "IQ3_S"},        {22, "IQ2_S"},        {24, "I8"},
-                  {25, "I16"},          {26, "I32"},          {27, "I64"},
-                  {28, "F64"},          {29, "IQ1_M"},        {41, "Q1_0"}};
+    } others[] = {{NK_GGUF_F32, "F32"},
+                  {NK_GGUF_F16, "F16"},
+                  {NK_GGUF_BF16, "BF16"},
+                  {NK_GGUF_F8_E4M3, "F8_E4M3"},
+                  {9, "Q8_1"},
+                  {15, "Q8_K"},
+                  {24, "I8"},
+                  {25, "I16"},
+                  {26, "I32"},
+                  {27, "I64"},
+                  {28, "F64"}};
     for (const auto &other : others)
         if (other.id == type) return other.name;
     return nullptr;
 }
 
 nk_type_t plain_gguf_type(nk_gguf_t type) {
-    return type == NK_GGUF_F32    ? NK_TYPE_F32
-           : type == NK_GGUF_F16  ? NK_TYPE_F16
-           : type == NK_GGUF_BF16 ? NK_TYPE_BF16
-                                  : NK_TYPE_NONE;
+    switch (type) {
+    case NK_GGUF_F32: return NK_TYPE_F32;
+    case NK_GGUF_F16: return NK_TYPE_F16;
+    case NK_GGUF_BF16: return NK_TYPE_BF16;
+    case NK_GGUF_F8_E4M3: return NK_TYPE_E4M3;
+    default: return NK_TYPE_NONE;
+    }
 }
 
 Status require_gguf(nk_gguf_t type, const char *name) {

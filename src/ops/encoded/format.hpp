@@ -29,6 +29,9 @@ struct Format : nk_format_t {
     [[nodiscard]] nk_type_t code_type() const;
     [[nodiscard]] nk_type_t scale_type() const;
 
+    // The columns of the codes, for rows of this depth.
+    [[nodiscard]] size_t code_columns(size_t depth) const;
+
     // The elements that share a scale in rows of this depth, and the number of such blocks.
     [[nodiscard]] size_t block_in(size_t depth) const { return larger(1, block != 0 ? smaller(block, depth) : depth); }
     [[nodiscard]] size_t blocks_in(size_t depth) const { return divide_up(depth, block_in(depth)); }
@@ -38,7 +41,7 @@ struct Format : nk_format_t {
 const char *gguf_name(nk_gguf_t type);
 inline constexpr nk_gguf_t gguf_name_count = 256; // far above GGUF's highest number, so new types fit
 
-// The element type of GGUF's F32, F16 and BF16; otherwise NK_TYPE_NONE.
+// The element type of GGUF's F32, F16, BF16 and F8_E4M3; otherwise NK_TYPE_NONE.
 nk_type_t plain_gguf_type(nk_gguf_t type);
 
 Status require_gguf(nk_gguf_t type, const char *name);

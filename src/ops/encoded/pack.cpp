@@ -9,10 +9,6 @@ size_t codebook_bytes(const Format &format) {
     return format.encoding == NK_ENCODING_CODEBOOK ? max_codebook_entries * format.block * sizeof(float) : 0;
 }
 
-size_t code_columns(const EncodedLayout &layout) {
-    return layout.format.encoding == NK_ENCODING_CODEBOOK ? layout.depth / layout.format.block : layout.depth;
-}
-
 bool lay_out(EncodedLayout &layout) {
     const Format &format = layout.format;
     // No encoding takes more than 9 bytes for an element, in each of 16 lanes.
@@ -28,7 +24,7 @@ bool lay_out(EncodedLayout &layout) {
         if (format.encoding == NK_ENCODING_CODEBOOK &&
             (format.block == 0 || format.block > max_codebook_depth || layout.depth % format.block != 0))
             return false;
-        layout.scales_offset = panel_data_bytes(format.code_type(), code_columns(layout));
+        layout.scales_offset = panel_data_bytes(format.code_type(), format.code_columns(layout.depth));
         layout.zeros_offset =
             layout.scales_offset + panel_data_bytes(format.scale_type(), format.blocks_in(layout.depth));
     }
@@ -119,7 +115,7 @@ Encoded EncodedLayout::open(const void *packed) const {
     };
     const size_t blocks = format.blocks_in(depth);
     return {.format = format,
-            .codes = part(0, format.code_type(), code_columns(*this)),
+            .codes = part(0, format.code_type(), format.code_columns(depth)),
             .scales = part(scales_offset, format.scale_type(), blocks),
             .zeros = part(zeros_offset, has_zeros ? NK_TYPE_F32 : NK_TYPE_NONE, blocks),
             .row_scales = part(row_scales_offset, panel_bytes != row_scales_offset ? NK_TYPE_F32 : NK_TYPE_NONE, 1),

@@ -35,7 +35,8 @@ Byte *bytes_at(float *values) { return reinterpret_cast<Byte *>(values); }
 
 QuantizerPlan::QuantizerPlan(const Format &any_format, bool with_zeros, size_t rows, size_t row_depth)
     : format(any_format), depth(row_depth), has_zeros(with_zeros), block(format.block_in(depth)),
-      blocks(format.blocks_in(depth)), code_stride(bytes_of(format.code_type(), round_up(depth, panel_lanes))),
+      blocks(format.blocks_in(depth)),
+      code_stride(bytes_of(format.code_type(), round_up(format.code_columns(depth), sub_block_elements))),
       scale_stride(bytes_of(format.scale_type(), blocks)) {
     ScratchLayout scratch;
     floats = scratch.add(depth * sizeof(float));
@@ -174,7 +175,11 @@ const Encoded &Quantizer::quantize(const Matrix &source, Range rows, TensorScale
     const bool is_affine = format.encoding == NK_ENCODING_AFFINE;
     for (size_t row = rows.begin; row < rows.end; ++row) {
         const Byte *values = convert::row_as_f32(table_, source, row, {0, plan_.depth}, scratch_ + plan_.floats);
-        if (is_affine)
+        if (format.encoding == NK_ENCODING_GGUF)
+            (format.code == NK_GGUF_Q8_0 ? table_.encoded->make_q8_0 : table_.encoded->make_q4_0)(
+                values, plan_.depth / sub_block_elements,
+                scratch_ + plan_.codes + (row - rows.begin) * plan_.code_stride);
+        else if (is_affine)
             quantize_affine(values, row - rows.begin);
         else
             quantize_scaled(values, row - rows.begin, tensor);
@@ -182,7 +187,7 @@ const Encoded &Quantizer::quantize(const Matrix &source, Range rows, TensorScale
     const auto part = [&](size_t offset, size_t stride, nk_type_t type, size_t columns) {
         return Matrix{plain_rows(scratch_ + offset, stride, type).read_only(), type, rows.size(), columns};
     };
-    result_ = {format, part(plan_.codes, plan_.code_stride, format.code_type(), plan_.depth),
+    result_ = {format, part(plan_.codes, plan_.code_stride, format.code_type(), format.code_columns(plan_.depth)),
                part(plan_.scales, plan_.scale_stride, format.scale_type(), plan_.blocks),
                part(plan_.zeros, plan_.scale_stride, plan_.has_zeros ? NK_TYPE_F32 : NK_TYPE_NONE, plan_.blocks),
                part(plan_.row_scales, sizeof(float), is_affine ? NK_TYPE_NONE : NK_TYPE_F32, 1)};

@@ -1,5 +1,5 @@
-// Rounds rows to a scaled or affine format, into a worker's scratch. Every step is an IEEE operation or exact, so the
-// codes are the same on every path.
+// Rounds rows to a scaled or affine format, or to Q8_0 or Q4_0, into a worker's scratch. Every step is an IEEE
+// operation or exact, so the codes are the same on every path.
 #pragma once
 
 #include "ops/encoded/encoded.hpp"

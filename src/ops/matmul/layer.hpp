@@ -3,7 +3,7 @@
 
 #include "ops/encoded/quantizer.hpp"
 
-#include <nkernels/layers.h>
+#include <nkernels/matmul.h>
 #include <optional>
 #include <span>
 
@@ -22,7 +22,7 @@ struct Layer {
     Output y;
     nk_activation_t activation = NK_ACTIVATION_NONE;
     bool accumulates = false;
-    bool rounds_to_int8 = false;
+    nk_precision_t precision = NK_PRECISION_EXACT;
     bool rounds_to_bf16 = false;
     std::optional<encoded::Format> x_format;
     std::optional<encoded::Format> w_format;

@@ -24,9 +24,20 @@ const ProductKernel &kernel_for(const KernelTable &table, const Layer &layer, nk
 LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer)
     : table_(table), layer_(layer), planned_right_(layer.w_format ? quantized_.matrix(layer.x.columns) : layer.w) {
     const Matrix &w = layer.w;
-    if (layer.rounds_to_int8 && w.encoded != nullptr && w.encoded->is_gguf() && !layer.w_format && w.columns != 0)
-        rounded_.emplace(table, w, layer.x_format);
-    is_left_rounded_ = rounded_ && !layer.x_format && RoundedPlan::takes_as_it_is(layer.x);
+    const encoded::Format *const right = layer.w_format         ? &*layer.w_format
+                                         : w.encoded != nullptr ? &w.encoded->format
+                                                                : nullptr;
+    const bool may_round =
+        right != nullptr && (layer.precision == NK_PRECISION_FAST ||
+                             (layer.precision == NK_PRECISION_INT8 && right->encoding == NK_ENCODING_GGUF));
+    const RoundedKernel *const rounded = may_round ? RoundedPlan::kernel_for(table, *right, w.columns) : nullptr;
+    is_left_rounded_ = rounded != nullptr && !layer.x_format && RoundedPlan::takes_as_it_is(layer.x);
+    if (rounded != nullptr)
+        rounded_.emplace(table, *rounded, *right, w.columns,
+                         is_left_rounded_ ? &layer.x.encoded->format
+                         : layer.x_format ? &*layer.x_format
+                                          : nullptr);
+    has_row_driver_ = !rounded_ && !layer.w_format && RowDriver::suits(w);
     formats_left_ = layer.x_format && !(rounded_ && RoundedPlan::suits(*layer.x_format, w.columns));
     widens_left_ = formats_left_ || (layer.x.encoded != nullptr && !is_left_rounded_);
     kernel_ =
@@ -44,17 +55,19 @@ Workload LayerPlan::workload(const Area &area) const {
     size_t rows = area.rows.size();
     if (widens_left_) rows = even_size(rows, widened_bytes / sizeof(float) / (layer_.x.columns + 1), max_tile_rows);
     if (!rounded_) return dots::workload_of(dense_product(), dense_plan(rows), area);
-    // Rounding a left row takes about as long as 40 of its results, and decoding a row of the weights as long as 8.
-    return {
-        .rows = {.range = area.rows, .most = even_size(rows, rounded_->rows_in_cache(table_.tuning), 1), .setup = 40},
-        .columns = {.range = area.columns, .unit = block_strip_columns, .setup = 8},
-        .cycles = cycles(area.rows.size(), area.columns.size()),
-        .keeps_rows = true};
+    // Rounding a left row takes about as long as 40 of its results, and decoding a row of the weights as long as 4.
+    return {.rows = {.range = area.rows,
+                     .most = even_size(rows, rounded_->most_rows(table_.tuning), max_tile_rows),
+                     .setup = 40},
+            .columns = {.range = area.columns, .unit = block_strip_columns, .setup = 4},
+            .cycles = cycles(area.rows.size(), area.columns.size()),
+            .keeps_rows = true};
 }
 
 void LayerPlan::admit(Job &job) {
     const size_t rows = job.partition.block_rows();
     if (!rounded_) driver_bytes_ = larger(driver_bytes_, dense_plan(rows).scratch_bytes);
+    if (has_row_driver_) driver_bytes_ = larger(driver_bytes_, RowDriver::scratch_bytes(layer_.x.columns));
     block_rows_ = larger(block_rows_, rows);
     const size_t columns = layer_.y.columns;
     if (layer_.has_bank_scale)
@@ -112,8 +125,11 @@ void Multiplier::open_rows(const Job &job, Range rows) {
                               : layer_.x.rows_from(rows.begin, rows.size());
     if (plan_.widens_left_) widen_left();
     adapters_.open_rows(rows);
+    row_.reset();
     if (plan_.rounded_)
         rounded_.emplace(plan_.table_, *plan_.rounded_, worker_).open_rows(left_, plan_.is_left_rounded_);
+    else if (plan_.has_row_driver_ && rows.size() == 1)
+        row_.emplace(plan_.table_, left_, worker_);
     else
         dense_.emplace(product_.emplace(dots::Product{plan_.table_, *plan_.kernel_, left_, right_}),
                        dense_plan_.emplace(plan_.dense_plan(job.partition.block_rows())), scratch_, worker_);
@@ -129,6 +145,8 @@ void Multiplier::multiply(const Job &job, Range rows, Range columns) {
         epilogue_.move_to(job.batch, rows.begin, some.begin);
         if (rounded_)
             rounded_->multiply(right_, epilogue_);
+        else if (row_)
+            row_->multiply(right_, epilogue_);
         else if (dense_)
             dense_->multiply({0, rows.size()}, {0, some.size()}, epilogue_);
     }

@@ -4,6 +4,7 @@
 
 #include "ops/matmul/epilogue.hpp"
 #include "ops/matmul/rounded_driver.hpp"
+#include "ops/matmul/row_driver.hpp"
 
 namespace nk::matmul {
 
@@ -43,6 +44,7 @@ class LayerPlan {
     const encoded::Encoded quantized_;
     Matrix planned_right_; // the weights in the form in which they reach the driver, for planning
     bool is_left_rounded_; // whether x already is int8 codes that the rounded driver takes
+    bool has_row_driver_;  // whether a single left row goes to the RowDriver
     bool widens_left_;     // whether left rows become f32 in scratch first
     bool formats_left_;    // whether they are rounded to x_format on the way
     size_t block_rows_ = 0;
@@ -86,6 +88,7 @@ class Multiplier {
     Matrix left_;
     Matrix right_;
     std::optional<RoundedDriver> rounded_;
+    std::optional<RowDriver> row_;
     std::optional<dots::Product> product_;
     std::optional<dots::Plan> dense_plan_;
     std::optional<dots::Driver> dense_;

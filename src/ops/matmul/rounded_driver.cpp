@@ -1,55 +1,100 @@
 #include "ops/matmul/rounded_driver.hpp"
 
 #include "ops/convert/blocks.hpp"
+#include "ops/encoded/pieces.hpp"
 #include "runtime/scratch.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <numeric>
 
 namespace nk::matmul {
 namespace {
 
-encoded::Format left_format(const GgufType &type) {
+constexpr size_t longest_run_elements = longest_run * sub_block_elements;
+// Staging a piece takes about as long as multiplying it by this many rows.
+constexpr size_t staging_rows = 3;
+
+// The longest run that stays within each block of a format.
+size_t run_within(const encoded::Format &format, size_t depth) {
+    return format.blocks_in(depth) == 1 ? longest_run_elements : std::gcd(format.block, longest_run_elements);
+}
+
+encoded::Format left_format(const encoded::Format &right, size_t depth) {
     nk_format_t format{};
     format.size = sizeof format;
     format.encoding = NK_ENCODING_AFFINE;
     format.code = NK_TYPE_I8;
-    format.block = type.left_block();
+    format.block = right.encoding == NK_ENCODING_GGUF     ? gguf_types[gguf_index(right.code)].left_block()
+                   : right.encoding == NK_ENCODING_AFFINE ? run_within(right, depth)
+                                                          : sub_block_elements;
     return {format};
 }
 
-// Plans to fetch the strip at `lane`, if the matrix has one and its bytes lie together.
-void plan_fetch(const Matrix &right, size_t lane, size_t sub_blocks, GgufTile &tile) {
+// The codes of the strip at `lane`, if the matrix has one and its bytes lie together. In a pack they include the
+// scales.
+Upcoming strip_bytes(const Matrix &right, size_t lane) {
     const size_t end = right.first_lane + right.rows;
     const Matrix &codes = right.encoded->codes;
-    tile.advance = 0;
-    if (lane >= end || (!codes.packed && static_cast<size_t>(codes.grid.row_stride) > codes.columns + line_bytes))
-        return;
+    const auto stride = static_cast<size_t>(codes.grid.row_stride);
+    if (lane >= end || (!codes.packed && (!codes.has_plain_rows() || stride > codes.columns + line_bytes))) return {};
     const size_t rows = smaller(block_strip_columns, end - lane);
-    const size_t bytes =
-        static_cast<size_t>(codes.grid.row_stride) * (codes.packed ? divide_up(rows, panel_lanes) : rows);
-    tile.upcoming = reinterpret_cast<uintptr_t>(encoded::gguf_panel(right, lane).data);
-    tile.stream_bytes = bytes / fetch_streams;
-    tile.advance = divide_up(tile.stream_bytes, sub_blocks);
+    const size_t bytes = stride * (codes.packed ? divide_up(rows, panel_lanes) : rows) / fetch_streams;
+    const size_t row = encoded::rows_at(right, lane).begin;
+    const Byte *const first = codes.packed ? codes.panel(row / panel_lanes) : codes.grid.at(row, 0).data;
+    return {reinterpret_cast<uintptr_t>(first), bytes, bytes};
+}
+
+// A single row prefetches within its own panels, and so needs only the start of the next two. Streams 1 and 3 lie in
+// their middles, and are wasted.
+Upcoming starts_of(const Upcoming &strip) {
+    return {strip.first, strip.stride, smaller(strip.bytes, row_fetch_distance / 2)};
+}
+
+// Splits off the first `bytes` of each stream.
+Upcoming take(Upcoming &upcoming, size_t bytes) {
+    const Upcoming some{upcoming.first, upcoming.stride, smaller(bytes, upcoming.bytes)};
+    upcoming.first += some.bytes;
+    upcoming.bytes -= some.bytes;
+    return some;
 }
 
 } // namespace
 
-RoundedPlan::RoundedPlan(const KernelTable &table, const Matrix &right, const std::optional<encoded::Format> &format)
-    : kernel(table.gguf[gguf_index(right.encoded->format.code)]),
-      type(gguf_types[gguf_index(right.encoded->format.code)]), sub_blocks(right.columns / sub_block_elements),
-      quantizer(format && suits(*format, right.columns) ? *format : left_format(type), false, 1, right.columns) {}
+const RoundedKernel *RoundedPlan::kernel_for(const KernelTable &table, const encoded::Format &right, size_t depth) {
+    const RoundedKernels &kernels = *table.rounded;
+    if (depth == 0) return nullptr;
+    if (right.encoding == NK_ENCODING_GGUF) return table.gguf_products + gguf_index(right.code);
+    if (right.encoding == NK_ENCODING_AFFINE && run_within(right, depth) >= sub_block_elements)
+        return elements[right.code].bits == 8 ? &kernels.bytes : &kernels.nibbles;
+    if (right.encoding != NK_ENCODING_SCALED || right.code != NK_FLOAT_E2M1) return nullptr;
+    if (right.is_mx()) return right.block == NK_MX_BLOCK ? &kernels.mxfp4 : nullptr;
+    return right.scaling == NK_SCALING_NVFP4 && right.block == NK_NVFP4_BLOCK ? &kernels.nvfp4 : nullptr;
+}
 
-size_t RoundedPlan::rows_in_cache(const Tuning &tuning) const {
-    return std::clamp(tuning.left_block_bytes / (sub_blocks * kernel.record_bytes), tuning.fewest_rounded_rows,
+RoundedPlan::RoundedPlan(const KernelTable &table, const RoundedKernel &any_kernel, const encoded::Format &right,
+                         size_t depth, const encoded::Format *left)
+    : kernel(any_kernel), sub_blocks(divide_up(depth, sub_block_elements)),
+      piece_sub_blocks(std::clamp(round_down(table.tuning.staged_piece_bytes / kernel.staged_bytes, longest_run),
+                                  longest_run, encoded::PieceReader::most_copied / sub_block_elements)),
+      quantizer(left != nullptr && suits(*left, depth) ? *left : left_format(right, depth), false, 1, depth) {
+    if (right.encoding != NK_ENCODING_AFFINE) return;
+    runs.length = smaller(run_within(right, depth), run_within(quantizer.format, depth)) / sub_block_elements;
+    runs.is_signed = elements[right.code].lowest < 0;
+}
+
+size_t RoundedPlan::most_rows(const Tuning &tuning) const {
+    return std::clamp(tuning.rounded_block_bytes / (sub_blocks * kernel.record_bytes), max_tile_rows,
                       tuning.most_rounded_rows);
 }
 
 void RoundedPlan::reserve(size_t block_rows) {
     ScratchLayout scratch;
-    // Rows that come rounded may have a scale for every sub-block.
-    scratch.add(quantizer.scratch_bytes + sub_blocks * sizeof(float));
+    scratch.add(quantizer.scratch_bytes);
     records = scratch.add(block_rows * sub_blocks * kernel.record_bytes);
-    sums = scratch.add(block_rows * block_strip_columns * sizeof(float));
+    totals = scratch.add(block_rows * block_strip_columns * sizeof(float));
+    staged = scratch.add(block_rows > 1 ? piece_sub_blocks * kernel.staged_bytes : 0);
+    pieces = scratch.add(encoded::PieceReader::scratch_bytes(2));
     scratch_bytes = scratch.bytes();
 }
 
@@ -60,17 +105,19 @@ bool RoundedPlan::takes_as_it_is(const Matrix &left) {
 
 bool RoundedPlan::suits(const encoded::Format &format, size_t depth) {
     return format.encoding == NK_ENCODING_AFFINE && format.code == NK_TYPE_I8 &&
-           format.block_in(depth) % sub_block_elements == 0;
+           run_within(format, depth) >= sub_block_elements;
 }
 
+// The records are [pieces][tiles][sub-blocks of the piece][rows of the tile].
 void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
     rows_ = left.rows;
     encoded::Quantizer quantizer(table_, plan_.quantizer, scratch_);
-    const size_t record_bytes = plan_.kernel.record_bytes;
+    const RoundedKernel &kernel = plan_.kernel;
     Byte *const codes = scratch_ + plan_.quantizer.codes;
     Byte *const scales = scratch_ + plan_.quantizer.scales;
+    const Range all{0, plan_.sub_blocks};
+    const size_t length = rows_ == 1 ? all.end : plan_.piece_sub_blocks;
     for (size_t index = 0; index < rows_; ++index) {
-        size_t block = plan_.quantizer.block;
         if (is_rounded) {
             const Matrix &source = left.gathered_from != nullptr ? *left.gathered_from : left;
             const encoded::Encoded &encoded = *source.encoded;
@@ -79,37 +126,74 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
             convert::read_all(table_, encoded.codes.rows_from(row, 1), NK_TYPE_I8, plain_rows(codes, 0, NK_TYPE_I8));
             convert::read_all(table_, encoded.scales.rows_from(row, 1), NK_TYPE_F32,
                               plain_rows(scales, 0, NK_TYPE_F32));
-            block = encoded.format.block_in(left.columns);
         } else
             quantizer.quantize(left, {index, index + 1}, {});
-        plan_.kernel.lay(codes, scales, block / sub_block_elements, plan_.sub_blocks,
-                         scratch_ + plan_.records + index * record_bytes, rows_ * record_bytes);
+        std::memset(codes + left.columns, 0, all.end * sub_block_elements - left.columns);
+        const Range tile = Range{0, rows_}.from(index / kernel.tile_rows * kernel.tile_rows, kernel.tile_rows);
+        for (size_t first = 0; first < all.end; first += length) {
+            const size_t count = all.from(first, length).size();
+            const size_t record = first * rows_ + tile.begin * count + index - tile.begin;
+            kernel.lay({codes, scales, divide_up(plan_.quantizer.block, sub_block_elements), first, count}, plan_.runs,
+                       scratch_ + plan_.records + record * kernel.record_bytes, tile.size() * kernel.record_bytes);
+        }
+    }
+}
+
+void RoundedDriver::multiply_piece(const RightPiece &piece, const Runs &runs, const dots::Strip &strip,
+                                   Upcoming upcoming, dots::Client &client) const {
+    const RoundedKernel &kernel = plan_.kernel;
+    const Grid totals = plain_rows(scratch_ + plan_.totals, block_strip_columns * sizeof(float), NK_TYPE_F32);
+    const Byte *const records = scratch_ + plan_.records + piece.first * rows_ * kernel.record_bytes;
+    const bool is_last = piece.first + piece.sub_blocks == plan_.sub_blocks;
+    if (rows_ == 1) {
+        if (piece.first == 0) std::memset(totals.data, 0, block_strip_columns * sizeof(float));
+        kernel.multiply_row(piece, runs, records, totals.data, upcoming);
+        if (is_last) client.finish(strip, {0, 1}, totals);
+        return;
+    }
+    const size_t row_share = divide_up(upcoming.bytes, rows_ + staging_rows);
+    kernel.stage(piece, runs, scratch_ + plan_.staged, take(upcoming, staging_rows * row_share));
+    for (size_t row = 0; row < rows_; row += max_tile_rows) {
+        const Range rows = Range{0, rows_}.from(row, max_tile_rows);
+        const Grid some = totals.at(piece.sub_blocks == plan_.sub_blocks ? 0 : row, 0);
+        kernel.multiply_staged({.records = records + row * piece.sub_blocks * kernel.record_bytes,
+                                .rows = rows.size(),
+                                .staged = scratch_ + plan_.staged,
+                                .sub_blocks = piece.sub_blocks,
+                                .totals = some.data,
+                                .continues = piece.first != 0},
+                               runs, take(upcoming, rows.size() * row_share));
+        if (is_last) client.finish(strip, rows, some);
     }
 }
 
 void RoundedDriver::multiply(const Matrix &right, dots::Client &client) const {
-    const Range lanes{right.first_lane, right.first_lane + right.rows};
-    const Grid sums = plain_rows(scratch_ + plan_.sums, block_strip_columns * sizeof(float), NK_TYPE_F32);
-    GgufTile tile{.left = scratch_ + plan_.records,
-                  .rows = rows_,
-                  .panels = {},
-                  .blocks = right.columns / plan_.type.elements,
-                  .sums = sums.data,
-                  .upcoming = 0,
-                  .stream_bytes = 0,
-                  .advance = 0};
-    const auto strip_cycles = static_cast<double>((rows_ + 4) * plan_.sub_blocks * block_strip_columns) / 3;
-    for (size_t lane = 0; lane < lanes.end && worker_.carry_on(strip_cycles); lane += block_strip_columns) {
-        const Range some = lanes.from(lane, block_strip_columns).within(lanes);
-        const dots::Strip strip{.columns = {some.begin - lanes.begin, some.end - lanes.begin},
-                                .first_lane = some.begin - lane,
-                                .panels = divide_up(some.end - lane, panel_lanes)};
-        tile.panels[0] = encoded::gguf_panel(right, lane);
-        tile.panels[1] = encoded::gguf_panel(right, lane + (strip.panels - 1) * panel_lanes);
-        plan_fetch(right, lane + block_strip_columns, plan_.sub_blocks, tile);
-        plan_.kernel.multiply(tile);
+    const encoded::Encoded &encoded = *right.encoded;
+    const encoded::PieceReader reader(table_, right, true, scratch_ + plan_.pieces);
+    Runs runs = plan_.runs;
+    runs.has_zeros = encoded.zeros.type != NK_TYPE_NONE;
+    const Range all{0, plan_.sub_blocks};
+    const size_t length = rows_ == 1 && (encoded.is_gguf() || reader.is_unlimited()) ? all.end : plan_.piece_sub_blocks;
+    const auto piece_cycles = static_cast<double>((rows_ + staging_rows) * length * block_strip_columns) / 2;
+    RightPiece piece{};
+    if (encoded.is_gguf()) piece.transpose = table_.gguf[gguf_index(encoded.format.code)].transpose;
+    for (size_t lane = 0; lane < right.first_lane + right.rows; lane += block_strip_columns) {
+        const dots::Strip strip = dots::Strip::at(right, lane, block_strip_columns);
+        Upcoming upcoming = strip_bytes(right, lane + block_strip_columns);
+        if (rows_ == 1 && encoded.codes.packed && upcoming.bytes != 0) upcoming = starts_of(upcoming);
+        const size_t share = divide_up(upcoming.bytes, all.end);
+        for (size_t panel = 0; panel < 2 && encoded.is_gguf(); ++panel)
+            piece.blocks[panel] = encoded::gguf_panel(right, lane + smaller(panel, strip.panels - 1) * panel_lanes);
         client.open_strip(strip);
-        client.finish(strip, {0, rows_}, sums);
+        for (piece.first = 0; piece.first < all.end; piece.first += length) {
+            if (!worker_.carry_on(piece_cycles)) return;
+            piece.sub_blocks = all.from(piece.first, length).size();
+            if (!encoded.is_gguf())
+                reader.read(lane, 2,
+                            Range{0, right.columns}.from(piece.first * sub_block_elements, length * sub_block_elements),
+                            piece.codes);
+            multiply_piece(piece, runs, strip, take(upcoming, piece.sub_blocks * share), client);
+        }
     }
 }
 

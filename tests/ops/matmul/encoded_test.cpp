@@ -118,11 +118,9 @@ TEST_CASE("GGUF types are known by number and by name", "[matmul][once]") {
     Random random(600);
     Operand weights(random_gguf(random, NK_GGUF_Q4_K, 1, 256));
     const Stored y(unwritten(NK_TYPE_F32, 1, 256));
-    const std::vector<std::pair<nk_gguf_t, const char *>> others = {
-        {9, "Q8_1"},   {15, "Q8_K"}, {16, "IQ2_XXS"}, {17, "IQ2_XS"}, {18, "IQ3_XXS"}, {19, "IQ1_S"}, {21, "IQ3_S"},
-        {22, "IQ2_S"}, {24, "I8"},   {26, "I32"},     {28, "F64"},    {29, "IQ1_M"},   {1000, "1000"}};
+    const std::vector<std::pair<nk_gguf_t, const char *>> others = {{9, "Q8_1"}, {15, "Q8_K"}, {24, "I8"},
+                                                                    {26, "I32"}, {28, "F64"},  {1000, "1000"}};
     for (const auto &[number, name] : others) {
-        if (std::ranges::count(gguf_types(), number, &GgufType::id) != 0) continue; // it has gained a reference
         weights.format.code = number;
         expect_error(nk_gguf_info(number, &info), NK_ERROR_UNSUPPORTED_TYPE, name);
         expect_error(nk_gguf_type(name, &id), NK_ERROR_UNSUPPORTED_TYPE, name);
@@ -194,6 +192,31 @@ TEST_CASE("Every scaling quantizes and dequantizes as specified, in any blocks a
         given.global_scale = global;
         for (const Quantizing &how : ways_to_quantize(given, 2))
             expect_quantized(uneven_matrix(random, 10, 40).converted(NK_TYPE_BF16), given, random, how);
+    }
+}
+
+TEST_CASE("Q8_0 and Q4_0 blocks have the specified bytes, from a source of any type", "[matmul][quick]") {
+    Random random(609);
+    Matrix source = uneven_matrix(random, 21, 32 * 19);
+    source.put_rows(0, Matrix(NK_TYPE_F32, 1, source.columns));
+    source.put_rows(1, Matrix(NK_TYPE_F32, 1, source.columns, {127, 0.5, -0.5, 1.5, 2.5, -2.5, 0x1.FFFFFEp-2}));
+    source.put_rows(2, Matrix(NK_TYPE_F32, 1, source.columns, {8, -8, 0.5, -0.5, 7.5, -7.5, 3})); // the first decides
+    source.put_rows(3, Matrix(NK_TYPE_F32, 1, source.columns, {0x1p-20, -0x1.8p-22, 0x1p-30}));
+    for (const nk_gguf_t type : {NK_GGUF_Q8_0, NK_GGUF_Q4_0}) {
+        for (const nk_type_t given : {NK_TYPE_F32, NK_TYPE_BF16}) {
+            const Encoded expected = quantize(source.converted(given), gguf_format(type));
+            INFO(describe(expected));
+            expect_same(library_quantize(source.converted(given), expected.format, expected, random).codes,
+                        expected.codes);
+        }
+        for (const long double spoiler : {static_cast<long double>(NAN), HUGE_VALL, -1e7L}) {
+            Matrix row(NK_TYPE_F32, 1, 64, {8});
+            row.set(0, 37, spoiler);
+            const Encoded like = quantize(Matrix(NK_TYPE_F32, 1, 64), gguf_format(type));
+            const std::vector<double> values = library_quantize(row, like.format, like, random).values().values();
+            CHECK(std::ranges::count_if(values, [](double value) { return std::isfinite(value); }) == 32);
+            CHECK(std::fabs(values[31] - 8) < 0.01);
+        }
     }
 }
 
@@ -295,24 +318,37 @@ TEST_CASE("Quantizing and packing give the same bytes on any threads", "[matmul]
     }
 }
 
+// Saved packs must stay readable, so these checksums change only with a new format version. The sources must not change
+// either: a later release adds a list and a checksum of its own.
 TEST_CASE("An encoded pack has the same bytes on every path, whatever its buffer held", "[matmul][same-bits]") {
     Random random(609);
+    const auto checksum_of = [&](const std::vector<Encoded> &sources) {
+        std::uint32_t crc = 0;
+        for (const Encoded &source : sources) {
+            if (source.is_plain()) continue;
+            INFO(describe(source));
+            const Bytes expected = small_pack(source).bytes.read();
+            const Buffer zeroed(Bytes(expected.size(), 0), 1);
+            const Operand scattered(source, &random);
+            succeed(nk_encoded_pack(&scattered.matrix, zeroed.data(), zeroed.size(), nullptr));
+            expect_same(zeroed.read(), expected);
+            crc = crc32(crc, expected);
+        }
+        return crc;
+    };
+    const std::vector<nk_gguf_t> added_in_1_1 = {NK_GGUF_Q1_0,    NK_GGUF_Q2_0,   NK_GGUF_IQ1_S, NK_GGUF_IQ1_M,
+                                                 NK_GGUF_IQ2_XXS, NK_GGUF_IQ2_XS, NK_GGUF_IQ2_S, NK_GGUF_IQ3_XXS,
+                                                 NK_GGUF_IQ3_S,   NK_GGUF_F8_E4M3};
     std::vector<Encoded> sources = assorted_weights(random, 18, 256, 2);
-    for (const GgufType &type : gguf_types()) sources.push_back(random_gguf(random, type.id, 17, 256, Scales::finite));
+    for (const GgufType &type : gguf_types())
+        if (std::ranges::count(added_in_1_1, type.id) == 0)
+            sources.push_back(random_gguf(random, type.id, 17, 256, Scales::finite));
     for (const nk_format_t &format : block_formats()) sources.push_back(quantize(uneven_matrix(random, 3, 37), format));
-    std::uint32_t crc = 0;
-    for (const Encoded &source : sources) {
-        if (source.is_plain()) continue;
-        INFO(describe(source));
-        const Bytes expected = small_pack(source).bytes.read();
-        const Buffer zeroed(Bytes(expected.size(), 0), 1);
-        const Operand scattered(source, &random);
-        succeed(nk_encoded_pack(&scattered.matrix, zeroed.data(), zeroed.size(), nullptr));
-        expect_same(zeroed.read(), expected);
-        crc = crc32(crc, expected);
-    }
-    // Saved packs must stay readable, so this changes only with a new format version.
-    CHECK(crc == 0x04E8B0C5);
+    CHECK(checksum_of(sources) == 0x04E8B0C5);
+
+    sources.clear();
+    for (const nk_gguf_t type : added_in_1_1) sources.push_back(random_gguf(random, type, 17, 256, Scales::finite));
+    CHECK(checksum_of(sources) == 0xFC37835C);
 }
 
 TEST_CASE("A GGUF pack takes at most a tenth more than its blocks", "[matmul][once]") {

@@ -56,10 +56,13 @@ TEST_CASE("Each slot gets its expert's product, bias and activation, from any ba
     Random random(640);
     constexpr std::size_t experts = 4;
     for (const std::size_t columns : {21, 32}) {
-        for (const Encoded &bank : assorted_weights(random, experts * columns, 256, experts)) {
+        std::vector<Encoded> banks = assorted_weights(random, experts * columns, 256, experts);
+        banks.push_back(random_gguf(random, columns == 21 ? NK_GGUF_IQ3_S : NK_GGUF_IQ1_M, experts * columns, 256));
+        banks.push_back(quantize(uneven_matrix(random, experts * columns, 256), affine_format(NK_TYPE_U4, 128)));
+        for (const Encoded &bank : banks) {
             const Forms forms(bank, random);
             for (const nk_precision_t precision : precisions) {
-                if (precision == NK_PRECISION_INT8 && bank.format.encoding != NK_ENCODING_GGUF) continue;
+                if (repeats_another(precision, bank)) continue;
                 Routing routing{columns, random_ids(random, random.extent(40), 1 + random.below(3), experts)};
                 const Matrix &ids = routing.ids;
                 const Stored x(uneven_matrix(random, random.below(2) == 0 ? ids.rows : ids.codes.size(), 256),

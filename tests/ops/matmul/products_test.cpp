@@ -1,4 +1,4 @@
-// nk_matmul against encoded and plain weights: its two precisions, what is fused into it, and its same bits.
+// nk_matmul against encoded and plain weights: the precisions exact and int8, what is fused into it, and its same bits.
 #include "support/catalog.hpp"
 #include "support/expect.hpp"
 #include "support/matmul.hpp"
@@ -311,7 +311,7 @@ TEST_CASE("Each row gets its own adapter or none, before the activation, on any 
         const Forms forms(w, random);
         const Stored left(x, random.input_layout());
         for (const nk_precision_t precision : precisions) {
-            if (precision == NK_PRECISION_INT8 && w.format.encoding != NK_ENCODING_GGUF) continue;
+            if (repeats_another(precision, w)) continue;
             CAPTURE(describe(w), precision);
             Adapters adapters(random, {16, 1, 0, 35}, x.rows, w.rows(), w.depth);
             nk_matmul_t settings = make_matmul(precision, NK_ACTIVATION_NONE, stored_bias.input());
@@ -360,7 +360,7 @@ TEST_CASE("A row's bits depend neither on its batch nor on the threads", "[matmu
     for (const Encoded &w : assorted_weights(random, 83, 512)) {
         const Forms forms(w, random);
         for (const nk_precision_t precision : precisions) {
-            if (precision == NK_PRECISION_INT8 && w.format.encoding != NK_ENCODING_GGUF) continue;
+            if (repeats_another(precision, w)) continue;
             CAPTURE(describe(w), precision);
             nk_matmul_t settings = adapters.attached(make_matmul(precision, NK_ACTIVATION_SILU, bias.input()));
             const Matrix y = matmul(*x.input(), forms.packed.matrix, settings);

@@ -129,7 +129,8 @@ void list_products(Catalogue &refuse) {
     refuse(unsupported, "x", [](Layer &l) { l.x.type = 1000; });
     refuse(unsupported, "y", [](Layer &l) { l.y.type = l.sums.type = NK_TYPE_I32; });
     refuse(invalid, "size", [](Layer &l) { l.matmul.size = 1; });
-    refuse(invalid, "precision", [](Layer &l) { l.matmul.precision = 2; });
+    refuse(invalid, "precision", [](Layer &l) { l.matmul.precision = NK_PRECISION_FAST + 1; });
+    refuse(invalid, "precision", [](Layer &l) { l.matmul.precision = -1; });
     refuse(invalid, "activation", [](Layer &l) { l.matmul.activation = catalog::activation_count(); });
     refuse(invalid, "activation", [](Layer &l) { l.matmul.activation = -1; });
     refuse(unsupported, "x_format", [](Layer &l) { l.matmul.x_format = &l.w.format; });
@@ -181,7 +182,10 @@ void list_quantizing(Catalogue &refuse) {
     refuse(shape, "codes", [](Layer &l) { l.codes.columns = 63; });
     refuse(shape, "scales", [](Layer &l) { l.scales.columns = 1; });
     refuse(shape, "zeros", [](Layer &l) { l.zeros.rows = 3; });
-    refuse(unsupported, "format", [](Layer &l) { l.format = l.w.format; });
+    refuse(unsupported, "Q4_K", [](Layer &l) { l.format = gguf_format(NK_GGUF_Q4_K); });
+    refuse(unsupported, "F16", [](Layer &l) { l.format = gguf_format(NK_GGUF_F16); });
+    refuse(shape, "whole Q8_0 blocks", [](Layer &l) { l.format = gguf_format(NK_GGUF_Q8_0), l.x.columns = 48; });
+    refuse(shape, "codes", [](Layer &l) { l.format = gguf_format(NK_GGUF_Q8_0), l.codes.type = NK_TYPE_U8; });
     refuse(unsupported, "code", [](Layer &l) { l.format.code = NK_TYPE_F16; });
     refuse(unsupported, "codes", [](Layer &l) { l.codes.type = NK_TYPE_I8; });
     refuse(unsupported, "scales", [](Layer &l) { l.scales.type = NK_TYPE_F16; });
