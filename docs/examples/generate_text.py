@@ -1,6 +1,6 @@
 """Answers a question with SmolLM2-135M-Instruct in bf16, Q8_0 and Q4_0. Every step of the model is a call of nkernels.
 
-Needs gguf, huggingface_hub, ml_dtypes, safetensors and tokenizers, and downloads the model (270 MB) once.
+Needs huggingface_hub, ml_dtypes, safetensors and tokenizers, and downloads the model (270 MB) once.
 """
 
 import argparse
@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, cast
 
-import gguf
 import ml_dtypes  # noqa: F401  (safetensors needs it to read bf16)
 import nkernels as nk
 import numpy as np
@@ -28,11 +27,11 @@ def pack(storage: str, *matrices: NDArray[Any]) -> nk.Pack:
     weights = np.concatenate(matrices)
     if storage.islower():
         return nk.pack(weights, storage)
-    return nk.pack_gguf(gguf.quantize(weights.astype(np.float32), gguf.GGMLQuantizationType[storage]), storage)
+    return nk.pack(nk.quantize(weights, storage))
 
 
 class Llama:
-    """`storage` is an element type or a GGUF type. The embedding doubles as the output layer."""
+    """`storage` is an element type, "Q8_0" or "Q4_0". The embedding doubles as the output layer."""
 
     def __init__(self, storage: str, precision: str = "exact", threads: int = 1) -> None:
         self.config = json.loads(Path(hf_hub_download(MODEL, "config.json")).read_text(encoding="utf-8"))

@@ -43,7 +43,7 @@ TEST_CASE("GGUF bytes are read in place, packed, sealed and loaded") {
     CHECK(gather_rows(view, {1, 0})(0, 31) == 62);
     CHECK(decoded(view.row_range(1, 1))[3] == 6);
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, EncodedView(Gguf::Q8_0, bytes.data(), 67, 2, 32));
-    CHECK_STATUS(NK_ERROR_UNSUPPORTED_TYPE, EncodedView(Gguf{16}, bytes.data(), 66, 1, 256));
+    CHECK_STATUS(NK_ERROR_UNSUPPORTED_TYPE, EncodedView(Gguf{9}, bytes.data(), 36, 1, 32));
 
     EncodedPack pack(view);
     CHECK_STATUS(NK_ERROR_PACK_UNSEALED, EncodedPackView(pack.bytes().data, pack.bytes().size));
@@ -59,6 +59,16 @@ TEST_CASE("GGUF bytes are read in place, packed, sealed and loaded") {
     const Rows x(values, 1, 32);
     CHECK(numbers(matmul(x, loaded)) == Numbers{1.25, 5});
     CHECK(numbers(matmul(x, loaded, Matmul().precision(Precision::int8))) == Numbers{1, 4});
+
+    const Quantized blocks = quantize(x, Format(Gguf::Q8_0));
+    CHECK(blocks.parts().codes.columns() == 34);
+    CHECK(numbers(matmul(x, blocks)) == Numbers{127 * 127 + 1.25});
+    const Quantized channels = quantize(x, Format::affine<i8>());
+    CHECK(numbers(matmul(x, channels, Matmul().precision(Precision::fast))) == Numbers{127 * 127 + 1});
+
+    const std::array<u8, 1> byte = {0x40};
+    const EncodedPack narrow(EncodedView(Gguf::F8_E4M3, byte.data(), 1, 1, 1));
+    CHECK((narrow.format().descriptor().code == NK_GGUF_F8_E4M3 && decoded(narrow) == Numbers{2}));
 
     const std::array<u8, 2> half = {0, 0x40};
     const EncodedPack plain(EncodedView(Gguf::F16, half.data(), 2, 1, 1));
@@ -79,7 +89,8 @@ TEST_CASE("quantized matrices own parts that views can borrow") {
     const Quantized nv = quantize(weights, Format::nvfp4().global_scale(0.25f));
     CHECK(decoded(*nv.parts().global_scales) == Numbers{0.25});
     CHECK(decoded(nv) == weight_numbers);
-    CHECK_STATUS(NK_ERROR_UNSUPPORTED_TYPE, quantize(weights, Format(Gguf::Q4_0)));
+    CHECK_STATUS(NK_ERROR_UNSUPPORTED_TYPE, quantize(weights, Format(Gguf::Q4_K)));
+    CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, quantize(weights, Format(Gguf::Q4_0)));
 
     // The range of 15 gives a scale of 1.
     const std::array<f32, 2> ends = {-3, 12};

@@ -214,7 +214,7 @@ def view_gguf(raw: Any, type: Any, shape: Sequence[int] | None = None) -> Encode
     _, name, block, block_bytes, _ = _core.gguf_info(format.code)
     is_buffer = isinstance(raw, bytes | bytearray | memoryview | mmap.mmap)
     array, dtype = read_array(np.frombuffer(raw, np.uint8) if is_buffer else raw, "raw")
-    if dtype not in ("u8", "i8", name.lower()) or array.ndim == 0:
+    if dtype not in ("u8", "i8", name.lower().removeprefix("f8_")) or array.ndim == 0:
         raise TypeError(f"raw must be the bytes of {name} as an array of uint8, not of {array.dtype}")
     if array.strides[-1] != array.itemsize:
         array = np.ascontiguousarray(array)
@@ -239,7 +239,7 @@ def pack_gguf(raw: Any, type: Any, shape: Sequence[int] | None = None, *, thread
     """Packs a GGUF tensor for matmul. The pack holds the same blocks, so it is about as small.
 
     raw: the tensor's bytes, as a uint8 array or a buffer.
-    type: a name such as "Q4_K", or the number in the file. F32, F16 and BF16 make a plain pack.
+    type: a name such as "Q4_K", or the number in the file. F32, F16, BF16 and F8_E4M3 make a plain pack.
     shape: (n, k), or (experts, n, k) for grouped_matmul. By default it follows from that of raw, whose last axis is
         then the bytes of a row, as the gguf package gives them.
 
@@ -267,17 +267,26 @@ def from_codebook(indices: _Array, codebook: _Rows) -> Encoded:
 
 
 def quantize(x: _Rows, format: Any, *, zeros: bool | None = None, threads: int | None = None) -> Encoded:
-    """Rounds x, [..., depth], to scaled small floats or affine integers: to the nearest code, a tie to the even one.
+    """Rounds x, [..., depth], to scaled small floats or affine integers, or to the GGUF blocks "Q8_0" or "Q4_0".
+
+    A value takes the nearest code, and a tie the even one. GGUF blocks instead have the bytes of the gguf package.
 
     format: a Format or its code. With more than two axes, each matrix has its own tensor or global scale.
     zeros: whether integers get zero points. u4 and u8 always do, and i4 and i8 by default do not.
     """
     chosen = read_format(format)
     encoding, scaling = chosen._fields[0], chosen.scaling
-    if encoding not in (SCALED, AFFINE):
-        raise ValueError(f"quantize makes scaled floats and affine integers, not {chosen}")
+    if encoding not in (SCALED, AFFINE) and chosen.code not in ("Q8_0", "Q4_0"):
+        raise ValueError(f"quantize makes scaled floats, affine integers, Q8_0 and Q4_0, not {chosen}")
     source, shape = read_rows(x, "x")
     rows, depth = shape[:-1], shape[-1]
+    if encoding == GGUF:
+        if zeros:
+            raise ValueError(f"zeros do not apply to {chosen}")
+        _, _, block, block_bytes, _ = _core.gguf_info(chosen.code)
+        raw = np.empty((*rows, depth // block * block_bytes), np.uint8)
+        _core.quantize_into(source, chosen._fields, (_matrix(raw), None, None, None), threads)
+        return view_gguf(raw, chosen, shape)
     blocks = (*rows, -(-depth // (chosen.block or depth or 1)))
     raw = np.empty((*rows, (depth + 1) // 2 if chosen._has_nibbles else depth), np.uint8)
     scales: NDArray[Any] | None = None

@@ -95,7 +95,7 @@ class Format:
 
     code: a small float: "e4m3", "e5m2", "e4m3fnuz", "e5m2fnuz", "e2m3", "e3m2", "e2m1" or a custom (exponent bits,
         mantissa bits). Affine integers: "i4", "u4", "i8" or "u8". A float with its scaling: "mxfp8", "mxfp6", "mxfp4"
-        or "nvfp4". For matrices that exist already also a GGUF type, in capitals, or "codebook".
+        or "nvfp4". A GGUF type, in capitals, of which quantize makes "Q8_0" and "Q4_0". Or "codebook".
     scaling: for a float, "row" (the default), "tensor", "mx", "mx_ceiling", "nvfp4" or "none".
     block: the elements that share a scale. By default 32 for MX, 16 for NVFP4 and a whole row for integers.
     bias: the exponent bias of a custom float, by default 2 ** (exponent bits - 1) - 1.

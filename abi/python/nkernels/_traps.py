@@ -27,6 +27,13 @@ def warn_of_lost_fractions(dtype: str) -> None:
     )
 
 
+def warn_of_idle_int8() -> None:
+    _warn(
+        "precision='int8' has no effect on these weights, because they are not GGUF blocks. precision='fast' also "
+        "speeds up affine integers, MXFP4 and NVFP4, and nk.quantize(w, 'Q8_0') makes GGUF blocks of any weights"
+    )
+
+
 def warn_of_equal_shares(queries: int, segments: int) -> None:
     _warn(
         f"the {segments} segments have unequal numbers of keys, but each gets an equal share of the {queries} queries. "

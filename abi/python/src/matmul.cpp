@@ -1,6 +1,7 @@
 // The fused and the grouped product. nkernels._matmul brings arrays to two axes, and ids to int32 copies.
 #include "encoded.hpp"
 #include "names.hpp"
+#include "traps.hpp"
 
 namespace nk::python {
 namespace {
@@ -9,7 +10,9 @@ nk_precision_t read_precision(nb::handle given) {
     const bool is_text = nb::isinstance<nb::str>(given);
     if (is_text && PyUnicode_CompareWithASCIIString(given.ptr(), "exact") == 0) return NK_PRECISION_EXACT;
     if (is_text && PyUnicode_CompareWithASCIIString(given.ptr(), "int8") == 0) return NK_PRECISION_INT8;
-    fail(is_text ? PyExc_ValueError : PyExc_TypeError, "precision must be 'exact' or 'int8', not %R", given.ptr());
+    if (is_text && PyUnicode_CompareWithASCIIString(given.ptr(), "fast") == 0) return NK_PRECISION_FAST;
+    fail(is_text ? PyExc_ValueError : PyExc_TypeError, "precision must be 'exact', 'int8' or 'fast', not %R",
+         given.ptr());
 }
 
 // What both products share, from (bias, activation, precision, x_format, w_format, accumulate, round_to_bf16, dtype,
@@ -41,6 +44,7 @@ struct Product {
         settings.precision = read_precision(given[2]);
         if (!given[3].is_none()) settings.x_format = &(formats[0] = read_format(given[3]));
         if (!given[4].is_none()) settings.w_format = &(formats[1] = read_format(given[4]));
+        if (settings.precision == NK_PRECISION_INT8) check_that_int8_applies(w.matrix, settings.w_format);
     }
 
     void prepare(Axis rows, Axis columns) {

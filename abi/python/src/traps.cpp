@@ -38,7 +38,24 @@ bool holds_only_fractions(nk_matrix_t source) {
     return has_fraction;
 }
 
+bool holds_gguf_blocks(const nk_matrix_t &matrix) {
+    nk_format_t format{};
+    format.size = sizeof format;
+    if (matrix.storage == NK_STORAGE_ENCODED)
+        format = *static_cast<const nk_encoded_t *>(matrix.data)->format;
+    else if (matrix.storage != NK_STORAGE_PACKED || nk_packed_format(matrix.data, &format) != NK_SUCCESS)
+        return false;
+    nk_gguf_info_t info{};
+    info.size = sizeof info;
+    return format.encoding == NK_ENCODING_GGUF && nk_gguf_info(format.code, &info) == NK_SUCCESS &&
+           info.left_block != 0;
+}
+
 } // namespace
+
+void check_that_int8_applies(const nk_matrix_t &weights, const nk_format_t *w_format) {
+    if (w_format != nullptr || !holds_gguf_blocks(weights)) imported("nkernels._traps", "warn_of_idle_int8")();
+}
 
 void check_for_lost_fractions(const nk_matrix_t &source, nk_type_t type) {
     if (!is_integer(type) || is_integer(source.type) || is_result_only(source.type) || source.type == NK_TYPE_U1)

@@ -53,6 +53,49 @@ def test_gguf_values_are_those_of_the_gguf_package(rng, name):
         np.testing.assert_array_equal(nk.dequantize(matrix, 7, dtype="bf16"), values[7].astype(ml_dtypes.bfloat16))
 
 
+@pytest.mark.parametrize("name", ["Q8_0", "Q4_0"])
+def test_quantized_blocks_are_those_of_the_gguf_package(rng, name):
+    x = random_rows(rng, "f32", 3, 40, 640) * np.exp2(rng.integers(-30, 10, (3, 40, 1)), dtype=np.float32)
+    x[0] = rng.integers(-254, 255, x.shape[1:]) / 2  # ties
+    x[1, 0] = 0
+    found = nk.quantize(x, name, threads=2)
+    assert (found.shape, found.format) == (x.shape, nk.Format(name))
+    assert_same(found.codes, gguf.quantize(x, gguf.GGMLQuantizationType[name]))
+    assert_same(nk.quantize(np.asfortranarray(x[2]), name).codes, found.codes[2])
+    assert_same(nk.quantize(x[2, 5], name).codes, found.codes[2, 5])
+    assert_same(pickle.loads(pickle.dumps(found)).codes, found.codes)
+    assert nk.pack(found).experts == 3
+
+
+# These values were recorded from ggml's dequantize_row_q1_0 and dequantize_row_q2_0. A dash is -1.
+@pytest.mark.parametrize(
+    ("name", "block", "levels"),
+    [
+        (
+            "Q1_0",
+            "00ba4420823cfde6f1c26b30f90ec7dd01e4",
+            "--1---1------1---1-----1--1111--1-111111-11--1111---1111-1----11"
+            "11-1-11-----11--1--11111-111----111---111-111-111---------1--111",
+        ),
+        (
+            "Q2_0",
+            "00ba887534a20f0b0d04c36ed80e71e0fd77",
+            "-1-10020-02-1-1122--21--02---0--2--21210-10212--0-20--1202222020",
+        ),
+    ],
+)
+def test_the_types_that_the_gguf_package_lacks_have_the_values_of_ggml(name, block, levels):
+    expected = [-0.75 * (-1 if level == "-" else int(level)) for level in levels]
+    assert nk.dequantize(nk.pack_gguf(bytes.fromhex(block), name, (1, len(levels)))).tolist() == [expected]
+
+
+def test_the_gguf_type_f8_e4m3_is_a_plain_matrix(rng):
+    values = random_rows(rng, "e4m3", 5, 7)
+    for raw in (values, values.view(np.uint8)):
+        assert_same(nk.dequantize(nk.view_gguf(raw, 43)), values.astype(np.float32))
+        assert nk.pack_gguf(raw, "F8_E4M3").to_bytes() == nk.pack(values).to_bytes()
+
+
 def test_a_gguf_file_is_read_where_it_is_mapped(rng, tmp_path):
     raw, values = random_gguf(rng, "Q4_K", 3, 5, 256)
     half = random_rows(rng, "f16", 4, 6)
@@ -232,7 +275,9 @@ RAW, ROWS = np.zeros((4, 36), np.uint8), np.ones((4, 64), np.float32)
         (TypeError, "encoded", lambda: nk.dots(ROWS, nk.pack_gguf(RAW, "Q4_0"))),
         (nk.RangeError, "4", lambda: nk.dequantize(nk.view_gguf(RAW, "Q4_0"), [4])),
         (TypeError, "integers", lambda: nk.dequantize(nk.view_gguf(RAW, "Q4_0"), [0.5])),
-        (ValueError, "Q4_0", lambda: nk.quantize(ROWS, "Q4_0")),
+        (ValueError, "Q4_K", lambda: nk.quantize(ROWS, "Q4_K")),
+        (ValueError, "whole Q4_0 blocks", lambda: nk.quantize(np.ones((2, 48)), "Q4_0")),
+        (ValueError, "zeros", lambda: nk.quantize(np.ones((2, 32)), "Q8_0", zeros=True)),
         (ValueError, "mxfp8", lambda: nk.quantize(ROWS, "e9m9")),
         (ValueError, "zeros", lambda: nk.quantize(ROWS, "u4", zeros=False)),
         (ValueError, "scaling must", lambda: nk.Format("e4m3", "column")),

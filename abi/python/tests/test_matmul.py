@@ -50,6 +50,16 @@ def test_formats_on_the_fly_are_those_of_quantize(rng, left, right):
     assert_same(nk.matmul(rows, nk.pack(weights)), found)
 
 
+@pytest.mark.parametrize(
+    ("format", "block"), [("i8", 256), (nk.Format("u4", block=128), 128), ("mxfp4", 32), ("nvfp4", 32), ("Q4_0", 32)]
+)
+def test_precision_fast_rounds_x_in_blocks(rng, format, block):
+    x, w = random_rows(rng, "f32", 6, 640), nk.quantize(random_rows(rng, "f32", 20, 640), format)
+    found = nk.matmul(x, nk.pack(w), precision="fast")
+    assert_product(found, nk.dequantize(nk.quantize(x, nk.Format("i8", block=block))), nk.dequantize(w))
+    assert_same(nk.matmul(x[4], w, precision="fast"), found[4])
+
+
 def test_a_codebook(rng):
     x, codebook, indices = random_rows(rng, "f32", 3, 40), random_rows(rng, "f32", 16, 4), rng.integers(0, 16, (18, 10))
     assert_product(nk.matmul(x, nk.pack(nk.from_codebook(indices, codebook))), x, codebook[indices].reshape(18, 40))

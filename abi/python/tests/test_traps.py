@@ -159,3 +159,18 @@ def test_messages_are_in_pythons_terms(message):
     with pytest.raises((TypeError, ValueError), match=re.escape(message)) as caught:
         MESSAGES[message]()
     assert not re.search("nk_|NK_|->", str(caught.value))
+
+
+def test_precision_int8_warns_where_it_has_no_effect(rng):
+    x, w = random_rows(rng, "f32", 2, 64), random_rows(rng, "f32", 4, 64)
+    channels, blocks = nk.quantize(w, "i8"), nk.quantize(w, "Q8_0")
+    for weights in (w, nk.pack(w), channels, nk.pack(channels), nk.view_gguf(w, "F32")):
+        with one_warning("precision='fast'"):
+            assert_same(nk.matmul(x, weights, precision="int8"), nk.matmul(x, weights))
+        nk.matmul(x, weights, precision="fast")
+    with one_warning("precision='fast'"):
+        nk.grouped_matmul(x, channels, [0, 1], experts=2, precision="int8")
+    with one_warning("precision='fast'"):
+        nk.matmul(x, blocks, precision="int8", w_format="i8")
+    for weights in (blocks, nk.pack(blocks), nk.pack(blocks)[1:]):
+        nk.matmul(x, weights, precision="int8")

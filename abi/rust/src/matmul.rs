@@ -6,7 +6,7 @@ use crate::{
     sys, Activation, Allocator, Element, Format, Global, Matrix, Nonlinearity, Options, Routed, Rows, View, ViewMut,
 };
 
-/// How left rows meet GGUF blocks. Other weights are multiplied exactly either way.
+/// Whether left rows are rounded to `i8`. Other weights are multiplied exactly either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[repr(i32)]
@@ -15,6 +15,9 @@ pub enum Precision {
     Exact = sys::NK_PRECISION_EXACT,
     /// The rows are first rounded to `Format::affine(Integer::I8, left_block)`, unless they are quantized so already.
     Int8 = sys::NK_PRECISION_INT8,
+    /// Also rounds left rows against MXFP4, NVFP4, and affine integers with a scale for each row or for any multiple
+    /// of 32 elements. Other weights are multiplied exactly.
+    Fast = sys::NK_PRECISION_FAST,
 }
 
 /// LoRA adapters, numbered from 0 as they are added. Their matrices stay borrowed:
@@ -116,7 +119,7 @@ impl<'a> Matmul<'a> {
         Self::default()
     }
 
-    /// How left rows meet GGUF blocks.
+    /// Whether left rows are rounded to `i8`.
     pub fn precision(self, precision: Precision) -> Self {
         Self { precision, ..self }
     }

@@ -205,13 +205,23 @@ pub const NK_GGUF_Q3_K: nk_gguf_t = 11;
 pub const NK_GGUF_Q4_K: nk_gguf_t = 12;
 pub const NK_GGUF_Q5_K: nk_gguf_t = 13;
 pub const NK_GGUF_Q6_K: nk_gguf_t = 14;
+pub const NK_GGUF_IQ2_XXS: nk_gguf_t = 16;
+pub const NK_GGUF_IQ2_XS: nk_gguf_t = 17;
+pub const NK_GGUF_IQ3_XXS: nk_gguf_t = 18;
+pub const NK_GGUF_IQ1_S: nk_gguf_t = 19;
 pub const NK_GGUF_IQ4_NL: nk_gguf_t = 20;
+pub const NK_GGUF_IQ3_S: nk_gguf_t = 21;
+pub const NK_GGUF_IQ2_S: nk_gguf_t = 22;
 pub const NK_GGUF_IQ4_XS: nk_gguf_t = 23;
+pub const NK_GGUF_IQ1_M: nk_gguf_t = 29;
 pub const NK_GGUF_BF16: nk_gguf_t = 30;
 pub const NK_GGUF_TQ1_0: nk_gguf_t = 34;
 pub const NK_GGUF_TQ2_0: nk_gguf_t = 35;
 pub const NK_GGUF_MXFP4: nk_gguf_t = 39;
 pub const NK_GGUF_NVFP4: nk_gguf_t = 40;
+pub const NK_GGUF_Q1_0: nk_gguf_t = 41;
+pub const NK_GGUF_Q2_0: nk_gguf_t = 42;
+pub const NK_GGUF_F8_E4M3: nk_gguf_t = 43;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -792,6 +802,7 @@ extern "C" {
 pub type nk_precision_t = i32;
 pub const NK_PRECISION_EXACT: nk_precision_t = 0;
 pub const NK_PRECISION_INT8: nk_precision_t = 1;
+pub const NK_PRECISION_FAST: nk_precision_t = 2;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -913,6 +924,7 @@ pub const NK_FLAG_UNIT_DIAGONAL: nk_flags_t = 1024;
 pub const NK_FLAG_DESCENDING: nk_flags_t = 2048;
 pub const NK_FLAG_VECTORS: nk_flags_t = 4096;
 pub const NK_FLAG_BANK_SCALE: nk_flags_t = 8192;
+pub const NK_FLAG_GRID_OF_PARTS: nk_flags_t = 16384;
 
 pub type nk_progress_t = Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> i32>;
 

@@ -1,6 +1,7 @@
 // The codes and scales of an encoded matrix, rearranged into panels: owned, or borrowed from bytes from outside.
 //
-// GGUF's F32, F16 and BF16 make a plain pack. These classes admit those too, so one type holds all of a file's tensors.
+// GGUF's F32, F16, BF16 and F8_E4M3 make a plain pack. These classes admit those too, so one type holds all of a
+// file's tensors.
 #pragma once
 
 #include <nkernels/cpp/encoded_view.hpp>
@@ -32,6 +33,7 @@ class EncodedPackView : public detail::RowRange<EncodedPackView> {
     explicit EncodedPackView(const void *trusted) { check(nk_packed_view(trusted, &matrix_)); }
 
     static std::optional<Gguf> plain_gguf(const nk_packed_info_t &info) noexcept {
+        if (info.kind == NK_PACK_MATRIX && info.type == NK_TYPE_E4M3) return Gguf::F8_E4M3;
         if (info.kind != NK_PACK_MATRIX || !is_activation(info.type)) return std::nullopt;
         return info.type == NK_TYPE_F32 ? Gguf::F32 : (info.type == NK_TYPE_F16 ? Gguf::F16 : Gguf::BF16);
     }

@@ -52,7 +52,8 @@ class EncodedView : public detail::RowRange<EncodedView> {
     using value_type = f32;
 
     // A scaled or affine matrix, in the shape of its codes.
-    EncodedView(const Format &format, const EncodedParts &parts) : EncodedView(format, parts, nullptr) {}
+    EncodedView(const Format &format, const EncodedParts &parts)
+        : EncodedView(format, parts, parts.codes_.rows, parts.codes_.columns, nullptr) {}
 
     // The GGUF tensor that fills the bytes exactly, such as those of a mapped file.
     EncodedView(Gguf type, const void *data, std::size_t bytes, std::size_t rows, std::size_t columns)
@@ -89,17 +90,6 @@ class EncodedView : public detail::RowRange<EncodedView> {
 
   protected:
     // `kept` lives as long as the view and its copies.
-    EncodedView(const Format &format, const EncodedParts &parts, std::shared_ptr<const void> kept)
-        : EncodedView(format, parts, parts.codes_.rows, parts.codes_.columns, std::move(kept)) {}
-
-  private:
-    struct Shared {
-        nk_format_t format;
-        EncodedParts parts;
-        std::shared_ptr<const void> kept;
-        nk_encoded_t encoded;
-    };
-
     EncodedView(const Format &format, const EncodedParts &parts, std::size_t rows, std::size_t columns,
                 std::shared_ptr<const void> kept) {
         const auto shared = std::make_shared<Shared>(Shared{format.descriptor(), parts, std::move(kept), {}});
@@ -117,6 +107,14 @@ class EncodedView : public detail::RowRange<EncodedView> {
         shared_ = shared;
         pack_size(); // holds the parts against the format and the shape
     }
+
+  private:
+    struct Shared {
+        nk_format_t format;
+        EncodedParts parts;
+        std::shared_ptr<const void> kept;
+        nk_encoded_t encoded;
+    };
 
     std::shared_ptr<const void> shared_;
 };

@@ -27,13 +27,23 @@ enum class Gguf : nk_gguf_t {
     Q4_K = NK_GGUF_Q4_K,
     Q5_K = NK_GGUF_Q5_K,
     Q6_K = NK_GGUF_Q6_K,
+    IQ2_XXS = NK_GGUF_IQ2_XXS,
+    IQ2_XS = NK_GGUF_IQ2_XS,
+    IQ3_XXS = NK_GGUF_IQ3_XXS,
+    IQ1_S = NK_GGUF_IQ1_S,
     IQ4_NL = NK_GGUF_IQ4_NL,
+    IQ3_S = NK_GGUF_IQ3_S,
+    IQ2_S = NK_GGUF_IQ2_S,
     IQ4_XS = NK_GGUF_IQ4_XS,
+    IQ1_M = NK_GGUF_IQ1_M,
     BF16 = NK_GGUF_BF16,
     TQ1_0 = NK_GGUF_TQ1_0,
     TQ2_0 = NK_GGUF_TQ2_0,
     MXFP4 = NK_GGUF_MXFP4,
     NVFP4 = NK_GGUF_NVFP4,
+    Q1_0 = NK_GGUF_Q1_0,
+    Q2_0 = NK_GGUF_Q2_0,
+    F8_E4M3 = NK_GGUF_F8_E4M3,
     // end of generated lines
 };
 

@@ -15,13 +15,14 @@ enum class Precision : nk_precision_t {
     // generate `{lower} = {constant},` for NK_PRECISION_(.*)
     exact = NK_PRECISION_EXACT,
     int8 = NK_PRECISION_INT8,
+    fast = NK_PRECISION_FAST,
     // end of generated lines
 };
 
 // The settings. At first they are the exact product alone. They own their lists, and borrow their bias and adapters.
 class Matmul {
   public:
-    // How left rows meet GGUF blocks.
+    // Whether left rows are rounded to int8, as matmul.h explains.
     Matmul &precision(Precision chosen) noexcept { return set(precision_, chosen); }
     Matmul &activation(Activation chosen) noexcept { return set(activation_, chosen); }
 

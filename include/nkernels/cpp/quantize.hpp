@@ -1,4 +1,4 @@
-// Quantizing to scaled and affine formats, into a matrix that owns its parts or into the caller's.
+// Quantizing to scaled and affine formats or to Q8_0 and Q4_0, into a matrix that owns its parts or into the caller's.
 #pragma once
 
 #include <nkernels/cpp/encoded_view.hpp>
@@ -48,11 +48,17 @@ class Quantize {
 
     nk_type_t code_type() const {
         if (is_affine()) return format_.code;
-        if (format_.encoding != NK_ENCODING_SCALED)
-            throw Error(NK_ERROR_UNSUPPORTED_TYPE, "the format is not scaled or affine");
+        if (format_.encoding != NK_ENCODING_SCALED) return NK_TYPE_U8;
         const bool is_narrow = format_.code == NK_FLOAT_CUSTOM ? i64{format_.exponent_bits} + format_.mantissa_bits < 4
                                                                : format_.code == NK_FLOAT_E2M1;
         return is_narrow ? NK_TYPE_U4 : NK_TYPE_U8;
+    }
+
+    // For GGUF, these are the bytes of a row's blocks. nk_quantize refuses a depth that leaves a part of one.
+    std::size_t code_columns(std::size_t depth) const {
+        if (format_.encoding != NK_ENCODING_GGUF) return depth;
+        const nk_gguf_info_t info = gguf_info(static_cast<Gguf>(format_.code));
+        return depth / info.block_elements * info.block_bytes;
     }
 
     std::size_t blocks(std::size_t depth) const noexcept {
@@ -69,7 +75,7 @@ class Quantize {
 
 // What a Quantized matrix holds, for saving. A part that its format lacks is empty.
 struct QuantizedParts {
-    View<const u8> codes;                         // bytes: codes of 4 bits or fewer come two to one, the first low
+    View<const u8> codes;                         // GGUF blocks, or codes; those of up to 4 bits share a byte
     std::optional<View<const f32>> scales;        // of a tensor, of rows or of affine blocks
     std::optional<View<const u8>> scale_codes;    // of MX or NVFP4 blocks
     std::optional<View<const f32>> zeros;         // of affine blocks
@@ -93,17 +99,18 @@ class Quantized : public EncodedView {
         std::optional<MatrixFor<f32, Allocator>> scales, zeros, global_scales;
     };
 
-    Quantized(const Format &format, const QuantizedParts &parts, const EncodedParts &typed,
+    Quantized(const Format &format, const QuantizedParts &parts, const EncodedParts &typed, std::size_t depth,
               std::shared_ptr<const void> owned)
-        : EncodedView(format, typed, std::move(owned)), format_(format), parts_(parts) {}
+        : EncodedView(format, typed, typed.codes_.rows, depth, std::move(owned)), format_(format), parts_(parts) {}
 
     template <class Allocator>
     static void allocate(Owned<Allocator> &owned, const Quantize &settings, std::size_t rows, std::size_t depth,
                          const Allocator &allocator) {
         const std::size_t blocks = settings.blocks(depth);
         const nk_scaling_t scaling = settings.format_.scaling;
-        owned.codes.emplace(rows, nk_type_bits(settings.code_type()) == 4 ? objects_per_row<u4>(depth) : depth,
-                            allocator);
+        owned.codes.emplace(
+            rows, nk_type_bits(settings.code_type()) == 4 ? objects_per_row<u4>(depth) : settings.code_columns(depth),
+            allocator);
         if (settings.is_affine())
             owned.scales.emplace(rows, blocks, allocator);
         else if (scaling == NK_SCALING_TENSOR || scaling == NK_SCALING_ROW)
@@ -122,7 +129,7 @@ class Quantized : public EncodedView {
         const auto output = [](auto &part) { return part ? std::optional(part->output()) : std::nullopt; };
         nk_output_t codes = owned->codes->output();
         codes.type = settings.code_type();
-        codes.columns = source.columns;
+        codes.columns = settings.code_columns(source.columns);
         const auto scales = owned->scales ? output(owned->scales) : output(owned->scale_codes);
         const auto zeros = output(owned->zeros), globals = output(owned->global_scales);
         using detail::address;
@@ -133,7 +140,7 @@ class Quantized : public EncodedView {
         const QuantizedParts parts{*view(owned->codes), view(owned->scales), view(owned->scale_codes),
                                    view(owned->zeros), view(owned->global_scales)};
         // From here on the global scale is a part.
-        return {Format(settings.format_).global_scale(0), parts, typed(parts, codes), owned};
+        return {Format(settings.format_).global_scale(0), parts, typed(parts, codes), source.columns, owned};
     }
 
     static EncodedParts typed(const QuantizedParts &parts, const nk_output_t &codes) {

@@ -1,4 +1,4 @@
-//! Quantizing to scaled and affine formats, into a matrix that owns its parts or into the caller's.
+//! Quantizing to scaled and affine formats or to Q8_0 and Q4_0, into a matrix that owns its parts or into the caller's.
 
 use crate::error::{fail, Result, Status};
 use crate::view::{address, Describe};
@@ -8,7 +8,7 @@ use crate::{
 };
 use std::marker::PhantomData;
 
-/// `source` in a scaled or affine format: [`Quantize`] with its defaults.
+/// `source` in a scaled or affine format, or in GGUF's `Q8_0` or `Q4_0`: [`Quantize`] with its defaults.
 pub fn quantize(source: &impl Rows<Element = impl Element>, format: Format, options: Options) -> Result<Quantized> {
     Quantize::new(format).run(source, options)
 }
@@ -90,7 +90,7 @@ impl Quantize {
         let (rows, depth) = source.shape();
         let mut owned = self.allocate(rows, depth)?;
         let mut codes = owned.codes.view_mut().describe();
-        (codes.r#type, codes.columns) = (self.code_type(), depth);
+        (codes.r#type, codes.columns) = (self.code_type(), self.code_columns(depth)?);
         let describe = |part: &mut Option<Matrix<f32>>| part.as_mut().map(|part| part.view_mut().describe());
         let targets = EncodedPartsMut {
             codes,
@@ -101,7 +101,10 @@ impl Quantize {
         };
         targets.quantize(source, self.format, options.whole()?)?;
 
-        let view = EncodedView::new(self.stored_format(), owned.parts(self.code_type(), depth)?)?;
+        let view = match self.format {
+            Format::Gguf(gguf) => EncodedView::gguf(gguf, owned.codes.as_slice(), rows, depth)?,
+            _ => EncodedView::new(self.stored_format(), owned.parts(self.code_type(), depth)?)?,
+        };
         // SAFETY: the view points into heap blocks of `owned`, which `Quantized` keeps unchanged for as long as the
         // view, and it lends the view for no longer than itself.
         let view = unsafe { std::mem::transmute::<EncodedView<'_>, EncodedView<'static>>(view) };
@@ -129,6 +132,14 @@ impl Quantize {
         }
     }
 
+    /// For GGUF, these are the bytes of a row's blocks. The library refuses a depth that leaves a part of one.
+    fn code_columns(&self, depth: usize) -> Result<usize> {
+        match self.format {
+            Format::Gguf(gguf) => gguf.info().map(|info| depth / info.block_elements * info.block_bytes),
+            _ => Ok(depth),
+        }
+    }
+
     fn allocate(&self, rows: usize, depth: usize) -> Result<Owned> {
         let blocks = |block: usize, usual: usize| {
             let block = if block == 0 { usual } else { block };
@@ -144,14 +155,15 @@ impl Quantize {
                 Scaling::Nvfp4 => (None, Some(blocks(block, sys::NK_NVFP4_BLOCK)), for_slabs),
             },
             Format::Affine { block, .. } => (Some(blocks(block, depth.max(1))), None, None),
-            other => return fail(Status::UnsupportedType, format!("the format is {other:?}, not scaled or affine")),
+            Format::Gguf(_) => (None, None, None),
+            other => return fail(Status::UnsupportedType, format!("the library does not quantize to {other:?}")),
         };
         if self.has_zeros && !matches!(self.format, Format::Affine { .. }) {
             return fail(Status::InvalidOption, "the settings ask for zeros, which only an affine format has");
         }
         let is_narrow = matches!(self.code_type(), sys::NK_TYPE_I4 | sys::NK_TYPE_U4);
         Ok(Owned {
-            codes: Matrix::zeros(rows, if is_narrow { depth - depth / 2 } else { depth })?,
+            codes: Matrix::zeros(rows, if is_narrow { depth - depth / 2 } else { self.code_columns(depth)? })?,
             scales: optional(scales)?,
             scale_codes: optional(scale_codes)?,
             zeros: optional(scales.filter(|_| self.has_zeros))?,
@@ -193,7 +205,7 @@ impl Owned {
     }
 }
 
-/// A scaled or affine matrix that owns its parts. No view outlives it:
+/// A quantized matrix that owns its parts. No view outlives it:
 /// ```compile_fail,E0505
 /// # use nkernels::*;
 /// fn free(quantized: Quantized) {
@@ -215,12 +227,13 @@ impl Quantized {
         &self.view
     }
 
-    /// The format with which [`EncodedView::new`] reads the parts.
+    /// The format with which [`EncodedView::new`] or [`EncodedView::gguf`] reads the parts.
     pub fn format(&self) -> Format {
         self.format
     }
 
-    /// The bytes of each row's codes. Codes of 4 bits or fewer come two to a byte, the first in the low nibble.
+    /// The bytes of each row's GGUF blocks or codes. Codes of 4 bits or fewer come two to a byte, the first in the low
+    /// nibble.
     pub fn codes(&self) -> &Matrix<u8> {
         &self.owned.codes
     }

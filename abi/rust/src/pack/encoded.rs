@@ -7,7 +7,7 @@ use crate::view::Describe;
 use crate::{private::Sealed, sys, Allocator, Encoded, Format, Gguf, Global, Options, Rows};
 use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
-/// Encoded rows, which cannot be edited. GGUF's F32, F16 and BF16 make a plain pack, which this kind admits too, so
+/// Encoded rows, which cannot be edited. GGUF's plain types make a plain pack, which this kind admits too, so
 /// that one type holds all the tensors of a file.
 #[derive(Clone, Copy, Debug)]
 pub enum EncodedKind {}
@@ -32,6 +32,7 @@ pub(super) fn plain_gguf(header: &sys::nk_packed_info_t) -> Option<Gguf> {
         (sys::NK_PACK_MATRIX, sys::NK_TYPE_F32) => Some(Gguf::F32),
         (sys::NK_PACK_MATRIX, sys::NK_TYPE_F16) => Some(Gguf::F16),
         (sys::NK_PACK_MATRIX, sys::NK_TYPE_BF16) => Some(Gguf::BF16),
+        (sys::NK_PACK_MATRIX, sys::NK_TYPE_E4M3) => Some(Gguf::F8_E4M3),
         _ => None,
     }
 }

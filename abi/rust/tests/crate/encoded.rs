@@ -102,7 +102,8 @@ fn every_format_quantizes_and_packs() -> Result<()> {
             assert_eq!(quantize(&Matrix::<f32>::zeros(rows, depth)?, format, Options::new())?.shape(), (rows, depth));
         }
     }
-    assert_eq!(status(quantize(&source, Format::Gguf(Gguf::Q4_0), Options::new())), Status::UnsupportedType);
+    assert_eq!(status(quantize(&source, Format::Gguf(Gguf::Q4_K), Options::new())), Status::UnsupportedType);
+    assert_eq!(status(quantize(&source, Format::Gguf(Gguf::Q4_0), Options::new())), Status::ShapeMismatch);
     assert_eq!(status(quantize(&source, Format::MXFP4, Options::new().part(0, 2))), Status::InvalidOption);
     Ok(())
 }

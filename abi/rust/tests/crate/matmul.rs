@@ -99,3 +99,18 @@ fn a_bank_may_share_one_tensor_scale() -> Result<()> {
     assert_eq!(layer.run_grouped(&x, &bank, 1, Routing::new(first), Options::new().bank_scale())?[0], [4.0]);
     Ok(())
 }
+
+#[test]
+fn weights_are_quantized_for_the_fast_precision() -> Result<()> {
+    let (x, w) = (sample::<f32>(1, 3, 64), sample::<f32>(2, 5, 64));
+    let rounded = dequantized(&quantize(&x, Format::affine(Integer::I8, 32), Options::new())?);
+    for format in [Format::Gguf(Gguf::Q8_0), Format::Gguf(Gguf::Q4_0), Format::affine(Integer::U4, 32), Format::MXFP4] {
+        let weights = quantize(&w, format, Options::new())?;
+        assert_close(convert(&weights, Options::new())?.as_slice(), &decode(&w).concat(), 0.25);
+        let y = Matmul::new().precision(Precision::Fast).run(&x, &weights, Options::new())?;
+        assert_close(y.as_slice(), &products(&rounded, &dequantized(&weights)), F32_ERROR);
+    }
+    let plain = EncodedPackedMatrix::new(&EncodedView::gguf(Gguf::F8_E4M3, &[0x40], 1, 1)?, Options::new())?;
+    assert_eq!((plain.format()?, dequantized(&plain)), (Format::Gguf(Gguf::F8_E4M3), vec![vec![2.0]]));
+    Ok(())
+}
