@@ -19,15 +19,6 @@ inline constexpr size_t longest_run = 8; // in sub-blocks, so that an integer su
 // The next strip is prefetched at this many places at once. With one left row, four measured 4% faster than two.
 inline constexpr size_t fetch_streams = 4;
 
-#ifndef DIST
-#define DIST 2048
-#endif
-#ifndef PF
-#define PF prefetch_near
-#endif
-// How far ahead a single row prefetches in each of its two panels. That keeps 4 KiB in flight.
-inline constexpr size_t row_fetch_distance = DIST;
-
 // What a call prefetches while it works: `bytes` of each of the fetch_streams streams, which are `stride` bytes apart.
 struct Upcoming {
     uintptr_t first = 0;

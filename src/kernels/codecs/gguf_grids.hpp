@@ -8,9 +8,6 @@
 #include "formats/gguf_grids.hpp"
 #include "kernels/codecs/gguf.hpp"
 
-#ifndef MOST_HALVED
-#define MOST_HALVED 2048
-#endif
 namespace nk::NK_ISA {
 
 // Replaces some vectors of indices by their entries among `count`, by halving those until they fit two registers.
@@ -52,8 +49,9 @@ NK_INLINE Vector<uint16_t, bytes> look_up_singly(const uint16_t *entries, const 
 template <size_t count, size_t levels, size_t vectors>
 NK_INLINE void look_up_entries(const GgufGrid<count, levels> &grid, const U32 (&indices)[vectors],
                                U32 (&found)[vectors]) {
+    // With more than 1024 entries, halving is no faster on Zen 5, and its shuffle costs more on Intel.
     // `opaque` keeps the compiler from loading the whole table ahead of the loop, only to spill it.
-    if constexpr (has.half_tables && count <= MOST_HALVED)
+    if constexpr (has.half_tables && count <= 1024)
         look_up_by_halving<count>(opaque(+grid.entries), indices, found);
     else {
         NK_UNROLL

@@ -19,7 +19,7 @@ struct CodeWalk {
     // Inverting the top bit of a signed code adds this much to it.
     static constexpr int signed_offset = 1 << (bits - 1);
 
-    template <size_t width, bool is_one_row>
+    template <size_t width>
     struct Reader {
         static constexpr size_t together = per_byte;
         const CodePiece::Panel *panels;
@@ -34,19 +34,7 @@ struct CodeWalk {
         }
         NK_INLINE size_t lane_offset(size_t vector) const { return (column + vector * lanes) % panel_lanes * 4; }
 
-        NK_INLINE void begin(size_t index) const {
-            fetcher.take_turn();
-            NK_UNROLL
-            for (size_t vector = 0; vector < (is_one_row ? width : 0); ++vector) {
-                if (lane_offset(vector) != 0) continue;
-                const CodePiece::Panel &own = panel(vector);
-                fetch_ahead<sub_block_bytes>(own.codes + (first + index) * sub_block_bytes);
-                if (index != 0) continue;
-                fetch_ahead<1, row_fetch_distance / 4>(own.scales + (is_affine ? scale : scale / 4) * line_bytes);
-                if (is_affine && own.zeros != nullptr)
-                    fetch_ahead<1, row_fetch_distance / 4>(own.zeros + scale * line_bytes);
-            }
-        }
+        NK_INLINE void begin(size_t) const { fetcher.take_turn(); }
 
         NK_INLINE void read(size_t index, size_t step, size_t vector, U32 (*planes)[CodeForm::planes]) const {
             const Byte *const sub_block = panel(vector).codes + (first + index) * sub_block_bytes + lane_offset(vector);
@@ -87,7 +75,7 @@ struct CodeWalk {
             NK_UNROLL
             for (size_t column = 0; column < block_strip_columns; column += Sink::width * lanes) {
                 auto pass = sink.open(column, first);
-                Reader<Sink::width, Sink::is_one_row> reader{panels, column, first, scale, flip, fetcher};
+                Reader<Sink::width> reader{panels, column, first, scale, flip, fetcher};
                 pass.add_run(reader, count, is_affine && runs.has_zeros);
                 pass.close();
             }

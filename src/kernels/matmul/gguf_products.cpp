@@ -3,9 +3,6 @@
 #include "kernels/codecs/gguf_grids.hpp"
 #include "kernels/matmul/rounded_tile.hpp"
 
-#ifndef UNROLL
-#define UNROLL (vector_bytes == 32)
-#endif
 namespace nk::NK_ISA {
 namespace {
 
@@ -18,23 +15,14 @@ struct BlockWalk {
                           Codes::has_minimum ? Scaling::with_minimum : Scaling::from_origin>;
 
     // Every run is one sub-block.
-    template <size_t width, bool is_one_row>
+    template <size_t width>
     struct Reader {
         static constexpr size_t together = Codes::together;
         const GgufBlock (&blocks)[width];
         size_t sub_block;
         Fetcher &fetcher;
 
-        NK_INLINE void begin(size_t) const {
-            fetcher.take_turn();
-            // A share that is no whole number of lines overlaps the next.
-            constexpr size_t share = type.words() * line_bytes / sub_blocks;
-            NK_UNROLL
-            for (size_t vector = 0; vector < (is_one_row ? width : 0); vector += panel_lanes / lanes) {
-                fetch_ahead<share>(blocks[vector].words + sub_block * share);
-                if (sub_block == 0) fetch_ahead<type.heads, row_fetch_distance / 4>(blocks[vector].heads);
-            }
-        }
+        NK_INLINE void begin(size_t) const { fetcher.take_turn(); }
 
         NK_INLINE void read(size_t, size_t first, size_t vector, U32 (*planes)[CodeForm::planes]) const {
             U32 codes[together];
@@ -70,12 +58,12 @@ struct BlockWalk {
             }
             auto pass = sink.open(column, first);
             const auto add = [&](size_t sub_block) __attribute__((always_inline)) {
-                Reader<Sink::width, Sink::is_one_row> reader{blocks, sub_block, fetcher};
+                Reader<Sink::width> reader{blocks, sub_block, fetcher};
                 pass.add_run(reader, 1, false);
             };
             // A single row's time goes mostly to decoding. Unrolling makes every shift a constant, and lets the
             // sub-blocks share the decoding of their scales. A grid's lookups would make that too long.
-            if constexpr (Sink::is_one_row && has.byte_pairs && Codes::together == 1 && UNROLL) {
+            if constexpr (Sink::is_one_row && has.byte_pairs && Codes::together == 1) {
                 NK_UNROLL
                 for (size_t sub_block = 0; sub_block < sub_blocks; ++sub_block) add(sub_block);
             } else {

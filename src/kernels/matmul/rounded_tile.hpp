@@ -43,14 +43,6 @@ class Fetcher {
     size_t step_;
 };
 
-// A single row reads a pack faster if it prefetches a little ahead in each panel, rather than a whole strip ahead. This
-// asks for the lines that lie `distance` beyond `bytes` from `place` on.
-template <size_t bytes, size_t distance = row_fetch_distance>
-NK_INLINE void fetch_ahead(const Byte *place) {
-    NK_UNROLL
-    for (size_t at = 0; at < bytes; at += line_bytes) PF(reinterpret_cast<uintptr_t>(place) + distance + at);
-}
-
 // The totals of `height` rows by `width` vectors. Unless it `keeps` them in registers, they stay in memory.
 template <class AnyForm, size_t height, size_t width, bool keeps>
 class RoundedTile {

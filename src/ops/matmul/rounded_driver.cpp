@@ -45,12 +45,6 @@ Upcoming strip_bytes(const Matrix &right, size_t lane) {
     return {reinterpret_cast<uintptr_t>(first), bytes, bytes};
 }
 
-// A single row prefetches within its own panels, and so needs only the start of the next two. Streams 1 and 3 lie in
-// their middles, and are wasted.
-Upcoming starts_of(const Upcoming &strip) {
-    return {strip.first, strip.stride, smaller(strip.bytes, row_fetch_distance / 2)};
-}
-
 // Splits off the first `bytes` of each stream.
 Upcoming take(Upcoming &upcoming, size_t bytes) {
     const Upcoming some{upcoming.first, upcoming.stride, smaller(bytes, upcoming.bytes)};
@@ -180,7 +174,6 @@ void RoundedDriver::multiply(const Matrix &right, dots::Client &client) const {
     for (size_t lane = 0; lane < right.first_lane + right.rows; lane += block_strip_columns) {
         const dots::Strip strip = dots::Strip::at(right, lane, block_strip_columns);
         Upcoming upcoming = strip_bytes(right, lane + block_strip_columns);
-        if (rows_ == 1 && encoded.codes.packed && upcoming.bytes != 0) upcoming = starts_of(upcoming);
         const size_t share = divide_up(upcoming.bytes, all.end);
         for (size_t panel = 0; panel < 2 && encoded.is_gguf(); ++panel)
             piece.blocks[panel] = encoded::gguf_panel(right, lane + smaller(panel, strip.panels - 1) * panel_lanes);
