@@ -71,7 +71,8 @@ def reference_table(grid: Grid, levels: list[int], entries: list[list[int]]) -> 
 
 def sources() -> dict[str, str]:
     recovered = [(grid, *recover(grid)) for grid in GRIDS]
-    library = f"""// The grids of GGUF's IQ1, IQ2 and IQ3 types: fixed lists of short vectors, from which a block chooses by index.
+    library = f"""\
+// The grids of GGUF's IQ1, IQ2 and IQ3 types: fixed lists of short vectors, from which a block chooses by index.
 //
 {NOTICE}#pragma once
 
