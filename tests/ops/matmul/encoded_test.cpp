@@ -195,7 +195,7 @@ TEST_CASE("Every scaling quantizes and dequantizes as specified, in any blocks a
     }
 }
 
-TEST_CASE("Q8_0 and Q4_0 blocks have the specified bytes, from a source of any type", "[matmul][quick]") {
+TEST_CASE("Q8_0 and Q4_0 blocks have the specified bytes, from a source of any type", "[matmul]") {
     Random random(609);
     Matrix source = uneven_matrix(random, 21, 32 * 19);
     source.put_rows(0, Matrix(NK_TYPE_F32, 1, source.columns));
