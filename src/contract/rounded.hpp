@@ -13,7 +13,7 @@
 
 namespace nk {
 
-inline constexpr size_t block_strip_columns = 2 * panel_lanes;
+inline constexpr size_t rounded_strip_columns = 2 * panel_lanes;
 inline constexpr size_t longest_run = 8; // in sub-blocks, so that an integer sum is exact in f32
 
 // The next strip is prefetched at this many places at once. With one left row, four measured 4% faster than two.
@@ -57,7 +57,7 @@ struct StagedProduct {
     size_t rows;
     const Byte *staged;
     size_t sub_blocks;
-    Byte *totals;   // [rows][block_strip_columns] f32
+    Byte *totals;   // [rows][rounded_strip_columns] f32
     bool continues; // whether `totals` holds those of the earlier pieces
 };
 

@@ -1,7 +1,7 @@
-// The tuning record: every size and threshold by which operations fit their work to a CPU's caches. dispatch/tuning.cpp
-// chooses it at load. No size here changes a bit of any result.
+// The tuning record: the main sizes and thresholds by which operations fit their work to a CPU's caches.
+// dispatch/tuning.cpp chooses it at load. No size here changes a bit of any result.
 //
-// Register tiles are fixed when the kernels are compiled, so their shapes are in kernels/engines/ instead.
+// Register tiles are fixed when the kernels are compiled, so their shapes are in kernels/ instead.
 #pragma once
 
 #include "base/basics.hpp"
@@ -14,7 +14,8 @@ struct Tuning {
     // Each of these is a share of the second-level cache, for data that stays there while something else streams past.
     size_t left_block_bytes = 0; // the prepared left rows of a product, MC x KC
     size_t strip_bytes = 0;      // one strip of right panels, KC x NR; the prefetched next strip takes as much again
-    // A pack of up to this size stays in the cache itself. The left rows then stream past it, in blocks of strip_bytes.
+    // A pack of up to this size stays in the cache itself. The left rows then stream past it, in blocks of half
+    // of strip_bytes.
     size_t resident_pack_bytes = 0;
     size_t gemm_block_bytes = 0;       // the block of gemm's right operand, KC x NC, while the left rows stream
     size_t attention_block_bytes = 0;  // the queries and results of a block of rows, while the keys stream
@@ -39,7 +40,7 @@ struct Tuning {
     // At the precisions int8 and fast, a staged piece of the weights stays in a first-level cache of 32 KiB.
     size_t staged_piece_bytes = 27 << 10;
     // The limits on a block of left rows that are rounded to int8. Each block decodes all the weights again, which for
-    // a grid takes as long as 10 to 20 rows do.
+    // an IQ type takes as long as 10 to 20 rows do.
     size_t rounded_block_bytes = size_t{2} << 20;
     size_t most_rounded_rows = 384;
 

@@ -39,7 +39,7 @@ struct Matrix {
     void (*decode_panel)(const KernelTable &, const Matrix &, size_t lane, Range depth, Byte *floats) = nullptr;
 
     [[nodiscard]] Matrix gather(ConstGrid some_ids, size_t count) const {
-        return {{}, type, count, columns, false, 0, this, some_ids};
+        return {.grid = {}, .type = type, .rows = count, .columns = columns, .gathered_from = this, .ids = some_ids};
     }
     [[nodiscard]] Matrix gather(const int64_t *some_ids, size_t count) const {
         return gather({reinterpret_cast<const Byte *>(some_ids), 0, sizeof(int64_t)}, count);

@@ -132,7 +132,7 @@ struct SignedGrid : GridCodec<Type, grid, length, GgufShape<2 * top, top, parts>
     // Codes for the field at `shift` of an index. If the index has a sign, that is its bit 3.
     static constexpr ByteTable codes_of(int shift, bool has_sign) {
         return make_byte_table([=](int index) {
-            const int level = grid.levels[(index >> shift & (bits == 2 ? 3 : 7)) % sizeof grid.levels];
+            const int8_t level = grid.levels[(index >> shift & (bits == 2 ? 3 : 7)) % sizeof grid.levels];
             return top + (has_sign && index >= 8 ? -level : level);
         });
     }

@@ -73,7 +73,7 @@ struct CodeWalk {
         for (size_t first = 0, end = piece.sub_blocks; first < end;) {
             const size_t count = is_affine ? smaller(runs.length, end - first) : 1;
             NK_UNROLL
-            for (size_t column = 0; column < block_strip_columns; column += Sink::width * lanes) {
+            for (size_t column = 0; column < rounded_strip_columns; column += Sink::width * lanes) {
                 auto pass = sink.open(column, first);
                 Reader<Sink::width> reader{panels, column, first, scale, flip, fetcher};
                 pass.add_run(reader, count, is_affine && runs.has_zeros);

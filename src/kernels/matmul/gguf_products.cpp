@@ -49,7 +49,7 @@ struct BlockWalk {
     template <class Sink>
     NK_INLINE static void add_block(const GgufBlock (&panels)[2], size_t first, const Sink &sink, Fetcher &fetcher) {
 #pragma GCC unroll 1
-        for (size_t column = 0; column < block_strip_columns; column += Sink::width * lanes) {
+        for (size_t column = 0; column < rounded_strip_columns; column += Sink::width * lanes) {
             GgufBlock blocks[Sink::width];
             NK_UNROLL
             for (size_t vector = 0; vector < Sink::width; ++vector) {
@@ -62,7 +62,7 @@ struct BlockWalk {
                 pass.add_run(reader, 1, false);
             };
             // A single row's time goes mostly to decoding. Unrolling makes every shift a constant, and lets the
-            // sub-blocks share the decoding of their scales. A grid's lookups would make that too long.
+            // sub-blocks share the decoding of their scales. An IQ type's lookups would make that too long.
             if constexpr (Sink::is_one_row && has.byte_pairs && Codes::together == 1) {
                 NK_UNROLL
                 for (size_t sub_block = 0; sub_block < sub_blocks; ++sub_block) add(sub_block);

@@ -50,8 +50,8 @@ struct Form {
                                   : codes >> static_cast<int>(8 * which) & 0x00FF00FF;
     }
 
-    // One sub-block of a left row, with its codes in the order of the weights' steps. The other fields count only in
-    // the first record of a run, and are about all of it.
+    // One sub-block of a left row, with its codes in the order of the weights' steps. Only a run's first record uses
+    // the other fields, which describe the whole run.
     struct Record {
         int8_t codes[sub_block_elements];
         float scale;
@@ -62,7 +62,7 @@ struct Form {
     };
 };
 
-// The least bound on codes that changes the instructions, so that types share their Form and so their tiles.
+// Rounds a type's largest code up to the next limit at which the instructions change, so that types share a Form.
 constexpr int code_class(int largest) {
     if (!has.like_signs && (has.int8_quads || !has.byte_pairs)) return UINT8_MAX;
     int bound = has.like_signs ? INT8_MAX : 15;

@@ -1,5 +1,6 @@
 // The micro-kernel for left rows that are rounded to int8. For each run, it sums the products of codes in integer
-// registers, and then scales those sums into f32 totals, which are in registers too where there are 32:
+// registers, and then scales those sums into f32 totals, which stay in registers too for one row, or if the
+// Form keeps_totals:
 //
 //                                      `width` vectors of columns
 //                                      [8 steps of 4 codes] ... [factors]
@@ -7,7 +8,8 @@
 //     ...                                    ...                       ...
 //     row 5  [32 codes | scale | ..]   [ sums ][ sums ]   ->   [ totals ][ totals ]
 //
-// The weights come from a Reader, which stands at the start of a run:
+// A step is four codes of each column, and rounded_records.hpp defines planes and parts. The weights come from a
+// Reader, which decodes `together` steps at once and stands at the start of a run:
 //
 //     begin(index)                        is called before sub-block `index` of the run, to prefetch
 //     read(index, first, vector, codes)   writes the planes of `together` steps of that sub-block
@@ -65,6 +67,7 @@ class RoundedTile {
     // Adds a run of `count` sub-blocks, whose left records are [count][height].
     template <class Reader>
     NK_INLINE void add_run(Reader &reader, const Byte *records, size_t count, bool has_zeros) {
+        assert(count != 0 && count <= (AnyForm::has_long_runs ? longest_run : 1));
         Sums sums;
         U32 codes[width][larger(Reader::together, has.lane_operands ? 2 : 1)][planes];
         if constexpr (AnyForm::has_long_runs) {
@@ -94,7 +97,7 @@ class RoundedTile {
     static constexpr size_t part_steps = 8 / AnyForm::parts;
 
     NK_INLINE Byte *place(size_t index) const {
-        return stored_ + index / width * block_strip_columns * sizeof(float) + index % width * vector_bytes;
+        return stored_ + index / width * rounded_strip_columns * sizeof(float) + index % width * vector_bytes;
     }
     NK_INLINE static U32 term(const Byte *records, size_t row, size_t index) {
         return load_repeated<4>(records + row * sizeof(Record) + offsetof(Record, terms) + 4 * index);
@@ -201,7 +204,7 @@ class RoundedTile {
 template <class AnyForm>
 struct StagedSubBlock {
     static constexpr size_t terms = AnyForm::scaling == Scaling::with_minimum ? 3 : 2;
-    static constexpr size_t passes = block_strip_columns / lanes / AnyForm::width;
+    static constexpr size_t passes = rounded_strip_columns / lanes / AnyForm::width;
 
     U32 codes[8][AnyForm::width][AnyForm::planes];
     F32 factors[AnyForm::parts][AnyForm::width][terms]; // only in the first sub-block of a run
@@ -247,9 +250,9 @@ template <class AnyForm, size_t height>
     for (; row + height <= product.rows; row += height) {
         const auto *staged = reinterpret_cast<const Staged *>(product.staged);
 #pragma GCC unroll 1
-        for (size_t column = 0; column < block_strip_columns; column += AnyForm::width * lanes) {
+        for (size_t column = 0; column < rounded_strip_columns; column += AnyForm::width * lanes) {
             RoundedTile<AnyForm, height, AnyForm::width, AnyForm::keeps_totals> tile(
-                product.totals + (row * block_strip_columns + column) * sizeof(float), product.continues);
+                product.totals + (row * rounded_strip_columns + column) * sizeof(float), product.continues);
             const Byte *records = product.records + row * product.sub_blocks * record_bytes;
             size_t remaining = product.sub_blocks;
             do {
@@ -356,12 +359,12 @@ constexpr RoundedKernel make_rounded_kernel(decltype(RoundedKernel::lay) lay) {
         .record_bytes = sizeof(typename AnyForm::Record),
         .multiply_row =
             [](const RightPiece &piece, const Runs &runs, const Byte *records, Byte *totals, const Upcoming &upcoming) {
-                Fetcher fetcher(upcoming, piece.sub_blocks * (block_strip_columns / lanes / RowSink<AnyForm>::width));
+                Fetcher fetcher(upcoming, piece.sub_blocks * (rounded_strip_columns / lanes / RowSink<AnyForm>::width));
                 Walk::walk(piece, runs, RowSink<AnyForm>{records, totals}, fetcher);
             },
         .stage =
             [](const RightPiece &piece, const Runs &runs, Byte *staged, const Upcoming &upcoming) {
-                Fetcher fetcher(upcoming, piece.sub_blocks * (block_strip_columns / lanes));
+                Fetcher fetcher(upcoming, piece.sub_blocks * (rounded_strip_columns / lanes));
                 Walk::walk(piece, runs, StagingSink<AnyForm>{reinterpret_cast<Staged *>(staged), piece.sub_blocks},
                            fetcher);
             },

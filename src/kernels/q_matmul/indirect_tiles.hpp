@@ -1,5 +1,10 @@
 // The kernels of indirect convolution, which find each input pixel through a pointer (see IndirectTile). They multiply
 // unsigned inputs by the signed weights of the pack, four products to a lane, and requantize from registers.
+//
+//     output pixel   pointers, one for each cell of the filter      [filters: 4 channels in each lane]
+//         0          [cell 0][cell 1] ...  -> the input's channels  [ sums ] ... [ sums ]
+//        ...                                                               ...
+//         5          [cell 0][cell 1] ...                           [ sums ] ... [ sums ]
 #pragma once
 
 #include "kernels/engines/engines.hpp"

@@ -59,7 +59,7 @@ size_t sort_slots(const Matrix &ids, int64_t *keys) {
 Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix &ids, const Matrix &weights,
                       const Execution &execution) {
     // Parts share out only columns, because an expert has few rows as it is.
-    const Range columns = execution.share({0, layer.y.columns}, block_strip_columns);
+    const Range columns = execution.share({0, layer.y.columns}, rounded_strip_columns);
     if (columns.empty() || layer.y.rows == 0) return NK_SUCCESS;
     const size_t slots = ids.rows * ids.columns;
     const bool sums = weights.type != NK_TYPE_NONE;

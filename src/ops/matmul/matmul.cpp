@@ -45,7 +45,7 @@ Status matmul(const KernelTable &table, const Layer &layer, const Execution &exe
     const Area whole{{0, layer.x.rows}, {0, layer.y.columns}};
     const Area share = execution.parts_form_grid
                            ? cell_of_part(whole, execution)
-                           : Area{whole.rows, execution.share(whole.columns, block_strip_columns)};
+                           : Area{whole.rows, execution.share(whole.columns, rounded_strip_columns)};
     return run_jobs(table, layer, {&job, 1}, share, {layer.y, 0, layer.accumulates}, execution);
 }
 

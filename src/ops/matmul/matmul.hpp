@@ -6,13 +6,13 @@
 
 namespace nk::matmul {
 
-// Computes those rows and columns of each job's batch that lie in `share`. Every batch has some.
+// Computes those rows and columns of each job's batch that lie in `share`. No batch may lie wholly outside it.
 Status run_jobs(const KernelTable &table, const Layer &layer, std::span<Job> jobs, const Area &share,
                 const Destination &destination, const Execution &execution);
 
 Status matmul(const KernelTable &table, const Layer &layer, const Execution &execution);
 
-// The ids have been checked. `weights` may have no type.
+// The ids have been checked. `weights` has NK_TYPE_NONE if the slots are not summed.
 Status grouped_matmul(const KernelTable &table, const Layer &layer, const Matrix &ids, const Matrix &weights,
                       const Execution &execution);
 

@@ -45,6 +45,7 @@ LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer)
     if (layer.w_format && layer.has_bank_scale) bank_tensor_ = encoded::TensorScale::measure(table, *layer.w_format, w);
 }
 
+// A rounded product is taken to be three times as fast.
 double LayerPlan::cycles(size_t rows, size_t columns) const {
     return dots::Product{table_, *kernel_, layer_.x, layer_.w}.cycles(rows, columns) / (rounded_ ? 3 : 1);
 }
@@ -59,7 +60,7 @@ Workload LayerPlan::workload(const Area &area) const {
     return {.rows = {.range = area.rows,
                      .most = even_size(rows, rounded_->most_rows(table_.tuning), max_tile_rows),
                      .setup = 40},
-            .columns = {.range = area.columns, .unit = block_strip_columns, .setup = 4},
+            .columns = {.range = area.columns, .unit = rounded_strip_columns, .setup = 4},
             .cycles = cycles(area.rows.size(), area.columns.size()),
             .keeps_rows = true};
 }
@@ -130,7 +131,7 @@ void Multiplier::open_rows(const Job &job, Range rows) {
         rounded_.emplace(plan_.table_, *plan_.rounded_, worker_).open_rows(left_, plan_.is_left_rounded_);
     else if (plan_.has_row_driver_ && rows.size() == 1)
         row_.emplace(plan_.table_, left_, worker_);
-    else
+    else // the product refers to right_, which `multiply` sets for each range of columns
         dense_.emplace(product_.emplace(dots::Product{plan_.table_, *plan_.kernel_, left_, right_}),
                        dense_plan_.emplace(plan_.dense_plan(job.partition.block_rows())), scratch_, worker_);
 }

@@ -38,7 +38,7 @@ Upcoming strip_bytes(const Matrix &right, size_t lane) {
     const Matrix &codes = right.encoded->codes;
     const auto stride = static_cast<size_t>(codes.grid.row_stride);
     if (lane >= end || (!codes.packed && (!codes.has_plain_rows() || stride > codes.columns + line_bytes))) return {};
-    const size_t rows = smaller(block_strip_columns, end - lane);
+    const size_t rows = smaller(rounded_strip_columns, end - lane);
     const size_t bytes = stride * (codes.packed ? divide_up(rows, panel_lanes) : rows) / fetch_streams;
     const size_t row = encoded::rows_at(right, lane).begin;
     const Byte *const first = codes.packed ? codes.panel(row / panel_lanes) : codes.grid.at(row, 0).data;
@@ -86,7 +86,7 @@ void RoundedPlan::reserve(size_t block_rows) {
     ScratchLayout scratch;
     scratch.add(quantizer.scratch_bytes);
     records = scratch.add(block_rows * sub_blocks * kernel.record_bytes);
-    totals = scratch.add(block_rows * block_strip_columns * sizeof(float));
+    totals = scratch.add(block_rows * rounded_strip_columns * sizeof(float));
     staged = scratch.add(block_rows > 1 ? piece_sub_blocks * kernel.staged_bytes : 0);
     pieces = scratch.add(encoded::PieceReader::scratch_bytes(2));
     scratch_bytes = scratch.bytes();
@@ -107,6 +107,7 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
     rows_ = left.rows;
     encoded::Quantizer quantizer(table_, plan_.quantizer, scratch_);
     const RoundedKernel &kernel = plan_.kernel;
+    assert(plan_.records + rows_ * plan_.sub_blocks * kernel.record_bytes <= plan_.totals);
     Byte *const codes = scratch_ + plan_.quantizer.codes;
     Byte *const scales = scratch_ + plan_.quantizer.scales;
     const Range all{0, plan_.sub_blocks};
@@ -136,11 +137,11 @@ void RoundedDriver::open_rows(const Matrix &left, bool is_rounded) {
 void RoundedDriver::multiply_piece(const RightPiece &piece, const Runs &runs, const dots::Strip &strip,
                                    Upcoming upcoming, dots::Client &client) const {
     const RoundedKernel &kernel = plan_.kernel;
-    const Grid totals = plain_rows(scratch_ + plan_.totals, block_strip_columns * sizeof(float), NK_TYPE_F32);
+    const Grid totals = plain_rows(scratch_ + plan_.totals, rounded_strip_columns * sizeof(float), NK_TYPE_F32);
     const Byte *const records = scratch_ + plan_.records + piece.first * rows_ * kernel.record_bytes;
     const bool is_last = piece.first + piece.sub_blocks == plan_.sub_blocks;
     if (rows_ == 1) {
-        if (piece.first == 0) std::memset(totals.data, 0, block_strip_columns * sizeof(float));
+        if (piece.first == 0) std::memset(totals.data, 0, rounded_strip_columns * sizeof(float));
         kernel.multiply_row(piece, runs, records, totals.data, upcoming);
         if (is_last) client.finish(strip, {0, 1}, totals);
         return;
@@ -168,12 +169,12 @@ void RoundedDriver::multiply(const Matrix &right, dots::Client &client) const {
     runs.has_zeros = encoded.zeros.type != NK_TYPE_NONE;
     const Range all{0, plan_.sub_blocks};
     const size_t length = rows_ == 1 && (encoded.is_gguf() || reader.is_unlimited()) ? all.end : plan_.piece_sub_blocks;
-    const auto piece_cycles = static_cast<double>((rows_ + staging_rows) * length * block_strip_columns) / 2;
+    const auto piece_cycles = static_cast<double>((rows_ + staging_rows) * length * rounded_strip_columns) / 2;
     RightPiece piece{};
     if (encoded.is_gguf()) piece.transpose = table_.gguf[gguf_index(encoded.format.code)].transpose;
-    for (size_t lane = 0; lane < right.first_lane + right.rows; lane += block_strip_columns) {
-        const dots::Strip strip = dots::Strip::at(right, lane, block_strip_columns);
-        Upcoming upcoming = strip_bytes(right, lane + block_strip_columns);
+    for (size_t lane = 0; lane < right.first_lane + right.rows; lane += rounded_strip_columns) {
+        const dots::Strip strip = dots::Strip::at(right, lane, rounded_strip_columns);
+        Upcoming upcoming = strip_bytes(right, lane + rounded_strip_columns);
         const size_t share = divide_up(upcoming.bytes, all.end);
         for (size_t panel = 0; panel < 2 && encoded.is_gguf(); ++panel)
             piece.blocks[panel] = encoded::gguf_panel(right, lane + smaller(panel, strip.panels - 1) * panel_lanes);
