@@ -164,7 +164,9 @@ typedef struct nk_encoded_t {
  * becomes 1, one that would overflow a code is lowered, and that of a block with NaN or an infinity becomes NaN.
  *
  * GGUF: only Q8_0 and Q4_0, with the bytes of the gguf Python package. Their scales are f16, so a block with NaN, an
- * infinity, or a magnitude from 65,520 x 127 (Q8_0) or 65,520 x 8 (Q4_0) on has no finite values.
+ * infinity, or a magnitude from 65,520 x 127 (Q8_0) or 65,520 x 8 (Q4_0) on has no finite values. The
+ * source may instead be encoded, if it has the GGUF block type of `format`, whichever that is. Its blocks are then
+ * copied unchanged, which is how a pack gives back the bytes of its file.
  */
 nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, const nk_output_t *codes,
                         const nk_output_t *scales, const nk_output_t *zeros, const nk_output_t *global_scales,

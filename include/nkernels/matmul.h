@@ -37,8 +37,8 @@ enum {
      *   affine, blocks of any multiple of 32                 the largest of 32, 64, 128 and 256 that divides theirs
      *   e2m1 under MX or NVFP4 scaling, in the usual blocks  32
      *
-     * That includes weights which w_format rounds so. An MX scale byte below 2 counts as 0. Other weights are
-     * multiplied exactly.
+     * That includes weights which w_format rounds so. An MX scale byte below 2 counts as 0, and a weight above 2^100
+     * may give an infinity or NaN. Other weights are multiplied exactly.
      */
     NK_PRECISION_FAST = 2
 };

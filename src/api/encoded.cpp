@@ -33,7 +33,7 @@ Status read_scales(const encoded::Format &format, const Matrix &source, const nk
 
 // The codes are a matrix with a row of blocks for each row of the source, or one row of all the bytes.
 Status read_gguf_codes(const encoded::Format &format, const Matrix &source, const nk_output_t *given, Output &codes) {
-    if (format.code != NK_GGUF_Q8_0 && format.code != NK_GGUF_Q4_0)
+    if (format.code != NK_GGUF_Q8_0 && format.code != NK_GGUF_Q4_0 && source.encoded == nullptr)
         return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
                        "format is %s, but of GGUF's types the library writes only Q8_0 and Q4_0",
                        encoded::gguf_name(format.code));
@@ -81,12 +81,17 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
                         const nk_output_t *scales, const nk_output_t *zeros, const nk_output_t *global_scales,
                         const nk_options_t *options) {
     return with_options(options, 0, [&](const Call &call) {
-        Matrix values;
+        Operand operand;
+        const Matrix &values = operand.matrix;
         encoded::Format target;
         encoded::QuantizedParts parts;
         NK_TRY(require_one_part(call));
-        NK_TRY(read_matrix(source, "source", values));
+        NK_TRY(operand.read(source, "source"));
         NK_TRY(read_format(format, "format", target));
+        if (values.encoded != nullptr && !(values.encoded->is_gguf() && target.encoding == NK_ENCODING_GGUF &&
+                                           target.code == values.encoded->format.code))
+            return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
+                           "source is encoded, so it must have the GGUF block type of format");
         if (target.encoding == NK_ENCODING_CODEBOOK)
             return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "format is a codebook, to which the library does not quantize");
         const bool is_affine = target.encoding == NK_ENCODING_AFFINE;
@@ -103,6 +108,7 @@ nk_status_t nk_quantize(const nk_matrix_t *source, const nk_format_t *format, co
         accesses.writes(parts.codes, "codes").writes(parts.scales, "scales").writes(parts.zeros, "zeros");
         accesses.writes(parts.row_scales, global_scales != nullptr ? "global_scales" : "scales");
         NK_TRY(accesses.reads(values, "source").status());
+        if (values.encoded != nullptr) return encoded::copy_blocks(values, parts.codes, call.execution);
         return encoded::quantize(kernel_table(), values, target, parts, call.execution);
     });
 }

@@ -220,8 +220,12 @@ def view_gguf(raw: Any, type: Any, shape: Sequence[int] | None = None) -> Encode
         array = np.ascontiguousarray(array)
     array = array.view(np.uint8)
     implied = (*array.shape[:-1], array.shape[-1] // block_bytes * block)
-    if shape is None and array.ndim == 1:
+    if shape is None and array.ndim == 1 and block != 1:
         raise ValueError("shape is needed, since raw has one axis")
+    if shape is None and array.shape[-1] % block_bytes:
+        raise ValueError(
+            f"the rows of raw have {array.shape[-1]} bytes, which are not whole {name} blocks of {block_bytes}"
+        )
     extents = implied if shape is None else tuple(count(length, "each of shape", 0) for length in shape)
     if not extents or extents[-1] % block:
         raise ValueError(f"the rows of the shape {extents} are not whole {name} blocks of {block} elements")
@@ -270,14 +274,18 @@ def quantize(x: _Rows, format: Any, *, zeros: bool | None = None, threads: int |
     """Rounds x, [..., depth], to scaled small floats or affine integers, or to the GGUF blocks "Q8_0" or "Q4_0".
 
     A value takes the nearest code, and a tie the even one. GGUF blocks instead have the bytes of the gguf package.
+    A GGUF matrix or pack of any block type may be given its own format, which gives back the bytes of its file.
 
     format: a Format or its code. With more than two axes, each matrix has its own tensor or global scale.
     zeros: whether integers get zero points. u4 and u8 always do, and i4 and i8 by default do not.
     """
     chosen = read_format(format)
     encoding, scaling = chosen._fields[0], chosen.scaling
-    if encoding not in (SCALED, AFFINE) and chosen.code not in ("Q8_0", "Q4_0"):
+    is_own_type = encoding == GGUF and getattr(x, "format", None) == chosen
+    if encoding not in (SCALED, AFFINE) and chosen.code not in ("Q8_0", "Q4_0") and not is_own_type:
         raise ValueError(f"quantize makes scaled floats, affine integers, Q8_0 and Q4_0, not {chosen}")
+    if zeros is not None and not zeros and chosen.code in ("u4", "u8"):
+        raise ValueError(f"{chosen.code} codes need zeros; without them, quantize to i{chosen.code[1]}")
     source, shape = read_rows(x, "x")
     rows, depth = shape[:-1], shape[-1]
     if encoding == GGUF:

@@ -85,7 +85,7 @@ def _read_code(given: Any) -> tuple[str | tuple[int, int], int, int]:
         return name, CODEBOOK, 0
     raise ValueError(
         f"a format is one of {', '.join([*_PRESETS, *_FLOATS, *_INTEGERS])}, a pair (exponent bits, mantissa bits) "
-        f"or a GGUF type such as Q4_K, not {given!r}"
+        f"or a GGUF type in capitals, such as Q8_0, not {given!r}"
     )
 
 
@@ -140,9 +140,21 @@ class Format:
 
     @property
     def left_format(self) -> Format | None:
-        """What precision="int8" rounds x to against this format, or None if it does not round."""
+        """What precision="int8" rounds x to against this format, or None if it does not round.
+
+        For the formats that only precision="fast" rounds against, see fast_left_format.
+        """
         block = _core.gguf_info(self.code)[4] if self._fields[0] == GGUF else 0
         return Format("i8", block=block) if block else None
+
+    @property
+    def fast_left_format(self) -> Format | None:
+        """What precision="fast" rounds x to against this format, or None if it does not round."""
+        if self._fields[0] == AFFINE and (self.block or 0) % 32 == 0:
+            return Format("i8", block=math.gcd(self.block or 0, 256))
+        if self.code == "e2m1" and self.block is not None and self.block == _USUAL_BLOCKS[str(self.scaling)]:
+            return Format("i8", block=32)
+        return self.left_format
 
     @property
     def _has_nibbles(self) -> bool:

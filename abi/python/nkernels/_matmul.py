@@ -87,7 +87,7 @@ def matmul(
     precision: "exact" multiplies x by the dequantized weights. "fast" first rounds x to 8 bits in blocks, and is
         several times as fast. It does so against GGUF blocks, MXFP4, NVFP4, and integers with a scale for each row or
         for any multiple of 32 elements; other weights are multiplied exactly. "int8" rounds against GGUF blocks alone,
-        and warns of other weights. For GGUF, quantize(x, w.format.left_format) rounds x once for several calls.
+        and warns of other weights. quantize(x, w.format.fast_left_format) rounds x once for several calls.
     lora, lora_ids: one adapter or several, and for each row of x the index of its own, or -1 for none. Ids with only
         the first axes of x count for all the rows under them.
     x_format, w_format: a format to which that side is rounded on the fly, as by quantize.

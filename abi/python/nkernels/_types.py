@@ -42,6 +42,7 @@ def type_name(dtype: Any) -> str:
     raise (ValueError if isinstance(dtype, str) else TypeError)(
         f"dtype must be one of {elements} (for a result also {', '.join(RESULT_ONLY)}) "
         f"or the like from NumPy, ml_dtypes or PyTorch, not {dtype!r}"
+        + ('. For GGUF blocks, call nk.quantize(x, "Q8_0") first' if name[:2].upper() in ("Q4", "Q8") else "")
     )
 
 

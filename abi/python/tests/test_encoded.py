@@ -50,6 +50,8 @@ def test_gguf_values_are_those_of_the_gguf_package(rng, name):
     for matrix in (packed, view):
         np.testing.assert_array_equal(nk.dequantize(matrix), values, strict=True)
         np.testing.assert_array_equal(nk.dequantize(matrix, [[18, 0], [3, 3]]), values[[[18, 0], [3, 3]],])
+        if name in GGUF_TYPES:
+            assert_same(nk.quantize(matrix, name).codes, raw)
         np.testing.assert_array_equal(nk.dequantize(matrix, 7, dtype="bf16"), values[7].astype(ml_dtypes.bfloat16))
 
 
@@ -91,6 +93,7 @@ def test_the_types_that_the_gguf_package_lacks_have_the_values_of_ggml(name, blo
 
 def test_the_gguf_type_f8_e4m3_is_a_plain_matrix(rng):
     values = random_rows(rng, "e4m3", 5, 7)
+    assert nk.view_gguf(values[0], 43).shape == (7,)
     for raw in (values, values.view(np.uint8)):
         assert_same(nk.dequantize(nk.view_gguf(raw, 43)), values.astype(np.float32))
         assert nk.pack_gguf(raw, "F8_E4M3").to_bytes() == nk.pack(values).to_bytes()
@@ -264,6 +267,9 @@ RAW, ROWS = np.zeros((4, 36), np.uint8), np.ones((4, 64), np.float32)
     [
         (ValueError, "144 bytes", lambda: nk.pack_gguf(RAW, "Q4_0", (5, 64))),
         (ValueError, "whole Q4_0 blocks", lambda: nk.pack_gguf(RAW, "Q4_0", (16, 16))),
+        (ValueError, "not whole IQ3_S blocks of 110", lambda: nk.view_gguf(RAW, "IQ3_S")),
+        (ValueError, "need zeros", lambda: nk.quantize(ROWS, "u4", zeros=False)),
+        (ValueError, "nk.quantize", lambda: nk.pack(ROWS, "Q8_0")),
         (ValueError, "shape is needed", lambda: nk.pack_gguf(RAW.ravel(), "Q4_0")),
         (TypeError, "Q8_K", lambda: nk.pack_gguf(RAW, gguf.GGMLQuantizationType.Q8_K)),
         (TypeError, "Q8_1", lambda: nk.pack_gguf(RAW, "Q8_1")),

@@ -58,6 +58,8 @@ def test_precision_fast_rounds_x_in_blocks(rng, format, block):
     found = nk.matmul(x, nk.pack(w), precision="fast")
     assert_product(found, nk.dequantize(nk.quantize(x, nk.Format("i8", block=block))), nk.dequantize(w))
     assert_same(nk.matmul(x[4], w, precision="fast"), found[4])
+    assert_same(nk.matmul(nk.quantize(x, w.format.fast_left_format), w, precision="fast"), found)
+    assert nk.Format("u4", block=48).fast_left_format is nk.Format("e2m1").fast_left_format is None
 
 
 def test_a_codebook(rng):

@@ -133,7 +133,7 @@ nk_type_t plain_gguf_type(nk_gguf_t type) {
 
 Status require_gguf(nk_gguf_t type, const char *name) {
     if (gguf_index(type) < gguf_type_count || plain_gguf_type(type) != NK_TYPE_NONE) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s names the GGUF type %d (%s), which the library does not take", name,
+    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s is the GGUF type %d (%s), which the library does not take", name,
                    type, gguf_name(type) != nullptr ? gguf_name(type) : "unknown");
 }
 

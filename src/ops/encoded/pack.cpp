@@ -139,4 +139,30 @@ Status pack_encoded(const KernelTable &table, const Matrix &source, const Encode
     return NK_SUCCESS;
 }
 
+Status copy_blocks(const Matrix &source, const Output &codes, const Execution &execution) {
+    const GgufType &type = gguf_types[gguf_index(source.encoded->format.code)];
+    const size_t first_head = type.first_word != 0 ? 0 : 4 * type.words();
+    return run_ranges(execution, {0, source.rows}, 1, static_cast<double>(codes.columns), [&](Range rows) {
+        for (size_t row = rows.begin; row < rows.end; ++row) {
+            const size_t lane = (source.first_lane + row) % panel_lanes;
+            const GgufPanel panel = gguf_panel(source, source.first_lane + row - lane);
+            for (size_t block = 0; block < source.columns / type.elements; ++block) {
+                const auto copy = [&](size_t place, const Byte *bytes, size_t count) {
+                    for (size_t at = 0; at < count; ++at)
+                        *codes.grid.at(row, block * type.bytes + place + at).data = bytes[at];
+                };
+                if (panel.heads == nullptr) {
+                    copy(0, panel.data + offset(lane, panel.stride) + block * type.bytes, type.bytes);
+                    continue;
+                }
+                for (size_t head = 0; head < type.heads; ++head)
+                    copy(first_head + 2 * head, panel.heads + (block * type.heads + head) * head_bytes + 2 * lane, 2);
+                for (size_t word = 0; word < type.words(); ++word)
+                    copy(type.first_word + 4 * word, panel.data + (block * type.words() + word) * line_bytes + 4 * lane,
+                         4);
+            }
+        }
+    });
+}
+
 } // namespace nk::encoded

@@ -33,4 +33,7 @@ struct EncodedLayout : pack::Frame {
 Status pack_encoded(const KernelTable &table, const Matrix &source, const EncodedLayout &layout, Byte *packed,
                     const Execution &execution);
 
+// Writes the bytes of a GGUF matrix, packed or in place, as a file has them.
+Status copy_blocks(const Matrix &source, const Output &codes, const Execution &execution);
+
 } // namespace nk::encoded

@@ -197,7 +197,7 @@ TEST_CASE("Every scaling quantizes and dequantizes as specified, in any blocks a
 
 TEST_CASE("Q8_0 and Q4_0 blocks have the specified bytes, from a source of any type", "[matmul]") {
     Random random(609);
-    Matrix source = uneven_matrix(random, 21, 32 * 19);
+    Matrix source = uneven_matrix(random, 21, 608);
     source.put_rows(0, Matrix(NK_TYPE_F32, 1, source.columns));
     source.put_rows(1, Matrix(NK_TYPE_F32, 1, source.columns, {127, 0.5, -0.5, 1.5, 2.5, -2.5, 0x1.FFFFFEp-2}));
     source.put_rows(2, Matrix(NK_TYPE_F32, 1, source.columns, {8, -8, 0.5, -0.5, 7.5, -7.5, 3})); // the first decides
@@ -216,6 +216,24 @@ TEST_CASE("Q8_0 and Q4_0 blocks have the specified bytes, from a source of any t
             const std::vector<double> values = library_quantize(row, like.format, like, random).values().values();
             CHECK(std::ranges::count_if(values, [](double value) { return std::isfinite(value); }) == 32);
             CHECK(std::fabs(values[31] - 8) < 0.01);
+        }
+    }
+}
+
+TEST_CASE("Quantizing a GGUF matrix to its own type gives back the bytes of its file", "[matmul]") {
+    Random random(610);
+    for (const nk_gguf_t type : catalog::gguf_block_types()) {
+        const Encoded encoded = random_gguf(random, type, 37, 512);
+        INFO(describe(encoded));
+        const Forms forms(encoded, random);
+        for (const nk_matrix_t &matrix : forms.both) {
+            const nk_matrix_t some = rows_of(matrix, 5, 30);
+            const Stored codes(unwritten(NK_TYPE_U8, 30, encoded.codes.columns), random.output_layout());
+            succeed(nk_quantize(&some, &encoded.format, codes.output(), nullptr, nullptr, nullptr, nullptr));
+            expect_same(codes.read(), encoded.codes.row_range(5, 30));
+            const nk_format_t other = gguf_format(type == NK_GGUF_Q8_0 ? NK_GGUF_Q4_0 : NK_GGUF_Q8_0);
+            expect_error(nk_quantize(&some, &other, codes.output(), nullptr, nullptr, nullptr, nullptr),
+                         NK_ERROR_UNSUPPORTED_TYPE, "source");
         }
     }
 }
