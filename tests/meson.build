@@ -70,6 +70,7 @@ configure_file(
 quick_sources = [
   'api/info_test.cpp',
   'ops/attention/steps_test.cpp',
+  'ops/attention/strided_test.cpp',
   'ops/attention/values_test.cpp',
   'ops/blas/blas_test.cpp',
   'ops/blas/contract.cpp',

@@ -1,4 +1,5 @@
-/* Attention of a ragged batch against keys and values that were packed once. kv_cache.h has the paged form.
+/* Attention of a ragged batch against keys and values that were packed once. kv_cache.h has the paged form, and
+ * attention_strided.h reads keys and values where the caller keeps them.
  *
  * Queries are [tokens, heads x key_depth], keys [tokens, kv_heads x key_depth], values [tokens, kv_heads x
  * value_depth]: strided matrices of any type of 8 bits or more. Head h uses KV head h / (heads / kv_heads). A cache

@@ -20,6 +20,7 @@
 #define NKERNELS_NKERNELS_H
 
 #include <nkernels/attention.h>
+#include <nkernels/attention_strided.h>
 #include <nkernels/attention_typed.h>
 #include <nkernels/blas.h>
 #include <nkernels/distances.h>

@@ -29,6 +29,7 @@
 #include <nkernels/cpp/rope.hpp>
 #include <nkernels/cpp/search.hpp>
 #include <nkernels/cpp/sort.hpp>
+#include <nkernels/cpp/strided_cache.hpp>
 #include <nkernels/cpp/tensor.hpp>
 #include <nkernels/cpp/threads.hpp>
 #include <nkernels/cpp/tile.hpp>

@@ -158,19 +158,23 @@ Accesses &reads_page_table(Accesses &accesses, const attention::Cache &cache) {
 
 Status run_attention(attention::AttentionProblem &problem, const View &cache_bytes, const char *cache_name,
                      const Call &call) {
+    Accesses accesses;
+    accesses.writes(problem.output, "output").writes(problem.log_sum_exp, "log_sum_exp");
+    return run_attention(problem, reads_page_table(accesses.reads(cache_bytes, cache_name), problem.cache), call);
+}
+
+Status run_attention(attention::AttentionProblem &problem, Accesses &accesses, const Call &call) {
     if (!std::isfinite(problem.scale))
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "scale is %g, but must be finite", double{problem.scale});
     const Checked tasks = Checked(problem.queries.rows) * problem.heads;
     if (!tasks.fits())
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%zu tokens of %zu heads overflow size_t", problem.queries.rows,
                        problem.heads);
-    Accesses accesses;
-    accesses.writes(problem.output, "output").writes(problem.log_sum_exp, "log_sum_exp");
-    accesses.reads(problem.queries, "queries").reads(problem.mask, "mask").reads(cache_bytes, cache_name);
+    accesses.reads(problem.queries, "queries").reads(problem.mask, "mask");
     accesses.reads(View::of_array(problem.segments.offsets, problem.segments.count + 1), "query_offsets");
     accesses.reads(View::of_array(problem.sinks, problem.heads), "sinks");
     accesses.reads(View::of_array(problem.slopes, problem.heads), "slopes");
-    NK_TRY(reads_page_table(accesses, problem.cache).status());
+    NK_TRY(accesses.status());
     problem.tasks = problem.tasks.within({0, tasks.value()});
     return attention::attend(kernel_table(), problem, call.execution);
 }

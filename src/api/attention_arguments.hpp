@@ -36,6 +36,8 @@ Status require_heads(size_t heads, size_t kv_heads);
 // Makes the last checks, of what overlaps, and computes.
 Status run_attention(attention::AttentionProblem &problem, const View &cache_bytes, const char *cache_name,
                      const Call &call);
+// The same, where `accesses` lists the outputs and the cache already.
+Status run_attention(attention::AttentionProblem &problem, Accesses &accesses, const Call &call);
 
 // Lists the table of a paged cache as an input. An output over it would change entries that have been checked.
 Accesses &reads_page_table(Accesses &accesses, const attention::Cache &cache);

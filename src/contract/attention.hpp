@@ -27,10 +27,12 @@ struct Partial {
     size_t stride; // bytes from one row to the next
 };
 
-// The addresses of some contiguous bytes.
+// The addresses of some contiguous bytes, and of as many bytes at each of `repeats` further places.
 struct Stretch {
     uintptr_t begin;
-    uintptr_t end;
+    size_t bytes;
+    size_t repeats = 0;
+    uintptr_t stride = 0; // from each place to the next
 };
 
 // Memory that later steps need. The tiles prefetch it at an even pace while they multiply.
@@ -100,6 +102,14 @@ struct AttentionKernel {
     size_t (*stage)(const Byte *groups, size_t count, Byte *decoded); // returns the lines that it wrote
     size_t staged_from;                                               // the fewest rows for which staging pays
     size_t stage_steps;                                               // the lines that one stored group becomes
+
+    // These make the two halves of a block from 16 plain rows of the cache's type. The depth is a multiple of 16, and
+    // for keys a row has at least 64 bytes.
+    void (*lay_keys)(const Byte *rows, ptrdiff_t stride, size_t depth, Byte *groups);
+    void (*lay_values)(const Byte *rows, ptrdiff_t stride, size_t depth, Byte *panels);
+    // Writes `count` rows of Q8_0 or Q4_0 blocks as adjacent rows of f32.
+    void (*expand_q8_0)(const Byte *rows, ptrdiff_t stride, size_t count, size_t depth, Byte *floats);
+    void (*expand_q4_0)(const Byte *rows, ptrdiff_t stride, size_t count, size_t depth, Byte *floats);
 
     // Whether all the elements in some whole lines of the cache's type are finite.
     bool (*is_finite)(const Byte *lines, size_t bytes);

@@ -32,8 +32,9 @@ struct RowKernels {
     // Scales a row in place, and makes it -infinity where the f32 mask equals `hidden`. If `hidden` is not 0, the mask
     // is additive, and its other entries are added to the row.
     void (*mask)(Byte *row, size_t count, float scale, const Byte *mask, float hidden);
-    // Clears a bit of `visible` for each entry of the mask that equals `hidden`. `count` is the number of 16-bit words.
-    void (*hide)(const Byte *mask, size_t count, float hidden, uint16_t *visible);
+    // Writes `count` 16-bit words, with a bit set for each entry of the mask that does not equal `hidden`. Returns
+    // whether any such entry is other than 0.
+    bool (*find_shown)(const Byte *mask, size_t count, float hidden, uint16_t *shown);
 
     // Adds one row of f32 to every row of a tile of f32.
     void (*add_to_tile)(const TileValues &, const Byte *addends);

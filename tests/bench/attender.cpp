@@ -110,6 +110,45 @@ Contender Attender::paged(size_t page_size) {
     return verified([this, cache](const Matrix &output) { cache->attend(*problem_, output); });
 }
 
+Contender Attender::strided(bool is_by_head) {
+    const size_t tokens = shape.key_offsets[1];
+    const size_t heads = shape.heads.key_value;
+    const size_t row_bytes = shape.heads.depth * nk_type_bits(type) / 8;
+    const size_t token_stride = is_by_head ? row_bytes : heads * row_bytes;
+    const size_t head_stride = is_by_head ? tokens * row_bytes : row_bytes;
+    const size_t half = problem().keys.bytes().size();
+    Buffer both(2 * half);
+    for (size_t row = 0; row < shape.key_tokens() * heads; ++row) {
+        std::byte *const target = both.data() + row / (tokens * heads) * tokens * heads * row_bytes +
+                                  row / heads % tokens * token_stride + row % heads * head_stride;
+        std::memcpy(target, problem().keys.bytes().data() + row * row_bytes, row_bytes);
+        std::memcpy(target + half, problem().values.bytes().data() + row * row_bytes, row_bytes);
+    }
+    nk_kv_strided_t cache{};
+    cache.size = sizeof cache;
+    cache.keys = cache.values = {nullptr,
+                                 type,
+                                 0,
+                                 shape.heads.depth,
+                                 static_cast<ptrdiff_t>(tokens * heads * row_bytes),
+                                 static_cast<ptrdiff_t>(token_stride),
+                                 static_cast<ptrdiff_t>(head_stride),
+                                 0};
+    cache.segments = shape.segments();
+    cache.tokens = tokens;
+    cache.kv_heads = heads;
+    const auto copies = std::make_shared<Rotation>(std::move(both), rotation_bytes);
+    return verified([this, cache, copies, half](const Matrix &output) {
+        nk_kv_strided_t next = cache;
+        const std::byte *const data = copies->next();
+        next.keys.data = data;
+        next.values.data = data + half;
+        const nk_attention_t attention = settings_of(*problem_);
+        const nk_output_t target = output.output();
+        check(nk_attention_strided(&problem_->queries.view(), &next, &attention, &target, nullptr, nullptr));
+    });
+}
+
 Case Attender::describe(const std::string &family, const std::string &variant, size_t threads) const {
     Case timed{.name = case_name("attention-" + family, nk_type_name(type) + variant, shape.name(), threads),
                .threads = threads,

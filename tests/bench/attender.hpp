@@ -1,4 +1,4 @@
-// The library's attention over a pack or over pages, ready to be timed.
+// The library's attention over a pack, over pages or in place, ready to be timed.
 #pragma once
 
 #include "attention_problem.hpp"
@@ -50,6 +50,9 @@ class Attender {
     const AttentionProblem &problem();
     Contender packed(const nk_options_t &options);
     Contender paged(size_t page_size);
+    /// In place, on segments of one length: [tokens][heads] as llama.cpp keeps them, or [heads][tokens] as PyTorch
+    /// does.
+    Contender strided(bool is_by_head);
 
     /// One call on the pack, whose result is not verified.
     void attend_pack(const nk_options_t &options, const Matrix &output);

@@ -4,6 +4,7 @@
 //     decode/            against the bandwidth, counting the keys' and values' own bytes; 8 bits against bf16 too
 //     pytorch/, ggml/    against that peer, on the type that ends the subject
 //     paged/             shuffled pages against a pack
+//     strided/           the caller's own rows, ordered by token or by head, against a pack
 //     scaling/           two threads against one
 //     window/            a sliding window at the end of many keys against the same at the end of few
 //     subnormal/         scores of which most are 90 to 100 below the maximum, against ordinary ones
@@ -80,6 +81,22 @@ class Cases {
             against_ggml_alike(attender, "-decode-");
             paged_against_packed(attender, "-decode-");
         }
+    }
+
+    void strided(nk_type_t type, size_t divisor) {
+        const Heads heads{heads_.query, heads_.key_value, heads_.depth / divisor};
+        const size_t tokens = sized_length(settings_, 2048);
+        Attender prefill(type, AttentionShape::batch(heads, 1, tokens, tokens));
+        Attender decode(type, AttentionShape::batch(heads, 8, 1, 4 * tokens), settings_.memory_bytes);
+        for (Attender *attender : {&prefill, &decode})
+            for (const bool is_by_head : {false, true}) {
+                const std::string phase = attender == &prefill ? "-prefill" : "-decode";
+                Case timed = attender->describe("strided", phase + (is_by_head ? "-by-head" : "-by-token"));
+                if (!session_.wants(timed.name)) continue;
+                timed.ours = attender->strided(is_by_head);
+                timed.rival = Rival{"packed", attender->packed(session_.options(1)), timed.engine};
+                session_.run(timed);
+            }
     }
 
     /// One query against one KV head, so that threads have only the keys to share out.
@@ -220,6 +237,8 @@ void bench_attention(Session &session) {
         for (const size_t divisor : {1U, 4U}) cases.ragged(type, true, divisor);
     }
     cases.decode();
+    for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}) cases.strided(type, 1);
+    cases.strided(NK_TYPE_F16, 2);
     cases.long_sequence();
     for (const size_t queries : {256, 1}) cases.window(queries);
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}) {

@@ -21,7 +21,7 @@ constexpr const char *usage =
   --filter REGEX  only the cases with a match in their name, such as dots/f32.f32.f32/512x4096x4096/t1;
                   the families are dots, unpacked, gemm, scaling, narrow, types, distances, offset, search, top-k,
                   filter, symmetric, pack, cast, saved, pool and crowded; for attention, after "attention-",
-                  prefill, ragged, decode, pytorch, ggml, paged, scaling, window, subnormal, append and rope;
+                  prefill, ragged, decode, pytorch, ggml, paged, strided, scaling, window, subnormal, append and rope;
                   for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
                   codebook, fast, fused, moe-matrix, moe-ggml, stack, layers and quantize; for layouts and
                   8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort;

@@ -54,6 +54,8 @@ constexpr Target targets[] = {
     {"attention prefill, % of peak", "attention-prefill/.*", percent_of_limit, 75},
     {"attention of a ragged batch, % of peak", "attention-ragged/.*", percent_of_limit, 60},
     {"attention decode in 16 bits, % of bandwidth", "attention-decode/b?f16/.*", percent_of_limit, 75},
+    {"strided decode in f16, % of bandwidth", "attention-strided/f16-decode.*", percent_of_limit, 75},
+    {"strided prefill, time / a pack's", "attention-strided/[^/]*-prefill.*", time_ratio, 1.1},
 
     {"gemm / OpenBLAS, squares", "blas/f[0-9]*(-typed)?/([0-9]*)x\\3x\\3/t1", speed_ratio, 0.95},
     {"gemm / OpenBLAS, transposed squares", "blas/[^/]*-transposed-./([0-9]*)x\\2x\\2/t1", speed_ratio, 0.95},

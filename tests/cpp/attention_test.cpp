@@ -304,3 +304,21 @@ TEST_CASE("tiles are filled, multiplied in any type, and masked in the softmax s
     tile::masked_softmax_step(points, {}, nullptr, maxima, totals, weights, alphas);
     CHECK(maxima == Floats{1, 8, 4});
 }
+
+TEST_CASE("a strided cache is read where it lies") {
+    // Two sequences of three tokens. Keys of 0 weigh the visible values equally.
+    const Floats zeros(6), values = {1, 2, 6, 10, 20, 60};
+    const KvStrides strides{3, 1, 0};
+    StridedCache cache(KvRows(zeros.data(), 1, strides), KvRows(values.data(), 1, strides), 2, 3, 1);
+    const Rows queries(zeros.data(), 2, 1);
+    CHECK(numbers(attention(queries, cache, Attention(1)).output) == Numbers{3, 30});
+    CHECK(numbers(attention(queries, cache.key_lengths({1, 2}), Attention(1)).output) == Numbers{1, 15});
+    CHECK(numbers(attention(queries, cache.rows({2, 0, -1, 1}), Attention(1)).output) == Numbers{6, 20});
+    std::vector<u8> shared(cache.shared_size(1, 1));
+    CHECK_STATUS(NK_ERROR_BUFFER_TOO_SMALL, attention(queries, cache.shared(shared.data(), 64), Attention(1)));
+    CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, cache.rows({0, 1, 2}).descriptor());
+
+    std::array<u8, 34> block = {0x00, 0x38, 6}; // a scale of 0.5
+    const StridedCache blocks(KvRows(zeros.data(), 1, {}), KvRows(Gguf::Q8_0, block.data(), 32, {}), 1, 1, 1);
+    CHECK(attention(Rows(zeros.data(), 1, 1), blocks, Attention(1)).output(0, 0) == 3);
+}

@@ -7,17 +7,20 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._attention_pack import AttentionPackedMatrix
 from ._codes import Codes
 from ._errors import RangeError
 from ._heads import Shape, Target, count, depth_of, heads_of, read_heads
-from ._inputs import integer_list, read_array, typed
-from ._types import RESULT_ONLY
+from ._inputs import describe_output, integer_list, read_array, typed
+from ._plain_cache import PlainCache, read_plain_cache
+from ._types import RESULT_ONLY, type_name
 
 if TYPE_CHECKING:
     from ._core import _Array, _Out
+    from ._encoded import Encoded
 
 Window = int | tuple[int | None, int | None] | None
 
@@ -60,17 +63,57 @@ def _mask_rows(mask: Any, tokens: int, heads: int) -> Any:
     return typed(array, dtype)
 
 
-def _pack_plain(k: Any, v: Any, query_shape: Shape, kv_heads: int | None, **settings: Any) -> _core.KeyStore:
-    if v is None:
-        if not isinstance(k, tuple) or len(k) != 2:
-            raise TypeError(
-                f"kv must be an AttentionPackedMatrix, a PagedCache, a pair (k, v), or keys with v beside them, "
-                f"not {type(k).__name__} alone"
-            )
-        k, v = k
-    if kv_heads is None and len(query_shape) == 3:
-        kv_heads = heads_of(read_heads(k, "k")[1], "k", query_shape[2])
-    return AttentionPackedMatrix(k, v, kv_heads=kv_heads, **settings)._store
+def _batch_mask(mask: Any, shape: Shape) -> Any:
+    """A mask that broadcasts to [batch, heads, tokens, keys], as one for the tokens of the whole batch."""
+    array, dtype = read_array(mask, "mask")
+    axes = (1,) * (4 - array.ndim) + array.shape
+    if len(axes) != 4 or any(length not in (1, full) for length, full in zip(axes[:3], shape, strict=False)):
+        raise ValueError(f"mask must broadcast to {shape[:3]} and the keys, which {array.shape} does not")
+    rows = array.reshape(axes).transpose(0, 2, 1, 3)
+    if axes[:3] != (1, 1, 1):
+        rows = np.broadcast_to(rows, (shape[0], shape[2], axes[1], axes[3]))
+    return typed(rows.reshape(rows.shape[0] * rows.shape[1], axes[1], axes[3]), dtype)
+
+
+def _read_queries(q: Any) -> tuple[Any, Shape]:
+    """As read_heads, but also for a batch, whose sequences then follow each other."""
+    array, dtype = (q, "") if type(q) is np.ndarray else read_array(q, "q")
+    shape = array.shape
+    if array.ndim == 4:
+        array = array.transpose(0, 2, 1, 3).reshape(shape[0] * shape[2], shape[1], shape[3])
+    return read_heads(typed(array, dtype) if dtype else array, "q")[0], shape
+
+
+def _keys_and_values(kv: Any, v: Any) -> tuple[Any, Any]:
+    if v is not None:
+        return kv, v
+    if not isinstance(kv, tuple) or len(kv) != 2:
+        raise TypeError(
+            f"kv must be an AttentionPackedMatrix, a PagedCache, a pair (k, v), or keys with v beside them, "
+            f"not {type(kv).__name__} alone"
+        )
+    return kv
+
+
+def _as_batch(result: NDArray[Any], sums: Any, shape: Shape, out: Any) -> Any:
+    """The results have the tokens before the heads in memory, as the next product wants them."""
+    batch, heads, tokens, depth = shape
+    result = result.reshape(batch, tokens, heads, depth).transpose(0, 2, 1, 3)
+    if out is not None:
+        target = describe_output(out, "out")[0]
+        target[...] = result.view(target.dtype)
+        result = out
+    return result if sums is None else (result, sums.reshape(batch, tokens, heads).transpose(0, 2, 1))
+
+
+def _type_of_batch(out: Any, shape: Shape, dtype: object) -> object:
+    """Checks an `out` of four axes, which is filled afterwards."""
+    array, found, _ = describe_output(out, "out")
+    if array.shape != shape:
+        raise ValueError(f"out must have shape {shape}, not {array.shape}")
+    if dtype is not None and type_name(dtype) != found:
+        raise TypeError(f"dtype is {type_name(dtype)}, but out has {found}")
+    return found
 
 
 def _read_offsets(given: Any, tokens: int) -> list[int]:
@@ -95,8 +138,8 @@ def _shaped(result: Any, shape: Shape, target: Target | None, out: Any) -> Any:
 
 def attention(
     q: _Array,
-    kv: AttentionPackedMatrix | _core.Pages | _Array | tuple[_Array, _Array],
-    v: _Array | None = None,
+    kv: AttentionPackedMatrix | _core.Pages | _Array | Encoded | tuple[_Array | Encoded, _Array | Encoded],
+    v: _Array | Encoded | None = None,
     *,
     offsets: _Array | None = None,
     query_offsets: _Array | None = None,
@@ -113,6 +156,7 @@ def attention(
     kv_heads: int | None = None,
     key_offsets: _Array | None = None,
     key_lengths: _Array | None = None,
+    key_rows: _Array | None = None,
     round_to_bf16: bool = False,
     dtype: object = None,
     out: _Out = None,
@@ -123,6 +167,10 @@ def attention(
     kv is an AttentionPackedMatrix, a PagedCache, or plain arrays: attention(q, k, v) or attention(q, (k, v)). Head h
     uses KV head h // (heads // kv_heads). A segment's queries are its last tokens: of n queries against m keys, query r
     is at position r + m - n. A query that sees no key gives zeros.
+
+    Plain keys and values are read where they lie, and may be blocks of Q8_0 or Q4_0, as quantize makes them. With
+    them, q, k, v and the result may instead all be [batch, heads, tokens, depth], with a segment for each of the batch.
+    The mask then broadcasts to [batch, heads, tokens, keys], and the log-sum-exp is [batch, heads, tokens].
 
     offsets: for self-attention over a ragged batch, both the query_offsets and the key_offsets. A pack or a cache knows
         its keys, so there it cuts only the queries.
@@ -140,11 +188,15 @@ def attention(
     log_sum_exp: return a pair, the result and the [tokens, heads] log-sum-exp of the scores, for merge_attention.
     sequences, layer: for a PagedCache, the segments (by default all its sequences) and the layer.
     kv_heads, key_offsets, key_lengths: for plain arrays, as for AttentionPackedMatrix.
+    key_rows: for plain arrays, [segments, keys]: the token that holds each key. No query sees a negative entry.
     round_to_bf16: against a bf16 or 8-bit cache, let a CPU with a bf16 engine round the queries to use it.
     dtype, out: the result is f32, or rounded once more to bf16 or f16.
     threads: how many to use, or 0 for every CPU. The bits are the same with any number.
     """
-    queries, query_shape = read_heads(q, "q")
+    queries, query_shape = _read_queries(q)
+    is_batch = len(query_shape) == 4
+    if is_batch and any(given is not None for given in (offsets, query_offsets, key_offsets, kv_heads)):
+        raise TypeError("q has a batch axis, so offsets, query_offsets, key_offsets and kv_heads do not apply")
     is_paged = isinstance(kv, _core.Pages)
     if not is_paged and (sequences is not None or layer is not None):
         raise TypeError(f"sequences and layer are for a PagedCache, not for {type(kv).__name__}")
@@ -152,23 +204,36 @@ def attention(
         if query_offsets is not None or key_offsets is not None:
             raise TypeError("offsets stands for both query_offsets and key_offsets, so pass either it or them")
         query_offsets = _read_offsets(offsets, query_shape[0] if len(query_shape) > 1 else 1)
-    source: _core.KeyStore | _core.Pages
+    source: _core.KeyStore | _core.Pages | PlainCache
     if isinstance(kv, (_core.Pages, AttentionPackedMatrix)):
-        if v is not None or kv_heads is not None or key_offsets is not None or key_lengths is not None:
-            raise TypeError(f"v, kv_heads, key_offsets and key_lengths are for plain keys, not {type(kv).__name__}")
+        if is_batch:
+            raise ValueError(f"q must be [tokens, heads, depth] or [tokens, heads x depth], not {query_shape}")
+        if any(given is not None for given in (v, kv_heads, key_offsets, key_lengths, key_rows)):
+            raise TypeError(
+                f"v, kv_heads, key_offsets, key_lengths and key_rows are for plain keys, not {type(kv).__name__}"
+            )
         source = kv if isinstance(kv, _core.Pages) else kv._store
+        _, depth, value_depth = source._head_shape
     else:
         key_offsets = key_offsets if offsets is None else query_offsets
-        source = _pack_plain(
-            kv, v, query_shape, kv_heads, key_offsets=key_offsets, key_lengths=key_lengths, threads=threads
-        )
+        lists = (key_offsets, key_lengths, key_rows)
+        source = read_plain_cache(*_keys_and_values(kv, v), query_shape, kv_heads, lists, None if is_batch else out)
+        depth, value_depth = source.keys.depth, source.values.depth
 
-    _, depth, value_depth = source._head_shape
-    heads = heads_of(query_shape, "q", depth)
-    shape = (*query_shape[:-1], value_depth if len(query_shape) == 3 else heads * value_depth)
-    target = None if out is None else Target(out, "out", shape)
+    shape: Shape
+    target = None
+    if is_batch:
+        tokens, heads = query_shape[0] * query_shape[2], heads_of(query_shape[:2] + query_shape[3:], "q", depth)
+        shape = (*query_shape[:3], value_depth)
+        query_offsets = [query_shape[2] * segment for segment in range(query_shape[0] + 1)]
+        dtype = dtype if out is None else _type_of_batch(out, shape, dtype)
+        mask = None if mask is None else _batch_mask(mask, shape)
+    else:
+        tokens, heads = query_shape[0] if len(query_shape) > 1 else 1, heads_of(query_shape, "q", depth)
+        shape = (*query_shape[:-1], value_depth if len(query_shape) == 3 else heads * value_depth)
+        target = None if out is None else Target(out, "out", shape)
     if mask is not None:
-        mask = _mask_rows(mask, query_shape[0] if len(query_shape) > 1 else 1, heads)
+        mask = _mask_rows(mask, tokens, heads)
     scoring = (*_band(causal, window), scale, soft_cap, sinks, alibi_slopes, mask)
     written = target and target.matrix
     result, sums = _core.attend(
@@ -186,6 +251,8 @@ def attention(
         round_to_bf16,
         threads,
     )
+    if is_batch:
+        return _as_batch(result, sums, shape, out)
     result = _shaped(result, shape, target, out)
     return result if sums is None else (result, sums if len(shape) > 1 else sums[0])
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _CACHE_TYPES = ("f32", "bf16", "f16", "e4m3", "i8")
 
 
-def _count_heads(key_shape: Shape, value_shape: Shape, given: int | None, otherwise: int | None) -> int:
+def count_heads(key_shape: Shape, value_shape: Shape, given: int | None, otherwise: int | None) -> int:
     if given is None:
         given = next((shape[1] for shape in (key_shape, value_shape) if len(shape) == 3), otherwise)
     if given is None:
@@ -66,7 +66,7 @@ class AttentionPackedMatrix:
         threads: int | None = None,
     ) -> None:
         (keys, key_shape), (values, value_shape) = read_heads(k, "k"), read_heads(v, "v")
-        kv_heads = _count_heads(key_shape, value_shape, kv_heads, None)
+        kv_heads = count_heads(key_shape, value_shape, kv_heads, None)
         dtype = _lossless_type(keys, values) if dtype is None else dtype
         self._store = _core.KeyStore()
         _core.pack_keys(self._store, keys, values, kv_heads, key_offsets, key_lengths, dtype, capacity, threads)
@@ -96,7 +96,7 @@ class AttentionPackedMatrix:
         dtype stays as it is by default, and so does kv_heads unless k or v has three axes.
         """
         (keys, key_shape), (values, value_shape) = read_heads(k, "k"), read_heads(v, "v")
-        kv_heads = _count_heads(key_shape, value_shape, kv_heads, self.shape[0])
+        kv_heads = count_heads(key_shape, value_shape, kv_heads, self.shape[0])
         dtype = self.dtype if dtype is None else dtype
         _core.pack_keys(self._store, keys, values, kv_heads, key_offsets, key_lengths, dtype, None, threads)
 

@@ -214,7 +214,7 @@ def append_tokens(
     pages: Pages, sequences: object, k: object, v: object, offsets: object, layer: object, threads: object, /
 ) -> None: ...
 def attend(
-    source: KeyStore | Pages,
+    source: KeyStore | Pages | tuple[object, ...],
     sequences: object,
     layer: object,
     q: object,

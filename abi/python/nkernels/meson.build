@@ -32,6 +32,7 @@ package_files = [
   '_matmul.py',
   '_paged_cache.py',
   '_partitioning.py',
+  '_plain_cache.py',
   '_q_conv2d.py',
   '_q_matmul.py',
   '_rope.py',

@@ -1,5 +1,7 @@
-// Attention against a KeyStore or Pages, and the merge of its results. nkernels._attention brings arrays to two axes.
+// Attention against a KeyStore, Pages or plain arrays, and the merge of its results. nkernels._attention brings the
+// queries to two axes, and plain keys and values to four.
 #include "key_store.hpp"
+#include "names.hpp"
 #include "operand.hpp"
 #include "pages.hpp"
 #include "traps.hpp"
@@ -51,6 +53,55 @@ class Scoring {
     std::optional<Operand> mask_;
 };
 
+// From (an array [segments or 1, tokens, kv_heads, columns], its type, its GGUF type or 0, its depth).
+nk_kv_rows_t read_rows(nb::handle given) {
+    PyArrayObject *const array = as_array(given[0]);
+    return {.data = PyArray_DATA(array),
+            .type = read_type(given[1], NK_TYPE_NONE),
+            .blocks = nb::cast<nk_gguf_t>(given[2]),
+            .depth = nb::cast<size_t>(given[3]),
+            .segment_stride = PyArray_DIM(array, 0) == 1 ? 0 : PyArray_STRIDE(array, 0),
+            .token_stride = PyArray_STRIDE(array, 1),
+            .head_stride = PyArray_STRIDE(array, 2),
+            .channel_stride = PyArray_DIM(array, 3) <= 1 ? 0 : PyArray_STRIDE(array, 3)};
+}
+
+// An nk_kv_strided_t and its lists, from the fields of nkernels._plain_cache.PlainCache.
+struct PlainCache {
+    std::vector<uint32_t> offsets;
+    std::vector<uint32_t> lengths;
+    nk_kv_strided_t cache{};
+
+    explicit PlainCache(nb::handle given)
+        : offsets(read_counts(given[3], "key_offsets")), lengths(read_counts(given[4], "key_lengths")) {
+        PyArrayObject *const keys = as_array(given[0][0]);
+        cache = {.size = sizeof cache,
+                 .keys = read_rows(given[0]),
+                 .values = read_rows(given[1]),
+                 .segments = nb::cast<size_t>(given[2]),
+                 .tokens = static_cast<size_t>(PyArray_DIM(keys, 1)),
+                 .kv_heads = static_cast<size_t>(PyArray_DIM(keys, 2)),
+                 .key_offsets = data_or_null(offsets),
+                 .rows = nullptr,
+                 .listed = 0,
+                 .key_lengths = data_or_null(lengths),
+                 .shared = nullptr,
+                 .shared_bytes = 0};
+        if (given[5].is_none()) return;
+        cache.rows = static_cast<const int32_t *>(PyArray_DATA(as_array(given[5])));
+        cache.listed = static_cast<size_t>(PyArray_DIM(as_array(given[5]), 1));
+    }
+
+    // The keys of each segment, or nothing if neither list was given.
+    [[nodiscard]] std::vector<uint32_t> listed_lengths() const {
+        if (!lengths.empty() || offsets.empty()) return lengths;
+        std::vector<uint32_t> slots(cache.segments);
+        for (size_t segment = 0; segment < slots.size(); ++segment)
+            slots[segment] = offsets[segment + 1] - offsets[segment];
+        return slots;
+    }
+};
+
 // Returns (output, log-sum-exp or None).
 nb::tuple attend(nb::handle source, nb::handle sequences, nb::handle layer_given, nb::handle q, size_t heads,
                  nb::handle query_offsets, bool has_unequal_slots, const nb::tuple &scoring_given, nb::handle out,
@@ -78,6 +129,13 @@ nb::tuple attend(nb::handle source, nb::handle sequences, nb::handle layer_given
         if (query_offsets.is_none()) check_equal_shares(tokens, held.lengths(), has_unequal_slots);
         call.run([&](const nk_options_t *options) {
             return nk_attention(&queries.matrix, held.buffer->data, settings, output.output(), sums_output, options);
+        });
+    } else if (nb::isinstance<nb::tuple>(source)) {
+        const PlainCache plain(source);
+        const nk_attention_t *settings = prepare(plain.cache.segments, plain.cache.values.depth);
+        if (query_offsets.is_none()) check_equal_shares(tokens, plain.listed_lengths(), has_unequal_slots);
+        call.run([&](const nk_options_t *options) {
+            return nk_attention_strided(&queries.matrix, &plain.cache, settings, output.output(), sums_output, options);
         });
     } else {
         Pages &pages = nb::cast<Pages &>(source);

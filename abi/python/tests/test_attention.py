@@ -195,7 +195,7 @@ MISTAKES = {
     "matrix pack": (lambda: nk.attention(Q, nk.pack(K[0])), TypeError, "not Pack"),
     "depth": (lambda: nk.attention(Q[..., :12], PACKED()), ValueError, "q must hold heads of depth 24"),
     "heads": (lambda: nk.attention(Q[:, :3], K, V), ValueError, "heads"),
-    "axes": (lambda: nk.attention(Q[None], K, V), ValueError, r"q must be \[tokens.*\(1, 3, 4, 24\)"),
+    "axes": (lambda: nk.attention(Q[None], K, V), ValueError, r"k must be \[batch.*\(1, 3, 4, 24\)"),
     "unknown heads": (lambda: nk.attention(Q[0], K[0], V[0]), ValueError, "kv_heads is needed"),
     "value heads": (lambda: nk.attention(Q, K, V[:, :1]), ValueError, "v must hold 2 heads"),
     "value rows": (lambda: nk.attention(Q, K, V[:5]), ValueError, "5"),

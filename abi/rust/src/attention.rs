@@ -1,11 +1,12 @@
-//! Attention against packed or paged keys and values, and merging the results of shards of keys.
+//! Attention against packed, paged or strided keys and values, and merging the results of shards of keys.
 
 use crate::error::{entries, Result};
 use crate::view::{address, AnyRows, Describe};
 use crate::{sys, Activation, Allocator, Element, Global, Mask, Matrix, Options, Rows, View, ViewMut};
 use std::{marker::PhantomData, os::raw::c_void};
 
-/// Anything that queries can attend to: an attention pack, owned or borrowed, or a [`PagedLayer`](crate::PagedLayer).
+/// Anything that queries can attend to: an attention pack, owned or borrowed, a [`PagedLayer`](crate::PagedLayer) or
+/// a [`StridedCache`](crate::StridedCache).
 pub trait KeyValues: DescribeCache {}
 
 /// Seals [`KeyValues`].
@@ -25,6 +26,7 @@ pub struct Cache<'a> {
 pub enum Place {
     Pack(*const c_void),
     Pages(sys::nk_kv_pool_t, sys::nk_kv_table_t),
+    Strided(sys::nk_kv_strided_t),
 }
 
 /// The result of attention. A row that sees no key has zeros, and without a sink a log-sum-exp of -infinity.
@@ -190,7 +192,11 @@ impl<'a> Attend<'a> {
         let settings = sys::nk_attention_t {
             size: std::mem::size_of::<sys::nk_attention_t>(),
             heads: self.heads,
-            query_offsets: entries("query_offsets", self.query_offsets.or(cache.query_offsets), cache.segments + 1)?,
+            query_offsets: entries(
+                "query_offsets",
+                self.query_offsets.or(cache.query_offsets),
+                cache.segments.saturating_add(1),
+            )?,
             segments: cache.segments,
             band: if self.window.is_some() { sys::NK_BAND_WINDOW } else { sys::NK_BAND_ALL },
             reserved: 0,
@@ -208,6 +214,9 @@ impl<'a> Attend<'a> {
             match &cache.place {
                 Place::Pack(pack) => {
                     sys::nk_attention(&queries, *pack, &settings, &output, log_sum_exp.as_ptr(), options)
+                }
+                Place::Strided(cache) => {
+                    sys::nk_attention_strided(&queries, cache, &settings, &output, log_sum_exp.as_ptr(), options)
                 }
                 Place::Pages(pool, table) => {
                     sys::nk_attention_paged(&queries, pool, table, &settings, &output, log_sum_exp.as_ptr(), options)

@@ -90,6 +90,57 @@ extern "C" {
     ) -> nk_status_t;
 }
 
+// attention_strided.h
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_kv_rows_t {
+    pub data: *const c_void,
+    pub r#type: nk_type_t,
+    pub blocks: nk_gguf_t,
+    pub depth: usize,
+    pub segment_stride: isize,
+    pub token_stride: isize,
+    pub head_stride: isize,
+    pub channel_stride: isize,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_kv_strided_t {
+    pub size: usize,
+    pub keys: nk_kv_rows_t,
+    pub values: nk_kv_rows_t,
+    pub segments: usize,
+    pub tokens: usize,
+    pub kv_heads: usize,
+    pub key_offsets: *const u32,
+    pub rows: *const i32,
+    pub listed: usize,
+    pub key_lengths: *const u32,
+    pub shared: *mut c_void,
+    pub shared_bytes: usize,
+}
+
+pub const NK_SHARED_ZEROS: usize = 4160;
+
+extern "C" {
+    pub fn nk_attention_shared_size(
+        cache: *const nk_kv_strided_t,
+        heads: usize,
+        queries: usize,
+        bytes: *mut usize,
+    ) -> nk_status_t;
+    pub fn nk_attention_strided(
+        queries: *const nk_matrix_t,
+        cache: *const nk_kv_strided_t,
+        attention: *const nk_attention_t,
+        output: *const nk_output_t,
+        log_sum_exp: *const nk_output_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+}
+
 // blas.h
 
 pub const NK_Q10_ONE: i64 = 1024;

@@ -1,10 +1,12 @@
-// Attention against packed or paged keys and values, and merging shards of keys. attention.h has the definitions.
+// Attention against packed, paged or strided keys and values, and merging shards of keys. attention.h has the
+// definitions.
 //
 //     auto [output, log_sum_exp] = attention(queries, cache, Attention(heads).causal(), pool);
 //
-// A cache is an AttentionPackedMatrix, an AttentionPackedView or a PagedLayer.
+// A cache is an AttentionPackedMatrix, an AttentionPackedView, a PagedLayer or a StridedCache.
 #pragma once
 
+#include <nkernels/attention_strided.h>
 #include <nkernels/cpp/matrix.hpp>
 #include <nkernels/cpp/options.hpp>
 #include <nkernels/kv_cache.h>
@@ -14,7 +16,7 @@
 
 namespace nkernels {
 
-// What a cache shows to the C ABI: a pack, or else a pool and a table.
+// What a cache shows to the C ABI: a pack, strided rows, or else a pool and a table.
 struct CacheDescriptor {
     const void *packed;
     nk_kv_pool_t pool;
@@ -22,6 +24,7 @@ struct CacheDescriptor {
     std::size_t segments;
     std::size_t value_depth;
     const u32 *query_offsets; // null, or for settings that have none
+    std::optional<nk_kv_strided_t> strided = std::nullopt;
 };
 
 // The settings. At first they are bidirectional, with a scale of 1 / sqrt(key depth). They own their lists, of which an
@@ -108,6 +111,8 @@ inline void attend(const nk_matrix_t &queries, const CacheDescriptor &cache, con
     if (described.query_offsets == nullptr) described.query_offsets = cache.query_offsets;
     if (cache.packed != nullptr)
         options.call(nk_attention, &queries, cache.packed, &described, &output, address(log_sum_exp));
+    else if (cache.strided)
+        options.call(nk_attention_strided, &queries, &*cache.strided, &described, &output, address(log_sum_exp));
     else
         options.call(nk_attention_paged, &queries, &cache.pool, &cache.table, &described, &output,
                      address(log_sum_exp));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "contract/kernels.hpp"
+#include "kernels/attention/gather.hpp"
 #include "kernels/attention/softmax.hpp"
 #include "kernels/attention/tile.hpp"
 
@@ -46,9 +47,17 @@ constexpr AttentionKernel make_attention() {
         .stage = nullptr,
         .staged_from = SIZE_MAX,
         .stage_steps = 1,
+        .lay_keys = nullptr,
+        .lay_values = nullptr,
+        .expand_q8_0 = expand_blocks<8>,
+        .expand_q4_0 = expand_blocks<4>,
         .is_finite = is_finite<special_bits(type)>,
         .merge = merge_partials,
     };
+    if constexpr (bits != 8) { // a strided cache of bytes is gathered as f32
+        kernel.lay_keys = lay_keys<type>;
+        kernel.lay_values = lay_values<type>;
+    }
     if constexpr (bits * Engine::depth != 32) {
         constexpr size_t tallest = Engine::tallest * 2 / 3;
         kernel.direct = make_attention_tiles<Engine, Reader, tallest>();

@@ -107,31 +107,42 @@ class AttentionTile {
             : fetch_(fetch), next_(fetch.next), length_(length_of(fetch.current)),
               advance_(divide_up(fetch.rate * round_steps * Engine::depth * width * lanes, 1024 * streams * passes)) {}
 
-        // Prefetches one round's share, and moves on to the next stretch at the end of this one.
+        // Prefetches one round's share, which may finish several short stretches.
         NK_INLINE void take_turn() {
             if (advance_ == 0) return;
-            size_t at = 0;
-            do fetch_at(next_ + at);
-            while ((at += line_bytes) < advance_);
-            next_ += advance_;
-            if (__builtin_expect(next_ < fetch_.current.begin + length_, 1)) return;
-            fetch_at(fetch_.current.begin + length_ - 1);
-            fetch_.current = *fetch_.others++;
-            next_ = fetch_.current.begin;
-            length_ = length_of(fetch_.current);
-            if (length_ == 0) advance_ = fetch_.rate = 0;
+            size_t due = advance_;
+            for (Stretch &current = fetch_.current; next_ + due >= current.begin + length_; next_ = current.begin) {
+                const uintptr_t end = current.begin + length_;
+                due -= end - next_;
+                fetch_lines(end);
+                if (__builtin_expect(current.repeats != 0, 1)) {
+                    --current.repeats;
+                    current.begin += current.stride;
+                    continue;
+                }
+                fetch_at(end - 1);
+                current = *fetch_.others++;
+                length_ = length_of(current);
+                if (length_ != 0) continue;
+                advance_ = fetch_.rate = 0;
+                return;
+            }
+            fetch_lines(next_ + due);
+            next_ += due;
         }
         NK_INLINE void save() const { fetch_.next = next_; }
 
       private:
         static constexpr size_t streams = height > 4 ? 1 : 2;
 
-        NK_INLINE static size_t length_of(Stretch stretch) {
-            return (stretch.end - stretch.begin + streams - 1) / streams;
-        }
+        NK_INLINE static size_t length_of(const Stretch &stretch) { return (stretch.bytes + streams - 1) / streams; }
         NK_INLINE void fetch_at(uintptr_t address) const {
             NK_UNROLL
             for (size_t stream = 0; stream < streams; ++stream) prefetch(address + stream * length_);
+        }
+        NK_INLINE void fetch_lines(uintptr_t end) const {
+#pragma GCC unroll 1
+            for (uintptr_t address = next_; address < end; address += line_bytes) fetch_at(address);
         }
 
         Fetch &fetch_;

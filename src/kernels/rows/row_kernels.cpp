@@ -78,14 +78,19 @@ void mask(Byte *row, size_t count, float scale, const Byte *entries, float hidde
     });
 }
 
-void hide(const Byte *entries, size_t count, float hidden, uint16_t *visible) {
+bool find_shown(const Byte *entries, size_t count, float hidden, uint16_t *shown) {
+    I32 has_others{};
     for (size_t word = 0; word < count; ++word) {
         uint32_t bits = 0;
         NK_UNROLL
-        for (size_t lane = 0; lane < 16; lane += lanes)
-            bits |= bits_unless_at_least(load<F32>(entries + 4 * (16 * word + lane)) != hidden, I32{}) << lane;
-        visible[word] &= bits;
+        for (size_t lane = 0; lane < 16; lane += lanes) {
+            const auto values = load<F32>(entries + 4 * (16 * word + lane));
+            bits |= bits_unless_at_least(values != hidden, I32{}) << lane;
+            has_others |= (values != hidden) & (values != 0);
+        }
+        shown[word] = static_cast<uint16_t>(bits);
     }
+    return any_sign(as<I8>(has_others));
 }
 
 void add_to_tile(const TileValues &given, const Byte *addends) {
@@ -127,7 +132,7 @@ constexpr RowKernels make_kernels() {
         .add_multiple = add_multiple,
         .exponentiate = exponentiate,
         .mask = mask,
-        .hide = hide,
+        .find_shown = find_shown,
         .add_to_tile = add_to_tile,
         .store_tile = {},
         .sort = &sort_kernels,

@@ -1,6 +1,7 @@
 #include "ops/attention/attend.hpp"
 
 #include "ops/attention/attender.hpp"
+#include "ops/attention/key_parts.hpp"
 #include "ops/partition.hpp"
 #include "runtime/scratch.hpp"
 
@@ -11,8 +12,6 @@
 namespace nk::attention {
 namespace {
 
-// A block of at most this many rows is not cut into fewer rows. Threads share out its keys instead.
-constexpr size_t shared_rows = 4 * max_tile_rows;
 // Limits, for each worker, on the results of spans that wait to be merged. More spans than that take several rounds.
 constexpr size_t waiting_bytes = size_t{256} << 10;
 constexpr size_t waiting_spans = 16;
@@ -32,12 +31,6 @@ Range rows_of(const AttentionProblem &problem, size_t segment) {
     const Range some = all.within({problem.tasks.begin / problem.heads, divide_up(problem.tasks.end, problem.heads)});
     const size_t group = problem.group();
     return some.empty() ? Range{} : Range{(some.begin - all.begin) * group, (some.end - all.begin) * group};
-}
-
-Range keys_seen_by(const AttentionProblem &problem, size_t segment, size_t row) {
-    const size_t keys = problem.cache.length(segment);
-    const size_t tokens = problem.segments.rows(segment).size();
-    return problem.band.keys(static_cast<int64_t>(keys + row / problem.group() - tokens), keys);
 }
 
 // The rows that one part of the call computes. All the rows are put in the order of segment, KV head and row, and cut
@@ -81,7 +74,7 @@ class Share {
         constexpr size_t row_overhead = 48; // reading a query and writing its result take as long as so many keys
         const Range step = rows.from(row, step_);
         return static_cast<double>(step.size() + (row == rows.begin ? fetch_rows : 0)) *
-               static_cast<double>(keys_seen_by(problem_, segment, step.end - 1).size() + row_overhead);
+               static_cast<double>(problem_.keys_seen_by(segment, step.end - 1).size() + row_overhead);
     }
 
     [[nodiscard]] double head_cost(size_t segment) const {
@@ -152,8 +145,8 @@ class Blocks {
                          .within({rows_before(problem_.tasks.begin, tokens, block.kv_head),
                                   rows_before(problem_.tasks.end, tokens, block.kv_head)});
         if (block.rows.empty()) return {};
-        block.keys = {keys_seen_by(problem_, block.segment, block.rows.begin).begin,
-                      keys_seen_by(problem_, block.segment, block.rows.end - 1).end};
+        block.keys = {problem_.keys_seen_by(block.segment, block.rows.begin).begin,
+                      problem_.keys_seen_by(block.segment, block.rows.end - 1).end};
         return block;
     }
 
@@ -321,6 +314,10 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
         const auto middle = static_cast<int64_t>(keys - 1 - problem.segments.rows(segment).size() / 2);
         most_rows = larger(most_rows, rows);
         cycles += cycles_of(cache.block, rows, problem.band.keys(middle, keys).size());
+    }
+    if (problem.shared != nullptr && execution.parts > 1 && most_rows <= shared_rows) {
+        plan.reserve(most_rows);
+        return attend_part_of_keys(plan, most_rows, execution);
     }
     cycles *= static_cast<double>(cache.kv_heads) / static_cast<double>(execution.parts);
     const size_t workers = execution.workers_for(cycles);

@@ -17,6 +17,8 @@ const AttentionKernel &kernel_for(const KernelTable &table, const AttentionProbl
     return *kernels[kernels[1] != nullptr && (fits_bf16 || problem.may_round) ? 1 : 0];
 }
 
+size_t result_bytes(const KvBlock &block) { return (block.value_panels() + 1) * line_bytes; }
+
 size_t maxima_bytes(size_t rows) { return round_up(rows + 4, slot_elements) * sizeof(float); }
 
 // A micro-kernel is compiled for a few heights, and writes all the rows of its height.
@@ -26,7 +28,7 @@ size_t padded_rows(size_t rows) { return rows <= 2 ? rows : round_up(rows, 4); }
 
 AttentionPlan::AttentionPlan(const KernelTable &any_table, const AttentionProblem &any_problem)
     : table(any_table), problem(any_problem), kernel(kernel_for(table, problem)),
-      result_stride((problem.cache.block.value_panels() + 1) * line_bytes),
+      result_stride(result_bytes(problem.cache.block)),
       group_query_bytes(divide_up(problem.cache.block.key_depth, slot_elements) * slot_stride) {}
 
 size_t AttentionPlan::rows_in_cache() const {
@@ -48,11 +50,14 @@ void AttentionPlan::reserve(size_t block_rows) {
     tile.staged =
         scratch.add(block_rows >= kernel.staged_from ? tile_blocks * KeyTile::staged_block_bytes(kernel, block) : 0);
     tile.cleaned = scratch.add(tile_blocks * block.values_bytes());
+    const bool is_strided = problem.cache.strided != nullptr;
+    tile.gathered = scratch.add(is_strided ? tile_blocks * Gatherer::block_bytes(block) : 0);
+    tile.gatherer = scratch.add(is_strided ? Gatherer::scratch_bytes(block) : 0);
     scratch_bytes = scratch.bytes();
 }
 
-size_t AttentionPlan::partial_bytes(size_t count) const {
-    return maxima_bytes(count) + padded_rows(count) * result_stride;
+size_t AttentionPlan::partial_bytes(const KvBlock &block, size_t count) {
+    return maxima_bytes(count) + padded_rows(count) * result_bytes(block);
 }
 
 Partial AttentionPlan::partial_at(Byte *memory, size_t count) const {
@@ -167,7 +172,7 @@ void Attender::attend_block(const RowBlock &block, Worker &worker) {
     // Merging into cleared totals would change nothing, so the first span goes straight there.
     attend_span(block, spans.begin, totals);
     for (size_t span = spans.begin + 1; span < spans.end; ++span) {
-        if (!worker.carry_on(static_cast<double>(count * span_keys * problem_.cache.block.key_depth) / 16)) return;
+        if (!worker.carry_on(plan_.span_cycles(count))) return;
         attend_span(block, span, partial);
         plan_.kernel.merge(totals, partial, count);
     }

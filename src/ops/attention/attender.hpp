@@ -22,6 +22,8 @@ namespace nk::attention {
 
 // Short enough to spread a few thousand keys over threads; long enough that merging costs under 1%.
 inline constexpr size_t span_keys = 4 * tile_keys;
+// A block of at most this many rows is not cut into fewer rows. Threads share out its keys instead.
+inline constexpr size_t shared_rows = 4 * max_tile_rows;
 
 struct AttentionPlan {
     static constexpr size_t most_rows = 32 * max_tile_rows;
@@ -46,10 +48,16 @@ struct AttentionPlan {
     // The most rows whose queries and results share the second-level cache with two tiles.
     [[nodiscard]] size_t rows_in_cache() const;
 
+    // An estimate for some rows against one span, at 32 multiply-adds a cycle.
+    [[nodiscard]] double span_cycles(size_t count) const {
+        return static_cast<double>(count * span_keys * problem.cache.block.key_depth) / 16;
+    }
+
     // Lays out scratch for blocks of up to so many rows.
     void reserve(size_t block_rows);
 
-    [[nodiscard]] size_t partial_bytes(size_t count) const;
+    [[nodiscard]] static size_t partial_bytes(const KvBlock &block, size_t count);
+    [[nodiscard]] size_t partial_bytes(size_t count) const { return partial_bytes(problem.cache.block, count); }
     [[nodiscard]] Partial partial_at(Byte *memory, size_t count) const;
     void clear(const Partial &partial, size_t count) const;
 };

@@ -1,9 +1,12 @@
-// Where a batch's tokens are: segments of a matrix's rows, and the blocks of a cache, whether packed or paged.
+// Where a batch's tokens are: segments of a matrix's rows, and a cache, whether packed, paged or strided.
 #pragma once
 
 #include "base/array.hpp"
 #include "base/range.hpp"
 #include "contract/kv_block.hpp"
+#include "formats/gguf.hpp"
+
+#include <nkernels/attention_strided.h>
 
 namespace nk::attention {
 
@@ -26,6 +29,36 @@ struct Segments {
 // keys all the same, so otherwise a forged pack of a few bytes could make it visit billions.
 inline size_t room_for(const KvBlock &block) { return larger(block.bytes(), line_bytes); }
 
+// The keys or the values of a strided cache. Their channel stride is never 0.
+struct StridedRows : nk_kv_rows_t {
+    // The stored elements of a row, which for blocks are bytes.
+    [[nodiscard]] size_t columns() const {
+        if (blocks == 0) return depth;
+        const GgufType &gguf = gguf_types[gguf_index(blocks)];
+        return depth / gguf.elements * gguf.bytes;
+    }
+    [[nodiscard]] bool has_plain_rows() const { return channel_stride == as_stride(bytes_of(type, 1)); }
+    [[nodiscard]] const Byte *at(size_t segment, size_t head, size_t token) const {
+        return static_cast<const Byte *>(data) + offset(segment, segment_stride) + offset(head, head_stride) +
+               offset(token, token_stride);
+    }
+};
+
+// The caller's own keys and values. Attention gathers them into blocks, a tile at a time.
+struct StridedCache {
+    StridedRows keys{};
+    StridedRows values{};
+    // Each segment's keys: among the tokens if there are offsets, and otherwise counted from its own first.
+    Segments slots;
+    const int32_t *rows = nullptr; // null, or [segments][slots.each]
+
+    // The token that holds a key. It is negative where a list of rows names none.
+    [[nodiscard]] int64_t token(size_t segment, size_t key) const {
+        if (rows != nullptr) return entry_of(rows, segment * slots.each + key);
+        return static_cast<int64_t>(key + (slots.offsets != nullptr ? slots.boundary(segment) : 0));
+    }
+};
+
 struct Cache {
     KvBlock block;
     size_t block_bytes = 0;
@@ -40,7 +73,11 @@ struct Cache {
     size_t pages_per_sequence = 0;
     uint32_t page_blocks = 0; // of one head; 0 for a pack
 
-    [[nodiscard]] size_t length(size_t segment) const { return entry_of(lengths, segment); }
+    const StridedCache *strided = nullptr; // if this is set, the cache has no `data` or `lengths`
+
+    [[nodiscard]] size_t length(size_t segment) const {
+        return strided != nullptr ? strided->slots.rows(segment).size() : entry_of(lengths, segment);
+    }
     [[nodiscard]] int32_t page_id(size_t segment, size_t index) const {
         return entry_of(page_ids, segment * pages_per_sequence + index);
     }

@@ -53,7 +53,9 @@ KeyTile::KeyTile(const KernelTable &table, const AttentionKernel &kernel, const 
                  const Memory &memory, Byte *scratch)
     : table_(table), kernel_(kernel), problem_(problem), layout_(problem.cache.block), scores_(scratch + memory.scores),
       biases_(reinterpret_cast<float *>(scratch + memory.biases)), staged_memory_(scratch + memory.staged),
-      cleaned_(scratch + memory.cleaned) {
+      cleaned_(scratch + memory.cleaned), gathered_(scratch + memory.gathered),
+      gatherer_(table, kernel, problem.cache, scratch + memory.gatherer),
+      values_offset_(problem.cache.strided != nullptr ? Gatherer::values_offset(layout_) : layout_.values_offset()) {
     std::fill_n(key_factors_, tile_keys, problem.scale);
     std::fill_n(value_scales_, tile_keys, 1.0F);
 }
@@ -67,6 +69,8 @@ uint32_t KeyTile::blocks_in(Range keys) const {
 void KeyTile::find_next_tile(const RowBlock &block) {
     const Cache &cache = problem_.cache;
     const Range keys = Range{first_ + tile_keys, first_ + 2 * tile_keys}.within(block.keys);
+    unfetched_ = keys;
+    if (cache.strided != nullptr) return;
     size_t count = 0;
     for (size_t key = keys.begin; key < keys.end; key += block_tokens)
         upcoming_[count++] = cache.data + cache.block_offset(block.segment, block.kv_head, key / block_tokens);
@@ -77,15 +81,47 @@ void KeyTile::fetch(const Byte *data, size_t bytes) {
     const auto begin = reinterpret_cast<uintptr_t>(data);
     assert(stretch_count_ + 1 < std::size(stretches_)); // the last one ends the list
     stretch_bytes_ += bytes;
-    if (stretch_count_ != 0 && stretches_[stretch_count_ - 1].end == begin)
-        stretches_[stretch_count_ - 1].end += bytes;
+    Stretch &last = stretches_[stretch_count_ == 0 ? 0 : stretch_count_ - 1];
+    if (stretch_count_ != 0 && last.repeats == 0 && last.begin + last.bytes == begin)
+        last.bytes += bytes;
     else if (bytes != 0)
-        stretches_[stretch_count_++] = {begin, begin + bytes};
+        stretches_[stretch_count_++] = {begin, bytes};
+}
+
+// A list of rows may scatter the keys so much that only some of their runs find room.
+void KeyTile::fetch_strided(const StridedRows &source, Range keys) {
+    const size_t bytes = bytes_of(source.type, source.columns());
+    if (!source.has_plain_rows() || bytes == 0) return;
+    for (size_t room = 2 * tile_blocks; !keys.empty() && room != 0; --room) {
+        const Range run = gatherer_.first_run(segment_, keys);
+        keys.begin = run.end;
+        const int64_t token = problem_.cache.strided->token(segment_, run.begin);
+        if (token < 0) continue;
+        const Byte *const data = source.at(segment_, kv_head_, static_cast<size_t>(token));
+        if (source.token_stride == as_stride(bytes)) {
+            fetch(data, run.size() * bytes);
+            continue;
+        }
+        const auto begin = reinterpret_cast<uintptr_t>(data);
+        const auto stride = static_cast<uintptr_t>(source.token_stride);
+        // A row that does not begin a line may reach into one more.
+        const size_t reach =
+            round_up(bytes + (stride % line_bytes == 0 ? begin % line_bytes : line_bytes - 1), line_bytes);
+        stretches_[stretch_count_++] = {begin, reach, run.size() - 1, stride};
+        stretch_bytes_ += run.size() * reach;
+    }
 }
 
 // A tile's bytes fit 32 bits, which divide faster.
 void KeyTile::fetch_next_tile(size_t groups) {
     if (unfetched_.empty()) return;
+    if (const StridedCache *strided = problem_.cache.strided; strided != nullptr) {
+        const Range keys = unfetched_.from(unfetched_.begin, divide_up(unfetched_.size(), groups));
+        unfetched_.begin = keys.end;
+        fetch_strided(strided->keys, keys);
+        fetch_strided(strided->values, keys);
+        return;
+    }
     const auto block_bytes = static_cast<uint32_t>(problem_.cache.block_bytes);
     const size_t end = unfetched_.begin + static_cast<uint32_t>(unfetched_.size()) / static_cast<uint32_t>(groups);
     for (size_t index = static_cast<uint32_t>(unfetched_.begin) / block_bytes; unfetched_.begin < end; ++index) {
@@ -109,14 +145,23 @@ void KeyTile::read_scales(uint32_t blocks) {
 
 void KeyTile::open(const RowBlock &block, size_t first, bool is_staged) {
     assert(first % tile_keys == 0); // fixed tiles give the same bits however a prompt is chunked
+    segment_ = block.segment;
+    kv_head_ = block.kv_head;
     first_ = first;
     is_staged_ = is_staged;
     staged_blocks_ = examined_blocks_ = tainted_blocks_ = 0;
     const Cache &cache = problem_.cache;
     const uint32_t blocks = blocks_in(block.keys);
     for_blocks(blocks, [&](size_t index) {
-        stored_[index] = cache.data + cache.block_offset(block.segment, block.kv_head, first / block_tokens + index);
+        stored_[index] = cache.strided != nullptr
+                             ? gathered_ + index * Gatherer::block_bytes(layout_)
+                             : cache.data + cache.block_offset(segment_, kv_head_, first / block_tokens + index);
     });
+    ungathered_keys_ = ungathered_values_ = cache.strided != nullptr ? blocks : 0;
+    unlisted_ = 0;
+    if (cache.strided != nullptr && cache.strided->rows != nullptr)
+        for (size_t key = first; key < smaller(first + tile_keys, block.keys.end); ++key)
+            if (cache.strided->token(segment_, key) < 0) unlisted_ |= KeyBits{1} << (key - first);
     if (layout_.has_scales()) read_scales(blocks);
     find_next_tile(block);
 }
@@ -130,32 +175,39 @@ void KeyTile::read_mask(Range keys) {
                                                   : row.token * problem_.heads + row.head;
     };
     const Range columns{first_, smaller(keys.end, first_ + tile_keys)};
+    const auto repeats = [&](size_t index) { return index != 0 && row_of(rows_[index]) == row_of(rows_[index - 1]); };
+    uint16_t shown[tile_blocks];
     for (size_t index = 0; index < rows_.size(); ++index) {
-        auto *const entries = reinterpret_cast<Byte *>(biases_ + index * tile_keys);
-        if (const size_t row = row_of(rows_[index]); index != 0 && row == row_of(rows_[index - 1]))
-            std::memcpy(entries, entries - tile_keys * sizeof(float), tile_keys * sizeof(float));
-        else {
-            read_mask_entries(table_, mask, row, columns, entries);
+        if (!repeats(index)) {
+            auto *const entries = reinterpret_cast<Byte *>(biases_ + index * tile_keys);
+            read_mask_entries(table_, mask, row_of(rows_[index]), columns, entries);
             std::memset(entries + columns.size() * sizeof(float), 0, (tile_keys - columns.size()) * sizeof(float));
+            has_biases_ |= table_.rows->find_shown(entries, tile_blocks, hidden_value(mask.type), shown);
         }
-        table_.rows->hide(entries, tile_blocks, hidden_value(mask.type), visible_[index]);
+        store(visible_[index], load<KeyBits>(visible_[index]) & load<KeyBits>(shown));
     }
+    has_biases_ &= hidden_value(mask.type) != 0;
+    for (size_t index = 1; index < rows_.size() && has_biases_; ++index)
+        if (repeats(index))
+            std::memcpy(biases_ + index * tile_keys, biases_ + (index - 1) * tile_keys, tile_keys * sizeof(float));
 }
 
 bool KeyTile::select(std::span<const Row> rows) {
     assert(!rows.empty() && rows.size() <= max_tile_rows);
     rows_ = rows;
     masked_blocks_ = 0;
+    has_biases_ = false;
     stretch_count_ = stretch_bytes_ = 0;
     const Range any{rows.front().keys.begin, rows.back().keys.end};
     const bool sees_all = rows.back().keys.begin <= first_ && rows.front().keys.end >= first_ + tile_keys;
     seen_blocks_ = blocks_in(any);
-    if (seen_blocks_ == 0 || (sees_all && !problem_.has_mask())) return seen_blocks_ != 0;
+    if (seen_blocks_ == 0 || (sees_all && unlisted_ == 0 && !problem_.has_mask())) return seen_blocks_ != 0;
     const auto below = [&](size_t key) { return bits_below(larger(key, first_) - first_); };
     KeyBits band = 0;
     for (size_t index = 0; index < rows.size(); ++index) {
         const Row &row = rows[index];
-        if (index == 0 || row.token != rows[index - 1].token) band = below(row.keys.end) & ~below(row.keys.begin);
+        if (index == 0 || row.token != rows[index - 1].token)
+            band = below(row.keys.end) & ~below(row.keys.begin) & ~unlisted_;
         store(visible_[index], band);
     }
     if (problem_.has_mask()) read_mask(any);
@@ -172,12 +224,29 @@ bool KeyTile::select(std::span<const Row> rows) {
     return true;
 }
 
+void KeyTile::gather_keys(uint32_t blocks) {
+    for_blocks(blocks & ungathered_keys_, [&](size_t index) {
+        gatherer_.gather_keys(segment_, kv_head_, first_ + index * block_tokens,
+                              gathered_ + index * Gatherer::block_bytes(layout_));
+    });
+    ungathered_keys_ &= ~blocks;
+}
+
+void KeyTile::gather_values(uint32_t blocks) {
+    for_blocks(blocks & ungathered_values_, [&](size_t index) {
+        gatherer_.gather_values(segment_, kv_head_, first_ + index * block_tokens,
+                                gathered_ + index * Gatherer::block_bytes(layout_));
+    });
+    ungathered_values_ &= ~blocks;
+}
+
 void KeyTile::stage(uint32_t blocks) {
     for_blocks(blocks & ~staged_blocks_, [&](size_t index) {
+        gather_keys(1U << index);
+        gather_values(1U << index);
         Byte *const target = staged_memory_ + index * staged_block_bytes(kernel_, layout_);
         const size_t key_lines = kernel_.stage(stored_[index], layout_.key_groups(), target);
-        kernel_.stage(stored_[index] + layout_.values_offset(), layout_.value_groups(),
-                      target + key_lines * line_bytes);
+        kernel_.stage(stored_[index] + values_offset_, layout_.value_groups(), target + key_lines * line_bytes);
         staged_[index] = target;
     });
     staged_blocks_ |= blocks;
@@ -185,8 +254,7 @@ void KeyTile::stage(uint32_t blocks) {
 
 bool KeyTile::are_finite(uint32_t blocks) {
     for_blocks(blocks & ~examined_blocks_, [&](size_t index) {
-        if (!kernel_.is_finite(stored_[index] + layout_.values_offset(), layout_.values_bytes()))
-            tainted_blocks_ |= 1U << index;
+        if (!kernel_.is_finite(stored_[index] + values_offset_, layout_.values_bytes())) tainted_blocks_ |= 1U << index;
     });
     examined_blocks_ |= blocks;
     return (blocks & tainted_blocks_) == 0;
@@ -201,7 +269,7 @@ void KeyTile::add_values_row_by_row(AttentionStep step) {
     step.values_offset = 0;
     for (size_t row = 0; row < rows; ++row) {
         for (size_t index = step.first_block; index < step.end_block; ++index) {
-            values[index] = stored_[index] + layout_.values_offset();
+            values[index] = stored_[index] + values_offset_;
             if ((tainted_blocks_ >> index & 1) == 0) continue;
             Byte *const copy = cleaned_ + index * layout_.values_bytes();
             copy_visible(layout_, values[index], visible_[row][index], copy);
@@ -229,7 +297,7 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
                              .end_block = blocks.end,
                              .blocks = is_staged_ ? staged_ : stored_,
                              .key_groups = key_groups,
-                             .values_offset = is_staged_ ? key_groups * line_bytes : layout_.values_offset(),
+                             .values_offset = is_staged_ ? key_groups * line_bytes : values_offset_,
                              .value_panels = layout_.value_panels(),
                              .queries = queries,
                              .scores = scores_,
@@ -239,6 +307,7 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
                              .partial = partial,
                              .fetch = &fetch};
     const AttentionTiles::Entry &tiles = (is_staged_ ? kernel_.staged : kernel_.direct).by_rows[rows_.size()];
+    gather_keys(seen_blocks_);
     tiles.score(step);
 
     float slopes[max_tile_rows];
@@ -247,15 +316,15 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
         slopes[index] = entry_of(problem_.slopes, rows_[index].head);
         positions[index] = static_cast<float>(rows_[index].position - static_cast<int64_t>(first_));
     }
-    const bool adds = problem_.has_mask() && hidden_value(problem_.mask.type) != 0;
-    if (masked_blocks_ != 0 || adds || problem_.soft_cap != 0 || problem_.slopes != nullptr)
+    if (masked_blocks_ != 0 || has_biases_ || problem_.soft_cap != 0 || problem_.slopes != nullptr)
         kernel_.change(step, {.soft_cap = problem_.soft_cap,
                               .slopes = problem_.slopes != nullptr ? slopes : nullptr,
                               .positions = positions,
-                              .biases = adds ? biases_ : nullptr,
+                              .biases = has_biases_ ? biases_ : nullptr,
                               .masked_blocks = masked_blocks_,
                               .visible = visible_});
     kernel_.weigh(step);
+    gather_values(seen_blocks_); // only now, so that they are still in the first-level cache
     if (are_finite(masked_blocks_))
         tiles.add_values(step);
     else

@@ -24,9 +24,16 @@ struct AttentionProblem {
     Output log_sum_exp;       // likewise
     Range tasks = everything; // token x heads + head
     bool may_round = false;
+    Byte *shared = nullptr; // see key_parts.hpp
 
     [[nodiscard]] size_t group() const { return heads / cache.kv_heads; }
     [[nodiscard]] bool has_mask() const { return mask.type != NK_TYPE_NONE; }
+
+    // The keys that a row of a segment sees. Rows are counted as in RowBlock.
+    [[nodiscard]] Range keys_seen_by(size_t segment, size_t row) const {
+        const size_t keys = cache.length(segment);
+        return band.keys(static_cast<int64_t>(keys + row / group() - segments.rows(segment).size()), keys);
+    }
 };
 
 // Rows that read the same keys. Row r of a segment is its token r / group, and head r % group of those on `kv_head`.

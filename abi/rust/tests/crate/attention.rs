@@ -219,3 +219,26 @@ fn a_table_that_the_header_check_misses_is_refused_in_use() {
     }
     assert!(refused > 0);
 }
+
+#[test]
+fn a_strided_cache_gives_the_bits_of_its_pack() -> Result<()> {
+    let (queries, keys, values) = (sample::<f32>(1, 10, 16), sample::<F16>(2, 30, 8), sample::<F16>(3, 30, 6));
+    let pack = AttentionPackedMatrix::new(&keys, &values, 2, slots(), Options::new())?;
+    let key_rows = KvRows::new(keys.as_slice(), [3, 30, 2, 4], [0, 8, 4])?;
+    let cache = StridedCache::new(key_rows, KvRows::new(values.as_slice(), [3, 30, 2, 3], [0, 6, 3])?)?;
+    let settings = Attend::new(HEADS).causal().query_offsets(&QUERY_OFFSETS);
+    let expected = settings.run(&queries, &pack, Options::new())?;
+    let cache = cache.key_lengths(&KEY_LENGTHS)?;
+    assert_eq!(settings.run(&queries, &cache.key_offsets(&KEY_OFFSETS)?, Options::new())?, expected);
+    let rows: Vec<i32> = KEY_OFFSETS[..3].iter().flat_map(|&first| (first as i32..).take(19)).collect();
+    assert_eq!(settings.run(&queries, &cache.rows(&rows)?, Options::new())?, expected);
+
+    assert_eq!(status(KvRows::new(keys.as_slice(), [3, 30, 2, 4], [1, 8, 4])), Status::BufferTooSmall);
+    assert_eq!(status(KvRows::gguf(Gguf::Q8_0, &[0; 33], [1, 1, 1, 32], [0; 3])), Status::BufferTooSmall);
+    assert_eq!(status(cache.rows(&rows[1..])), Status::ShapeMismatch);
+    let block = [&[0x00, 0x38, 6][..], &[0; 31]].concat(); // a scale of 0.5
+    let blocks = KvRows::gguf(Gguf::Q8_0, &block, [1, 1, 1, 32], [0; 3])?;
+    let result = Attend::new(1).run(&sample::<f32>(4, 1, 32), &StridedCache::new(blocks, blocks)?, Options::new())?;
+    assert_eq!(result.output.as_slice()[..2], [3.0, 0.0]);
+    Ok(())
+}

@@ -2,6 +2,8 @@
 {
     measure!(nk_attention_info_t: size r#type reserved kv_heads key_depth value_depth segments tokens bytes);
     measure!(nk_attention_t: size heads query_offsets segments band reserved keys_before keys_after scale soft_cap sinks slopes mask);
+    measure!(nk_kv_rows_t: data r#type blocks depth segment_stride token_stride head_stride channel_stride);
+    measure!(nk_kv_strided_t: size keys values segments tokens kv_heads key_offsets rows listed key_lengths shared shared_bytes);
     measure!(nk_gguf_info_t: size name block_elements block_bytes left_block);
     measure!(nk_format_t: size encoding code scaling exponent_bits mantissa_bits bias_offset block global_scale reserved);
     measure!(nk_encoded_t: size rows format codes scales zeros global_scales codebook);
