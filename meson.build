@@ -61,6 +61,9 @@ if get_option('tests')
   endif
   subdir('tests/install')
 endif
+if get_option('llama_source') != '' or get_option('llama_build') != ''
+  subdir('abi/ggml')
+endif
 if get_option('benchmarks')
   subdir('tests/bench')
 endif

@@ -78,7 +78,7 @@ def sources() -> dict[str, str]:
 
 #include "base/basics.hpp"
 
-namespace nk {{
+namespace nk::NK_ISA {{
 
 // An entry is 8 fields of 2 bits, or in IQ3 4 fields of 4 bits, from the lowest on. Each field names a level.
 template <size_t entry_count, size_t level_count>
@@ -90,7 +90,7 @@ struct alignas(64) GgufGrid {{
 // clang-format off
 {chr(10).join(library_table(*each) for each in recovered)}// clang-format on
 
-}} // namespace nk
+}} // namespace nk::NK_ISA
 """
     reference = f"""// The grids of GGUF's IQ1, IQ2 and IQ3 types, with a digit for each element.
 //
@@ -103,7 +103,7 @@ namespace reference {{
 
 }} // namespace reference
 """
-    return {"src/formats/gguf_grids.hpp": library, "tests/reference/gguf_grids.cpp": reference}
+    return {"src/kernels/codecs/grid_tables.hpp": library, "tests/reference/gguf_grids.cpp": reference}
 
 
 def main() -> None:

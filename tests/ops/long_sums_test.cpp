@@ -64,12 +64,12 @@ TEST_CASE("A product that is summed in pieces has the same bits by every route",
 }
 
 TEST_CASE("gemm and the transposed gemv count past 2^24", "[blas][edges][once][slow]") {
-    for (const float result : gram_of(std::vector<float>(2 * 20'000'000, 1))) CHECK(result == 20'000'000);
+    for (const float result : gram_of(std::vector<float>(40'000'000, 1))) CHECK(result == 20'000'000);
 }
 
 TEST_CASE("gemm and the transposed gemv keep their digits over a million terms", "[blas][slow]") {
     Random random(951);
-    std::vector<float> x(2 * 1'000'000);
+    std::vector<float> x(2'000'000);
     for (float &value : x) value = std::ldexp(static_cast<float>(random.below(1 << 24)), -24);
     const std::array<float, 6> results = gram_of(x);
     // 1,300 pieces are added in f32, and their roundings add up like a random walk: about 10 x 2^-24.

@@ -40,7 +40,9 @@ configure_suite() {
     suite="test"
     [[ $strict == false ]] || suite=strict
     need_python_tools
+    need_reference_ggml
     configure "$suite" -Dtests=true -Dbenchmarks=true -Dexamples=true -Donednn=enabled \
+        "-Dllama_source=$build/llama/source" "-Dllama_build=$build/ggml-reference" \
         -Dpython=true "-Dpython_interpreter=$build/venv/bin/python" "--prefix=$build/$suite/prefix" --libdir=lib
 }
 

@@ -39,6 +39,7 @@ check_python() {
     python_tool mypy --strict --cache-dir "$build/mypy" --exclude '/test_' tools
     # Only `bench` installs the peers that this one imports.
     python_tool mypy --strict --cache-dir "$build/mypy" --ignore-missing-imports tests/bench/worker*.py
+    python_tool mypy --strict --cache-dir "$build/mypy" abi/ggml/tools
     MYPYPATH=abi/python python_tool mypy --strict --cache-dir "$build/mypy" --untyped-calls-exclude distributed \
         abi/python/nkernels docs/examples/{first_search,semantic_search,generate_text}.py tests/bench/python_overhead.py
 }

@@ -1,12 +1,12 @@
-// The codecs of GGUF's IQ1, IQ2 and IQ3 types, whose blocks hold indices into a fixed grid (formats/gguf_grids.hpp).
+// The codecs of GGUF's IQ1, IQ2 and IQ3 types, whose blocks hold indices into a fixed grid (grid_tables.hpp).
 //
 // An entry of a grid takes 16 bits, so each lane looks up two at once. The result is a word of fields of 2 or 4 bits,
 // which gives `together` steps. IQ2 and IQ3 then add each element's sign to its field, and turn that into a code
 // through a table of 16 bytes. IQ1 has no signs, and adds or subtracts 1/8 instead.
 #pragma once
 
-#include "formats/gguf_grids.hpp"
 #include "kernels/codecs/gguf.hpp"
+#include "kernels/codecs/grid_tables.hpp"
 
 namespace nk::NK_ISA {
 

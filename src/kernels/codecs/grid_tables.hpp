@@ -5,7 +5,7 @@
 
 #include "base/basics.hpp"
 
-namespace nk {
+namespace nk::NK_ISA {
 
 // An entry is 8 fields of 2 bits, or in IQ3 4 fields of 4 bits, from the lowest on. Each field names a level.
 template <size_t entry_count, size_t level_count>
@@ -367,4 +367,4 @@ inline constexpr GgufGrid<2048, 3> iq1_s_grid = {{
 }, {-1, 0, 1}};
 // clang-format on
 
-} // namespace nk
+} // namespace nk::NK_ISA

@@ -1,0 +1,81 @@
+#include "host.hpp"
+
+#include <cstdio>
+#include <cstring>
+#include <dlfcn.h>
+#include <ggml-version.h>
+#include <link.h>
+#include <string>
+#include <vector>
+
+// ggml defines these two in its CPU backend, and our classes derive from theirs.
+ggml::cpu::tensor_traits::~tensor_traits() = default;
+ggml::cpu::extra_buffer_type::~extra_buffer_type() = default;
+
+namespace nk::plugin {
+
+Host host;
+
+namespace {
+
+constexpr char buffer_types_symbol[] = "_Z39ggml_backend_cpu_get_extra_buffer_typesv";
+
+// A loaded library through which `symbol` can be found, or null. Backends and Python's libraries are loaded with
+// RTLD_LOCAL, so a global search would miss them. The library is kept loaded.
+void *library_with(const char *symbol) {
+    std::vector<std::string> paths;
+    dl_iterate_phdr(
+        [](dl_phdr_info *library, size_t, void *list) {
+            if (std::strstr(library->dlpi_name, "ggml") != nullptr)
+                static_cast<std::vector<std::string> *>(list)->emplace_back(library->dlpi_name);
+            return 0;
+        },
+        &paths);
+    for (const std::string &path : paths) {
+        void *const library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+        if (library == nullptr) continue;
+        if (dlsym(library, symbol) != nullptr) return library;
+        dlclose(library);
+    }
+    return nullptr;
+}
+
+template <class Function>
+bool find(void *library, const char *symbol, Function &function) {
+    function = reinterpret_cast<Function>(dlsym(library, symbol));
+    return function != nullptr;
+}
+
+std::string text_of(void *library, const char *symbol) {
+    const char *(*function)() = nullptr;
+    return find(library, symbol, function) ? function() : "unknown";
+}
+
+// A source archive knows no commit, so this also looks at what moves most often: the numbers of the operations.
+bool numbers_operations_alike(void *library) {
+    decltype(&ggml_op_name) name_of = nullptr;
+    return find(library, "ggml_op_name", name_of) && std::strcmp(name_of(GGML_OP_MUL_MAT_ID), "MUL_MAT_ID") == 0 &&
+           std::strcmp(name_of(GGML_OP_FLASH_ATTN_EXT), "FLASH_ATTN_EXT") == 0;
+}
+
+} // namespace
+
+Found find_host() {
+    void *const library = library_with(buffer_types_symbol);
+    if (library == nullptr) return library_with("ggml_init") != nullptr ? Found::without_cpu_backend : Found::nothing;
+    const std::string version = text_of(library, "ggml_version");
+    const std::string commit = text_of(library, "ggml_commit");
+    if (version == GGML_VERSION && commit == GGML_COMMIT && numbers_operations_alike(library) &&
+        find(library, buffer_types_symbol, host.buffer_types) &&
+        find(library, "ggml_backend_cpu_reg", host.cpu_registration) &&
+        find(library, "ggml_backend_buffer_init", host.make_buffer) && find(library, "ggml_barrier", host.barrier) &&
+        find(library, "ggml_nbytes", host.bytes_of) && find(library, "ggml_prec_get_src", host.source_precision) &&
+        find(library, "ggml_log_internal", host.log))
+        return Found::usable;
+    std::fprintf(stderr,
+                 "nkernels: stepping aside: built for ggml %s (commit %s), but this is another, %s (commit %s)\n",
+                 GGML_VERSION, GGML_COMMIT, version.c_str(), commit.c_str());
+    return Found::other_version;
+}
+
+} // namespace nk::plugin

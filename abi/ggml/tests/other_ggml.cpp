@@ -1,0 +1,6 @@
+// Stands in for a ggml of another version. The plug-in must call nothing in it but ggml_version.
+#include <cstdlib>
+
+extern "C" const char *ggml_version() { return "0.0.1"; }
+
+void ggml_backend_cpu_get_extra_buffer_types() { std::abort(); }
