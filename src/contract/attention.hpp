@@ -83,6 +83,26 @@ struct AttentionTiles {
     size_t rows; // of the tallest entry
 };
 
+// One head's keys or values in a strided cache, from the first key of a tile on.
+struct RowsInPlace {
+    const Byte *data;
+    ptrdiff_t stride;
+    size_t depth; // a multiple of 16
+    size_t reach; // the bytes to prefetch for each row
+};
+
+// The two products on such rows. Entry n holds n rows, and is null where there are too few registers for that.
+struct InPlaceTiles {
+    using Product = void (*)(const AttentionStep &, const RowsInPlace &);
+    struct Entry {
+        Product score;
+        Product add_values;
+    };
+    Entry by_rows[max_tile_rows + 1];
+};
+
+enum class RowFormat : uint8_t { f32, bf16, f16, q8_0, q4_0, other };
+
 // A cache type joined to an engine.
 struct AttentionKernel {
     nk_type_t type;
@@ -103,6 +123,7 @@ struct AttentionKernel {
     size_t staged_from;                                               // the fewest rows for which staging pays
     size_t stage_steps;                                               // the lines that one stored group becomes
 
+    const InPlaceTiles *in_place; // for each RowFormat but the last; null on the bf16 engine
     // These make the two halves of a block from 16 plain rows of the cache's type. The depth is a multiple of 16, and
     // for keys a row has at least 64 bytes.
     void (*lay_keys)(const Byte *rows, ptrdiff_t stride, size_t depth, Byte *groups);

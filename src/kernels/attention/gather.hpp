@@ -36,24 +36,17 @@ void lay_keys(const Byte *rows, ptrdiff_t stride, size_t depth, Byte *groups) {
     for (size_t key = 0; key < block_tokens; key += lanes, rows += offset(lanes, stride))
         for (size_t next = 0; next < bytes; next += vector_bytes) {
             const size_t at = smaller(next, bytes - vector_bytes); // the last square may overlap the one before
-            U32 quads[lanes / 4][4];
+            U32 columns[lanes];
             const Byte *row = rows + at;
+            transpose_words(
+                [&](size_t index) __attribute__((always_inline)) {
+                    if (index != 0) row = opaque(row + stride);
+                    return load<U32>(row);
+                },
+                columns);
             NK_UNROLL
-            for (size_t index = 0; index < lanes; ++index) {
-                quads[index / 4][index % 4] = load<U32>(row);
-                if (index + 1 < lanes) row = opaque(row + stride);
-                if (index % 4 == 3) interleave<4>(quads[index / 4]);
-            }
-            NK_UNROLL
-            for (size_t word = 0; word < 4; ++word) {
-                U32 columns[lanes / 4];
-                NK_UNROLL
-                for (size_t quad = 0; quad < lanes / 4; ++quad) columns[quad] = quads[quad][word];
-                interleave<lanes, 4>(columns);
-                NK_UNROLL
-                for (size_t quad = 0; quad < lanes / 4; ++quad)
-                    store_key_words<type>(groups + (at / 4 + 4 * quad + word) * line_bytes, key, columns[quad]);
-            }
+            for (size_t word = 0; word < lanes; ++word)
+                store_key_words<type>(groups + (at / 4 + word) * line_bytes, key, columns[word]);
         }
 }
 
@@ -82,21 +75,32 @@ void lay_values(const Byte *rows, ptrdiff_t stride, size_t depth, Byte *panels) 
     }
 }
 
-// A block is an f16 scale and 32 codes. In Q4_0, the low nibbles are the first 16, and a code is 8 above its value.
+// Reads a row of Q8_0 or Q4_0 blocks, each an f16 scale and 32 codes. In Q4_0, the low nibbles are the first 16, and a
+// code is 8 above its value.
+template <size_t bits>
+struct BlockRow {
+    static constexpr size_t offset_of(size_t index) {
+        return index / sub_block_elements * (sizeof(uint16_t) + 4 * bits);
+    }
+
+    NK_INLINE static F32 read(const Byte *row, size_t index) {
+        const Byte *const block = row + offset_of(index);
+        const U16 halves = splat<U16>(load<uint16_t>(block));
+        const auto stored = load_widened<I32, int8_t>(block + sizeof(uint16_t) + index % (4 * bits));
+        const I32 codes = bits == 8 ? stored : (stored >> static_cast<int>(index / 16 % 2 * 4) & 15) - 8;
+        return convert<F32>(codes) * load_f16(reinterpret_cast<const Byte *>(&halves));
+    }
+};
+
 template <size_t bits>
 void expand_blocks(const Byte *rows, ptrdiff_t stride, size_t count, size_t depth, Byte *floats) {
-    for (size_t row = 0; row < count; ++row) {
-        const Byte *block = rows + offset(row, stride);
-        for (size_t done = 0; done < depth; done += sub_block_elements, block += sizeof(uint16_t) + 4 * bits) {
-            const U16 halves = splat<U16>(load<uint16_t>(block));
-            const F32 scale = load_f16(reinterpret_cast<const Byte *>(&halves));
+    for (size_t row = 0; row < count; ++row)
+        for (size_t done = 0; done < depth; done += sub_block_elements) {
+            const Byte *const block = rows + offset(row, stride) + BlockRow<bits>::offset_of(done);
             NK_UNROLL
-            for (size_t at = 0; at < sub_block_elements; at += lanes, floats += vector_bytes) {
-                const auto stored = load_widened<I32, int8_t>(block + sizeof(uint16_t) + at % (4 * bits));
-                store(floats, convert<F32>(bits == 8 ? stored : ((at < 16 ? stored : stored >> 4) & 15) - 8) * scale);
-            }
+            for (size_t at = 0; at < sub_block_elements; at += lanes, floats += vector_bytes)
+                store(floats, BlockRow<bits>::read(block, at));
         }
-    }
 }
 
 } // namespace nk::NK_ISA

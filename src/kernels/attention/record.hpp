@@ -31,7 +31,7 @@ bool is_finite(const Byte *lines, size_t bytes) {
 }
 
 template <class Engine, nk_type_t type>
-constexpr AttentionKernel make_attention() {
+constexpr AttentionKernel make_attention(const InPlaceTiles *in_place = nullptr) {
     using Reader = Decoder<Engine, type, Codec<type>>;
     constexpr size_t order = Engine::depth == 1 ? 1 : Reader::steps;
     constexpr size_t bits = elements[type].bits;
@@ -47,6 +47,7 @@ constexpr AttentionKernel make_attention() {
         .stage = nullptr,
         .staged_from = SIZE_MAX,
         .stage_steps = 1,
+        .in_place = in_place,
         .lay_keys = nullptr,
         .lay_values = nullptr,
         .expand_q8_0 = expand_blocks<8>,

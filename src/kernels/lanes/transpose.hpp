@@ -36,6 +36,26 @@ NK_INLINE void interleave(Row (&rows)[count]) {
     }
 }
 
+// Transposes a square of 32-bit lanes in registers. read(row) gives each row, in order.
+template <class Row, class Read>
+NK_INLINE void transpose_words(const Read &read, Row (&columns)[lanes]) {
+    Row quads[lanes / 4][4];
+    NK_UNROLL
+    for (size_t row = 0; row < lanes; ++row) {
+        quads[row / 4][row % 4] = read(row);
+        if (row % 4 == 3) interleave<4>(quads[row / 4]);
+    }
+    NK_UNROLL
+    for (size_t word = 0; word < 4; ++word) {
+        Row some[lanes / 4];
+        NK_UNROLL
+        for (size_t quad = 0; quad < lanes / 4; ++quad) some[quad] = quads[quad][word];
+        interleave<lanes, 4>(some);
+        NK_UNROLL
+        for (size_t quad = 0; quad < lanes / 4; ++quad) columns[4 * quad + word] = some[quad];
+    }
+}
+
 // Transposes one block's worth of columns from as many rows as `bytes` holds elements.
 template <class Type, size_t bytes>
 NK_INLINE void transpose_blocks(const Byte *source, ptrdiff_t source_stride, Byte *target, ptrdiff_t target_stride) {

@@ -3,7 +3,7 @@
 
 #include "base/array.hpp"
 #include "base/range.hpp"
-#include "contract/kv_block.hpp"
+#include "contract/attention.hpp"
 #include "formats/gguf.hpp"
 
 #include <nkernels/attention_strided.h>
@@ -38,6 +38,20 @@ struct StridedRows : nk_kv_rows_t {
         return depth / gguf.elements * gguf.bytes;
     }
     [[nodiscard]] bool has_plain_rows() const { return channel_stride == as_stride(bytes_of(type, 1)); }
+    [[nodiscard]] RowFormat format() const {
+        if (!has_plain_rows() || depth % panel_lanes != 0 || depth == 0) return RowFormat::other;
+        if (blocks != 0) return blocks == NK_GGUF_Q8_0 ? RowFormat::q8_0 : RowFormat::q4_0;
+        return type == NK_TYPE_F32    ? RowFormat::f32
+               : type == NK_TYPE_BF16 ? RowFormat::bf16
+               : type == NK_TYPE_F16  ? RowFormat::f16
+                                      : RowFormat::other;
+    }
+    // The bytes to prefetch for each row. One that does not begin a line may reach into one more.
+    [[nodiscard]] size_t reach(const Byte *row) const {
+        const size_t lead =
+            token_stride % as_stride(line_bytes) == 0 ? reinterpret_cast<uintptr_t>(row) % line_bytes : line_bytes - 1;
+        return round_up(bytes_of(type, columns()) + lead, line_bytes);
+    }
     [[nodiscard]] const Byte *at(size_t segment, size_t head, size_t token) const {
         return static_cast<const Byte *>(data) + offset(segment, segment_stride) + offset(head, head_stride) +
                offset(token, token_stride);

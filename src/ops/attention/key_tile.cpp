@@ -102,19 +102,15 @@ void KeyTile::fetch_strided(const StridedRows &source, Range keys) {
             fetch(data, run.size() * bytes);
             continue;
         }
-        const auto begin = reinterpret_cast<uintptr_t>(data);
-        const auto stride = static_cast<uintptr_t>(source.token_stride);
-        // A row that does not begin a line may reach into one more.
-        const size_t reach =
-            round_up(bytes + (stride % line_bytes == 0 ? begin % line_bytes : line_bytes - 1), line_bytes);
-        stretches_[stretch_count_++] = {begin, reach, run.size() - 1, stride};
-        stretch_bytes_ += run.size() * reach;
+        stretches_[stretch_count_++] = {reinterpret_cast<uintptr_t>(data), source.reach(data), run.size() - 1,
+                                        static_cast<uintptr_t>(source.token_stride)};
+        stretch_bytes_ += run.size() * source.reach(data);
     }
 }
 
 // A tile's bytes fit 32 bits, which divide faster.
 void KeyTile::fetch_next_tile(size_t groups) {
-    if (unfetched_.empty()) return;
+    if (unfetched_.empty() || in_place_.score != nullptr) return;
     if (const StridedCache *strided = problem_.cache.strided; strided != nullptr) {
         const Range keys = unfetched_.from(unfetched_.begin, divide_up(unfetched_.size(), groups));
         unfetched_.begin = keys.end;
@@ -164,6 +160,27 @@ void KeyTile::open(const RowBlock &block, size_t first, bool is_staged) {
             if (cache.strided->token(segment_, key) < 0) unlisted_ |= KeyBits{1} << (key - first);
     if (layout_.has_scales()) read_scales(blocks);
     find_next_tile(block);
+    in_place_ = in_place_tiles(block);
+}
+
+// These read whole blocks of consecutive tokens, and are for a block of rows that is a single group.
+InPlaceTiles::Entry KeyTile::in_place_tiles(const RowBlock &block) const {
+    const StridedCache *const cache = problem_.cache.strided;
+    if (cache == nullptr || kernel_.in_place == nullptr || block.rows.size() > kernel_.direct.rows) return {};
+    const RowFormat keys = cache->keys.format();
+    const RowFormat values = cache->values.format();
+    const Range read{first_, smaller(first_ + tile_keys, round_up(block.keys.end, block_tokens))};
+    if (keys == RowFormat::other || values == RowFormat::other || read.end > problem_.cache.length(segment_) ||
+        unlisted_ != 0 || gatherer_.first_run(segment_, read) != read)
+        return {};
+    return {kernel_.in_place[static_cast<size_t>(keys)].by_rows[block.rows.size()].score,
+            kernel_.in_place[static_cast<size_t>(values)].by_rows[block.rows.size()].add_values};
+}
+
+RowsInPlace KeyTile::in_place(const StridedRows &source) const {
+    const auto token = static_cast<size_t>(problem_.cache.strided->token(segment_, first_));
+    const Byte *const data = source.at(segment_, kv_head_, token);
+    return {data, source.token_stride, source.depth, source.reach(data)};
 }
 
 // Clears the bits of visible_ for the keys that the mask hides. Rows that share a row of the mask read it once.
@@ -253,6 +270,7 @@ void KeyTile::stage(uint32_t blocks) {
 }
 
 bool KeyTile::are_finite(uint32_t blocks) {
+    gather_values(blocks);
     for_blocks(blocks & ~examined_blocks_, [&](size_t index) {
         if (!kernel_.is_finite(stored_[index] + values_offset_, layout_.values_bytes())) tainted_blocks_ |= 1U << index;
     });
@@ -307,8 +325,12 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
                              .partial = partial,
                              .fetch = &fetch};
     const AttentionTiles::Entry &tiles = (is_staged_ ? kernel_.staged : kernel_.direct).by_rows[rows_.size()];
-    gather_keys(seen_blocks_);
-    tiles.score(step);
+    if (in_place_.score != nullptr)
+        in_place_.score(step, in_place(problem_.cache.strided->keys));
+    else {
+        gather_keys(seen_blocks_);
+        tiles.score(step);
+    }
 
     float slopes[max_tile_rows];
     float positions[max_tile_rows];
@@ -324,6 +346,8 @@ void KeyTile::attend(const Byte *queries, const Partial &partial) {
                               .masked_blocks = masked_blocks_,
                               .visible = visible_});
     kernel_.weigh(step);
+    if (in_place_.add_values != nullptr && are_finite(masked_blocks_))
+        return in_place_.add_values(step, in_place(problem_.cache.strided->values));
     gather_values(seen_blocks_); // only now, so that they are still in the first-level cache
     if (are_finite(masked_blocks_))
         tiles.add_values(step);

@@ -51,6 +51,8 @@ class KeyTile {
     [[nodiscard]] uint32_t blocks_in(Range keys) const;
     void find_next_tile(const RowBlock &block);
     void fetch_strided(const StridedRows &source, Range keys);
+    [[nodiscard]] InPlaceTiles::Entry in_place_tiles(const RowBlock &block) const;
+    [[nodiscard]] RowsInPlace in_place(const StridedRows &source) const;
     void gather_keys(uint32_t blocks);
     void gather_values(uint32_t blocks);
     void read_scales(uint32_t blocks);
@@ -74,7 +76,8 @@ class KeyTile {
     size_t segment_ = 0;
     size_t kv_head_ = 0;
     size_t first_ = 0;
-    KeyBits unlisted_ = 0; // the keys that a list of rows leaves out
+    KeyBits unlisted_ = 0;           // the keys that a list of rows leaves out
+    InPlaceTiles::Entry in_place_{}; // null unless the tile is read without gathering
     bool is_staged_ = false;
     uint32_t staged_blocks_ = 0; // a bit for each block, here and below
     uint32_t ungathered_keys_ = 0;

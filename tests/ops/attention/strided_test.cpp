@@ -87,6 +87,24 @@ TEST_CASE("A strided cache gives the bits of its pack at every depth", "[attenti
         }
 }
 
+TEST_CASE("Few rows read whole blocks in place, with the bits of a pack and no harm from hidden NaN", "[attention]") {
+    Random random(769);
+    for (const nk_type_t type : result_types)
+        for (std::size_t heads = 1; heads <= 9; ++heads) {
+            const std::size_t depth = 16 * (1 + random.below(9));
+            Attention problem =
+                random_attention(random, {type, NK_TYPE_F32}, {heads, 1, 160 - depth, depth}, {{1, 688}}, {500, 0});
+            add_every_feature(random, problem);
+            problem.mask = Matrix(NK_TYPE_U8, 1, 688, {1, 1, 1, 0, 1});
+            spoil_row(problem.values, 303);
+            spoil_row(problem.keys, 608);
+            if (heads % 3 == 0) problem.keys = problem.keys.converted(NK_TYPE_F16);
+            const StoredAttention stored(with_matching_cache(problem));
+            CAPTURE(type, heads, depth);
+            expect_alike(attend(stored, cache_of(stored)), stored.attend());
+        }
+}
+
 TEST_CASE("Any strides, types, masks and features give the bits of a pack", "[attention]") {
     Random random(761);
     for (std::size_t turn = 0; turn < 150; ++turn) {
