@@ -79,7 +79,7 @@ bool suits_attention(const ggml_tensor &node) {
            (hiding == nullptr || (hiding->ne[2] == 1 && float_type(hiding->type) != NK_TYPE_NONE));
 }
 
-bool compute_attention(const ggml_tensor &node, nk_options_t options) {
+nk_status_t compute_attention(const ggml_tensor &node, nk_options_t options) {
     const ggml_tensor &q = *node.src[queries];
     const size_t streams = length(q, 3);
     const size_t tokens = length(q, 1);
@@ -126,9 +126,10 @@ bool compute_attention(const ggml_tensor &node, nk_options_t options) {
         some.rows = rows;
         const nk_output_t result{address(node, 0, stream),         NK_TYPE_F32,     0, rows,
                                  settings.heads * length(node, 0), stride(node, 2), 0};
-        if (nk_attention_strided(&some, &cache, &settings, &result, nullptr, &options) != NK_SUCCESS) return false;
+        if (const nk_status_t status = nk_attention_strided(&some, &cache, &settings, &result, nullptr, &options))
+            return status;
     }
-    return true;
+    return NK_SUCCESS;
 }
 
 } // namespace nk::plugin

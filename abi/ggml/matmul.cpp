@@ -39,6 +39,11 @@ nk_output_t output(const ggml_tensor &node, void *data, size_t rows) {
 
 bool is_worth_packing(ggml_type type) { return type != GGML_TYPE_IQ1_S && type != GGML_TYPE_IQ1_M; }
 
+// A thread reads a mebibyte in some 50 microseconds. Below that, fixed parts generate tokens a tenth faster.
+bool is_brief_product(const ggml_tensor &node, int threads) {
+    return node.op == GGML_OP_MUL_MAT && rows_of(node) <= 8 && node.src[0]->nb[2] <= static_cast<size_t>(threads) << 20;
+}
+
 bool suits_product(const ggml_tensor &node) {
     const ggml_tensor &w = *node.src[0];
     const ggml_tensor &x = *node.src[1];
@@ -51,7 +56,7 @@ bool suits_product(const ggml_tensor &node) {
                        : w.ne[2] == 1);
 }
 
-bool compute_product(const ggml_tensor &node, nk_options_t options) {
+nk_status_t compute_product(const ggml_tensor &node, nk_options_t options) {
     const ggml_tensor &x = *node.src[1];
     // A node may forbid rounding x below some type. ggml numbers its precisions from the widest on.
     const ggml_prec narrowest = host.source_precision(&node, 1);
@@ -61,25 +66,25 @@ bool compute_product(const ggml_tensor &node, nk_options_t options) {
     settings.precision = allows(GGML_PREC_Q8) ? NK_PRECISION_FAST : NK_PRECISION_EXACT;
     options.flags = allows(GGML_PREC_BF16) ? NK_FLAG_ROUND_TO_BF16 : 0;
 
-    const auto held = hold_packs();
+    const auto held = hold_packs(options.part);
     const Weights weights(*node.src[0]);
     if (const std::optional<ptrdiff_t> row_stride = even_stride(x)) {
         const nk_matrix_t left = input(x, x.data, rows_of(x), *row_stride);
         const nk_output_t result = output(node, node.data, rows_of(node));
-        if (node.op == GGML_OP_MUL_MAT)
-            return nk_matmul(&left, &weights.matrix, &settings, &result, &options) == NK_SUCCESS;
+        if (node.op == GGML_OP_MUL_MAT) return nk_matmul(&left, &weights.matrix, &settings, &result, &options);
         const ggml_tensor &chosen = *node.src[2];
         nk_matrix_t ids = input(chosen, chosen.data, length(chosen, 1), stride(chosen, 1));
         ids.type = NK_TYPE_I32;
-        return nk_grouped_matmul(&left, &weights.matrix, &ids, nullptr, &settings, &result, &options) == NK_SUCCESS;
+        return nk_grouped_matmul(&left, &weights.matrix, &ids, nullptr, &settings, &result, &options);
     }
     for (size_t fourth = 0; fourth < length(x, 3); ++fourth)
         for (size_t third = 0; third < length(x, 2); ++third) {
             const nk_matrix_t left = input(x, address(x, third, fourth), length(x, 1), stride(x, 1));
             const nk_output_t result = output(node, address(node, third, fourth), length(x, 1));
-            if (nk_matmul(&left, &weights.matrix, &settings, &result, &options) != NK_SUCCESS) return false;
+            if (const nk_status_t status = nk_matmul(&left, &weights.matrix, &settings, &result, &options))
+                return status;
         }
-    return true;
+    return NK_SUCCESS;
 }
 
 } // namespace nk::plugin

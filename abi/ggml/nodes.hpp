@@ -1,5 +1,5 @@
 // The nodes of a graph that the plug-in computes. Each `suits` looks only at shapes, types and buffers, so that all of
-// ggml's threads reach the same verdict. Each `compute` returns false if the library refuses, and ggml then steps in.
+// ggml's threads reach the same verdict. Each `compute` returns the library's status. If that refuses, ggml steps in.
 #pragma once
 
 #include "host.hpp"
@@ -10,13 +10,15 @@ namespace nk::plugin {
 
 // For GGML_OP_MUL_MAT and GGML_OP_MUL_MAT_ID.
 bool suits_product(const ggml_tensor &node);
-bool compute_product(const ggml_tensor &node, nk_options_t options);
+nk_status_t compute_product(const ggml_tensor &node, nk_options_t options);
+// Whether a product is so short that each thread should take a fixed part, rather than meet the others to share it.
+bool is_brief_product(const ggml_tensor &node, int threads);
 // Whether weights of a type are faster as a pack than with ggml, even for one row.
 bool is_worth_packing(ggml_type type);
 
 // For GGML_OP_FLASH_ATTN_EXT.
 bool suits_attention(const ggml_tensor &node);
-bool compute_attention(const ggml_tensor &node, nk_options_t options);
+nk_status_t compute_attention(const ggml_tensor &node, nk_options_t options);
 
 // NK_TYPE_NONE for any but the three float types.
 inline nk_type_t float_type(ggml_type type) {

@@ -19,7 +19,7 @@ struct Part {
     const char *name; // in NK_GGML_DISABLE
     ggml_op operation;
     bool (*suits)(const ggml_tensor &);
-    bool (*compute)(const ggml_tensor &, nk_options_t);
+    nk_status_t (*compute)(const ggml_tensor &, nk_options_t);
     bool is_enabled = true;
 };
 
@@ -51,6 +51,19 @@ bool reads_our_buffer(const ggml_tensor &node) {
     return !ggml_op_is_empty(node.op) && std::ranges::any_of(node.src, [](const ggml_tensor *source) {
         return source != nullptr && is_in_our_buffer(*source);
     });
+}
+
+// All threads get the same verdict on the arguments. Only memory can fail on one alone, which the others would never
+// learn, so that ends the process, as it does in ggml.
+bool compute_own_part(const ggml_compute_params &thread, const ggml_tensor &node) {
+    nk_options_t options{};
+    options.size = sizeof options;
+    options.part = static_cast<size_t>(thread.ith);
+    options.parts = static_cast<size_t>(thread.nth);
+    const nk_status_t status = compute_product(node, options);
+    if (status != NK_ERROR_OUT_OF_MEMORY) return status == NK_SUCCESS;
+    host.log(GGML_LOG_LEVEL_ERROR, "nkernels: %s\n", nk_last_error());
+    std::abort();
 }
 
 void report_what_was_taken() {
@@ -90,8 +103,9 @@ class Hook final : public ggml::cpu::extra_buffer_type, public ggml::cpu::tensor
     bool compute_forward(ggml_compute_params *thread, ggml_tensor *node) override {
         const Part *const part = part_for(*node);
         if (part == nullptr) return false;
+        if (!thread->use_ref && is_brief_product(*node, thread->nth) && compute_own_part(*thread, *node)) return true;
         return Team(*thread, *node).run([&](const nk_options_t &options) {
-            if (!thread->use_ref && part->compute(*node, options)) return true;
+            if (!thread->use_ref && part->compute(*node, options) == NK_SUCCESS) return true;
             restore_sources(*node, 0);
             return false;
         });

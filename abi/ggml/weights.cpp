@@ -1,6 +1,7 @@
 #include "weights.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
 #include <fstream>
@@ -19,7 +20,9 @@ constexpr size_t huge_page_bytes = size_t{2} << 20;
 constexpr size_t threaded_bytes = size_t{1} << 20;
 constexpr size_t most_loading_threads = 8;
 
-std::shared_mutex packs_mutex;
+// A reader takes one of these, so that threads seldom share a cache line. Restoring takes them all.
+struct alignas(64) PackMutex : std::shared_mutex {};
+std::array<PackMutex, 32> pack_mutexes;
 std::atomic<size_t> packed_matrices;
 std::atomic<size_t> packed_bytes;
 
@@ -60,7 +63,7 @@ std::vector<char> unpacked(const ggml_tensor &tensor) {
 void restore(ggml_tensor &given) {
     if (!is_in_our_buffer(given)) return;
     ggml_tensor &tensor = given.view_src != nullptr ? *given.view_src : given;
-    const std::unique_lock lock(packs_mutex);
+    const std::vector<std::unique_lock<std::shared_mutex>> locks(pack_mutexes.begin(), pack_mutexes.end());
     if (!is_packed(tensor)) return;
     std::ranges::copy(unpacked(tensor), static_cast<char *>(tensor.data));
     tensor.extra = nullptr;
@@ -132,7 +135,7 @@ void set_tensor(ggml_backend_buffer_t, ggml_tensor *tensor, const void *data, si
 
 void get_tensor(ggml_backend_buffer_t, const ggml_tensor *tensor, void *data, size_t offset, size_t size) {
     const ggml_tensor &whole = tensor->view_src != nullptr ? *tensor->view_src : *tensor;
-    const auto held = hold_packs();
+    const auto held = hold_packs(0);
     if (is_packed(whole))
         std::memcpy(data, unpacked(whole).data() + tensor->view_offs + offset, size);
     else
@@ -198,7 +201,9 @@ Weights::Weights(const ggml_tensor &tensor, const void *data, bool may_be_packed
     matrix = {&parts_, NK_TYPE_F32, NK_STORAGE_ENCODED, rows, depth, 0, 0, 0};
 }
 
-std::shared_lock<std::shared_mutex> hold_packs() { return std::shared_lock(packs_mutex); }
+std::shared_lock<std::shared_mutex> hold_packs(size_t thread) {
+    return std::shared_lock<std::shared_mutex>(pack_mutexes[thread % pack_mutexes.size()]);
+}
 
 void restore_sources(const ggml_tensor &node, int first) {
     for (int index = first; index < GGML_MAX_SRC; ++index)

@@ -36,7 +36,7 @@ class Weights {
 };
 
 // Several contexts may run one model at once. Hold this while reading a pack, so that none of them restores it.
-std::shared_lock<std::shared_mutex> hold_packs();
+std::shared_lock<std::shared_mutex> hold_packs(size_t thread);
 
 // Restores the weights among a node's sources, from number `first` on.
 void restore_sources(const ggml_tensor &node, int first);

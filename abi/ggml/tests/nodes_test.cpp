@@ -110,6 +110,7 @@ TEST_CASE("Products of every weight type agree with ggml, packed and in place") 
     for (const ggml_type type : weight_types()) {
         INFO(ggml_type_name(type));
         expect_like_ggml(product(type, 1, 700), is_packed(type));
+        expect_like_ggml(product(type, 9), is_packed(type));
         expect_like_ggml(product(type, 3), false, false);
         CHECK(expect_like_ggml(product(type, 37)) == expect_like_ggml(product(type, 37), true, false));
     }

@@ -45,9 +45,10 @@ LayerPlan::LayerPlan(const KernelTable &table, const Layer &layer)
     if (layer.w_format && layer.has_bank_scale) bank_tensor_ = encoded::TensorScale::measure(table, *layer.w_format, w);
 }
 
-// A rounded product is taken to be three times as fast.
+// A rounded product is taken to be three times as fast. Reading its weights is not, so that counts as 8 more rows.
 double LayerPlan::cycles(size_t rows, size_t columns) const {
-    return dots::Product{table_, *kernel_, layer_.x, layer_.w}.cycles(rows, columns) / (rounded_ ? 3 : 1);
+    const dots::Product dense{table_, *kernel_, layer_.x, layer_.w};
+    return rounded_ ? dense.cycles(rows + 8, columns) / 3 : dense.cycles(rows, columns);
 }
 
 dots::Plan LayerPlan::dense_plan(size_t rows) const { return {dense_product(), rows, layer_.y.columns}; }
