@@ -7,7 +7,7 @@ function(nk_skip_optimization)
       target_compile_options(${target} PRIVATE -O0)
     endif()
   endforeach()
-  file(GLOB models "${CMAKE_SOURCE_DIR}/src/models/*.cpp")
+  file(GLOB models "${PROJECT_SOURCE_DIR}/src/models/*.cpp")
   set_source_files_properties(${models} TARGET_DIRECTORY llama PROPERTIES COMPILE_OPTIONS -O0)
 endfunction()
 
