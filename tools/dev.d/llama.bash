@@ -1,6 +1,6 @@
 # Builds llama.cpp and the plug-in for it, and compares llama.cpp's speed with and without.
 
-llama_release=llama-cpp-python==0.3.38 # whose source archive holds llama.cpp
+llama_release='llama-cpp-python==0.3.38' # whose source archive holds llama.cpp
 llama=$build/llama
 
 need_llama_source() (

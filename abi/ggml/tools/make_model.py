@@ -1,4 +1,4 @@
-"""Writes f16 GGUF models for llama.cpp: SmolLM2-135M-Instruct, or random weights of other shapes under its tokenizer."""
+"""Writes f16 GGUF models: SmolLM2-135M-Instruct, or random weights of other shapes under its tokenizer."""
 
 import argparse
 import json
