@@ -54,13 +54,11 @@ nk_matrix_t query_matrix(const ggml_tensor &q, std::vector<char> &copy) {
     return matrix;
 }
 
-// Whether one stride leads from each stream to the next in every source, so that one call can take them all.
+// Whether one stride leads through the mask's rows of all streams, so that one call can take them all.
 bool has_even_streams(const ggml_tensor &node) {
     const ggml_tensor &q = *node.src[queries];
     const ggml_tensor *const hiding = node.src[mask];
-    const ggml_tensor *const list = node.src[key_rows];
-    return (hiding == nullptr || (hiding->ne[3] == q.ne[3] && hiding->nb[3] == length(q, 1) * hiding->nb[1])) &&
-           (list == nullptr || list->nb[1] == length(*list, 0) * sizeof(int32_t));
+    return hiding == nullptr || (hiding->ne[3] == q.ne[3] && hiding->nb[3] == length(q, 1) * hiding->nb[1]);
 }
 
 } // namespace

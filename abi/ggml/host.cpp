@@ -1,10 +1,12 @@
 #include "host.hpp"
 
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <ggml-version.h>
 #include <link.h>
+#include <nkernels/status.h>
 #include <string>
 #include <vector>
 
@@ -61,21 +63,29 @@ bool numbers_operations_alike(void *library) {
 } // namespace
 
 Found find_host() {
-    void *const library = library_with(buffer_types_symbol);
-    if (library == nullptr) return library_with("ggml_init") != nullptr ? Found::without_cpu_backend : Found::nothing;
-    const std::string version = text_of(library, "ggml_version");
-    const std::string commit = text_of(library, "ggml_commit");
-    if (version == GGML_VERSION && commit == GGML_COMMIT && numbers_operations_alike(library) &&
-        find(library, buffer_types_symbol, host.buffer_types) &&
-        find(library, "ggml_backend_cpu_reg", host.cpu_registration) &&
-        find(library, "ggml_backend_buffer_init", host.make_buffer) && find(library, "ggml_barrier", host.barrier) &&
-        find(library, "ggml_nbytes", host.bytes_of) && find(library, "ggml_prec_get_src", host.source_precision) &&
-        find(library, "ggml_log_internal", host.log))
-        return Found::usable;
+    void *const base = library_with("ggml_version");
+    if (base == nullptr) return Found::nothing;
+    const std::string version = text_of(base, "ggml_version");
+    const std::string commit = text_of(base, "ggml_commit");
+    if (version == GGML_VERSION && commit == GGML_COMMIT && numbers_operations_alike(base)) {
+        void *const cpu = library_with("ggml_backend_cpu_reg");
+        if (cpu == nullptr) return Found::without_cpu_backend;
+        if (find(cpu, buffer_types_symbol, host.buffer_types) &&
+            find(cpu, "ggml_backend_cpu_reg", host.cpu_registration) &&
+            find(cpu, "ggml_backend_buffer_init", host.make_buffer) && find(cpu, "ggml_barrier", host.barrier) &&
+            find(cpu, "ggml_nbytes", host.bytes_of) && find(cpu, "ggml_prec_get_src", host.source_precision) &&
+            find(cpu, "ggml_log_internal", host.log))
+            return Found::usable;
+    }
     std::fprintf(stderr,
                  "nkernels: stepping aside: built for ggml %s (commit %s), but this is another, %s (commit %s)\n",
                  GGML_VERSION, GGML_COMMIT, version.c_str(), commit.c_str());
     return Found::other_version;
+}
+
+void give_up(const ggml_tensor &tensor) {
+    host.log(GGML_LOG_LEVEL_ERROR, "nkernels: %s: %s\n", tensor.name, nk_last_error());
+    std::abort();
 }
 
 } // namespace nk::plugin

@@ -29,4 +29,7 @@ enum class Found {
 
 Found find_host();
 
+// Logs the library's last error and ends the process. It is for where ggml could neither step in nor be told.
+[[noreturn]] void give_up(const ggml_tensor &tensor);
+
 } // namespace nk::plugin

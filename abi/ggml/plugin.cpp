@@ -46,6 +46,8 @@ const Part *part_for(const ggml_tensor &node) {
     return part != std::end(parts) && part->is_enabled && part->suits(node) ? part : nullptr;
 }
 
+bool is_our_product(const ggml_tensor &node) { return node.op != GGML_OP_FLASH_ATTN_EXT && part_for(node) != nullptr; }
+
 // A view reads nothing itself.
 bool reads_our_buffer(const ggml_tensor &node) {
     return !ggml_op_is_empty(node.op) && std::ranges::any_of(node.src, [](const ggml_tensor *source) {
@@ -62,8 +64,7 @@ bool compute_own_part(const ggml_compute_params &thread, const ggml_tensor &node
     options.parts = static_cast<size_t>(thread.nth);
     const nk_status_t status = compute_product(node, options);
     if (status != NK_ERROR_OUT_OF_MEMORY) return status == NK_SUCCESS;
-    host.log(GGML_LOG_LEVEL_ERROR, "nkernels: %s\n", nk_last_error());
-    std::abort();
+    give_up(node);
 }
 
 void report_what_was_taken() {
@@ -71,8 +72,13 @@ void report_what_was_taken() {
     for (const Part &part : parts)
         if (part.is_enabled) names += (names.empty() ? "" : ", ") + std::string(part.name);
     const PackCount packs = packs_made();
-    host.log(GGML_LOG_LEVEL_INFO, "nkernels %s on %s: took %s, and packed %zu weight tensors of %zu MiB\n",
+    host.log(GGML_LOG_LEVEL_INFO, "nkernels %s on %s: takes %s, and packed %zu weight tensors of %zu MiB\n",
              nk_version(), nk_isa_name(), names.c_str(), packs.matrices, packs.bytes >> 20);
+}
+
+auto find_buffer_type(std::string_view name) {
+    return std::ranges::find(host.buffer_types(), name,
+                             [](ggml_backend_buffer_type_t type) { return type->iface.get_name(type); });
 }
 
 class Hook final : public ggml::cpu::extra_buffer_type, public ggml::cpu::tensor_traits {
@@ -85,8 +91,10 @@ class Hook final : public ggml::cpu::extra_buffer_type, public ggml::cpu::tensor
                    (source->data != nullptr || source->buffer->usage == GGML_BACKEND_BUFFER_USAGE_WEIGHTS);
         };
         if (std::ranges::any_of(node->src, is_loaded)) return true;
-        return node->op != GGML_OP_FLASH_ATTN_EXT && is_in_our_buffer(*node->src[0]) && part_for(*node) != nullptr &&
-               is_worth_packing(node->src[0]->type);
+        // KleidiAI's code claims every f16 product before we see it, and would read a pack as plain f16.
+        if (node->src[0]->type == GGML_TYPE_F16 && find_buffer_type("CPU_KLEIDIAI") != host.buffer_types().end())
+            return false;
+        return is_our_product(*node) && is_in_our_buffer(*node->src[0]) && is_worth_packing(node->src[0]->type);
     }
 
     ggml::cpu::tensor_traits *get_tensor_traits(const ggml_tensor *) override { return this; }
@@ -95,8 +103,7 @@ class Hook final : public ggml::cpu::extra_buffer_type, public ggml::cpu::tensor
     // since it may yet have to compute any of them.
     bool work_size(int, const ggml_tensor *node, size_t &) override {
         std::call_once(reported_, report_what_was_taken);
-        if (reads_our_buffer(*node))
-            restore_sources(*node, node->op != GGML_OP_FLASH_ATTN_EXT && part_for(*node) != nullptr ? 1 : 0);
+        if (reads_our_buffer(*node)) restore_sources(*node, is_our_product(*node) ? 1 : 0);
         return false;
     }
 
@@ -125,11 +132,7 @@ Found install() {
     weight_buffer_type.device = cpu->iface.get_device(cpu, 0);
     weight_buffer_type.context = static_cast<ggml::cpu::extra_buffer_type *>(new Hook); // it must outlive every model
     // The buffer types for AMX and KleidiAI come before the general one, and keep their turn before ours.
-    std::vector<ggml_backend_buffer_type_t> &types = host.buffer_types();
-    const auto is_general = [](ggml_backend_buffer_type_t type) {
-        return type->iface.get_name(type) == std::string_view("CPU_REPACK");
-    };
-    types.insert(std::ranges::find_if(types, is_general), &weight_buffer_type);
+    host.buffer_types().insert(find_buffer_type("CPU_REPACK"), &weight_buffer_type);
     return found;
 }
 

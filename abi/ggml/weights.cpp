@@ -26,12 +26,6 @@ std::array<PackMutex, 32> pack_mutexes;
 std::atomic<size_t> packed_matrices;
 std::atomic<size_t> packed_bytes;
 
-// A packed tensor's `extra` is its own address. Clearing the buffer leaves that, but destroys the pack's header.
-bool is_packed(const ggml_tensor &tensor) {
-    nk_matrix_t view{};
-    return is_in_our_buffer(tensor) && tensor.extra == &tensor && nk_packed_view(tensor.data, &view) == NK_SUCCESS;
-}
-
 // The room for a tensor's pack, or 0 if it gets none.
 size_t pack_bytes(const ggml_tensor &tensor) {
     if (!is_weight_type(tensor.type) || tensor.view_src != nullptr || tensor.ne[3] != 1) return 0;
@@ -55,14 +49,14 @@ std::vector<char> unpacked(const ggml_tensor &tensor) {
     const nk_status_t status =
         is_plain ? nk_convert(&weights.matrix, &target, nullptr)
                  : nk_quantize(&weights.matrix, &weights.format, &target, nullptr, nullptr, nullptr, nullptr);
-    if (status != NK_SUCCESS)
-        host.log(GGML_LOG_LEVEL_ERROR, "nkernels: cannot restore %s: %s\n", tensor.name, nk_last_error());
+    if (status != NK_SUCCESS) give_up(tensor);
     return bytes;
 }
 
 void restore(ggml_tensor &given) {
     if (!is_in_our_buffer(given)) return;
     ggml_tensor &tensor = given.view_src != nullptr ? *given.view_src : given;
+    if (const auto held = hold_packs(0); !is_packed(tensor)) return; // or each later plan would stop every context
     const std::vector<std::unique_lock<std::shared_mutex>> locks(pack_mutexes.begin(), pack_mutexes.end());
     if (!is_packed(tensor)) return;
     std::ranges::copy(unpacked(tensor), static_cast<char *>(tensor.data));
@@ -94,7 +88,10 @@ class SourcePages {
         const size_t end = static_cast<size_t>(done * static_cast<double>(pages.bytes_)) / pages.page_ * pages.page_;
         // Progress is only an estimate, so the last call covers everything again.
         const size_t begin = done == 1 ? 0 : pages.released_;
-        if (end > begin) madvise(pages.first_page_ + begin, end - begin, MADV_DONTNEED);
+        if (end > begin) {
+            munlock(pages.first_page_ + begin, end - begin); // a locked page cannot be let go
+            madvise(pages.first_page_ + begin, end - begin, MADV_DONTNEED);
+        }
         pages.released_ = std::max(pages.released_, end);
         return 0;
     }
@@ -172,6 +169,12 @@ constexpr ggml_backend_buffer_type make_buffer_type() {
 } // namespace
 
 constinit ggml_backend_buffer_type weight_buffer_type = make_buffer_type();
+
+// A packed tensor's `extra` is its own address. Clearing the buffer leaves that, but destroys the pack's header.
+bool is_packed(const ggml_tensor &tensor) {
+    nk_matrix_t view{};
+    return is_in_our_buffer(tensor) && tensor.extra == &tensor && nk_packed_view(tensor.data, &view) == NK_SUCCESS;
+}
 
 // GGUF's numbers are ggml's own.
 bool is_weight_type(ggml_type type) {

@@ -17,6 +17,9 @@ inline bool is_in_our_buffer(const ggml_tensor &tensor) {
     return tensor.buffer != nullptr && tensor.buffer->buft == &weight_buffer_type;
 }
 
+// Whether a tensor holds a pack, rather than the bytes of its file.
+bool is_packed(const ggml_tensor &tensor);
+
 // Whether the library multiplies by weights of this type.
 bool is_weight_type(ggml_type type);
 

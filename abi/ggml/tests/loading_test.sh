@@ -17,7 +17,7 @@ expect 0 '' "$(LD_PRELOAD=$plugin /bin/true 2>&1)"
 [[ -z $(LD_PRELOAD=$plugin printenv GGML_BACKEND_PATH || true) ]]
 
 expect 1 'stepping aside' "$(LD_PRELOAD="$plugin $other" /bin/true 2>&1)"
-expect 1 'took matmul, moe, attention, and packed 1 ' "$(LD_PRELOAD=$plugin "$tests" '[log]' 2>&1)"
-expect 1 'took moe, and packed 0 ' "$(NK_GGML_DISABLE=matmul,attention LD_PRELOAD=$plugin "$tests" '[log]' 2>&1)"
+expect 1 'takes matmul, moe, attention, and packed 1 ' "$(LD_PRELOAD=$plugin "$tests" '[log]' 2>&1)"
+expect 1 'takes moe, and packed 0 ' "$(NK_GGML_DISABLE=matmul,attention LD_PRELOAD=$plugin "$tests" '[log]' 2>&1)"
 expect 2 "has 'mamtul'" "$(NK_GGML_DISABLE=mamtul LD_PRELOAD=$plugin "$tests" '[log]' 2>&1)"
 expect 0 'passed' "$(NK_GGML_DISABLE=all LD_PRELOAD=$plugin "$tests" '[log]' 2>&1)"

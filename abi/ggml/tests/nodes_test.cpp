@@ -164,7 +164,7 @@ TEST_CASE("Mixtures of experts agree with ggml, with skipped slots too") {
 }
 
 TEST_CASE("A packed weight can be read back, and serves any other use") {
-    for (const ggml_type type : {GGML_TYPE_Q6_K, GGML_TYPE_F16}) {
+    for (const ggml_type type : weight_types()) {
         INFO(ggml_type_name(type));
         Graph plain(4, false), packed(4, true);
         ggml_tensor *const expected = product(type, 2)(plain);

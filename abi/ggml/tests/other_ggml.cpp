@@ -3,4 +3,4 @@
 
 extern "C" const char *ggml_version() { return "0.0.1"; }
 
-void ggml_backend_cpu_get_extra_buffer_types() { std::abort(); }
+extern "C" void ggml_backend_cpu_reg() { std::abort(); }
