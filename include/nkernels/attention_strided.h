@@ -1,8 +1,9 @@
 /* Attention against keys and values that lie in the caller's own memory, as an engine or a framework keeps them.
  *
- * Nothing is packed beforehand. Each tile of 128 keys is rearranged in the cache just before it is used, and a tile
- * that the band or the mask hides wholly is not read. attention.h defines the queries, the settings and the result. For
- * keys and values that are both f32, bf16 or f16, the bits are those of nk_attention against a pack of them.
+ * Nothing is packed beforehand. A few queries read the rows in place, and many share a tile of 128 keys that is
+ * rearranged just before it is used. A tile that the band or the mask hides wholly is not read. attention.h defines the
+ * queries, the settings and the result. For keys and values that are both f32, bf16, f16, e4m3 or i8, the bits are
+ * those of nk_attention against a pack of them. For any others they are those of an f32 pack.
  */
 #ifndef NKERNELS_ATTENTION_STRIDED_H
 #define NKERNELS_ATTENTION_STRIDED_H

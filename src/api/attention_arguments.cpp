@@ -73,6 +73,15 @@ Status require_columns(size_t columns, size_t heads, size_t depth, const char *n
                    heads, depth);
 }
 
+Status require_lengths(const attention::Segments &segments) {
+    for (size_t index = 0; index < segments.count && segments.lengths != nullptr; ++index)
+        if (const size_t slot = segments.boundary(index + 1) - segments.boundary(index);
+            segments.rows(index).size() > slot)
+            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "key_lengths[%zu] is %zu, but its slot has %zu rows", index,
+                           segments.rows(index).size(), slot);
+    return NK_SUCCESS;
+}
+
 Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t count, size_t rows, bool is_exact,
                      const char *name, attention::Segments &segments) {
     if (count > UINT32_MAX || (offsets == nullptr && rows > UINT32_MAX))
@@ -82,15 +91,11 @@ Status read_segments(const uint32_t *offsets, const uint32_t *lengths, size_t co
     if (offsets == nullptr && segments.boundary(count) != rows)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "%s is null, but %zu segments do not divide %zu rows", name, count,
                        rows);
-    for (size_t index = 0; index < count && (offsets != nullptr || lengths != nullptr); ++index) {
-        const Range slot{segments.boundary(index), segments.boundary(index + 1)};
-        if (slot.end < slot.begin)
+    for (size_t index = 0; index < count && offsets != nullptr; ++index)
+        if (segments.boundary(index + 1) < segments.boundary(index))
             return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s[%zu] is %zu, after %zu: offsets must not decrease", name,
-                           index + 1, slot.end, slot.begin);
-        if (segments.rows(index).end > slot.end)
-            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "key_lengths[%zu] is %zu, but its slot has %zu rows", index,
-                           segments.rows(index).size(), slot.size());
-    }
+                           index + 1, segments.boundary(index + 1), segments.boundary(index));
+    NK_TRY(require_lengths(segments));
     if (const size_t last = segments.boundary(count); last > rows || (is_exact && last != rows))
         return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "%s[%zu], the last, is %zu, but there are %zu rows", name, count, last,
                        rows);

@@ -31,6 +31,9 @@ Status read_log_sum_exp(const nk_output_t *given, size_t rows, size_t columns, O
 Status read_attention(const nk_matrix_t *queries, const nk_attention_t *given, const nk_output_t *output,
                       const nk_output_t *log_sum_exp, const Call &call, attention::AttentionProblem &problem);
 
+// Each segment's length must fit its slot.
+Status require_lengths(const attention::Segments &segments);
+
 Status require_heads(size_t heads, size_t kv_heads);
 
 // Makes the last checks, of what overlaps, and computes.

@@ -50,11 +50,15 @@ Status read_slots(const nk_kv_strided_t &given, attention::StridedCache &strided
         return read_segments(given.key_offsets, given.key_lengths, given.segments, given.tokens, false, "key_offsets",
                              strided.slots);
     strided.slots = {given.segments, nullptr, slot, given.key_lengths};
-    for (size_t segment = 0; segment < given.segments && given.key_lengths != nullptr; ++segment)
-        if (const size_t length = strided.slots.rows(segment).size(); length > slot)
-            return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "key_lengths[%zu] is %zu, but its slot has %zu rows", segment, length,
-                           slot);
-    return NK_SUCCESS;
+    return require_lengths(strided.slots);
+}
+
+// The type into which tiles are gathered. bf16 holds the 8-bit types of a pack exactly, and has the same engines as
+// they do. f32 holds every other type but f64.
+nk_type_t block_type(nk_type_t keys, nk_type_t values) {
+    if (keys != values) return NK_TYPE_F32;
+    if (keys == NK_TYPE_BF16 || keys == NK_TYPE_E4M3 || keys == NK_TYPE_I8) return NK_TYPE_BF16;
+    return keys == NK_TYPE_F16 ? NK_TYPE_F16 : NK_TYPE_F32;
 }
 
 // Reads what decides the sizes, and so touches neither the keys nor the list of rows.
@@ -65,10 +69,7 @@ Status read_shape(const nk_kv_strided_t *pointer, nk_kv_strided_t &given, attent
     NK_TRY(read_rows(given.keys, "cache->keys", strided.keys));
     NK_TRY(read_rows(given.values, "cache->values", strided.values));
     NK_TRY(read_slots(given, strided));
-    // f32 holds every other type but f64 exactly.
-    const nk_type_t type = given.keys.type;
-    const bool keeps_type = type == given.values.type && (type == NK_TYPE_BF16 || type == NK_TYPE_F16);
-    cache.block = {keeps_type ? type : NK_TYPE_F32, given.keys.depth, given.values.depth};
+    cache.block = {block_type(given.keys.type, given.values.type), given.keys.depth, given.values.depth};
     cache.kv_heads = given.kv_heads;
     cache.segments = given.segments;
     cache.strided = &strided;

@@ -170,7 +170,8 @@ def attention(
 
     Plain keys and values are read where they lie, and may be blocks of Q8_0 or Q4_0, as quantize makes them. With
     them, q, k, v and the result may instead all be [batch, heads, tokens, depth], with a segment for each of the batch.
-    The mask then broadcasts to [batch, heads, tokens, keys], and the log-sum-exp is [batch, heads, tokens].
+    The mask's last axis is then the keys, and its others broadcast to [batch, heads, tokens], which is also the shape
+    of the log-sum-exp.
 
     offsets: for self-attention over a ragged batch, both the query_offsets and the key_offsets. A pack or a cache knows
         its keys, so there it cuts only the queries.

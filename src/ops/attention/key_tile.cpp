@@ -9,9 +9,6 @@
 namespace nk::attention {
 namespace {
 
-__extension__ using KeyBits = unsigned __int128;
-static_assert(sizeof(KeyBits) * 8 == tile_keys);
-
 KeyBits bits_below(size_t count) { return count >= tile_keys ? ~KeyBits{0} : (KeyBits{1} << count) - 1; }
 
 template <class Visit>

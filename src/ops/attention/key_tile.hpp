@@ -12,6 +12,9 @@
 
 namespace nk::attention {
 
+__extension__ using KeyBits = unsigned __int128; // a bit for each key of a tile
+static_assert(sizeof(KeyBits) * 8 == tile_keys);
+
 class KeyTile {
   public:
     // Offsets into a worker's scratch.
@@ -46,8 +49,6 @@ class KeyTile {
     void attend(const Byte *queries, const Partial &partial);
 
   private:
-    __extension__ using KeyBits = unsigned __int128; // a bit for each key of the tile
-
     [[nodiscard]] uint32_t blocks_in(Range keys) const;
     void find_next_tile(const RowBlock &block);
     void fetch_strided(const StridedRows &source, Range keys);
