@@ -2,8 +2,8 @@
  *
  * Nothing is packed beforehand. A few queries read the rows in place, and many share a tile of 128 keys that is
  * rearranged just before it is used. A tile that the band or the mask hides wholly is not read. attention.h defines the
- * queries, the settings and the result. For keys and values that are both f32, bf16, f16, e4m3 or i8, the bits are
- * those of nk_attention against a pack of them. For any others they are those of an f32 pack.
+ * queries, the settings and the result. For keys and values that are both f32, bf16 or f16, the bits are those of
+ * nk_attention against a pack of them. Both e4m3 or both i8 give those of a bf16 pack, and all others of an f32 pack.
  */
 #ifndef NKERNELS_ATTENTION_STRIDED_H
 #define NKERNELS_ATTENTION_STRIDED_H

@@ -54,11 +54,10 @@ void expect_alike(const Attended &actual, const Attended &expected) {
     expect_same(with_plain_nans(actual.log_sum_exp), with_plain_nans(expected.log_sum_exp));
 }
 
-// The pack that gives the same bits has the type of the keys and values if a pack can, and otherwise f32.
+// The pack that gives the same bits. An 8-bit pack would not do: a bf16 engine pairs its channels in another order.
 Attention with_matching_cache(Attention problem) {
-    const nk_type_t type = problem.keys.type;
-    const bool suits_a_pack = nk_type_bits(type) == 16 || type == NK_TYPE_E4M3 || type == NK_TYPE_I8;
-    problem.cache = type == problem.values.type && suits_a_pack ? type : NK_TYPE_F32;
+    const nk_type_t type = problem.keys.type == problem.values.type ? problem.keys.type : NK_TYPE_F32;
+    problem.cache = type == NK_TYPE_E4M3 || type == NK_TYPE_I8 ? NK_TYPE_BF16 : type;
     return problem;
 }
 
@@ -79,8 +78,8 @@ TEST_CASE("A strided cache gives the bits of its pack at every depth", "[attenti
     Random random(760);
     for (const nk_type_t type : {NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_E4M3, NK_TYPE_I8})
         for (const std::size_t depth : {5, 16, 48, 64, 80}) {
-            const StoredAttention stored(random_attention(random, {type}, {4, 2, depth, 96 - depth},
-                                                          {{1, 150, 3}, {depth == 64 ? 30U : 2U, 37}}, causal));
+            const StoredAttention stored(with_matching_cache(random_attention(
+                random, {type}, {4, 2, depth, 96 - depth}, {{1, 150, 3}, {depth == 64 ? 30U : 2U, 37}}, causal)));
             CAPTURE(type, depth);
             const Attended actual = attend(stored, cache_of(stored));
             CHECK(accuracy_error(stored.problem, actual) == "");
