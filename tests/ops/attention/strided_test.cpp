@@ -57,7 +57,8 @@ void expect_alike(const Attended &actual, const Attended &expected) {
 // The pack that gives the same bits. An 8-bit pack would not do: a bf16 engine pairs its channels in another order.
 Attention with_matching_cache(Attention problem) {
     const nk_type_t type = problem.keys.type == problem.values.type ? problem.keys.type : NK_TYPE_F32;
-    problem.cache = type == NK_TYPE_E4M3 || type == NK_TYPE_I8 ? NK_TYPE_BF16 : type;
+    const bool is_bf16 = type == NK_TYPE_BF16 || type == NK_TYPE_E4M3 || type == NK_TYPE_I8;
+    problem.cache = is_bf16 ? NK_TYPE_BF16 : type == NK_TYPE_F16 ? NK_TYPE_F16 : NK_TYPE_F32;
     return problem;
 }
 
