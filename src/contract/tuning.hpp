@@ -49,6 +49,9 @@ struct Tuning {
     // Reading a transposed left operand in place costs gemm a cache line for each element of depth. Beyond this depth
     // it copies the left rows first.
     size_t gemm_deepest_transposed = 128;
+    // With few left rows, gemm reads at most this many right rows at once, and prefetches as many. Rows that lie a
+    // power of two apart compete for a few sets of the second-level cache: on Zen 3, 64 of them are half as fast as 16.
+    size_t gemm_most_streams = 0;
 
     // The limits on the output pixels of a convolution's tile. Every tile reads all the filters again, which takes a
     // large share of the time of a tile below the lower limit. Above the upper limit a larger tile is no faster.

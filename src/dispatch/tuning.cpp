@@ -15,6 +15,7 @@ Tuning choose_tuning(long level2_bytes) {
         .gemm_block_bytes = cache / 2,
         .attention_block_bytes = cache / 4,
         .convolution_tile_bytes = cache / 6,
+        .gemm_most_streams = cache >= (1 << 20) ? 64U : 16U,
     };
 }
 

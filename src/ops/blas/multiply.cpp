@@ -201,7 +201,10 @@ ConstGrid Algebra::copy_strips(const Update &update, Byte *scratch, size_t strip
 void Algebra::multiply_streaming(const Update &update, size_t workers) const {
     // More rows at once spare loads and stores of the sums. Fewer suit the hardware's prefetcher.
     const bool is_memory_bound = update.rows <= 2;
-    const size_t streams = is_memory_bound ? 8 : update.rows <= 12 ? 16 : 64;
+    constexpr size_t followed_streams = 8; // so many need no prefetching of ours
+    const size_t most_streams = table.tuning.gemm_most_streams;
+    const size_t streams =
+        is_memory_bound ? followed_streams : larger(followed_streams, most_streams / (update.rows <= 12 ? 4 : 1));
     // With so little arithmetic, the sums must stay in the first-level cache.
     const size_t sums_bytes = is_memory_bound ? 16 << 10 : table.tuning.gemm_block_bytes / 4;
     // Memory serves short runs of a row slowly: starting on one costs about as much as 256 more columns.
@@ -223,7 +226,7 @@ void Algebra::multiply_streaming(const Update &update, size_t workers) const {
                                   .columns = sums.columns,
                                   .depth = depth,
                                   .start = at != 0 ? sums.grid : Grid{}};
-                if (is_memory_bound)
+                if (streams == followed_streams)
                     kernels.multiply(band, kernels.strip_bytes);
                 else
                     multiply_and_prefetch(band, smaller(streams, some.depth - at - depth));
