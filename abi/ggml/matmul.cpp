@@ -2,8 +2,10 @@
 #include "nodes.hpp"
 #include "weights.hpp"
 
+#include <nkernels/info.h>
 #include <nkernels/matmul.h>
 #include <optional>
+#include <string_view>
 
 namespace nk::plugin {
 namespace {
@@ -37,7 +39,23 @@ nk_output_t output(const ggml_tensor &node, void *data, size_t rows) {
 
 } // namespace
 
-bool is_worth_packing(ggml_type type) { return type != GGML_TYPE_IQ1_S && type != GGML_TYPE_IQ1_M; }
+// One row of a grid type is bound by its lookups. They beat ggml's only where AVX-512 holds the grid in registers, and
+// IQ1's grid is too large for that.
+bool is_worth_packing(ggml_type type) {
+    switch (type) {
+    case GGML_TYPE_IQ1_S:
+    case GGML_TYPE_IQ1_M: return false;
+    case GGML_TYPE_IQ2_XXS:
+    case GGML_TYPE_IQ2_XS:
+    case GGML_TYPE_IQ2_S:
+    case GGML_TYPE_IQ3_XXS:
+    case GGML_TYPE_IQ3_S: {
+        const std::string_view path = nk_isa_name();
+        return path.starts_with("avx512") || path == "amx";
+    }
+    default: return true;
+    }
+}
 
 // A thread reads a mebibyte in some 50 microseconds. Below that, fixed parts generate tokens a tenth faster.
 bool is_brief_product(const ggml_tensor &node, int threads) {
