@@ -8,6 +8,7 @@
 #include <link.h>
 #include <nkernels/status.h>
 #include <string>
+#include <string_view>
 #include <vector>
 
 // ggml defines these two in its CPU backend, and our classes derive from theirs.
@@ -53,6 +54,13 @@ std::string text_of(void *library, const char *symbol) {
     return find(library, symbol, function) ? function() : "unknown";
 }
 
+// One source can report its commit in one build and "unknown" in another: pip's build of llama-cpp-python does so with
+// git and without. With git it also adds "-dirty".
+bool is_our_commit(std::string_view commit) {
+    constexpr std::string_view named = NK_LLAMA_COMMIT;
+    return commit == GGML_COMMIT || (!named.empty() && commit.starts_with(named));
+}
+
 // A source archive knows no commit, so this also looks at what moves most often: the numbers of the operations.
 bool numbers_operations_alike(void *library) {
     decltype(&ggml_op_name) name_of = nullptr;
@@ -67,7 +75,7 @@ Found find_host() {
     if (base == nullptr) return Found::nothing;
     const std::string version = text_of(base, "ggml_version");
     const std::string commit = text_of(base, "ggml_commit");
-    if (version == GGML_VERSION && commit == GGML_COMMIT && numbers_operations_alike(base)) {
+    if (version == GGML_VERSION && is_our_commit(commit) && numbers_operations_alike(base)) {
         void *const cpu = library_with("ggml_backend_cpu_reg");
         if (cpu == nullptr) return Found::without_cpu_backend;
         if (find(cpu, buffer_types_symbol, host.buffer_types) &&

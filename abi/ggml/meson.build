@@ -18,7 +18,7 @@ endforeach
 ggml_plugin = shared_module(
   'ggml-nkernels',
   files('attention.cpp', 'host.cpp', 'matmul.cpp', 'plugin.cpp', 'weights.cpp'),
-  cpp_args: ggml_arguments + ['-fno-rtti'],
+  cpp_args: ggml_arguments + ['-fno-rtti', '-DNK_LLAMA_COMMIT="@0@"'.format(get_option('llama_commit'))],
   dependencies: [nkernels_headers_dep, dependency('dl'), library_dependencies],
   link_with: nkernels.get_static_lib(),
   link_args: ['-Wl,--exclude-libs,ALL', '-Wl,--no-undefined', '-Wl,-z,nodelete'],

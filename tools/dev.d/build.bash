@@ -42,7 +42,7 @@ configure_suite() {
     need_python_tools
     need_reference_ggml
     configure "$suite" -Dtests=true -Dbenchmarks=true -Dexamples=true -Donednn=enabled \
-        "-Dllama_source=$build/llama/source" "-Dllama_build=$build/ggml-reference" \
+        "-Dllama_source=$build/llama/source" "-Dllama_build=$build/ggml-reference" "-Dllama_commit=$llama_commit" \
         -Dpython=true "-Dpython_interpreter=$build/venv/bin/python" "--prefix=$build/$suite/prefix" --libdir=lib
 }
 

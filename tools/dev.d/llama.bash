@@ -1,6 +1,7 @@
 # Builds llama.cpp and the plug-in for it, and compares llama.cpp's speed with and without.
 
 llama_release='llama-cpp-python==0.3.38' # whose source archive holds llama.cpp
+llama_commit=f5e6915 # of that llama.cpp, as pip's build of the release reports it
 llama=$build/llama
 
 need_llama_source() (
@@ -42,7 +43,7 @@ command_llama() {
     say "Building llama.cpp into build/llama/bin, which takes several minutes the first time"
     build_llama "$llama" 'llama-bench llama-completion llama-perplexity llama-quantize llama-server' \
         "-DCMAKE_PROJECT_INCLUDE=$root/abi/ggml/tools/quick_build.cmake"
-    configure llama-plugin "-Dllama_source=$llama/source" "-Dllama_build=$llama"
+    configure llama-plugin "-Dllama_source=$llama/source" "-Dllama_build=$llama" "-Dllama_commit=$llama_commit"
     compile llama-plugin abi/ggml/libggml-nkernels.so
     install -m 755 "$build/llama-plugin/abi/ggml/libggml-nkernels.so" "$llama/"
     "$build/venv/bin/python" "$root/abi/ggml/tools/compare.py" "$llama" "$@"

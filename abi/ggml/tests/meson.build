@@ -16,4 +16,9 @@ ggml_tests = executable(
 test('ggml', find_program('env'), args: ['LD_PRELOAD=' + ggml_plugin.full_path(), ggml_tests], depends: ggml_plugin, timeout: 300)
 
 other_ggml = shared_library('ggml-other', 'other_ggml.cpp', name_suffix: 'so')
-test('ggml-loading', find_program('loading_test.sh'), args: [ggml_plugin, ggml_tests, other_ggml])
+any_commit = shared_library('ggml-any-commit', 'any_commit.cpp', cpp_args: ggml_arguments, name_suffix: 'so')
+test(
+  'ggml-loading',
+  find_program('loading_test.sh'),
+  args: [ggml_plugin, ggml_tests, other_ggml, any_commit, get_option('llama_commit')],
+)
