@@ -28,6 +28,7 @@ FAMILIES = (
     "encoded",
     "dots",
     "distances",
+    "compressed",
     "search",
     "layers",
     "rope",

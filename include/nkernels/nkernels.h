@@ -23,6 +23,7 @@
 #include <nkernels/attention_strided.h>
 #include <nkernels/attention_typed.h>
 #include <nkernels/blas.h>
+#include <nkernels/compressed.h>
 #include <nkernels/distances.h>
 #include <nkernels/distances_typed.h>
 #include <nkernels/dots.h>
@@ -42,6 +43,8 @@
 #include <nkernels/q_matmul.h>
 #include <nkernels/rope.h>
 #include <nkernels/search.h>
+#include <nkernels/search_lists.h>
+#include <nkernels/search_radius.h>
 #include <nkernels/sort.h>
 #include <nkernels/status.h>
 #include <nkernels/tensor.h>

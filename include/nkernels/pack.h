@@ -28,7 +28,8 @@ enum {
     NK_PACK_MATRIX = 1,
     NK_PACK_ATTENTION = 2, /* rows count its keys; see nk_attention_packed_info */
     NK_PACK_ENCODED = 3,   /* its type is f32; see nk_packed_format */
-    NK_PACK_FILTERS = 4    /* rows are its outputs; see nk_q_conv2d_packed_shape */
+    NK_PACK_FILTERS = 4,   /* rows are its outputs; see nk_q_conv2d_packed_shape */
+    NK_PACK_COMPRESSED = 5 /* its type is that of the codes; see compressed.h */
 };
 
 typedef struct nk_packed_info_t {
@@ -43,11 +44,14 @@ typedef struct nk_packed_info_t {
     size_t bytes;    /* of the whole pack, which is what to save */
 } nk_packed_info_t;
 
-/* Reads the header of any kind of pack. Any kind can be sealed and verified, but only a plain matrix edited. */
+/* Reads the header of any kind of pack. Any kind can be sealed and verified, but only a plain matrix and compressed
+ * vectors edited.
+ */
 nk_status_t nk_packed_info(const void *packed, nk_packed_info_t *info);
 
-/* Describes all the rows of a plain or encoded pack, for use in a general call. Raise first_row and lower rows to use a
- * range. */
+/* Describes all the rows of a plain, encoded or compressed pack, for use in a general call. Raise first_row and lower
+ * rows to use a range.
+ */
 nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view);
 
 /* Editing. Each call touches only the panels of the rows that it names, and leaves exactly the bytes that packing the
@@ -66,6 +70,13 @@ nk_status_t nk_packed_replace(void *packed, size_t first_row, const nk_matrix_t 
 
 /* Removes a row by moving the last one into its place. */
 nk_status_t nk_packed_swap_remove(void *packed, size_t row);
+
+/* Removes `count` rows, given in any order; a repeated one counts once. The pack stays dense: the rows that remain
+ * beyond its new end move, in order, into the gaps before it. Row moved_from[i] is now row moved_to[i], for each i below
+ * `*moved`. Both arrays need room for `count` entries.
+ */
+nk_status_t nk_packed_remove(void *packed, const int64_t *rows, size_t count, int64_t *moved_from, int64_t *moved_to,
+                             size_t *moved);
 
 /* Keeps the first `rows` rows, at most as many as there are. */
 nk_status_t nk_packed_truncate(void *packed, size_t rows);

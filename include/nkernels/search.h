@@ -28,12 +28,15 @@ typedef struct nk_search_t {
 
 /* `queries` is [count, depth] and `vectors` [rows, depth]. `values` and `ids` are [count, k], for any k. Flags:
  * NK_FLAG_COMPENSATED, NK_FLAG_SIGNED_BITS.
+ *
+ * Against compressed vectors the values are estimates, and the order is theirs: see compressed.h.
  */
 nk_status_t nk_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                       const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options);
 
 /* The options->workspace_size with which that call of nk_search allocates nothing. It is a few MiB for each thread,
- * plus a term in count x k. A smaller call can need more, so ask for each shape.
+ * plus a term in count x k, and against compressed vectors a byte for each element of the queries. A smaller call can
+ * need more, so ask for each shape.
  */
 nk_status_t nk_search_workspace_size(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                                      const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options,

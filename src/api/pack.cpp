@@ -52,7 +52,8 @@ nk_status_t nk_packed_view(const void *packed, nk_matrix_t *view) {
     PackHeader header;
     pack::Frame frame;
     NK_TRY(seal::read_any_pack(packed, "packed", header, frame));
-    if (header.kind != NK_PACK_ENCODED) NK_TRY(pack::require_kind(NK_PACK_MATRIX, header, "packed"));
+    if (header.kind != NK_PACK_ENCODED && header.kind != NK_PACK_COMPRESSED)
+        NK_TRY(pack::require_kind(NK_PACK_MATRIX, header, "packed"));
     NK_TRY(require_pointer(view, "view"));
     *view = {.data = packed,
              .type = header.type,

@@ -1,12 +1,10 @@
 #include "ops/search/search.hpp"
 
-#include "api/arguments.hpp"
 #include "api/call.hpp"
-#include "api/metrics.hpp"
+#include "api/search_arguments.hpp"
 #include "base/checked.hpp"
 #include "dispatch/table.hpp"
 
-#include <cinttypes>
 #include <nkernels/search.h>
 
 using namespace nk;
@@ -26,12 +24,9 @@ struct Operands {
         return read_output(result, names.result, values);
     }
 
-    // Adds these operands, and any second output, to the overlap check.
-    Accesses &list(Accesses &accesses, const Names &names, const Output &ids = {}) const {
-        return accesses.writes(values, names.result)
-            .writes(ids, "ids")
-            .reads(queries, names.left)
-            .reads(vectors, names.right);
+    // Adds these operands to the overlap check.
+    Accesses &list(Accesses &accesses, const Names &names) const {
+        return accesses.writes(values, names.result).reads(queries, names.left).reads(vectors, names.right);
     }
 
     [[nodiscard]] dots::Product product(nk_metric_t metric) const {
@@ -39,61 +34,41 @@ struct Operands {
     }
 };
 
-constexpr Names search_names{"queries", "vectors", "values"};
-
-Status read_ids(const nk_output_t *given, const Output &values, Output &ids) {
-    NK_TRY(read_output(given, "ids", ids));
-    if (ids.type != NK_TYPE_I64)
-        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "ids has type %s, but must have i64", type_label(ids.type));
-    return require_shape(ids, "ids", values.rows, values.columns);
-}
-
-Status read_settings(const nk_search_t *given, const Operands &operands, nk_search_t &settings) {
-    NK_TRY(nk::read_settings(given, settings, "search"));
-    const size_t rows = operands.vectors.rows;
-    if (settings.id_base < 0 || (rows != 0 && rows - 1 > static_cast<size_t>(INT64_MAX - settings.id_base)))
-        return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
-                       "search->id_base is %" PRId64 ", which puts the ids of %zu rows outside [0, 2^63)",
-                       settings.id_base, rows);
-    if (settings.filter == nullptr || settings.filter_stride == 0 || operands.queries.rows <= 1) return NK_SUCCESS;
-    if (settings.filter_stride < divide_up(rows, 8))
-        return NK_FAIL(NK_ERROR_STRIDE, "search->filter_stride is %zu bytes, but a filter of %zu rows takes %zu",
-                       settings.filter_stride, rows, divide_up(rows, 8));
-    if (!(Checked(operands.queries.rows) * settings.filter_stride).fits())
-        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "search->filter_stride, %zu bytes, overflows the filters' extent",
-                       settings.filter_stride);
-    return NK_SUCCESS;
-}
-
 // Checks the arguments of a search and calls body(request, call).
 template <class Body>
 Status with_search(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *given,
                    const nk_output_t *values, const nk_output_t *ids, const nk_options_t *options, const Body &body) {
     return with_options(options, kernel_flags, [&](const Call &call) {
-        Operands operands;
+        Matrix left;
+        search::Vectors right;
+        Output value_output;
         Output id_output;
         nk_search_t settings{};
-        NK_TRY(operands.read(queries, vectors, values, search_names));
-        NK_TRY(read_settings(given, operands, settings));
-        NK_TRY(find_kernel(settings.metric, operands.queries, operands.vectors, operands.values.type, call.flags,
-                           search_names, operands.kernel));
-        NK_TRY(require_shape(operands.values, "values", operands.queries.rows, operands.values.columns));
-        NK_TRY(read_ids(ids, operands.values, id_output));
-        View filters(settings.filter, divide_up(operands.vectors.rows, 8));
-        if (settings.filter_stride != 0) filters.along(operands.queries.rows, as_stride(settings.filter_stride));
+        View filters(nullptr, 0);
+        const ProductKernel *kernel = nullptr;
+        NK_TRY(read_matrix(queries, "queries", left));
+        NK_TRY(read_vectors(vectors, "vectors", right));
+        NK_TRY(read_output(values, "values", value_output));
+        NK_TRY(read_search_settings(given, left.rows, right.matrix.rows, settings, filters));
+        NK_TRY(find_search_kernel(settings.metric, left, right, vectors->columns, value_output.type, call.flags,
+                                  search_names, kernel));
+        NK_TRY(require_shape(value_output, "values", left.rows, value_output.columns));
+        NK_TRY(read_ids(ids, value_output, id_output));
         Accesses accesses;
-        NK_TRY(operands.list(accesses, search_names, id_output).reads(filters, "search->filter").status());
+        accesses.writes(value_output, "values").writes(id_output, "ids").reads(left, "queries");
+        NK_TRY(reads_vectors(accesses, right, "vectors").reads(filters, "search->filter").status());
         // Rows without depth take no memory, so there may be any number. They all tie, and the first k win.
-        if (operands.vectors.columns == 0 && settings.filter == nullptr)
-            operands.vectors.rows = smaller(operands.vectors.rows, operands.values.columns);
-        dots::Product product = operands.product(settings.metric);
-        product.is_sparse = settings.filter != nullptr;
-        return body(search::Search{.product = product,
-                                   .metric = settings.metric,
-                                   .filter = {settings.filter, settings.filter_stride},
-                                   .id_base = settings.id_base,
-                                   .values = operands.values,
-                                   .ids = id_output},
+        if (right.matrix.columns == 0 && settings.filter == nullptr)
+            right.matrix.rows = smaller(right.matrix.rows, value_output.columns);
+        return body(search::Search{{.table = kernel_table(),
+                                    .kernel = *kernel,
+                                    .metric = settings.metric,
+                                    .queries = left,
+                                    .vectors = right,
+                                    .filter = {settings.filter, settings.filter_stride},
+                                    .id_base = settings.id_base},
+                                   value_output,
+                                   id_output},
                     call);
     });
 }
@@ -172,10 +147,7 @@ nk_status_t nk_search_merge(nk_metric_t metric, const nk_matrix_t *shard_values,
         Output value_output;
         Output id_output;
         NK_TRY(require_metric(metric));
-        NK_TRY(read_output(values, "values", value_output));
-        const nk_type_t type = value_output.type;
-        if (type != NK_TYPE_F64 && type != NK_TYPE_F32 && type != NK_TYPE_I32 && type != NK_TYPE_U32)
-            return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "values has type %s, which no search gives", type_label(type));
+        NK_TRY(read_ranked_output(values, value_output));
         NK_TRY(read_ids(ids, value_output, id_output));
         Accesses accesses;
         NK_TRY(accesses.writes(value_output, "values").writes(id_output, "ids").status());

@@ -132,6 +132,7 @@ struct TransposeKernels {
 // dispatch/table.cpp merge two of these without naming the families.
 struct FamilyKernels {
     const struct BlasKernels *blas = nullptr; // for f64, then for f32
+    const struct CompressedKernels *compressed = nullptr;
     const struct DistanceKernels *distances = nullptr;
     const struct EncodedKernels *encoded = nullptr;
     const struct GgufKernel *gguf = nullptr;             // one for each block type

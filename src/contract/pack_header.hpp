@@ -12,6 +12,7 @@ inline constexpr uint32_t panel_layout = 1;
 inline constexpr uint32_t kv_block_layout = 2;
 inline constexpr uint32_t encoded_layout = 3;
 inline constexpr uint32_t filter_layout = 4;
+inline constexpr uint32_t compressed_layout = 5;
 
 struct PackHeader {
     uint64_t magic;

@@ -11,6 +11,7 @@ everything = integers + [
   'attention/float_attention',
   'rows/row_kernels',
   'rope/rope_kernels',
+  'compressed/compressed_kernels',
   'search/search_kernels',
   'layers/layer_kernels',
   'encoded/encoded_kernels',

@@ -16,6 +16,7 @@ from ._codes import Codes
 from ._core import (
     Pack,
     cdist,
+    compress,
     convert,
     cpu,
     default_threads,
@@ -30,6 +31,8 @@ from ._core import (
     result_type,
     score,
     search,
+    search_lists,
+    search_radius,
 )
 from ._core import version as __version__
 from ._encoded import Encoded, dequantize, from_codebook, pack_gguf, quantize, view_gguf
@@ -76,6 +79,7 @@ __all__ = [
     "attention",
     "blas",
     "cdist",
+    "compress",
     "convert",
     "cpu",
     "default_threads",
@@ -108,6 +112,8 @@ __all__ = [
     "route",
     "score",
     "search",
+    "search_lists",
+    "search_radius",
     "sort",
     "spline",
     "tile",

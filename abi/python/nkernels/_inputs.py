@@ -211,6 +211,12 @@ def offsets(given: Any, name: str) -> NDArray[np.int64]:
     return array
 
 
+def mask_length(mask: Any) -> int:
+    """The ids that a mask covers."""
+    shape = mask.shape if hasattr(mask, "shape") else np.shape(mask)
+    return int(shape[-1]) if shape else 0
+
+
 def mask_bits(mask: Any, queries: int, rows: int) -> NDArray[np.uint8]:
     """A search's filter as contiguous bits."""
     bits, dtype, depth = describe_input(mask, "mask", "")

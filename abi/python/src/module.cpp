@@ -64,6 +64,7 @@ NB_MODULE(_core, module) {
     bind_attention(module);
     bind_blas(module);
     bind_encoded(module);
+    bind_index(module);
     bind_key_store(module);
     bind_layers(module);
     bind_layout(module);

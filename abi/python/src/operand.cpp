@@ -46,7 +46,9 @@ Operand read_array(nb::handle given, const char *name, nk_type_t partner, nb::ha
 }
 
 // Signed bits go only with wider rows, so integers that happen to be all 0 or 1 must not become bits themselves.
-nk_type_t partner_of(nk_type_t right, nk_flags_t flags) {
+nk_type_t partner_of(const Operand &operand, nk_flags_t flags) {
+    if (operand.is_compressed()) return NK_TYPE_F32;
+    const nk_type_t right = operand.matrix.type;
     return right == NK_TYPE_U1 && (flags & NK_FLAG_SIGNED_BITS) != 0 ? nk_type_t{NK_TYPE_I8} : right;
 }
 
@@ -92,6 +94,11 @@ Operand::Operand(nb::handle given, const char *name, nk_type_t partner, nb::hand
              pack->first_row + pack->view_rows, matrix.rows);
     matrix.first_row = pack->first_row;
     matrix.rows = pack->view_rows;
+}
+
+void Operand::repeat_for(const Operand &queries, const char *name) {
+    if (!is_vector || queries.is_vector) return;
+    *this = read_integers(imported("numpy", "broadcast_to")(array, nb::make_tuple(queries.matrix.rows, matrix.columns)), name);
 }
 
 void Operand::convert_to(nk_type_t type, Threads threads) {
@@ -156,12 +163,16 @@ void read_numbers(nb::handle given, const char *name, size_t count, nk_type_t ty
 Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_given, const char *right_name,
                  nk_metric_t metric, nk_type_t wanted, nk_flags_t flags, Threads threads)
     : right(right_given, right_name, NK_TYPE_NONE, left_given.is(right_given) ? nb::handle(Py_None) : left_given),
-      left(left_given.is(right_given) ? right : Operand(left_given, left_name, partner_of(right.matrix.type, flags))) {
+      left(left_given.is(right_given) ? right : Operand(left_given, left_name, partner_of(right, flags))) {
     const nk_type_t left_type = left.matrix.type;
     const nk_type_t right_type = right.matrix.type;
     if (left.matrix.columns != right.matrix.columns)
         fail(PyExc_ValueError, "%s has depth %zu, but %s has depth %zu: the last axes must agree", left_name,
              left.matrix.columns, right_name, right.matrix.columns);
+    if (right.is_compressed()) {
+        result = NK_TYPE_F32;
+        return;
+    }
     if (metric == NK_METRIC_HAMMING || metric == NK_METRIC_JACCARD) {
         require_bits(right_given, right_name, right_type);
         require_bits(left_given, left_name, left_type);

@@ -27,6 +27,11 @@ struct Operand {
     // Describes an array of `type` whose elements are apart. `depth` matters where elements share bytes.
     Operand(nb::object elements, nk_type_t type, size_t depth);
 
+    [[nodiscard]] bool is_compressed() const { return buffer && buffer->info().kind == NK_PACK_COMPRESSED; }
+
+    // Gives integers of one axis a row for each row of `queries`.
+    void repeat_for(const Operand &queries, const char *name);
+
     void convert_to(nk_type_t type, Threads threads);
 };
 

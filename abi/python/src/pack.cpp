@@ -35,17 +35,39 @@ nk_type_t read_pack_type(nb::handle dtype) {
     return named;
 }
 
+size_t read_capacity(nb::handle capacity, const Operand &source, const char *name) {
+    const size_t room = capacity.is_none() ? source.matrix.rows : read_count(capacity, "capacity");
+    if (room < source.matrix.rows)
+        fail(PyExc_ValueError, "capacity is %zu, but %s has %zu rows", room, name, source.matrix.rows);
+    return room;
+}
+
 Pack pack(nb::handle b, nb::handle dtype, nb::handle capacity, Threads threads) {
     const nk_type_t named = read_pack_type(dtype);
     const Operand source(b, "b");
+    if (source.is_compressed())
+        throw nb::type_error("compressed vectors cannot be packed again, nor a view of them saved: the rows are gone");
     const bool is_encoded = source.buffer ? source.buffer->info().kind == NK_PACK_ENCODED : source.encoded.is_valid();
     if (is_encoded && named == NK_TYPE_NONE) return pack_encoded(b, source, capacity, threads);
     const nk_type_t type = named == NK_TYPE_NONE ? source.matrix.type : named;
-    const size_t room = capacity.is_none() ? source.matrix.rows : read_count(capacity, "capacity");
-    if (room < source.matrix.rows)
-        fail(PyExc_ValueError, "capacity is %zu, but b has %zu rows", room, source.matrix.rows);
+    const size_t room = read_capacity(capacity, source, "b");
     check_for_lost_fractions(source.matrix, type);
     return {std::make_shared<Store>(Buffer::pack(source.matrix, type, room, threads))};
+}
+
+Pack compress(nb::handle x, nb::handle bits_given, nb::handle center, nb::handle capacity, Threads threads) {
+    const Operand source(x, "x", NK_TYPE_F32);
+    const std::optional<Operand> middle =
+        center.is_none() ? std::nullopt : std::make_optional<Operand>(center, "center", NK_TYPE_F32);
+    const size_t bits = read_count(bits_given, "bits");
+    const size_t room = read_capacity(capacity, source, "x");
+    size_t bytes = 0;
+    check(nk_compressed_size(bits, room, source.matrix.columns, &bytes));
+    std::shared_ptr<Buffer> buffer = Buffer::allocate(bytes);
+    Call(threads).run([&](const nk_options_t *options) {
+        return nk_compress(&source.matrix, bits, middle ? &middle->matrix : nullptr, room, buffer->data, bytes, options);
+    });
+    return {std::make_shared<Store>(std::move(buffer))};
 }
 
 // `bytes` is a contiguous array of uint8. A copy is checked after it is made, when nobody else can change it.
@@ -88,12 +110,20 @@ Pack slice(const Pack &self, nb::handle rows) {
     return {self.store, true, self.first_row + static_cast<size_t>(start), length};
 }
 
+bool is_one_id(nb::handle given) {
+    return PyIndex_Check(given.ptr()) && nb::getattr(given, "ndim", nb::int_(0)).equal(nb::int_(0));
+}
+
+// One integer, or several of one axis.
+Operand read_id_list(nb::handle given, const char *name) {
+    Operand ids = read_integers(is_one_id(given) ? nb::make_tuple(own(PyNumber_Index(given.ptr()))) : given, name);
+    if (!ids.is_vector) fail(PyExc_ValueError, "%s must have 1 axis, not 2", name);
+    return ids;
+}
+
 nb::object take(nb::handle self, nb::handle ids_given, nb::handle dtype, nb::handle out, Threads threads) {
-    const bool is_single =
-        PyIndex_Check(ids_given.ptr()) && nb::getattr(ids_given, "ndim", nb::int_(0)).equal(nb::int_(0));
-    const Operand ids =
-        read_integers(is_single ? nb::make_tuple(own(PyNumber_Index(ids_given.ptr()))) : ids_given, "ids");
-    if (!ids.is_vector) throw nb::value_error("ids must have 1 axis, not 2");
+    const bool is_single = is_one_id(ids_given);
+    const Operand ids = read_id_list(ids_given, "ids");
     Result rows(out, dtype);
     Operand source(self, "the pack");
     rows.prepare(source.matrix.type, {ids.matrix.columns, is_single}, {source.matrix.columns});
@@ -115,7 +145,7 @@ Operand read_new_rows(const Store &store, nb::handle rows) {
     if (source.matrix.columns != store.info().depth)
         fail(PyExc_ValueError, "rows has depth %zu, but the pack has depth %zu", source.matrix.columns,
              store.info().depth);
-    check_for_lost_fractions(source.matrix, store.info().type);
+    if (store.info().kind == NK_PACK_MATRIX) check_for_lost_fractions(source.matrix, store.info().type);
     return source;
 }
 
@@ -144,6 +174,8 @@ void replace(const Pack &self, nb::handle first_row, nb::handle rows, Threads th
 
 void pack_into(const Pack &self, nb::handle rows, nb::handle dtype, Threads threads) {
     Store &store = editable(self);
+    if (self.is_compressed())
+        throw nb::type_error("pack_into is for plain packs: clear() and append() keep the center of compressed vectors");
     const nk_type_t named = read_pack_type(dtype);
     const Operand source(rows, "rows");
     const nk_packed_info_t old = store.info();
@@ -161,6 +193,21 @@ void swap_remove(const Pack &self, nb::handle row) {
     check(nk_packed_swap_remove(store.for_editing(), removed));
 }
 
+nb::tuple remove(const Pack &self, nb::handle rows) {
+    Store &store = editable(self);
+    const Operand removed = read_id_list(rows, "rows");
+    Result from{nb::none(), nb::none()};
+    Result to{nb::none(), nb::none()};
+    from.prepare(NK_TYPE_I64, {1, true}, {removed.matrix.columns});
+    to.prepare(NK_TYPE_I64, {1, true}, {removed.matrix.columns});
+    size_t moved = 0;
+    check(nk_packed_remove(store.for_editing(), static_cast<const int64_t *>(removed.matrix.data),
+                           removed.matrix.columns, static_cast<int64_t *>(from.output()->data),
+                           static_cast<int64_t *>(to.output()->data), &moved));
+    const nb::slice made(moved);
+    return nb::make_tuple(from.finish()[made], to.finish()[made]);
+}
+
 void truncate(const Pack &self, nb::handle rows) {
     Store &store = editable(self);
     const size_t kept = read_row(store, rows, "rows");
@@ -175,9 +222,10 @@ void reserve(const Pack &self, nb::handle capacity) {
 
 size_t capacity_of(const Pack &self) { return self.is_view ? self.view_rows : self.store->info().capacity; }
 
-size_t bytes_of(const Pack &self) {
-    const nk_packed_info_t info = self.store->info();
-    return self.is_encoded() ? info.bytes : pack_bytes(info.type, capacity_of(self), info.depth);
+size_t bytes_of(const Pack &self) { return pack_bytes(self.store->info(), capacity_of(self)); }
+
+nb::object bits_of(const Pack &self) {
+    return self.is_compressed() ? nb::cast(nk_type_bits(self.store->info().type)) : nb::none();
 }
 
 nb::object format_of(const Pack &self) {
@@ -211,6 +259,7 @@ nb::str represent(const Pack &self) {
                              ? nb::str("view of rows {}:{}").format(self.first_row, self.first_row + self.rows())
                              : nb::str("capacity={}, nbytes={}").format(info.capacity, info.bytes);
     const nb::str elements = self.is_encoded() ? nb::str("format={}").format(format_of(self))
+                             : self.is_compressed() ? nb::str("bits={}").format(bits_of(self))
                                                : nb::str("dtype='{}'").format(nk_type_name(info.type));
     return nb::str("Pack(shape=({}, {}), {}, {})").format(self.rows(), info.depth, elements, rest);
 }
@@ -222,7 +271,8 @@ void bind_reading(nb::class_<Pack> &type) {
             "(rows, depth)")
         .def_prop_ro(
             "dtype", [](const Pack &self) { return nk_type_name(self.store->info().type); },
-            "The name of the element type, such as 'bf16'. It is 'f32' for an encoded pack.")
+            "The name of the element type, such as 'bf16'. It is 'f32' for an encoded pack, and that of the codes for compressed vectors.")
+        .def_prop_ro("bits", bits_of, "The bits for each element of compressed vectors, or None for any other pack.")
         .def_prop_ro("format", format_of, "The Format of an encoded pack, or None for a plain one.")
         .def_prop_rw("experts", experts_of, set_experts, nb::for_setter("experts"_a.none()),
                      "How many experts share the rows of a bank, or None. Pickle keeps it, but a file does not.")
@@ -258,6 +308,11 @@ void bind_editing(nb::class_<Pack> &type) {
 The type stays as it is unless dtype is given. The capacity does not shrink unless the depth changes.)")
         .def("clear", clear, "Removes every row, and keeps the type, the depth and the capacity.")
         .def("swap_remove", swap_remove, "row"_a.none(), "Removes a row by moving the last one into its place.")
+        .def("remove", remove, "rows"_a.none(),
+             R"(Removes rows by their numbers, and returns (moved_from, moved_to).
+
+The last rows move into the gaps. To keep an array of ids in step:
+ids[moved_to] = ids[moved_from]; ids = ids[:len(pack)])")
         .def("truncate", truncate, "rows"_a.none(), "Keeps only this many rows.")
         .def("reserve", reserve, "capacity"_a.none(), "Sets the capacity, which must hold the rows that there are.");
 }
@@ -300,6 +355,16 @@ Any threads may read and edit it at once: a call sees the rows as they were when
 
 dtype: the element type to store, converted as by convert. By default that of b, and an Encoded keeps its format.
     Nothing is scaled, so fractions such as those of unit vectors become zeros in an integer type, with a warning.
+capacity: the rows to make room for.)");
+    module.def("compress", compress, "x"_a.none(), "bits"_a.none() = 4, nb::kw_only(), "center"_a = nb::none(),
+               "capacity"_a = nb::none(), "threads"_a = nb::none(),
+               R"(Compresses the rows of x to 1, 4 or 8 bits for each element, as a Pack that searches estimate from.
+
+search, search_lists and search_radius take it for "dot", "cosine", "euclidean" and "sqeuclidean".
+It can be edited and saved like any pack, but its rows cannot be read back.
+
+center: the point that rows are stored relative to, now and when they are appended. By default
+    it is the mean of x. For a list of an index, give its centroid.
 capacity: the rows to make room for.)");
     bind_internal(module, "take_rows", take);
     module.def("adopt", adopt, "bytes"_a, "copy"_a, "verify"_a, "threads"_a.none());

@@ -66,6 +66,7 @@ void bind_internal(nb::module_ &module, const char *name, Returned (*function)(A
 void bind_attention(nb::module_ &module);
 void bind_blas(nb::module_ &module);
 void bind_encoded(nb::module_ &module);
+void bind_index(nb::module_ &module);
 void bind_key_store(nb::module_ &module);
 void bind_layers(nb::module_ &module);
 void bind_layout(nb::module_ &module);

@@ -1,26 +1,12 @@
 // search, score, merge and maxsim.
+#include "search.hpp"
+
 #include "names.hpp"
-#include "operand.hpp"
 
 #include <vector>
 
 namespace nk::python {
 namespace {
-
-// The (values, ids) of a search or a merge.
-struct Best {
-    Result values;
-    Result ids{nb::none(), nb::none()};
-
-    explicit Best(nb::handle dtype) : values(nb::none(), dtype) {}
-
-    void prepare(nk_type_t type, Axis queries, nb::handle k) {
-        values.prepare(type, queries, {read_count(k, "k")});
-        ids.prepare(NK_TYPE_I64, queries, {read_count(k, "k")});
-    }
-
-    nb::tuple finish() { return nb::make_tuple(values.finish(), ids.finish()); }
-};
 
 nb::tuple search(nb::handle q, nb::handle p, nb::handle k, nb::handle metric, nb::handle mask, nb::handle id_base,
                  nb::handle dtype, nb::handle compensated, nb::handle signed_bits, Threads threads,
@@ -31,13 +17,9 @@ nb::tuple search(nb::handle q, nb::handle p, nb::handle k, nb::handle metric, nb
     Best best(dtype);
     const Factors factors(q, "q", p, "p", settings.metric, best.values.wanted(), call.flags(), threads);
     best.prepare(factors.result_as(best.values.wanted()), rows_of(factors.left), k);
-    nb::object bits;
-    if (!mask.is_none()) {
-        bits = imported("nkernels._inputs", "mask_bits")(mask, factors.left.matrix.rows, factors.right.matrix.rows);
-        settings.filter = static_cast<const uint8_t *>(PyArray_DATA(as_array(bits)));
-        if (PyArray_NDIM(as_array(bits)) == 2)
-            settings.filter_stride = static_cast<size_t>(PyArray_DIM(as_array(bits), 1));
-    }
+    const Mask bits(mask, factors.left.matrix.rows, factors.right.matrix.rows);
+    settings.filter = bits.filter;
+    settings.filter_stride = bits.stride;
     call.run([&](const nk_options_t *options) {
         return nk_search(&factors.left.matrix, &factors.right.matrix, &settings, best.values.output(),
                          best.ids.output(), options);
@@ -52,10 +34,7 @@ nb::object score(nb::handle q, nb::handle p, nb::handle candidates, nb::handle m
     Result values(out, dtype);
     Factors factors(q, "q", p, "p", metric, values.wanted(), call.flags(), threads);
     Operand ids = read_integers(candidates, "candidates");
-    if (ids.is_vector && !factors.left.is_vector) {
-        const nb::tuple shape = nb::make_tuple(factors.left.matrix.rows, ids.matrix.columns);
-        ids = read_integers(imported("numpy", "broadcast_to")(ids.array, shape), "candidates");
-    }
+    ids.repeat_for(factors.left, "candidates");
     values.prepare(factors.result_as(values.wanted()), rows_of(factors.left), {ids.matrix.columns});
     values.keep_apart(factors.left);
     values.keep_apart(factors.right);
@@ -130,8 +109,9 @@ void bind_search(nb::module_ &module) {
     module.def("search", search, "q"_a.none(), "p"_a.none(), "k"_a.none() = 10, "metric"_a.none() = "cosine",
                nb::kw_only(), "mask"_a = none, "id_base"_a.none() = 0, "dtype"_a = none, "compensated"_a = false,
                "signed_bits"_a = false, "threads"_a = none, "progress"_a = none,
-               R"(The k rows of p that are nearest to each row of q, exactly: (values, ids), each [queries, k].
+               R"(The k rows of p that are nearest to each row of q: (values, ids), each [queries, k].
 
+The search is exact, unless p comes from compress: its values are then estimates.
 The best comes first: the smallest value, or for metric="dot" the largest. Ties go to the
 lower id and NaN ranks last. Slots that no row fills have the id -1 and the worst value.
 

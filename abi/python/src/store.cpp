@@ -58,6 +58,13 @@ size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth) {
     return bytes;
 }
 
+size_t pack_bytes(const nk_packed_info_t &like, size_t capacity) {
+    if (like.kind == NK_PACK_MATRIX) return pack_bytes(like.type, capacity, like.depth);
+    size_t bytes = like.bytes;
+    if (like.kind == NK_PACK_COMPRESSED) check(nk_compressed_size(nk_type_bits(like.type), capacity, like.depth, &bytes));
+    return bytes;
+}
+
 std::shared_ptr<Buffer> Store::for_reading() {
     while (edit_waits_until_ != Clock::time_point{} && Clock::now() < edit_waits_until_) let_others_run();
     return buffer_;
@@ -107,11 +114,10 @@ void Store::overwrite(const nk_matrix_t &source, nk_type_t type, size_t capacity
 
 void Store::reallocate(size_t capacity) {
     const nk_packed_info_t now = info();
-    // An encoded pack is never edited, so it comes here only to be sealed.
-    const bool is_encoded = now.kind == NK_PACK_ENCODED;
-    const size_t bytes = is_encoded ? now.bytes : pack_bytes(now.type, capacity, now.depth);
+    const size_t bytes = pack_bytes(now, capacity);
     std::shared_ptr<Buffer> other = Buffer::allocate(bytes);
-    if (is_encoded)
+    // An encoded pack is never edited, so it comes here only to be sealed.
+    if (now.kind == NK_PACK_ENCODED)
         std::memcpy(other->data, buffer_->data, bytes);
     else
         check(nk_packed_reserve(buffer_->data, capacity, other->data, bytes));

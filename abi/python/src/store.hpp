@@ -31,6 +31,8 @@ struct Buffer {
 nb::object array_of(std::shared_ptr<Buffer> buffer);
 
 size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth);
+// The bytes of a pack like this one with another capacity, which an encoded pack ignores.
+size_t pack_bytes(const nk_packed_info_t &like, size_t capacity);
 
 class Store {
   public:
@@ -71,6 +73,7 @@ struct Pack {
     size_t experts = 0; // of a bank, or 0
 
     [[nodiscard]] bool is_encoded() const { return store->info().kind == NK_PACK_ENCODED; }
+    [[nodiscard]] bool is_compressed() const { return store->info().kind == NK_PACK_COMPRESSED; }
     [[nodiscard]] size_t rows() const { return is_view ? view_rows : store->info().rows; }
 };
 

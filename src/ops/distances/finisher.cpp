@@ -20,6 +20,8 @@ bool squared_distances_fit_u32(const dots::Product &product) {
     return product.depth() <= UINT32_MAX / (widest * widest);
 }
 
+} // namespace
+
 // A squared distance below this share of the sum of the squared norms has lost too many digits, and is repaired. With
 // unit roundoff u, its error is at most (depth + 8) u times that sum, and twice that in f64, where the norms are no
 // more precise than the dots. The tolerance is 1e-3 in f32 and 1e-9 in f64. The cap of 0.5 keeps unrelated rows, whose
@@ -28,8 +30,6 @@ double cancellation_share(size_t depth, bool in_f64) {
     const double roundoff_over_tolerance = in_f64 ? 0x1p-52 / 1e-9 : 0x1p-24 / 1e-3;
     return std::min(0.5, static_cast<double>(depth + 8) * roundoff_over_tolerance);
 }
-
-} // namespace
 
 FinisherPlan::FinisherPlan(const dots::Product &product, nk_metric_t wanted, size_t block_rows)
     : metric(wanted), term_bytes(bytes_of(product.kernel.result, 1)) {

@@ -7,6 +7,9 @@
 
 namespace nk::distances {
 
+// Finish::cancellation for rows of this depth.
+double cancellation_share(size_t depth, bool in_f64);
+
 // What the workers of one call share.
 struct FinisherPlan {
     // For blocks of up to `block_rows` rows.

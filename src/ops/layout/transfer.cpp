@@ -187,7 +187,7 @@ Status pack_box(const KernelTable &table, const PlacedBox &source, const pack::P
                              some, packed, {});
         }
     }));
-    pack::finish_window(table, layout, rows, packed, execution);
+    pack::finish_window(layout, rows, packed, execution);
     return NK_SUCCESS;
 }
 

@@ -14,7 +14,8 @@ constexpr struct {
              {"a plain matrix", panel_layout},
              {"attention's keys and values", kv_block_layout},
              {"an encoded matrix", encoded_layout},
-             {"filters", filter_layout}};
+             {"filters", filter_layout},
+             {"compressed vectors", compressed_layout}};
 
 } // namespace
 

@@ -7,17 +7,32 @@ bool lay_out(PackLayout &layout) {
     // Check that a row's bits fit size_t with room to spare, since a panel takes 16 times the row's bytes and some
     // padding.
     if (!(Checked(layout.depth) * elements[layout.type].bits * 4).fits()) return false;
-    layout.panel_bytes = trailer_offset(layout.type, layout.depth) + trailer_bytes(layout.type);
+    layout.panel_bytes = trailer_offset(layout.type, layout.stored_depth()) + trailer_bytes(layout.type);
+    if (layout.is_compressed) {
+        layout.basis_bytes = Basis::bytes(layout.stored_depth());
+        layout.panel_bytes += sizeof(PanelTerms);
+    }
     layout.panels = divide_up(layout.capacity, panel_lanes);
     layout.chunk_panels = larger(1, usual_chunk_bytes / layout.panel_bytes);
     layout.chunk_bytes = layout.chunk_panels * layout.panel_bytes;
-    return layout.enclose(Checked(layout.panels) * layout.panel_bytes);
+    return layout.enclose(Checked(layout.panels) * layout.panel_bytes + layout.basis_bytes);
+}
+
+Status read_kind(nk_pack_kind_t kind, const void *packed, const char *name, PackLayout &layout) {
+    PackHeader header;
+    NK_TRY(read_header_of(kind, packed, name, header));
+    layout = {{}, header.type, header.rows, header.depth, header.capacity, kind == NK_PACK_COMPRESSED};
+    const bool has_elements =
+        layout.is_compressed ? is_code_type(header.type) && header.depth <= deepest_compressed : is_storable(header.type);
+    const bool is_sound = has_elements && header.rows <= header.capacity && lay_out(layout);
+    return require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
 }
 
 } // namespace
 
-Status PackLayout::plan(nk_type_t type, size_t rows, size_t depth, size_t capacity, PackLayout &layout) {
-    layout = {{}, type, rows, depth, capacity};
+Status PackLayout::plan(nk_type_t type, size_t rows, size_t depth, size_t capacity, PackLayout &layout,
+                        bool is_compressed) {
+    layout = {{}, type, rows, depth, capacity, is_compressed};
     if (lay_out(layout)) return NK_SUCCESS;
     return NK_FAIL(NK_ERROR_SIZE_OVERFLOW,
                    "a pack with a capacity of %zu rows (the columns of a product) and depth %zu overflows size_t",
@@ -25,11 +40,12 @@ Status PackLayout::plan(nk_type_t type, size_t rows, size_t depth, size_t capaci
 }
 
 Status PackLayout::read(const void *packed, const char *name, PackLayout &layout) {
-    PackHeader header;
-    NK_TRY(read_header_of(NK_PACK_MATRIX, packed, name, header));
-    layout = {{}, header.type, header.rows, header.depth, header.capacity};
-    const bool is_sound = is_storable(header.type) && header.rows <= header.capacity && lay_out(layout);
-    return require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
+    return read_kind(NK_PACK_MATRIX, packed, name, layout);
+}
+
+Status PackLayout::read_either(const void *packed, const char *name, PackLayout &layout) {
+    return read_kind(claimed_kind(packed) == NK_PACK_COMPRESSED ? NK_PACK_COMPRESSED : NK_PACK_MATRIX, packed, name,
+                     layout);
 }
 
 void PackLayout::publish_rows(Byte *packed) const {
@@ -43,8 +59,8 @@ void PackLayout::publish_rows(Byte *packed) const {
 PackHeader PackLayout::header() const {
     return {.magic = pack_magic,
             .version = pack_version,
-            .layout = panel_layout,
-            .kind = NK_PACK_MATRIX,
+            .layout = is_compressed ? compressed_layout : panel_layout,
+            .kind = is_compressed ? NK_PACK_COMPRESSED : NK_PACK_MATRIX,
             .type = type,
             .rows = rows,
             .depth = depth,
@@ -59,7 +75,7 @@ Matrix PackLayout::matrix(const void *packed, size_t first, size_t count) const 
     return {.grid = {panel, as_stride(panel_bytes), 0},
             .type = type,
             .rows = count,
-            .columns = depth,
+            .columns = stored_depth(),
             .packed = true,
             .first_lane = first % panel_lanes};
 }

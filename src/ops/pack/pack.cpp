@@ -37,13 +37,16 @@ Status store_rows(const KernelTable &table, const Matrix &source, const PackLayo
     });
 }
 
-void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed) {
-    const Matrix nothing{{}, layout.type, 0, layout.depth};
+void clear_rows(const PackLayout &layout, Range rows, Byte *packed) {
     for_panels(layout, rows, packed, [&](Range, Range lanes, Byte *panel) {
-        if (lanes.size() < panel_lanes)
-            pack_lanes(table, nothing, {}, layout.type, lanes, panel);
-        else
+        if (lanes.size() >= panel_lanes) {
             std::memset(panel, 0, lanes.size() / panel_lanes * layout.panel_bytes);
+            return;
+        }
+        layout.for_parts([&](size_t start, size_t bytes, size_t count) {
+            for (size_t array = 0; array < count; ++array)
+                std::memset(panel + start + (array * panel_lanes + lanes.begin) * bytes, 0, lanes.size() * bytes);
+        });
     });
 }
 
@@ -51,15 +54,15 @@ Status pack(const KernelTable &table, const Matrix &source, const PackLayout &la
             const Execution &execution) {
     const Range rows = execution.share(window.within({0, source.rows}), panel_lanes);
     NK_TRY(store_rows(table, source, layout, 0, rows, packed, execution));
-    finish_window(table, layout, rows, packed, execution);
+    finish_window(layout, rows, packed, execution);
     return NK_SUCCESS;
 }
 
-void finish_window(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed,
+void finish_window(const PackLayout &layout, Range rows, Byte *packed,
                    const Execution &execution) {
     if (layout.rows == 0 ? execution.part != 0 : rows.empty()) return;
     if (rows.end == layout.rows) {
-        clear_rows(table, layout, {layout.rows, layout.panels * panel_lanes}, packed);
+        clear_rows(layout, {layout.rows, layout.panels * panel_lanes}, packed);
         std::memset(packed + layout.checksums_offset, 0, layout.bytes - layout.checksums_offset);
     }
     if (rows.begin == 0) store(packed, layout.header());

@@ -13,7 +13,7 @@ Status store_rows(const KernelTable &table, const Matrix &source, const PackLayo
                   Byte *packed, const Execution &execution);
 
 // Fills the lanes of a range of the pack's rows with zeros.
-void clear_rows(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed);
+void clear_rows(const PackLayout &layout, Range rows, Byte *packed);
 
 // Packs one window of the rows. The window with row 0 also writes the header, and the one with the last row writes the
 // padding and clears the checksums. For a pack without rows, part 0 does both.
@@ -21,7 +21,7 @@ Status pack(const KernelTable &table, const Matrix &source, const PackLayout &la
             const Execution &execution);
 
 // The second half of `pack`, for a caller that has stored the window's rows itself.
-void finish_window(const KernelTable &table, const PackLayout &layout, Range rows, Byte *packed,
+void finish_window(const PackLayout &layout, Range rows, Byte *packed,
                    const Execution &execution);
 
 } // namespace nk::pack

@@ -3,6 +3,7 @@
 #include "runtime/scratch.hpp"
 
 #include <algorithm>
+#include <new>
 
 namespace nk::search {
 namespace {
@@ -35,17 +36,20 @@ dots::Product screening(const dots::Product &product, const ProductKernel *kerne
 
 } // namespace
 
-Scan::Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution)
-    : exact_(exact), metric_(metric), k_(k), kernels_(exact, queries, k), steady_(screening(exact, kernels_.floats)),
-      fastest_(screening(steady_, kernels_.bounds)), partition_(partition_for(queries, execution)),
-      fastest_plan_(fastest_, block_rows(), exact.right.rows), finisher_(exact_, metric, block_rows()),
-      steady_plan_(steady_, block_rows(), exact.right.rows), rescoring_plan_(exact_, max_tile_rows, max_strip_columns) {
+Scan::Scan(const Pairs &pairs, size_t queries, size_t k, const Execution &execution)
+    : pairs_(pairs), exact_(pairs.product), k_(k),
+      kernels_(pairs.rounded ? ScreeningKernels() : ScreeningKernels(exact_, queries, k)),
+      steady_(screening(exact_, kernels_.floats)), fastest_(screening(steady_, kernels_.bounds)),
+      partition_(partition_for(queries, execution)), fastest_plan_(fastest_, block_rows(), exact_.right.rows),
+      finisher_(exact_, pairs.rounded ? nk_metric_t{NK_METRIC_DOT} : pairs.metric, block_rows()) {
+    if (kernels_.bounds != nullptr) steady_plan_.emplace(steady_, block_rows(), exact_.right.rows);
+    if (screens()) rescoring_plan_.emplace(exact_, max_tile_rows, max_strip_columns);
     ScratchLayout scratch;
-    scratch.add(fastest_plan_.scratch_bytes);
+    scratch.add(larger(fastest_plan_.scratch_bytes, pairs.rounded ? pairs.rounded->scratch_bytes() : 0));
     finisher_scratch_ = scratch.add(finisher_.scratch_bytes);
-    steady_scratch_ = scratch.add(kernels_.bounds != nullptr ? steady_plan_.scratch_bytes : 0);
-    rescoring_scratch_ = scratch.add(screens() ? rescoring_plan_.scratch_bytes : 0);
-    screen_scratch_ = scratch.add(screens() ? Screen::scratch_bytes(block_rows(), exact.depth()) : 0);
+    steady_scratch_ = scratch.add(steady_plan_ ? steady_plan_->scratch_bytes : 0);
+    rescoring_scratch_ = scratch.add(rescoring_plan_ ? rescoring_plan_->scratch_bytes : 0);
+    screen_scratch_ = scratch.add(screens() ? Screen::scratch_bytes(block_rows(), exact_.depth()) : 0);
     scratch_bytes_ = scratch.bytes();
 }
 
@@ -68,13 +72,19 @@ Pause Scan::first_pause() const {
     return {length, static_cast<ptrdiff_t>(length)};
 }
 
+Pause *Scan::start_pauses(Byte *memory, size_t queries) const {
+    for (size_t at = 0; at < pause_bytes(queries); at += sizeof(Pause)) new (memory + at) Pause(first_pause());
+    return reinterpret_cast<Pause *>(memory);
+}
+
 // Claims items, and calls visit(area) for their tails and for the rest. It tells `sweeper` when the queries change or
 // the columns go back.
 template <class Sweeper, class Visit>
-void Scan::for_areas(Worker &worker, Range batch, Sweeper &sweeper, const Visit &visit) const {
+void Scan::for_areas(const Turn &turn, Sweeper &sweeper, const Visit &visit) const {
+    const Range batch = turn.batch;
     const size_t tail = round_up(Best::room_for(k_, exact_.right.rows), max_strip_columns);
     Area last;
-    for (size_t item = 0; worker.next(item);) {
+    for (size_t item = 0; turn.pauses != nullptr ? turn.worker.next(item) : item < partition_.items(); ++item) {
         const Area area = partition_.area_of(item);
         const Range queries = Range{batch.begin + area.rows.begin, batch.begin + area.rows.end}.within(batch);
         const auto take = [&](Range columns) {
@@ -96,32 +106,43 @@ void Scan::for_areas(Worker &worker, Range batch, Sweeper &sweeper, const Visit 
     }
 }
 
+void Scan::scan_alone(Worker &worker, Selector &selector) const {
+    scan(worker, {0, exact_.left.rows}, nullptr, selector);
+}
+
 void Scan::scan(Worker &worker, Range batch, Pause *pauses, Selector &selector) const {
+    const Turn turn{worker, batch, pauses};
     Byte *const scratch = worker.scratch();
-    distances::Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
     const auto drive = [&](auto &sweeper, dots::Client &client) {
         dots::Driver driver(fastest_, fastest_plan_, scratch, worker);
-        for_areas(worker, batch, sweeper, [&](Area area) { driver.multiply(area.rows, area.columns, client); });
+        for_areas(turn, sweeper, [&](Area area) { driver.multiply(area.rows, area.columns, client); });
     };
-    if (!screens()) {
+    if (pairs_.rounded) {
+        compressed::Estimator estimator(*pairs_.rounded, selector);
+        drive(selector, estimator);
+        return;
+    }
+    distances::Finisher finisher(exact_, finisher_, scratch + finisher_scratch_, worker, selector);
+    if (!rescoring_plan_) {
         drive(selector, finisher.front());
         return;
     }
-    Rescorer rescorer(exact_, rescoring_plan_, scratch + rescoring_scratch_, worker, finisher.front());
-    Screen screen(exact_, metric_, k_, block_rows(), scratch + screen_scratch_, rescorer, selector);
-    if (kernels_.bounds == nullptr)
-        drive(screen, screen);
+    Rescorer rescorer(exact_, *rescoring_plan_, scratch + rescoring_scratch_, worker, finisher.front());
+    Screen screen(exact_, pairs_.metric, block_rows(), scratch + screen_scratch_, rescorer, selector);
+    if (steady_plan_)
+        alternate(turn, *steady_plan_, screen, kernels_.floats != nullptr ? screen : finisher.front());
     else
-        alternate(worker, batch, pauses, screen, kernels_.floats != nullptr ? screen : finisher.front());
+        drive(screen, screen);
 }
 
-void Scan::alternate(Worker &worker, Range batch, Pause *pauses, Screen &screen, dots::Client &steady_client) const {
-    dots::Driver bounds(fastest_, fastest_plan_, worker.scratch(), worker);
-    dots::Driver steady(steady_, steady_plan_, worker.scratch() + steady_scratch_, worker);
+void Scan::alternate(const Turn &turn, const dots::Plan &steady_plan, Screen &screen, dots::Client &steady_client) const {
+    dots::Driver bounds(fastest_, fastest_plan_, turn.worker.scratch(), turn.worker);
+    dots::Driver steady(steady_, steady_plan, turn.worker.scratch() + steady_scratch_, turn.worker);
     const size_t workers = work().workers;
     size_t stretch = shortest_stretch;
-    for_areas(worker, batch, screen, [&](Area area) {
-        Pause &pause = pauses[(area.rows.begin - batch.begin) / block_rows()];
+    Pause own = first_pause();
+    for_areas(turn, screen, [&](Area area) {
+        Pause &pause = turn.pauses != nullptr ? turn.pauses[(area.rows.begin - turn.batch.begin) / block_rows()] : own;
         for (Range columns{0, area.columns.begin}; columns.end < area.columns.end;) {
             if (const ptrdiff_t left = pause.left; left > 0) {
                 const size_t share = round_up(divide_up(static_cast<size_t>(left), workers), shortest_stretch);

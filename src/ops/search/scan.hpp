@@ -12,10 +12,13 @@
 // final values if the vectors follow any slow trend, and then it sweeps the rest:
 //
 //     |     4     | 2 |     5     | 3 |     6     | 1 |
+//
+// Compressed vectors have neither kind of screen: their product is one of bytes already.
 #pragma once
 
 #include "ops/distances/finisher.hpp"
 #include "ops/dots/schedule.hpp"
+#include "ops/search/pairs.hpp"
 #include "ops/search/screen.hpp"
 
 namespace nk::search {
@@ -31,26 +34,39 @@ struct alignas(line_bytes) Pause {
 class Scan {
   public:
     // `queries` is the most that one batch holds.
-    Scan(const dots::Product &exact, nk_metric_t metric, size_t queries, size_t k, const Execution &execution);
+    Scan(const Pairs &pairs, size_t queries, size_t k, const Execution &execution);
 
     // The items to claim, and the bytes that the scan needs at the start of each worker's scratch.
     [[nodiscard]] Work work() const { return partition_.work(scratch_bytes_); }
     [[nodiscard]] size_t block_rows() const { return partition_.block_rows(); }
 
-    [[nodiscard]] Pause first_pause() const;
+    // Makes the pauses for a batch of so many queries, one for each of its blocks.
+    [[nodiscard]] size_t pause_bytes(size_t queries) const { return divide_up(queries, block_rows()) * sizeof(Pause); }
+    Pause *start_pauses(Byte *memory, size_t queries) const;
 
-    // `pauses` has one for each block of the batch.
+    // Scans the items that this worker claims.
     void scan(Worker &worker, Range batch, Pause *pauses, Selector &selector) const;
 
+    // Scans all the pairs, for a worker whose items are those of a larger job. The execution must have had no executor.
+    void scan_alone(Worker &worker, Selector &selector) const;
+
   private:
+    // Without pauses, the worker is alone.
+    struct Turn {
+        Worker &worker;
+        Range batch;
+        Pause *pauses;
+    };
+
     [[nodiscard]] bool screens() const { return kernels_.bounds != nullptr || kernels_.floats != nullptr; }
     [[nodiscard]] Partition partition_for(size_t queries, const Execution &execution) const;
+    [[nodiscard]] Pause first_pause() const;
     template <class Sweeper, class Visit>
-    void for_areas(Worker &worker, Range batch, Sweeper &sweeper, const Visit &visit) const;
-    void alternate(Worker &worker, Range batch, Pause *pauses, Screen &screen, dots::Client &steady_client) const;
+    void for_areas(const Turn &turn, Sweeper &sweeper, const Visit &visit) const;
+    void alternate(const Turn &turn, const dots::Plan &steady_plan, Screen &screen, dots::Client &steady_client) const;
 
-    dots::Product exact_;
-    nk_metric_t metric_;
+    const Pairs &pairs_;
+    const dots::Product &exact_;
     size_t k_;
     ScreeningKernels kernels_;
     dots::Product steady_;
@@ -58,8 +74,8 @@ class Scan {
     Partition partition_;
     dots::Plan fastest_plan_;
     distances::FinisherPlan finisher_;
-    dots::Plan steady_plan_;
-    dots::Plan rescoring_plan_;
+    std::optional<dots::Plan> steady_plan_;    // if there are bounds
+    std::optional<dots::Plan> rescoring_plan_; // if there is any screen
 
     size_t finisher_scratch_;
     size_t steady_scratch_;

@@ -43,9 +43,9 @@ size_t Screen::scratch_bytes(size_t block_rows, size_t depth) {
 
 // error_ is the relative error of an f32 sum, with 1% more for second-order terms. It also covers the kernel of bounds,
 // which rounds less often.
-Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t k, size_t block_rows, Byte *scratch,
+Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch,
                Rescorer &rescorer, Selector &selector)
-    : exact_(exact), metric_(metric), k_(k), slack_(slack_of(exact)),
+    : exact_(exact), metric_(metric), slack_(slack_of(exact)),
       error_(1.01 * static_cast<double>(exact.depth() + 2) * 0x1p-24 + slack_), rescorer_(rescorer),
       selector_(selector), marks_(reinterpret_cast<Mark *>(scratch)),
       norms_(reinterpret_cast<double *>(marks_ + round_up(block_rows, panel_lanes))),
@@ -84,8 +84,8 @@ void Screen::update_demand(size_t index, uint64_t limit) {
     demands_[index] = {static_cast<float>(slope * std::sqrt(norm)), is_safe ? rounded : NAN};
 }
 
-// The lanes of a kind whose values all have one rank for a query with this squared norm. Ties go to the lower id, so
-// only the first k of them in a sweep can enter its list.
+// The lanes of a kind whose values all have one rank for a query with this squared norm. The selector may want only the
+// first few of them in a sweep.
 Columns Screen::tied_lanes(double norm) const {
     if (std::isnan(norm)) return ~Columns{0};
     const Columns finite = ~(special_.infinite | special_.nan);
@@ -107,7 +107,7 @@ Columns Screen::without_special_losers(size_t query, Columns lanes) {
         if (metric_ != NK_METRIC_DOT && (metric_ != NK_METRIC_ANGULAR || norm != 0)) lanes &= ~special_.infinite;
     }
     const Columns tied = lanes & tied_lanes(norm);
-    if (tied == 0 || state.ties >= k_) return lanes & ~tied;
+    if (tied == 0 || state.ties >= selector_.most_ties()) return lanes & ~tied;
     state.ties += std::popcount(tied);
     has_marked_ties_ = true;
     return lanes;
@@ -150,7 +150,7 @@ void Screen::finish(const dots::Strip &strip, Range rows, Grid dots) {
                                                     curve, lengths_, passed);
     for (size_t query = rows.begin; query < rows.end && any != 0; ++query) {
         Columns lanes = passed[query - rows.begin];
-        if (lanes != 0) lanes = without_special_losers(query, lanes & selector_.allowed(strip, query));
+        if (lanes != 0) lanes = without_special_losers(query, selector_.allowed(strip, query, lanes));
         assert(mark_count_ < rows_.size());
         if (lanes != 0) marks_[mark_count_++] = {query, lanes};
     }

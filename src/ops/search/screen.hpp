@@ -17,6 +17,7 @@ namespace nk::search {
 
 // The kernels to screen with, each null where it would not pay.
 struct ScreeningKernels {
+    ScreeningKernels() = default;
     ScreeningKernels(const dots::Product &exact, size_t queries, size_t k);
 
     const ProductKernel *bounds = nullptr; // from bytes: the fastest, but too loose for some data
@@ -34,7 +35,7 @@ class Screen final : public dots::Client {
     static size_t scratch_bytes(size_t block_rows, size_t depth);
 
     // `rescorer` computes `exact`, and its results reach `selector`.
-    Screen(const dots::Product &exact, nk_metric_t metric, size_t k, size_t block_rows, Byte *scratch,
+    Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch,
            Rescorer &rescorer, Selector &selector);
 
     // Starts a sweep, here and in the selector. The following blocks of rows must lie within these queries.
@@ -60,7 +61,6 @@ class Screen final : public dots::Client {
 
     const dots::Product &exact_;
     nk_metric_t metric_;
-    size_t k_;
     double slack_;
     double error_;
     Rescorer &rescorer_;

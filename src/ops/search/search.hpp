@@ -1,19 +1,38 @@
-// Exact top-k search, and its relatives: scoring candidates, merging shards and MaxSim.
+// Top-k search, and its relatives: scoring candidates, merging shards and MaxSim.
 #pragma once
 
+#include "ops/search/pairs.hpp"
 #include "ops/search/selector.hpp"
 #include "runtime/scratch.hpp"
 #include "runtime/work.hpp"
 
 namespace nk::search {
 
-struct Search {
-    dots::Product product; // of the queries with the vectors
+// What a top-k search and a radius search both start from.
+struct Request {
+    const KernelTable &table;
+    const ProductKernel &kernel;
     nk_metric_t metric;
+    const Matrix &queries;
+    Vectors vectors;
     Filter filter;
     int64_t id_base;
+
+    // With `form`, which is the kernel or a shortcut of it.
+    [[nodiscard]] Pairs pairs(const ProductKernel &form) const {
+        return {table, form, metric, queries, vectors, filter.bitmap != nullptr};
+    }
+    // Rounded queries use all eight bits, and so suit no shortcut that depends on their values.
+    [[nodiscard]] const ProductKernel &fastest_form() const {
+        return vectors.are_compressed() ? kernel : dots::fastest_form(kernel, queries);
+    }
+};
+
+struct Search : Request {
     Output values;
     Output ids;
+
+    [[nodiscard]] Ranking ranking() const { return {metric, values.type}; }
 };
 
 // Enough for `search` whatever the values of its queries.

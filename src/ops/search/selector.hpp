@@ -1,12 +1,8 @@
-// The driver's client that keeps each query's best rows and forgets the rest.
+// The driver's client that finds the values which a search wants, and forgets the rest.
 //
-// All the workers share one list for each query, so what one of them finds spares the others work. A list has a lock,
-// which few values get as far as: a worker first compares ranks with its own limit for the query, and drops those that
-// are not below it. A limit may be out of date, which costs time but changes no result, since the list orders whatever
-// it is offered by value and id.
-//
-// A worker that finds a list locked does not wait for its holder, which may have lost its core. It defers its
-// neighbors, and waits only when it has no more room for them or no more work.
+// Each query has a limit on the ranks that it wants. Finished tiles are compared with those limits in vectors, and the
+// few values that pass are offered to a subclass: the Keeper of each query's best k, or the Collector of a radius
+// search. A limit may be out of date, which costs time but changes no result.
 #pragma once
 
 #include "ops/dots/driver.hpp"
@@ -20,94 +16,86 @@ struct Filter {
     const Byte *bitmap = nullptr; // null keeps every row
     size_t stride = 0;            // the bytes between the bitmaps of two queries, or 0 if all share one
 
-    // The bits of at most 64 columns for one query, from bit 0 on.
-    [[nodiscard]] Columns keeps(size_t query, Range columns) const;
+    // At most 64 adjacent bits of one query's bitmap, from bit 0 on.
+    [[nodiscard]] Columns keeps(size_t query, Range bits) const;
 };
 
-struct alignas(line_bytes) Shortlist {
-    Best best;
-    std::atomic<uint32_t> is_locked{0};
+// What the rows and the columns of a product stand for.
+struct Labels {
+    const int64_t *queries = nullptr; // the query of each row, or null if row i is query i
+    const Byte *ids = nullptr;        // the int64 id of each column, or null if they count up from id_base
+    int64_t id_base = 0;
+    size_t first_bit = 0; // column 0's in the filter; with `ids`, a column's bit is its id instead
 
-    bool try_lock() { return is_locked.exchange(1) == 0; }
-    void lock() {
-        while (!try_lock()) is_locked.wait(1);
+    [[nodiscard]] size_t query(size_t row) const { return queries != nullptr ? static_cast<size_t>(queries[row]) : row; }
+    [[nodiscard]] int64_t id(size_t column) const {
+        return ids != nullptr ? load<int64_t>(ids + column * sizeof(int64_t)) : id_base + static_cast<int64_t>(column);
     }
-    void unlock() {
-        is_locked = 0;
-        is_locked.notify_one();
-    }
 };
 
-// The results so far for a batch of queries.
-struct Shortlists {
-    Range queries;
-    Shortlist *lists;
-    // For each list, one more than the rank of its bar. Every worker reads these all the time, so they lie apart from
-    // the lists.
-    std::atomic<uint64_t> *limits;
-    bool has_several_workers;
+// For each query, one more than the worst rank that it wants. Every worker reads these all the time.
+struct Limits {
+    std::atomic<uint64_t> *first;
+    size_t first_query;
+    size_t step; // 1, or 0 if one limit serves all queries
+
+    [[nodiscard]] std::atomic<uint64_t> &of(size_t query) const { return first[(query - first_query) * step]; }
 };
 
-class Selector final : public dots::Client {
+class Selector : public dots::Client {
   public:
-    static size_t scratch_bytes(size_t block_rows) {
-        return most_deferred * sizeof(Deferred) + 2 * block_rows * sizeof(uint64_t);
-    }
-
-    Selector(const KernelTable &table, const Ranking &ranking, const Filter &filter, int64_t id_base,
-             const Shortlists &lists, Byte *scratch, Worker &worker)
-        : ranking_(ranking), select_(ranking.select(table)), filter_(filter), id_base_(id_base), shared_(lists),
-          deferred_(reinterpret_cast<Deferred *>(scratch)),
-          limits_(reinterpret_cast<uint64_t *>(deferred_ + most_deferred)), worker_(worker) {}
-
-    // Starts a sweep, in which these queries meet columns in increasing order. Once a sweep has passed the id of a
-    // list's bar, it drops the values that only equal the bar too.
-    void start_sweep(Range queries);
+    // Starts a sweep, in which these rows meet columns in increasing order.
+    void start_sweep(Range rows);
 
     [[nodiscard]] Area wanted(Area area) const override;
-    void finish(const dots::Strip &strip, Range rows, Grid values) override;
+    void finish(const dots::Strip &strip, Range rows, Grid values) final;
 
-    // A worker must call this before it returns.
-    void offer_deferred();
+    // Those of a strip's `lanes` that a row may return.
+    [[nodiscard]] virtual Columns allowed(const dots::Strip &strip, size_t row, Columns lanes) const;
 
-    // The lanes of a strip that a query may return.
-    [[nodiscard]] Columns allowed(const dots::Strip &strip, size_t query) const;
+    // Of equal values, a row wants only the first so many in a sweep.
+    [[nodiscard]] virtual size_t most_ties() const { return SIZE_MAX; }
 
-    // Brings a query's limit up to date with the other workers, and returns it.
-    uint64_t limit(size_t query) {
-        const uint64_t shared = shared_.limits[query - shared_.queries.begin].load(std::memory_order_relaxed);
-        if (shared < limits_[query - queries_.begin]) set_limit(query, shared);
-        return limits_[query - queries_.begin];
+    // Brings a row's limit up to date with the other workers, and returns it.
+    uint64_t limit(size_t row) {
+        const uint64_t shared = shared_.of(labels.query(row)).load(std::memory_order_relaxed);
+        if (shared < limits_[row - rows_.begin]) set_limit(row, shared);
+        return limits_[row - rows_.begin];
     }
 
     // The value to beat under a limit, or NaN if any number would do.
     [[nodiscard]] double threshold(uint64_t limit) const;
 
-  private:
-    struct Deferred {
-        size_t query;
-        Neighbor neighbor;
-    };
-    static constexpr size_t most_deferred = 1024;
+    Labels labels; // which may change between sweeps
 
-    [[nodiscard]] Shortlist &list_of(size_t query) const { return shared_.lists[query - shared_.queries.begin]; }
-    [[nodiscard]] Byte *threshold_at(size_t query) const {
-        return reinterpret_cast<Byte *>(limits_ + queries_.size()) + (query - queries_.begin) * ranking_.value_bytes();
-    }
-    void set_limit(size_t query, uint64_t limit);
-    void publish_limit(size_t query) const;
-    void offer(const dots::Strip &strip, size_t query, Columns lanes, const Byte *values);
+  protected:
+    static size_t scratch_bytes(size_t block_rows) { return 2 * block_rows * sizeof(uint64_t); }
+
+    Selector(const KernelTable &table, const Ranking &ranking, const Filter &filter, Limits limits, Byte *scratch)
+        : ranking_(ranking), filter_(filter), shared_(limits), select_(ranking.select(table)),
+          limits_(reinterpret_cast<uint64_t *>(scratch)) {}
+    ~Selector() = default;
+
+    // Takes the lanes of one row that passed. `values` is the row's lane 0.
+    virtual void offer(const dots::Strip &strip, size_t row, Columns lanes, const Byte *values) = 0;
+
+    void set_limit(size_t row, uint64_t limit);
 
     Ranking ranking_;
+    Filter filter_;
+    Limits shared_;
+
+  private:
+    [[nodiscard]] Byte *threshold_at(size_t row) const {
+        return reinterpret_cast<Byte *>(limits_ + rows_.size()) + (row - rows_.begin) * ranking_.value_bytes();
+    }
+    [[nodiscard]] Columns kept_columns(size_t row, Range columns) const {
+        return filter_.keeps(labels.query(row), {labels.first_bit + columns.begin, labels.first_bit + columns.end});
+    }
+
     SelectFunction select_;
-    const Filter &filter_;
-    int64_t id_base_;
-    Shortlists shared_;
-    Deferred *deferred_;
-    size_t deferred_count_ = 0;
-    Range queries_;    // of the sweep
-    uint64_t *limits_; // for each of those queries, followed by the same as values for the kernel
-    Worker &worker_;
+    Range rows_;       // of the sweep
+    uint64_t *limits_; // this worker's for each of those rows, followed by the same as values for the kernel
 };
 
 } // namespace nk::search

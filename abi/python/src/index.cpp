@@ -1,0 +1,243 @@
+// search_lists and search_radius.
+#include "names.hpp"
+#include "search.hpp"
+
+#include <memory>
+#include <numeric>
+#include <span>
+
+namespace nk::python {
+namespace {
+
+size_t length_of(nb::handle sequence, const char *name) {
+    if (PySequence_Check(sequence.ptr()) == 0 || nb::isinstance<Pack>(sequence))
+        fail(PyExc_TypeError, "%s must be a sequence with an item for each list, not %s", name,
+             Py_TYPE(sequence.ptr())->tp_name);
+    return nb::len(sequence);
+}
+
+// The descriptors of the lists that are probed. The others are neither looked at nor written, so they cost nothing.
+class ProbedLists {
+  public:
+    // `is_masked` says that ids index a mask. They are then copied, so no other thread can change a checked one.
+    ProbedLists(nb::handle lists, nb::handle ids, const Operand &probes, nb::handle q, bool is_masked)
+        : count(length_of(lists, "lists")), descriptors(std::make_unique_for_overwrite<nk_list_t[]>(count)) {
+        if (!ids.is_none() && length_of(ids, "ids") != count)
+            fail(PyExc_ValueError, "ids has %zu arrays, but there are %zu lists", nb::len(ids), count);
+        for (const int64_t number : distinct(probes)) {
+            // The library refuses a number that is out of range.
+            if (number < 0 || static_cast<size_t>(number) >= count) continue;
+            const std::string index = std::string(1, '[').append(std::to_string(number)).append("]");
+            const nb::object list = own(PySequence_GetItem(lists.ptr(), number));
+            const nk_matrix_t vectors = held_.emplace_back(list, ("lists" + index).c_str(), NK_TYPE_NONE, q).matrix;
+            const bool is_empty = vectors.rows == 0 || (held_.back().is_vector && vectors.columns == 0);
+            descriptors[static_cast<size_t>(number)] = {is_empty ? nk_matrix_t{} : vectors, nullptr};
+            if (!example.is_valid() || (example_is_empty_ && !is_empty)) {
+                example = list;
+                example_name = "lists" + index;
+                example_is_empty_ = is_empty;
+            }
+            if (!ids.is_none())
+                descriptors[static_cast<size_t>(number)].ids =
+                    read_ids(own(PySequence_GetItem(ids.ptr(), number)), index, is_empty ? 0 : vectors.rows, is_masked);
+        }
+        // Without any rows to meet, the first list still tells the type of the values.
+        if (!example.is_valid() && count != 0) example = own(PySequence_GetItem(lists.ptr(), 0));
+        if (!example.is_valid() || (example_is_empty_ && !nb::isinstance<Pack>(example))) example = nb::borrow(q);
+    }
+
+    size_t count;
+    std::unique_ptr<nk_list_t[]> descriptors;
+    nb::object example; // a list with the depth and the type of all that are probed
+    std::string example_name = "lists[0]";
+
+  private:
+    static std::vector<int64_t> distinct(const Operand &probes) {
+        const auto *const first = static_cast<const int64_t *>(probes.matrix.data);
+        std::vector<int64_t> numbers(first, first + probes.matrix.rows * probes.matrix.columns);
+        std::ranges::sort(numbers);
+        numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+        return numbers;
+    }
+
+    const int64_t *read_ids(const nb::object &given, const std::string &index, size_t rows, bool is_copied) {
+        const bool is_plain = !is_copied && PyArray_CheckExact(given.ptr()) && type_of_array(given) == NK_TYPE_I64 &&
+                              PyArray_NDIM(as_array(given)) == 1 && PyArray_IS_C_CONTIGUOUS(as_array(given));
+        const Operand &ids =
+            held_.emplace_back(is_plain ? Operand(given, NK_TYPE_I64, 0) : read_integers(given, ("ids" + index).c_str()));
+        if (!ids.is_vector || ids.matrix.columns != rows)
+            fail(PyExc_ValueError, "ids%s has the shape %S, but lists%s has %zu rows", index.c_str(),
+                 nb::getattr(ids.array, "shape").ptr(), index.c_str(), rows);
+        return static_cast<const int64_t *>(ids.matrix.data);
+    }
+
+    std::vector<Operand> held_;
+    bool example_is_empty_ = true;
+};
+
+nb::tuple search_lists(nb::handle q, nb::handle lists, nb::handle probes, nb::handle k, nb::handle metric_name,
+                       nb::handle ids, nb::handle mask, nb::handle dtype, nb::handle compensated,
+                       nb::handle signed_bits, Threads threads, nb::handle progress) {
+    const nk_metric_t metric = read_metric(metric_name);
+    Call call(threads, kernel_flags(compensated, signed_bits), progress);
+    Best best(dtype);
+    Operand numbers = read_integers(probes, "probes");
+    const ProbedLists probed(lists, ids, numbers, q, !mask.is_none());
+    const Factors factors(q, "q", probed.example, probed.example_name.c_str(), metric, best.values.wanted(),
+                          call.flags(), threads);
+    numbers.repeat_for(factors.left, "probes");
+    best.prepare(factors.result_as(best.values.wanted()), rows_of(factors.left), k);
+    const size_t mask_ids = mask.is_none() ? 0 : nb::cast<size_t>(imported("nkernels._inputs", "mask_length")(mask));
+    const Mask bits(mask, factors.left.matrix.rows, mask_ids);
+    const nk_lists_t settings{.size = sizeof settings,
+                              .metric = metric,
+                              .reserved = 0,
+                              .lists = probed.descriptors.get(),
+                              .count = probed.count,
+                              .filter = bits.filter,
+                              .filter_ids = mask_ids,
+                              .filter_stride = bits.stride};
+    call.run([&](const nk_options_t *options) {
+        return nk_search_lists(&factors.left.matrix, &settings, &numbers.matrix, best.values.output(),
+                               best.ids.output(), options);
+    });
+    return best.finish();
+}
+
+// The sink of a radius search. It runs without the GIL.
+struct Matches {
+    size_t limit;
+    std::vector<nk_match_t> found = {};
+    bool is_over_limit = false;
+    bool is_out_of_memory = false;
+
+    static int32_t take(void *context, const nk_match_t *matches, size_t count) {
+        Matches &self = *static_cast<Matches *>(context);
+        self.is_over_limit = count > self.limit - self.found.size();
+        try {
+            if (!self.is_over_limit) self.found.insert(self.found.end(), matches, matches + count);
+        } catch (const std::bad_alloc &) {
+            self.is_out_of_memory = true;
+        }
+        return self.is_over_limit || self.is_out_of_memory ? 1 : 0;
+    }
+
+    // Fills in the offsets of `queries` queries, and each one's values and ids with the best first.
+    void sort_into(std::span<int64_t> offsets, double *values, int64_t *ids, bool larger_wins) {
+        std::ranges::fill(offsets, 0);
+        for (const nk_match_t &match : found) ++offsets[static_cast<size_t>(match.query)];
+        std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+        for (const nk_match_t &match : found) {
+            const int64_t place = --offsets[static_cast<size_t>(match.query)];
+            values[place] = match.value;
+            ids[place] = match.id;
+        }
+        const auto is_better = [larger_wins](const nk_match_t &a, const nk_match_t &b) {
+            return a.value != b.value ? (a.value > b.value) == larger_wins : a.id < b.id;
+        };
+        for (size_t query = 0; query + 1 < offsets.size(); ++query) {
+            found.clear();
+            for (int64_t place = offsets[query]; place < offsets[query + 1]; ++place)
+                found.push_back({0, ids[place], values[place]});
+            std::ranges::sort(found, is_better);
+            int64_t place = offsets[query];
+            for (const nk_match_t &match : found) {
+                values[place] = match.value;
+                ids[place++] = match.id;
+            }
+        }
+    }
+};
+
+template <class Element>
+nb::object new_vector(nk_type_t type, size_t count, Element *&data) {
+    const auto length = static_cast<npy_intp>(count);
+    nb::object array = new_array(type, 1, &length);
+    data = static_cast<Element *>(PyArray_DATA(as_array(array)));
+    return array;
+}
+
+nb::tuple search_radius(nb::handle q, nb::handle vectors, nb::handle radius, nb::handle metric, nb::handle limit,
+                        nb::handle mask, nb::handle id_base, nb::handle dtype, nb::handle compensated,
+                        nb::handle signed_bits, Threads threads, nb::handle progress) {
+    nk_search_t settings{sizeof settings, read_metric(metric), 0, 0, nullptr, 0};
+    settings.id_base = static_cast<int64_t>(read_count(id_base, "id_base"));
+    Call call(threads, kernel_flags(compensated, signed_bits), progress);
+    const nk_type_t wanted = read_type(dtype, NK_TYPE_NONE);
+    const Factors factors(q, "q", vectors.is_none() ? q : vectors, "vectors", settings.metric, wanted, call.flags(),
+                          threads);
+    const size_t queries = factors.left.matrix.rows;
+    const Mask bits(mask, queries, factors.right.matrix.rows);
+    settings.filter = bits.filter;
+    settings.filter_stride = bits.stride;
+    Matches matches{read_count(limit, "limit")};
+    const nk_radius_t reach{.size = sizeof reach,
+                            .radius = read_real(radius, "radius"),
+                            .type = factors.result_as(wanted),
+                            .reserved = 0,
+                            .matches = nullptr,
+                            .capacity = 0,
+                            .sink = Matches::take,
+                            .sink_context = &matches};
+    size_t count = 0;
+    call.run([&](const nk_options_t *options) {
+        const nk_status_t status =
+            vectors.is_none()
+                ? nk_search_radius(nullptr, &factors.left.matrix, &settings, &reach, &count, options)
+                : nk_search_radius(&factors.left.matrix, &factors.right.matrix, &settings, &reach, &count, options);
+        return matches.is_over_limit || matches.is_out_of_memory ? NK_SUCCESS : status;
+    });
+    if (matches.is_out_of_memory) throw std::bad_alloc();
+    if (matches.is_over_limit)
+        fail(range_error(),
+             "more than limit=%zu pairs are within the radius of %S: narrow it, raise limit, or search fewer queries "
+             "at a time",
+             matches.limit, radius.ptr());
+
+    int64_t *offset_data = nullptr;
+    double *value_data = nullptr;
+    int64_t *id_data = nullptr;
+    const nb::object offsets = new_vector(NK_TYPE_I64, queries + 1, offset_data);
+    const nb::object values = new_vector(NK_TYPE_F64, count, value_data);
+    const nb::object ids = new_vector(NK_TYPE_I64, count, id_data);
+    call.run([&](const nk_options_t *) {
+        matches.sort_into({offset_data, queries + 1}, value_data, id_data, settings.metric == NK_METRIC_DOT);
+        return NK_SUCCESS;
+    });
+    const npy_intp none = 0;
+    return nb::make_tuple(offsets, values.attr("astype")(new_array(reach.type, 1, &none).attr("dtype"), "copy"_a = false), ids);
+}
+
+} // namespace
+
+void bind_index(nb::module_ &module) {
+    const auto none = nb::none();
+    module.def("search_lists", search_lists, "q"_a.none(), "lists"_a.none(), "probes"_a.none(), "k"_a.none() = 10,
+               "metric"_a.none() = "euclidean", "ids"_a = none, nb::kw_only(), "mask"_a = none, "dtype"_a = none,
+               "compensated"_a = false, "signed_bits"_a = false, "threads"_a = none, "progress"_a = none,
+               R"(For each row of q, the k nearest rows in its own few lists: (values, ids), each [queries, k].
+
+It is the search of an inverted file, with the order and the values of search. Lists that are
+not probed cost nothing.
+
+lists: a sequence of packs or of views of packs, all of one type, or all compressed to the same bits.
+probes: [queries, n] numbers of lists, with -1 for none. 1-D probes serve every query.
+ids: for each list, an array with the id of each row. Without them a row's id is its number in its
+    pack, which tells rows apart only if the lists are views of one pack.
+mask: True for the ids to consider, [ids] for all queries or [queries, ids]. Also u1 Codes.
+The other arguments are those of cdist.)");
+    module.def("search_radius", search_radius, "q"_a.none(), "vectors"_a.none(), "radius"_a.none(),
+               "metric"_a.none() = "euclidean", nb::kw_only(), "limit"_a.none() = 10'000'000, "mask"_a = none,
+               "id_base"_a.none() = 0, "dtype"_a = none, "compensated"_a = false, "signed_bits"_a = false,
+               "threads"_a = none, "progress"_a = none,
+               R"(Every row of vectors within the radius of each row of q: (offsets, values, ids).
+
+Query i has values[offsets[i]:offsets[i + 1]] and the same range of ids, with the best first.
+The radius is included. For metric="dot" it is the least value that matches.
+
+vectors: None searches q against itself, and gives each pair once, under its earlier row.
+limit: the most pairs in all. More raise RangeError. A pair takes up to 64 bytes during the call.
+The other arguments are those of search.)");
+}
+
+} // namespace nk::python
