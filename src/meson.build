@@ -150,6 +150,7 @@ core_sources = architecture_sources + built_source + files(
   'ops/search/assign.cpp',
   'ops/search/best.cpp',
   'ops/search/candidates.cpp',
+  'ops/search/centroids.cpp',
   'ops/search/keeper.cpp',
   'ops/search/lists.cpp',
   'ops/search/maxsim.cpp',

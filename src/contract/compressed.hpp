@@ -5,14 +5,17 @@
 //
 //     r . v  is about  factor x (u . v),  where  factor = |r|^2 / (u . r)
 //
-// for any vector v, with an error in proportion to |r| |v|. So a query q is split into share x c + v, with the share
-// that makes v shortest, and only v meets the codes. That serves queries near the center, as those of an inverted list
-// are, and queries of any other length alike:
+// for any vector v. The error is in proportion to |r| and to the part of v that is perpendicular to r. So the query q
+// has the center taken out too: v = q - c is nearly parallel to the residuals of its nearest rows, and
 //
-//     x . q      =  r . v  +  share (r . c)  +  c . q
-//     |x - q|^2  =  |r|^2  +  |q - c|^2  -  2 r . v  -  2 (share - 1) (r . c)
+//     |x - q|^2  =  |r|^2  +  |q - c|^2  -  2 r . v
 //
-// with r . c = (|x|^2 - |c|^2 - |r|^2) / 2. The vector v is rounded to bytes, so u . v is an ordinary integer product.
+// A query for dot products may be far longer or shorter than the rows, so there v = q - share x c, with the share that
+// makes v shortest, and
+//
+//     x . q  =  r . v  +  share (r . c)  +  c . q,   with  r . c = (|x|^2 - |c|^2 - |r|^2) / 2
+//
+// The vector v is rounded to bytes, so u . v is an ordinary integer product.
 #pragma once
 
 #include "contract/panel.hpp"
@@ -59,7 +62,7 @@ struct PanelTerms {
 //
 //     base  +  slope (r . c)  +  scale (S - offset) factor
 //
-// is x . q, or for a Euclidean metric |x - q|^2 - |r|^2, or for the angular one x . q / |q|.
+// is x . q, or for the angular metric x . q / |q|. Without its slope, it is |x - q|^2 - |r|^2 for a Euclidean one.
 struct QueryTerms {
     float base;
     float slope;

@@ -131,6 +131,7 @@ struct TransposeKernels {
 // For each family, the record that its header in contract/ defines. It holds nothing but pointers, which lets
 // dispatch/table.cpp merge two of these without naming the families.
 struct FamilyKernels {
+    const struct AssignKernels *assign = nullptr;
     const struct BlasKernels *blas = nullptr; // for f64, then for f32
     const struct CompressedKernels *compressed = nullptr;
     const struct DistanceKernels *distances = nullptr;

@@ -12,6 +12,7 @@ everything = integers + [
   'rows/row_kernels',
   'rope/rope_kernels',
   'compressed/compressed_kernels',
+  'search/assign_kernels',
   'search/search_kernels',
   'layers/layer_kernels',
   'encoded/encoded_kernels',
@@ -21,7 +22,7 @@ everything = integers + [
   'linalg/linalg_kernels',
   'blas/integer_blas_kernels',
 ]
-vnni = integers + ['q_matmul/q_matmul_kernels']
+vnni = integers + ['q_matmul/q_matmul_kernels', 'search/assign_kernels']
 bf16 = ['dots/bf16_products', 'attention/bf16_attention']
 
 # The table needs one complete unit that every CPU can run. On AArch64, neon is such a unit too.

@@ -28,6 +28,11 @@ struct Matrix {
     const Matrix *gathered_from = nullptr;
     ConstGrid ids = {};
 
+    // The squared norms of the rows from first_measured on, if they are known. Rows that are gathered from this matrix,
+    // which must be among those, are then not measured again.
+    const double *norms = nullptr;
+    size_t first_measured = 0;
+
     // Set for an encoded matrix, which has no grid either. Its row i is row base_row + first_lane + i of `encoded`. If
     // that is stored in panels, base_row is the first row of a panel.
     const encoded::Encoded *encoded = nullptr;

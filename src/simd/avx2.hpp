@@ -21,6 +21,9 @@ inline constexpr Features needed_features = feature::avx2_family | feature::avxv
 NK_INLINE U32 multiply_add_quads(U8 a, I8 b, U32 sum) {
     return as<U32>(_mm256_dpbusd_avx_epi32(as<__m256i>(sum), as<__m256i>(a), as<__m256i>(b)));
 }
+NK_INLINE U32 fused_multiply_add_pairs(I16 a, I16 b, U32 sum) {
+    return as<U32>(_mm256_dpwssd_avx_epi32(as<__m256i>(sum), as<__m256i>(a), as<__m256i>(b)));
+}
 #else
 inline constexpr Features needed_features = feature::avx2_family;
 #endif
@@ -28,6 +31,7 @@ inline constexpr Features needed_features = feature::avx2_family;
 inline constexpr Instructions has{.fusion = true,
                                   .byte_pairs = true,
                                   .int8_quads = (needed_features & feature::avxvnni) != 0,
+                                  .int16_pairs = (needed_features & feature::avxvnni) != 0,
                                   .table_pairs = true,
                                   .lookup_bits = 2,
                                   .word_products = true};

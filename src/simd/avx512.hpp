@@ -28,6 +28,9 @@ inline constexpr Features vnni_feature = feature::avx512vnni;
 NK_INLINE U32 multiply_add_quads(U8 a, I8 b, U32 sum) {
     return as<U32>(_mm512_dpbusd_epi32(as<__m512i>(sum), as<__m512i>(a), as<__m512i>(b)));
 }
+NK_INLINE U32 fused_multiply_add_pairs(I16 a, I16 b, U32 sum) {
+    return as<U32>(_mm512_dpwssd_epi32(as<__m512i>(sum), as<__m512i>(a), as<__m512i>(b)));
+}
 #else
 inline constexpr Features vnni_feature = 0;
 #endif
@@ -52,6 +55,7 @@ inline constexpr Features needed_features = feature::avx512_family | vnni_featur
 inline constexpr Instructions has{.fusion = true,
                                   .byte_pairs = true,
                                   .int8_quads = vnni_feature != 0,
+                                  .int16_pairs = vnni_feature != 0,
                                   .bf16_pairs = bf16_feature != 0,
                                   .lookup_bits = 4,
                                   .half_tables = true,

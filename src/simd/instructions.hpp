@@ -9,6 +9,7 @@ struct Instructions {
     bool lane_operands = false; // a multiply-add can broadcast an operand from a lane of a register
     bool byte_pairs = false;    // unsigned times signed bytes, summed in pairs (pmaddubsw); also pshufb
     bool int8_quads = false;    // products of bytes, summed in fours (vpdpbusd, sdot)
+    bool int16_pairs = false;   // products of int16, summed in pairs and added in one instruction (vpdpwssd)
     bool like_signs = false;    // byte operands are both signed or both unsigned, rather than one of each
     bool bf16_pairs = false;    // products of bf16, summed in pairs (vdpbf16ps, bfdot)
     bool table_pairs = false;   // each 16-byte half of a vector can look bytes up in its own table

@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 #include <span>
+#include <unordered_set>
 
 namespace nk::python {
 namespace {
@@ -24,9 +25,10 @@ class ProbedLists {
         : count(length_of(lists, "lists")), descriptors(std::make_unique_for_overwrite<nk_list_t[]>(count)) {
         if (!ids.is_none() && length_of(ids, "ids") != count)
             fail(PyExc_ValueError, "ids has %zu arrays, but there are %zu lists", nb::len(ids), count);
-        for (const int64_t number : distinct(probes)) {
+        std::unordered_set<int64_t> seen;
+        for (const int64_t number : std::span(static_cast<const int64_t *>(probes.matrix.data), probes.matrix.rows * probes.matrix.columns)) {
             // The library refuses a number that is out of range.
-            if (number < 0 || static_cast<size_t>(number) >= count) continue;
+            if (number < 0 || static_cast<size_t>(number) >= count || !seen.insert(number).second) continue;
             const std::string index = std::string(1, '[').append(std::to_string(number)).append("]");
             const nb::object list = own(PySequence_GetItem(lists.ptr(), number));
             const nk_matrix_t vectors = held_.emplace_back(list, ("lists" + index).c_str(), NK_TYPE_NONE, q).matrix;
@@ -52,14 +54,6 @@ class ProbedLists {
     std::string example_name = "lists[0]";
 
   private:
-    static std::vector<int64_t> distinct(const Operand &probes) {
-        const auto *const first = static_cast<const int64_t *>(probes.matrix.data);
-        std::vector<int64_t> numbers(first, first + probes.matrix.rows * probes.matrix.columns);
-        std::ranges::sort(numbers);
-        numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
-        return numbers;
-    }
-
     const int64_t *read_ids(const nb::object &given, const std::string &index, size_t rows, bool is_copied) {
         const bool is_plain = !is_copied && PyArray_CheckExact(given.ptr()) && type_of_array(given) == NK_TYPE_I64 &&
                               PyArray_NDIM(as_array(given)) == 1 && PyArray_IS_C_CONTIGUOUS(as_array(given));
@@ -122,8 +116,8 @@ struct Matches {
         return self.is_over_limit || self.is_out_of_memory ? 1 : 0;
     }
 
-    // Fills in the offsets of `queries` queries, and each one's values and ids with the best first.
-    void sort_into(std::span<int64_t> offsets, double *values, int64_t *ids, bool larger_wins) {
+    // Fills in the offsets of the queries, and each one's values and ids in the order of a search.
+    nk_status_t sort_into(std::span<int64_t> offsets, double *values, int64_t *ids, nk_metric_t metric, const nk_options_t *options) {
         std::ranges::fill(offsets, 0);
         for (const nk_match_t &match : found) ++offsets[static_cast<size_t>(match.query)];
         std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
@@ -132,20 +126,23 @@ struct Matches {
             values[place] = match.value;
             ids[place] = match.id;
         }
-        const auto is_better = [larger_wins](const nk_match_t &a, const nk_match_t &b) {
-            return a.value != b.value ? (a.value > b.value) == larger_wins : a.id < b.id;
-        };
-        for (size_t query = 0; query + 1 < offsets.size(); ++query) {
-            found.clear();
-            for (int64_t place = offsets[query]; place < offsets[query + 1]; ++place)
-                found.push_back({0, ids[place], values[place]});
-            std::ranges::sort(found, is_better);
-            int64_t place = offsets[query];
-            for (const nk_match_t &match : found) {
-                values[place] = match.value;
-                ids[place++] = match.id;
-            }
+        // A merge of one shard sorts it. Its input is a copy, for which the matches now have room.
+        nk_status_t status = NK_SUCCESS;
+        for (size_t query = 0; query + 1 < offsets.size() && status == NK_SUCCESS; ++query) {
+            const int64_t first = offsets[query];
+            const auto count = static_cast<size_t>(offsets[query + 1] - first);
+            if (count < 2) continue;
+            for (size_t index = 0; index < count; ++index) found[index] = {0, (ids + first)[index], (values + first)[index]};
+            const auto field = [&](const void *data, nk_type_t type) {
+                return nk_matrix_t{data, type, NK_STORAGE_STRIDED, 1, count, 0, sizeof(nk_match_t), 0};
+            };
+            const nk_matrix_t some_values = field(&found[0].value, NK_TYPE_F64);
+            const nk_matrix_t some_ids = field(&found[0].id, NK_TYPE_I64);
+            const nk_output_t sorted_values{values + first, NK_TYPE_F64, 0, 1, count, 0, 0};
+            const nk_output_t sorted_ids{ids + first, NK_TYPE_I64, 0, 1, count, 0, 0};
+            status = nk_search_merge(metric, &some_values, &some_ids, 1, &sorted_values, &sorted_ids, options);
         }
+        return status;
     }
 };
 
@@ -200,9 +197,8 @@ nb::tuple search_radius(nb::handle q, nb::handle vectors, nb::handle radius, nb:
     const nb::object offsets = new_vector(NK_TYPE_I64, queries + 1, offset_data);
     const nb::object values = new_vector(NK_TYPE_F64, count, value_data);
     const nb::object ids = new_vector(NK_TYPE_I64, count, id_data);
-    call.run([&](const nk_options_t *) {
-        matches.sort_into({offset_data, queries + 1}, value_data, id_data, settings.metric == NK_METRIC_DOT);
-        return NK_SUCCESS;
+    Call(nb::none()).run([&](const nk_options_t *options) {
+        return matches.sort_into({offset_data, queries + 1}, value_data, id_data, settings.metric, options);
     });
     const npy_intp none = 0;
     return nb::make_tuple(offsets, values.attr("astype")(new_array(reach.type, 1, &none).attr("dtype"), "copy"_a = false), ids);

@@ -108,27 +108,26 @@ void encode(const Basis &basis, nk_type_t type, float *row, Byte *codes, PanelTe
 }
 
 QueryTerms round_query(const Basis &basis, nk_type_t type, nk_metric_t metric, const float *query, Byte *bytes) {
-    const Totals<3> products(basis.depth, [&](size_t index, F32(&sums)[3]) __attribute__((always_inline)) {
+    const Totals<4> products(basis.depth, [&](size_t index, F32(&sums)[4]) __attribute__((always_inline)) {
         const F32 values = load<F32>(query + index);
         const F32 center = center_at(basis, index);
         sums[0] += values * values;
         sums[1] += values * center;
         sums[2] += center * center;
+        sums[3] += (values - center) * (values - center);
     });
-    const float square = products.of[0];
-    const float along = products.of[1];
-    const float center_square = products.of[2];
-    const float share = center_square < least_square ? 0 : along / center_square;
+    const auto [square, along, center_square, distance] = products.of;
+    const bool is_euclidean = metric != NK_METRIC_DOT && metric != NK_METRIC_ANGULAR;
+    const float share = is_euclidean ? 1 : center_square < least_square ? 0 : along / center_square;
 
     // The floor keeps the step's reciprocal finite, and is far below any element of a query that is not zero.
-    F32 largest = splat<F32>(0x1p-100F);
-    const Totals<1> distance(basis.depth, [&](size_t index, F32(&sums)[1]) __attribute__((always_inline)) {
-        const F32 values = load<F32>(query + index);
-        const F32 center = center_at(basis, index);
-        largest = maximum(largest, magnitude_of(values - center * share));
-        sums[0] += (values - center) * (values - center);
-    });
-    const float step = largest_lane(largest) / 127;
+    F32 largest[2] = {splat<F32>(0x1p-100F), {}};
+    for (size_t index = 0; index < basis.depth; index += 2 * lanes) {
+        NK_UNROLL
+        for (size_t half = 0, at = index; half < 2; ++half, at += lanes)
+            largest[half] = maximum(largest[half], magnitude_of(load<F32>(query + at) - center_at(basis, at) * share));
+    }
+    const float step = largest_lane(maximum(largest[0], largest[1])) / 127;
     const float density = 1 / step;
     U32 total{};
     for (size_t index = 0; index < basis.depth; index += lanes) {
@@ -150,9 +149,8 @@ QueryTerms round_query(const Basis &basis, nk_type_t type, nk_metric_t metric, c
         terms.base *= inverse_length;
         terms.slope *= inverse_length;
         terms.scale *= inverse_length;
-    } else if (metric != NK_METRIC_DOT) {
-        terms.base = distance.of[0];
-        terms.slope = 2 * (1 - share);
+    } else if (is_euclidean) {
+        terms.base = distance;
         terms.scale *= -2;
     }
     if (!(square <= greatest_square)) terms.base = terms.angle_from_zero = as<float>(f32_nan);
@@ -171,14 +169,16 @@ void estimate(const TileValues &given, const QueryTerms *queries, const Byte *te
         const F32 factors = load<F32>(lane + offsetof(PanelTerms, factors));
         const F32 residual_squares = load<F32>(lane + offsetof(PanelTerms, residual_squares));
         const F32 squares = load<F32>(lane + offsetof(PanelTerms, squares));
-        const F32 along_center = (squares - repeated(queries->center_square) - residual_squares) * 0.5F;
+        [[maybe_unused]] const F32 along_center = (squares - repeated(queries->center_square) - residual_squares) * 0.5F;
         [[maybe_unused]] F32 inverse_lengths{};
         if constexpr (metric == NK_METRIC_ANGULAR)
             inverse_lengths = 1 / square_root(maximum(splat<F32>(least_square), squares));
         Byte *place = tile.data + column * sizeof(float);
         for (const QueryTerms *query = queries; query != queries + tile.rows; ++query, place += tile.stride) {
             const F32 product = (convert<F32>(load<I32>(place)) - repeated(query->offset)) * factors;
-            F32 value = fused_multiply_add(along_center, repeated(query->slope), repeated(query->base));
+            F32 value = repeated(query->base);
+            if constexpr (metric == NK_METRIC_DOT || metric == NK_METRIC_ANGULAR)
+                value = fused_multiply_add(along_center, repeated(query->slope), value);
             value = fused_multiply_add(product, repeated(query->scale), value);
             if constexpr (metric == NK_METRIC_ANGULAR) {
                 value = minimum(splat<F32>(2), maximum(F32{}, subtract_product(value, inverse_lengths, splat<F32>(1))));

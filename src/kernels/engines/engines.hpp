@@ -139,7 +139,12 @@ struct IntegerEngine : EngineShape<Pieces, U32, 4 / sizeof(LaneOf<Pieces>)> {
 struct Int16Engine : IntegerEngine<I16> {
     static constexpr char name[] = "i16";
 
-    NK_INLINE static void step(U32 &sum, I16 left, I16 right) { sum = multiply_add_pairs(left, right, sum); }
+    NK_INLINE static void step(U32 &sum, I16 left, I16 right) {
+        if constexpr (has.int16_pairs)
+            sum = in_register(fused_multiply_add_pairs(left, right, sum));
+        else
+            sum = multiply_add_pairs(left, right, sum);
+    }
 };
 
 // Takes one operand as unsigned and the other as signed. Without a quad instruction it uses the byte-pair instruction,

@@ -2,7 +2,6 @@
 #include "contract/kernels.hpp"
 #include "contract/search.hpp"
 #include "kernels/lanes/lanes.hpp"
-#include "kernels/search/assignment.hpp"
 
 namespace nk::NK_ISA {
 namespace {
@@ -93,10 +92,6 @@ constexpr SearchKernels kernels = {
     .rank_i32 = rank_kernels<I32>,
     .rank_u32 = rank_kernels<U32>,
     .screen = screen,
-    .assign = {{assign<F32, NK_METRIC_DOT>, assign<F64, NK_METRIC_DOT>},
-               {assign<F32, NK_METRIC_ANGULAR>, assign<F64, NK_METRIC_ANGULAR>},
-               {assign<F32, NK_METRIC_EUCLIDEAN>, assign<F64, NK_METRIC_EUCLIDEAN>},
-               {assign<F32, NK_METRIC_SQUARED_EUCLIDEAN>, assign<F64, NK_METRIC_SQUARED_EUCLIDEAN>}},
 };
 
 } // namespace

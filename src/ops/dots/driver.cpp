@@ -131,6 +131,15 @@ Driver::Upcoming Driver::upcoming_rows(const Block &block, size_t lane) const {
     return {left.grid.at(block.rows.end, 0).data + (lane - first) / panel_lanes * bytes, bytes, bytes};
 }
 
+// Prefetches all that follows the groups of some stored panels, if the block that starts at `depth` will need it.
+void Driver::fetch_trailers(Range lanes, size_t depth) const {
+    const Matrix &right = product_.right;
+    if (!product_.needs_trailers() || depth + plan_.block_depth < product_.depth()) return;
+    for (size_t panel = lanes.begin / panel_lanes; panel * panel_lanes < lanes.end; ++panel)
+        for (size_t at = trailer_offset(right.type, right.columns); at < magnitude(right.grid.row_stride); at += line_bytes)
+            __builtin_prefetch(right.panel(panel) + at, 0, 2);
+}
+
 // Finds the stored panels that follow the strip at `lane` in the order of the loops. They may lie beyond the columns of
 // this call, since the same worker usually gets those next.
 Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client &client) const {
@@ -138,6 +147,7 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
     size_t depth = block.depth.begin;
     const auto stride = static_cast<size_t>(right.grid.row_stride);
     if (plan_.streams) {
+        fetch_trailers(Range{lane + plan_.strip_columns, lane + 2 * plan_.strip_columns}.within(block.wanted), depth);
         const size_t distance = product_.table.tuning.stream_distance;
         return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth) + distance, stride,
                 panel_data_bytes(right.type, block.depth.size())};
@@ -153,10 +163,7 @@ Driver::Upcoming Driver::upcoming(const Block &block, size_t lane, const Client 
         Range{lane, lane + plan_.strip_columns}.within({right.first_lane, right.first_lane + right.rows});
     if (!right.packed || lanes.empty() || (product_.is_sparse && area_at(block.rows, lanes, client).empty()))
         return {scratch_, 0, 0};
-    if (product_.needs_trailers() && depth + plan_.block_depth >= product_.depth())
-        for (size_t panel = lane / panel_lanes; panel * panel_lanes < lanes.end; ++panel)
-            for (size_t at = 0; at < trailer_bytes(right.type); at += line_bytes)
-                __builtin_prefetch(right.panel(panel) + trailer_offset(right.type, right.columns) + at, 0, 2);
+    fetch_trailers(lanes, depth);
     return {right.panel(lane / panel_lanes) + panel_data_bytes(right.type, depth), stride,
             panel_data_bytes(right.type, smaller(plan_.block_depth, product_.depth() - depth))};
 }

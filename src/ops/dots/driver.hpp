@@ -112,6 +112,7 @@ class Driver {
     [[nodiscard]] Strip strip_of(const Block &block, Range columns) const;
     void correct_offsets(const Strip &strip, uint32_t *offsets) const;
     void load_right(const Strip &strip, Range depth, Tile &tile);
+    void fetch_trailers(Range lanes, size_t depth) const;
     [[nodiscard]] Upcoming upcoming_rows(const Block &block, size_t lane) const;
     [[nodiscard]] Upcoming upcoming(const Block &block, size_t lane, const Client &client) const;
     void add_piece(const Block &block, size_t lane, Range rows, const Strip &strip, Grid sums) const;

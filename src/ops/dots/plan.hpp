@@ -35,7 +35,7 @@ struct Product {
     const ProductKernel &kernel;
     const Matrix &left;
     const Matrix &right;
-    bool needs_norms = false; // of the right rows
+    bool needs_norms = false; // of the right rows, or anything else that follows their groups
     bool is_sparse = false;   // whether the client's `wanted` will reject many panels
 
     [[nodiscard]] Product with(const ProductKernel &other) const {

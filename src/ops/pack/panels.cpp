@@ -131,6 +131,12 @@ void read_norms(nk_type_t type, const Byte *trailer, double *norms) {
 }
 
 void measure_rows(const KernelTable &table, const Matrix &source, Range rows, double *norms) {
+    if (const Matrix *const whole = source.gathered_from; whole != nullptr && whole->norms != nullptr) {
+        for (size_t row = rows.begin; row < rows.end; ++row)
+            norms[row - rows.begin] = whole->norms[load<size_t>(source.ids.at(0, row).data) - whole->first_measured];
+        std::fill(norms + rows.size(), norms + round_up(rows.size(), panel_lanes), 0);
+        return;
+    }
     const Range depth{0, source.columns};
     alignas(line_bytes) Byte groups[panel_lanes * piece_row_bytes];
     for (size_t row = rows.begin; row < rows.end; row += panel_lanes, norms += panel_lanes) {

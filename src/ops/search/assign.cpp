@@ -1,14 +1,9 @@
 #include "ops/search/assign.hpp"
 
 #include "ops/convert/blocks.hpp"
-#include "ops/pack/panels.hpp"
 #include "ops/search/keeper.hpp"
 #include "ops/search/scan.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <numeric>
 #include <utility>
 
 namespace nk::search {
@@ -18,6 +13,13 @@ namespace {
 constexpr size_t fewest_queries = 64;
 // Undecided queries wait until there are this many, which fill the tiles of a general search.
 constexpr size_t general_batch = 48;
+
+// Rounding a centroid costs as much as int16 saves over some 200 queries, and rounding a query as much as it saves over
+// 20 centroids. In short rows the comparisons take most of the time, and the error of int16 leaves more undecided.
+bool are_shorts_faster(const Search &request, size_t queries) {
+    return request.table.assign->are_shorts_faster && queries >= 512 && request.vectors.matrix.rows >= 64 &&
+           request.queries.columns >= 64;
+}
 
 // A general search of some queries that are picked by their numbers.
 struct GeneralSearch {
@@ -47,29 +49,17 @@ bool Assigner::suits(const Search &request, const Execution &execution) {
 }
 
 Assigner::Assigner(const Search &request, const Execution &execution)
-    : request_(request), execution_(execution), queries_(execution.share({0, request.values.rows}, 1)) {
+    : request_(request), execution_(execution), queries_(execution.share({0, request.values.rows}, 1)),
+      copy_(request.table, request.vectors.matrix, request.metric, request.values.type == NK_TYPE_F64,
+            are_shorts_faster(request, queries_.size())) {
     const Matrix &rows = request.vectors.matrix;
-    centroids_ = {.count = rows.rows,
-                  .depth = rows.columns,
-                  .stride = round_up(rows.columns, panel_lanes),
-                  .cancellation = distances::cancellation_share(rows.columns, request.values.type == NK_TYPE_F64)};
-    const size_t padded_count = round_up(rows.rows, centroid_tile_rows);
-    const size_t copy_bytes = padded_count * centroids_.stride * sizeof(float);
-    ScratchLayout shared;
-    shared.add(copy_bytes);
-    directions_ = request.metric == NK_METRIC_ANGULAR ? shared.add(copy_bytes) : 0;
-    biases_ = shared.add(padded_count * sizeof(float));
-    numbers_ = shared.add(padded_count * sizeof(int32_t));
-    norms_ = shared.add(round_up(rows.rows, panel_lanes) * sizeof(double));
-    shared_bytes_ = shared.bytes();
-
-    const size_t strip_bytes = max_strip_columns * centroids_.stride * sizeof(float);
+    const size_t strip_bytes = max_strip_columns * copy_.centroids.stride * sizeof(float);
     ScratchLayout own;
     own.add(GeneralSearch(request, nullptr, general_batch).scan.work().scratch_bytes);
     keeper_scratch_ = own.add(Keeper::scratch_bytes(general_batch));
     shortlist_scratch_ = own.add(Shortlists(1, rows.rows).bytes(general_batch).value());
     plain_scratch_ = own.add(request.queries.has_plain_rows() ? 0 : strip_bytes);
-    panel_scratch_ = own.add(strip_bytes);
+    panel_scratch_ = own.add(strip_bytes + strip_bytes / 2);
 
     // Reading a query and computing its value take about as long as 20 more centroids, and comparing a score as long
     // as 4 more elements. A cycle does 32 multiply-adds.
@@ -83,40 +73,8 @@ Assigner::Assigner(const Search &request, const Execution &execution)
 }
 
 bool Assigner::prepare(Byte *scratch) {
-    const Matrix &source = request_.vectors.matrix;
-    auto *const rows = reinterpret_cast<float *>(scratch);
-    auto *const directions = reinterpret_cast<float *>(scratch + directions_);
-    auto *const biases = reinterpret_cast<float *>(scratch + biases_);
-    auto *const numbers = reinterpret_cast<int32_t *>(scratch + numbers_);
-    auto *const norms = reinterpret_cast<double *>(scratch + norms_);
-    std::memset(scratch, 0, biases_);
-    convert::read_all(request_.table, source, NK_TYPE_F32,
-                      plain_rows(scratch, centroids_.stride * sizeof(float), NK_TYPE_F32));
-    pack::measure_rows(request_.table, source, {0, source.rows}, norms);
-
-    const bool is_angular = request_.metric == NK_METRIC_ANGULAR;
-    const bool is_euclidean = !is_angular && request_.metric != NK_METRIC_DOT;
-    double largest = least_safe_square<float>;
-    std::fill_n(biases, round_up(source.rows, centroid_tile_rows), -HUGE_VALF);
-    std::iota(numbers, numbers + round_up(source.rows, centroid_tile_rows), 0);
-    for (size_t row = 0; row < source.rows; ++row) {
-        if (!(norms[row] <= greatest_safe_square<float>) || (is_angular && norms[row] < least_safe_square<float>))
-            return false;
-        largest = std::max(largest, norms[row]);
-        biases[row] = is_euclidean ? static_cast<float>(norms[row] / -2) : 0;
-        if (!is_angular) continue;
-        const auto scale = static_cast<float>(1 / std::sqrt(norms[row]));
-        for (size_t at = row * centroids_.stride; at < (row + 1) * centroids_.stride; ++at)
-            directions[at] = rows[at] * scale;
-    }
-    centroids_.rows = rows;
-    centroids_.directions = directions;
-    centroids_.biases = biases;
-    centroids_.numbers = numbers;
-    centroids_.norms = norms;
-    centroids_.largest_square = is_angular ? 1 : static_cast<float>(largest);
-    work_.scratch = scratch + shared_bytes_;
-    return true;
+    work_.scratch = scratch + copy_.bytes();
+    return copy_.fill(scratch);
 }
 
 // Writes the results of a strip of queries, and adds those that the kernel could not decide to a list.
@@ -126,14 +84,14 @@ void Assigner::assign(Range queries, Worker &worker, int64_t *undecided, size_t 
         plain = plain.at(queries.begin, 0);
     else {
         const Grid copy =
-            plain_rows(worker.scratch() + plain_scratch_, centroids_.stride * sizeof(float), NK_TYPE_F32);
-        convert::read_block(request_.table, request_.queries, queries, {0, centroids_.depth}, NK_TYPE_F32, copy);
+            plain_rows(worker.scratch() + plain_scratch_, copy_.centroids.stride * sizeof(float), NK_TYPE_F32);
+        convert::read_block(request_.table, request_.queries, queries, {0, copy_.centroids.depth}, NK_TYPE_F32, copy);
         plain = copy.read_only();
     }
     const bool in_f64 = request_.values.type == NK_TYPE_F64;
     Winners winners;
-    const Columns open = request_.table.search->assign[request_.metric][in_f64 ? 1 : 0](
-        centroids_, plain.data, plain.row_stride, queries.size(), worker.scratch() + panel_scratch_, winners);
+    const Columns open = request_.table.assign->assign[request_.metric][in_f64 ? 1 : 0](
+        copy_.centroids, plain.data, plain.row_stride, queries.size(), worker.scratch() + panel_scratch_, winners);
     const auto write = [values = request_.values.grid.at(queries.begin, 0), ids = request_.ids.grid.at(queries.begin, 0),
                         id_base = request_.id_base, &winners, rows = queries.size()]<class Real>(Real) {
         for (size_t row = 0; row < rows; ++row) {
@@ -149,7 +107,7 @@ void Assigner::assign(Range queries, Worker &worker, int64_t *undecided, size_t 
 }
 
 void Assigner::search_generally(const int64_t *queries, size_t count, Worker &worker) const {
-    Shortlists shortlists(1, centroids_.count);
+    Shortlists shortlists(1, copy_.centroids.count);
     shortlists.start(worker.scratch() + shortlist_scratch_, {0, count});
     Keeper keeper(request_.table, request_.ranking(), {}, shortlists, false, worker.scratch() + keeper_scratch_, worker);
     keeper.labels.id_base = request_.id_base;

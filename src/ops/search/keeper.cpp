@@ -67,7 +67,25 @@ void Keeper::offer_deferred() {
     deferred_count_ = 0;
 }
 
-void Keeper::offer(const dots::Strip &strip, size_t row, Columns lanes, const Byte *values) {
+// Until a query has met many rows, far more than k of a strip's lanes pass. An offer costs as much as comparing the whole
+// strip with one value, so this narrows them down as quickselect would, while it is sure to keep the best k.
+Columns Keeper::contenders(const dots::Strip &strip, Columns lanes, Byte *values) const {
+    const auto k = static_cast<int>(smaller(shortlists_.k(), max_strip_columns));
+    // Sorted values would make every pivot a poor one, so only a few are tried.
+    constexpr int most_pivots = 8;
+    Columns pivots = lanes;
+    for (int tried = 0; tried < most_pivots && pivots != 0 && std::popcount(lanes) > k + 2; ++tried) {
+        const auto pivot = static_cast<size_t>(std::countr_zero(pivots));
+        const Columns better = better_than(strip, values, pivot) & lanes;
+        const bool are_enough = std::popcount(better) >= k;
+        lanes = are_enough ? better : lanes;
+        pivots &= (are_enough ? better : ~better) & ~(Columns{1} << pivot);
+    }
+    return lanes;
+}
+
+void Keeper::offer(const dots::Strip &strip, size_t row, Columns lanes, Byte *values) {
+    lanes = contenders(strip, lanes, values);
     const auto neighbor_at = [values, ranking = ranking_, columns = labels, lane_0 = strip.column_of(0)](size_t lane) {
         return ranking.neighbor(values + lane * ranking.value_bytes(), columns.id(lane_0 + lane));
     };

@@ -74,8 +74,9 @@ class Keeper final : public Selector {
     };
     static constexpr size_t most_deferred = 1024;
 
+    [[nodiscard]] Columns contenders(const dots::Strip &strip, Columns lanes, Byte *values) const;
     void publish_limit(size_t query) const;
-    void offer(const dots::Strip &strip, size_t row, Columns lanes, const Byte *values) override;
+    void offer(const dots::Strip &strip, size_t row, Columns lanes, Byte *values) override;
 
     const Shortlists &shortlists_;
     bool is_shared_;

@@ -1,10 +1,12 @@
 #include "ops/search/lists.hpp"
 
+#include "ops/pack/panels.hpp"
 #include "ops/search/keeper.hpp"
 #include "ops/search/scan.hpp"
 
 #include <algorithm>
 #include <new>
+#include <numeric>
 
 namespace nk::search {
 namespace {
@@ -20,8 +22,21 @@ constexpr size_t most_visitors = 384;
 struct Probe {
     int64_t list;
     int64_t query;
-    auto operator<=>(const Probe &) const = default;
+    bool operator==(const Probe &) const = default;
 };
+
+// A stable radix sort by list, of numbers below `lists`, through as many spare probes. Returns the array that is sorted.
+Probe *sort_by_list(Probe *probes, Probe *spare, size_t count, size_t lists) {
+    constexpr size_t digit_bits = 8;
+    for (size_t shift = 0; shift < 64 && (lists - 1) >> shift != 0; shift += digit_bits, std::swap(probes, spare)) {
+        size_t places[1 << digit_bits] = {};
+        const auto place_of = [&](const Probe &probe) -> size_t & { return places[static_cast<uint8_t>(probe.list >> shift)]; };
+        for (const Probe &probe : std::span(probes, count)) ++place_of(probe);
+        std::exclusive_scan(std::begin(places), std::end(places), places, size_t{0});
+        for (const Probe &probe : std::span(probes, count)) spare[place_of(probe)++] = probe;
+    }
+    return probes;
+}
 
 struct Group {
     List list;
@@ -34,9 +49,9 @@ struct Group {
 // Some queries of a group against some rows of its list.
 class Visit {
   public:
-    Visit(const ListSearch &request, const ProductKernel &kernel, const Group &group, const int64_t *sorted_queries,
+    Visit(const ListSearch &request, const Matrix &queries, const ProductKernel &kernel, const Group &group, const int64_t *sorted_queries,
           size_t index, size_t k)
-        : Visit(request, kernel, group.list, sorted_queries,
+        : Visit(request, queries, kernel, group.list, sorted_queries,
                 group.probes.from(group.probes.begin + index / group.spans * group.visitors, group.visitors),
                 Range{0, group.list.vectors.matrix.rows}.share(index % group.spans, group.spans, max_strip_columns),
                 k) {}
@@ -56,13 +71,13 @@ class Visit {
     }
 
   private:
-    Visit(const ListSearch &request, const ProductKernel &kernel, const List &list, const int64_t *sorted_queries,
+    Visit(const ListSearch &request, const Matrix &queries, const ProductKernel &kernel, const List &list, const int64_t *sorted_queries,
           Range probes, Range rows, size_t k)
         : labels_{.queries = sorted_queries + probes.begin,
                   .ids = list.ids != nullptr ? list.ids + rows.begin * sizeof(int64_t) : nullptr,
                   .id_base = list.id_base + static_cast<int64_t>(rows.begin),
                   .first_bit = static_cast<size_t>(list.id_base) + rows.begin},
-          queries_(request.queries.gather(labels_.queries, probes.size())),
+          queries_(queries.gather(labels_.queries, probes.size())),
           vectors_{list.vectors.matrix.rows_from(rows.begin, rows.size()), list.vectors.basis},
           pairs_(request.table, kernel, request.metric, queries_, vectors_,
                  request.filter.bitmap != nullptr && list.ids == nullptr),
@@ -80,7 +95,7 @@ class ListSearcher {
     ListSearcher(const ListSearch &request, ListReader &reader, const Execution &execution)
         : request_(request), reader_(reader), execution_(execution),
           queries_(execution.share({0, request.values.rows}, 1)), k_(request.values.columns),
-          batch_(batch_size()) {}
+          batch_(batch_size()), measured_(request.queries) {}
 
     Status run() {
         NK_TRY(borrow_tables());
@@ -96,19 +111,19 @@ class ListSearcher {
         keeper_scratch_ = own.add(Keeper::scratch_bytes(most_visitors));
         rounded_scratch_ = own.add(rounded_bytes_);
         const Checked bytes = Checked(own.bytes()) * most_workers_ + shortlists.bytes(batch_) +
-                              Checked(batch_) * basis_.depth * sizeof(float);
+                              (basis_.center != nullptr ? Checked(batch_) * basis_.depth * sizeof(float) : round_up(batch_, panel_lanes) * sizeof(double));
         if (!bytes.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the scratch for a k of %zu overflows size_t", k_);
         Scratch scratch;
         NK_TRY(scratch.borrow(bytes.value()));
         Byte *const shortlist_memory = scratch.data() + own.bytes() * most_workers_;
-        rotated_ = reinterpret_cast<float *>(shortlist_memory + shortlists.bytes(batch_).value());
+        prepared_ = shortlist_memory + shortlists.bytes(batch_).value();
 
         Execution execution = execution_;
         for (execution.jobs = batches; execution.job < batches; ++execution.job) {
             const Range batch = batch_at(execution.job);
             if (batches > 1) NK_TRY(form_groups(batch));
             shortlists.start(shortlist_memory, batch);
-            NK_TRY(rotate(batch, execution.stage(0, 0.05)));
+            NK_TRY(prepare_queries(batch, execution.stage(0, 0.05)));
             NK_TRY(visit(batch, shortlists, {items_, workers_, own.bytes(), scratch.data()}, execution.stage(0.05, 0.95)));
             NK_TRY(shortlists.write(ranking(), request_.values, request_.ids, execution.stage(0.95, 1)));
         }
@@ -128,12 +143,12 @@ class ListSearcher {
     Status borrow_tables() {
         const Checked probes = Checked(batch_) * request_.probes.columns;
         const size_t groups = smaller(probes.value(), request_.list_count);
-        const Checked bytes = probes * (sizeof(Probe) + sizeof(int64_t)) + Checked(groups) * sizeof(Group);
+        const Checked bytes = probes * (2 * sizeof(Probe) + sizeof(int64_t)) + Checked(groups) * sizeof(Group);
         if (!bytes.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the columns of probes overflow size_t");
         NK_TRY(tables_.borrow(bytes.value()));
         groups_ = reinterpret_cast<Group *>(tables_.data());
         probes_ = reinterpret_cast<Probe *>(groups_ + groups);
-        sorted_queries_ = reinterpret_cast<int64_t *>(probes_ + probes.value());
+        sorted_queries_ = reinterpret_cast<int64_t *>(probes_ + 2 * probes.value());
         return NK_SUCCESS;
     }
 
@@ -143,13 +158,14 @@ class ListSearcher {
             for (size_t column = 0; column < request_.probes.columns; ++column)
                 if (const auto list = load<int64_t>(request_.probes.grid.at(query, column).data); list >= 0)
                     *end++ = {list, static_cast<int64_t>(query)};
-        std::sort(probes_, end);
-        const auto count = static_cast<size_t>(std::unique(probes_, end) - probes_);
+        const auto given = static_cast<size_t>(end - probes_);
+        Probe *const sorted = sort_by_list(probes_, end, given, request_.list_count);
+        const auto count = static_cast<size_t>(std::unique(sorted, sorted + given) - sorted);
         group_count_ = 0;
         for (Range same; same.end < count;) {
-            const int64_t number = probes_[same.begin = same.end].list;
-            for (; same.end < count && probes_[same.end].list == number; ++same.end)
-                sorted_queries_[same.end] = probes_[same.end].query;
+            const int64_t number = sorted[same.begin = same.end].list;
+            for (; same.end < count && sorted[same.end].list == number; ++same.end)
+                sorted_queries_[same.end] = sorted[same.end].query;
             List list;
             NK_TRY(reader_.read(static_cast<size_t>(number), list));
             if (list.vectors.matrix.rows != 0)
@@ -192,7 +208,7 @@ class ListSearcher {
                 kernel_ = basis_.center != nullptr ? &reader_.kernel()
                                                    : &dots::fastest_form(reader_.kernel(), request_.queries);
             for (size_t index = 0; index < group.spans * divide_up(group.probes.size(), group.visitors); ++index) {
-                const Visit visit(request_, *kernel_, group, sorted_queries_, index, k_);
+                const Visit visit(request_, measured_, *kernel_, group, sorted_queries_, index, k_);
                 scan_bytes_ = larger(scan_bytes_, visit.scan_bytes());
                 rounded_bytes_ = larger(rounded_bytes_, visit.rounded_bytes());
             }
@@ -200,14 +216,22 @@ class ListSearcher {
         candidates_ = larger(candidates_, rows.fits() ? rows.value() : PTRDIFF_MAX);
     }
 
-    // All compressed lists have one rotation, so a query is rotated once and only rounded anew for each list's center.
-    Status rotate(Range batch, const Execution &execution) const {
-        if (basis_.center == nullptr) return NK_SUCCESS;
-        return run_ranges(execution, batch, 1, compressed::rotation_cycles(basis_), [&](Range some) {
-            for (size_t query = some.begin; query < some.end; ++query)
-                compressed::read_rotated(request_.table, basis_, request_.queries, query,
-                                         rotated_ + (query - batch.begin) * basis_.depth);
-        });
+    [[nodiscard]] float *rotated(size_t index) const { return reinterpret_cast<float *>(prepared_) + index * basis_.depth; }
+
+    // Does once what each of a query's lists would repeat. For plain lists that is its norm. All compressed lists have
+    // one rotation, so only the rounding is left for each list's center.
+    Status prepare_queries(Range batch, const Execution &execution) {
+        const Matrix queries = request_.queries.rows_from(batch.begin, batch.size());
+        if (basis_.center != nullptr)
+            return run_ranges(execution, {0, batch.size()}, 1, compressed::rotation_cycles(basis_), [&](Range some) {
+                for (size_t index = some.begin; index < some.end; ++index)
+                    compressed::read_rotated(request_.table, basis_, queries, index, rotated(index));
+            });
+        auto *const norms = reinterpret_cast<double *>(prepared_);
+        measured_.norms = norms;
+        measured_.first_measured = batch.begin;
+        return run_ranges(execution, {0, batch.size()}, panel_lanes, static_cast<double>(queries.columns) / 2,
+                          [&](Range some) { pack::measure_rows(request_.table, queries, some, norms + some.begin); });
     }
 
     Status visit(Range batch, const Shortlists &shortlists, const Work &work, const Execution &execution) const {
@@ -216,9 +240,9 @@ class ListSearcher {
                           worker.scratch() + keeper_scratch_, worker);
             for (size_t item = 0; worker.next(item);) {
                 const Group &group = std::ranges::upper_bound(groups(), item, {}, &Group::first_item)[-1];
-                Visit(request_, *kernel_, group, sorted_queries_, item - group.first_item, k_)
+                Visit(request_, measured_, *kernel_, group, sorted_queries_, item - group.first_item, k_)
                     .run(worker, keeper, worker.scratch() + rounded_scratch_,
-                         [&](size_t query) { return rotated_ + (query - batch.begin) * basis_.depth; });
+                         [&](size_t query) { return rotated(query - batch.begin); });
             }
             keeper.offer_deferred();
         });
@@ -232,6 +256,7 @@ class ListSearcher {
     Range queries_;
     size_t k_;
     size_t batch_;
+    Matrix measured_; // the queries, with the norms of the batch in hand if the lists are plain
 
     // The batch in hand.
     Scratch tables_;
@@ -241,7 +266,7 @@ class ListSearcher {
     size_t group_count_ = 0;
     size_t items_ = 0;
     size_t workers_ = 1;
-    float *rotated_ = nullptr;
+    Byte *prepared_ = nullptr; // the queries' norms, or their rotated rows
 
     // What serves all the batches.
     const ProductKernel *kernel_ = nullptr;

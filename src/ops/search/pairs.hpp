@@ -26,7 +26,7 @@ class Pairs {
                                                                        queries.rows)
                       : std::nullopt),
           product{table, kernel, rounded ? rounded->matrix : queries, vectors.matrix,
-                  wanted != NK_METRIC_DOT && !rounded, is_sparse} {}
+                  wanted != NK_METRIC_DOT || rounded, is_sparse} {}
     Pairs(const Pairs &) = delete;
     Pairs &operator=(const Pairs &) = delete;
 

@@ -96,7 +96,7 @@ class Collector final : public Selector {
   private:
     static constexpr size_t most_held = 1024;
 
-    void offer(const dots::Strip &strip, size_t row, Columns lanes, const Byte *values) override {
+    void offer(const dots::Strip &strip, size_t row, Columns lanes, Byte *values) override {
         dots::for_lanes(lanes, [&](size_t lane) {
             const Neighbor found =
                 ranking_.neighbor(values + lane * ranking_.value_bytes(), labels.id(strip.column_of(lane)));

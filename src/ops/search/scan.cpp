@@ -43,12 +43,12 @@ Scan::Scan(const Pairs &pairs, size_t queries, size_t k, const Execution &execut
       partition_(partition_for(queries, execution)), fastest_plan_(fastest_, block_rows(), exact_.right.rows),
       finisher_(exact_, pairs.rounded ? nk_metric_t{NK_METRIC_DOT} : pairs.metric, block_rows()) {
     if (kernels_.bounds != nullptr) steady_plan_.emplace(steady_, block_rows(), exact_.right.rows);
-    if (screens()) rescoring_plan_.emplace(exact_, max_tile_rows, max_strip_columns);
+    if (screens()) rescoring_plan_.emplace(exact_, pairs.metric);
     ScratchLayout scratch;
     scratch.add(larger(fastest_plan_.scratch_bytes, pairs.rounded ? pairs.rounded->scratch_bytes() : 0));
     finisher_scratch_ = scratch.add(finisher_.scratch_bytes);
     steady_scratch_ = scratch.add(steady_plan_ ? steady_plan_->scratch_bytes : 0);
-    rescoring_scratch_ = scratch.add(rescoring_plan_ ? rescoring_plan_->scratch_bytes : 0);
+    rescoring_scratch_ = scratch.add(rescoring_plan_ ? rescoring_plan_->scratch_bytes() : 0);
     screen_scratch_ = scratch.add(screens() ? Screen::scratch_bytes(block_rows(), exact_.depth()) : 0);
     scratch_bytes_ = scratch.bytes();
 }
@@ -127,7 +127,7 @@ void Scan::scan(Worker &worker, Range batch, Pause *pauses, Selector &selector) 
         drive(selector, finisher.front());
         return;
     }
-    Rescorer rescorer(exact_, *rescoring_plan_, scratch + rescoring_scratch_, worker, finisher.front());
+    Rescorer rescorer(exact_, *rescoring_plan_, scratch + rescoring_scratch_, worker, selector);
     Screen screen(exact_, pairs_.metric, block_rows(), scratch + screen_scratch_, rescorer, selector);
     if (steady_plan_)
         alternate(turn, *steady_plan_, screen, kernels_.floats != nullptr ? screen : finisher.front());

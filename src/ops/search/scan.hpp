@@ -75,7 +75,7 @@ class Scan {
     dots::Plan fastest_plan_;
     distances::FinisherPlan finisher_;
     std::optional<dots::Plan> steady_plan_;    // if there are bounds
-    std::optional<dots::Plan> rescoring_plan_; // if there is any screen
+    std::optional<RescoringPlan> rescoring_plan_; // if there is any screen
 
     size_t finisher_scratch_;
     size_t steady_scratch_;

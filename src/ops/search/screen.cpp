@@ -115,7 +115,7 @@ Columns Screen::without_special_losers(size_t query, Columns lanes) {
 
 void Screen::start_sweep(Range queries) {
     selector_.start_sweep(queries);
-    rescorer_.open_queries(queries);
+    rescorer_.use_norms(norms_, queries.begin);
     if (queries != swept_) pack::measure_rows(exact_.table, exact_.left, queries, norms_);
     swept_ = queries;
     for (size_t index = 0; index < queries.size(); ++index) {

@@ -77,9 +77,15 @@ class Selector : public dots::Client {
     ~Selector() = default;
 
     // Takes the lanes of one row that passed. `values` is the row's lane 0.
-    virtual void offer(const dots::Strip &strip, size_t row, Columns lanes, const Byte *values) = 0;
+    virtual void offer(const dots::Strip &strip, size_t row, Columns lanes, Byte *values) = 0;
 
     void set_limit(size_t row, uint64_t limit);
+
+    // The lanes of one row of a strip whose values are better than that of lane `pivot`.
+    [[nodiscard]] Columns better_than(const dots::Strip &strip, Byte *values, size_t pivot) const {
+        Columns passed[max_tile_rows];
+        return select_({values, 0, 1, strip.lanes()}, values + pivot * ranking_.value_bytes(), passed);
+    }
 
     Ranking ranking_;
     Filter filter_;

@@ -1,20 +1,14 @@
-// Finds the nearest centroid for each of a strip of queries, which lie in the lanes. See ops/search/assign.hpp.
+// Finds the nearest centroid for each of a strip of queries. See contract/assign.hpp.
 //
-// A centroid's score is bias + q . direction, of which more is better under every metric:
-//
-//     dot         0          +  q . c
-//     angular     0          +  q . c / |c|
-//     Euclidean   -|c|^2 / 2  +  q . c
-//
-// All the steps are vertical, so a lane needs no reduction and no branch.
-#pragma once
-
-#include "contract/search.hpp"
+// The queries lie in the lanes, so all the steps are vertical, and a query needs no reduction and no branch. A tile of
+// them is transposed, scored against every centroid, and then measured exactly against its winners.
+#include "contract/assign.hpp"
 #include "kernels/distances/metrics.hpp"
-#include "kernels/lanes/lanes.hpp"
+#include "kernels/engines/engines.hpp"
 #include "kernels/lanes/transpose.hpp"
 
 namespace nk::NK_ISA {
+namespace {
 
 // The two best scores of each lane so far, and the centroid that has the best.
 struct Leaders {
@@ -30,11 +24,14 @@ struct Leaders {
 };
 
 // The vectors of queries in a tile. With its rows, they fill three quarters of the registers.
-inline constexpr size_t query_vectors = vector_registers / 8;
-inline constexpr size_t tile_queries = query_vectors * lanes;
+constexpr size_t query_vectors = vector_registers / 8;
+constexpr size_t tile_queries = query_vectors * lanes;
+
+// x86 multiplies pairs of int16 in one instruction, but Arm and plain C take as long for them as for floats.
+constexpr bool are_shorts_faster = has.byte_pairs;
 
 // Transposes rows into panels[element][query]. Lanes without a row repeat the last one.
-[[gnu::noinline]] inline void transpose_queries(const Byte *rows, ptrdiff_t stride, size_t count, size_t depth,
+[[gnu::noinline]] void transpose_queries(const Byte *rows, ptrdiff_t stride, size_t count, size_t depth,
                                                 float *panels) {
     for (size_t first = 0; first < tile_queries; first += lanes)
         for_vectors(depth, [&](auto place) __attribute__((always_inline)) {
@@ -50,48 +47,90 @@ inline constexpr size_t tile_queries = query_vectors * lanes;
         });
 }
 
-// Scores every centroid against a tile's queries.
-[[gnu::noinline]] inline void find_leaders(const Centroids &given, const float *panels, Leaders *leaders) {
+// What rounding a vector of queries to int16 gives besides their panel.
+struct RoundedQueries {
+    F32 scale; // of their integer sums
+    F32 error; // the most by which that makes a score err
+};
+
+// Rounds one vector of a tile's queries into shorts[pair of elements][query].
+NK_INLINE RoundedQueries round_queries(const Centroids &centroids, const float *panel, uint32_t *shorts) {
+    const auto for_pairs = [&, origin = centroids.shorts.origin, depth = centroids.depth](const auto &visit) __attribute__((always_inline)) {
+        for (size_t index = 0; index < depth; index += 2)
+            visit(index, load<F32>(panel + index * tile_queries) - origin[index],
+                  load<F32>(panel + (index + 1) * tile_queries) - origin[index + 1]);
+    };
+    F32 squares[2] = {splat<F32>(least_safe_square<float>), {}};
+    for_pairs([&](size_t, F32 even, F32 odd) __attribute__((always_inline)) {
+        squares[0] = fused_multiply_add(even, even, squares[0]);
+        squares[1] = fused_multiply_add(odd, odd, squares[1]);
+    });
+    const F32 length = square_root(squares[0] + squares[1]);
+    const F32 inverse = short_query_length / length;
+    F32 errors[2] = {splat<F32>(1), {}}; // in steps; the start keeps the root within its range
+    const auto round = [&](F32 values, F32 &error_squares) __attribute__((always_inline)) {
+        const F32 lifted = fused_multiply_add(values, inverse, splat<F32>(integer_rounder));
+        const F32 error = subtract_product(values, inverse, lifted - integer_rounder);
+        error_squares = fused_multiply_add(error, error, error_squares);
+        return as<U32>(lifted);
+    };
+    for_pairs([&](size_t index, F32 even, F32 odd) __attribute__((always_inline)) {
+        store(shorts + index / 2 * tile_queries, (round(even, errors[0]) & 0xFFFF) | round(odd, errors[1]) << 16);
+    });
+    // The error follows from the Cauchy-Schwarz inequality. Its last factor covers the roundings of the lengths.
+    const F32 step = 1 / inverse;
+    const F32 lost = square_root(errors[0] + errors[1]) * step;
+    return {step * centroids.shorts.step, (length * centroids.shorts.worst_error + lost * centroids.shorts.longest) * 1.01F};
+}
+
+// Scores every centroid against a tile's queries, in f32 or in int16. `rounded` serves only the latter.
+template <class Engine>
+[[gnu::noinline]] void find_leaders(const Centroids &given, const void *all_directions, const void *panels,
+                                    const RoundedQueries *rounded, Leaders *leaders) {
+    using Operand = typename Engine::Operand;
+    constexpr bool is_f32 = std::is_same_v<Operand, F32>;
     const Centroids centroids = given; // a copy that no store can change
-    const auto repeated = [](const float *value) __attribute__((always_inline)) {
-        return as<F32>(load_repeated<4>(reinterpret_cast<const Byte *>(value)));
+    const size_t row_bytes = centroids.stride * sizeof(LaneOf<Operand>);
+    const size_t end = divide_up(centroids.depth, Engine::depth) * Engine::step_bytes;
+    if (end == 0) __builtin_unreachable(); // or the sums would need a second way out of the loop
+    const auto repeated = [](const void *value) __attribute__((always_inline)) {
+        return load_repeated<4>(static_cast<const Byte *>(value));
     };
     for (size_t first = 0; first < centroids.count; first += centroid_tile_rows) {
-        F32 scores[centroid_tile_rows][query_vectors];
-        const float *directions[centroid_tile_rows];
+        typename Engine::Sum sums[centroid_tile_rows][query_vectors] = {};
+        const Byte *directions[centroid_tile_rows];
         NK_UNROLL
         for (size_t row = 0; row < centroid_tile_rows; ++row) {
-            directions[row] = centroids.directions + (first + row) * centroids.stride;
-            NK_UNROLL
-            for (F32 &score : scores[row]) score = repeated(centroids.biases + first + row);
-        }
-        const float *elements = panels;
-        size_t index = 0;
-#pragma GCC unroll 1
-        do {
-            F32 queries[query_vectors];
-            NK_UNROLL
-            for (size_t vector = 0; vector < query_vectors; ++vector) {
-                queries[vector] = load<F32>(elements + vector * lanes);
-                if (vector_bytes == line_bytes) prefetch_near(reinterpret_cast<uintptr_t>(elements + vector * lanes) + 16 * line_bytes);
-            }
-            NK_UNROLL
-            for (size_t row = 0; row < centroid_tile_rows; ++row) {
-                const F32 factor = repeated(directions[row] + index);
+            directions[row] = opaque(static_cast<const Byte *>(all_directions) + (first + row) * row_bytes);
+            if constexpr (is_f32) {
                 NK_UNROLL
-                for (size_t vector = 0; vector < query_vectors; ++vector)
-                    scores[row][vector] = multiply_add(factor, queries[vector], scores[row][vector]);
+                for (F32 &sum : sums[row]) sum = as<F32>(repeated(centroids.biases + first + row));
             }
-            elements += tile_queries;
-        } while (++index != centroids.depth);
+        }
+        const auto *elements = static_cast<const Byte *>(panels);
+#pragma GCC unroll 1
+        for (size_t at = 0; at != end; at += Engine::step_bytes) {
+            Operand queries[query_vectors];
+            NK_UNROLL
+            for (size_t vector = 0; vector < query_vectors; ++vector, elements += vector_bytes) {
+                queries[vector] = load<Operand>(elements);
+            }
+            NK_UNROLL
+            for (size_t row = 0; row < centroid_tile_rows; ++row) add_row<Engine>(sums[row], directions[row] + at, queries);
+        }
         NK_UNROLL
         for (size_t vector = 0; vector < query_vectors; ++vector) {
             // Leaders stay in memory between tiles, which need all the registers.
             Leaders &stored = *opaque(leaders + vector);
             Leaders held = stored;
             NK_UNROLL
-            for (size_t row = 0; row < centroid_tile_rows; ++row)
-                held.add(scores[row][vector], as<I32>(repeated(reinterpret_cast<const float *>(centroids.numbers + first + row))));
+            for (size_t row = 0; row < centroid_tile_rows; ++row) {
+                F32 scores = as<F32>(sums[row][vector]);
+                if constexpr (!is_f32)
+                    scores = fused_multiply_add(convert<F32>(as<I32>(scores)), rounded[vector].scale,
+                                                as<F32>(repeated(centroids.biases + first + row)));
+                held.add(scores, as<I32>(repeated(centroids.numbers + first + row)));
+            }
             stored = held;
         }
     }
@@ -119,13 +158,12 @@ class ExactPairs {
         });
         __builtin_memcpy(norms, squares, sizeof squares);
         __builtin_memcpy(dots, sums, sizeof sums);
+        for (size_t lane = 0; lane < lanes; ++lane) other_norms[lane] = centroids.norms[winners[lane]];
     }
 
     // Stores the distances under `Metric`. Returns the lanes that are doubtful.
     template <class Metric>
     NK_INLINE uint32_t finish(Byte *values) const {
-        double other_norms[lanes];
-        for (size_t lane = 0; lane < lanes; ++lane) other_norms[lane] = centroids_.norms[winners_[lane]];
         uint32_t any = 0;
         NK_UNROLL
         for (size_t half = 0; half < halves; ++half) {
@@ -169,7 +207,8 @@ class ExactPairs {
         return doubtful;
     }
 
-    double norms[lanes]; // of the queries, squared
+    double norms[lanes];       // of the queries, squared
+    double other_norms[lanes]; // of their winners
     Reals dots[halves];
 
   private:
@@ -200,18 +239,38 @@ class ExactPairs {
     const int32_t *winners_;
 };
 
-// The lanes whose best score does not prove the winner. With e = (depth + 16) x 2^-24, a Euclidean score errs by at most
-// e (|q|^2 / 2 + |c|^2), and the exact value that decides the order by e (|q|^2 + |c|^2) in the same unit. For the other
-// metrics each errs by e |q| |direction|. So four times e covers both errors of both centroids. The least safe square
-// covers what underflows. A query that is not safe has a margin of NaN.
-NK_INLINE uint32_t unproven_lanes(const Centroids &centroids, const Leaders &leaders, const double *norms,
-                                  bool is_euclidean) {
+// The lanes whose best score does not prove the winner. The extent of a pair is |q|^2 + |c|^2 under a Euclidean metric,
+// and otherwise |q| |direction|. In units of 2^-24 times that, a score that is summed in f32 errs by at most depth + 16,
+// and so does an f32 value, which decides the order. One that is summed in int16 errs by at most 32, besides
+// `rounding`. The margin covers these errors of two centroids, and the least safe square covers what underflows. A
+// query that is not safe has a margin of NaN.
+template <class Reals>
+NK_INLINE uint32_t unproven_lanes(const Centroids &centroids, const Leaders &leaders, const ExactPairs<Reals> &pairs,
+                                  F32 rounding, bool is_euclidean) {
+    const bool in_shorts = centroids.shorts.rows != nullptr;
     const F32 least = splat<F32>(least_safe_square<float>);
-    const F32 squares = maximum(least, load_safe_norms<F32, false>(norms));
-    const F32 extent = is_euclidean ? squares + centroids.largest_square
-                                    : square_root(squares) * __builtin_sqrtf(centroids.largest_square);
-    const F32 margin = extent * (static_cast<float>(centroids.depth + 16) * 0x1p-22F) + least;
+    const F32 squares = maximum(least, load_safe_norms<F32, false>(pairs.norms));
+    F32 rivals = splat<F32>(centroids.largest_square);
+    // A centroid that is longer than 2 |q| + |winner| is farther away than the winner. So a short query need not allow
+    // for the errors of long centroids, unless they have a part in its own scores through the mean.
+    if (is_euclidean && !in_shorts) rivals = minimum(rivals, 9 * squares + 3 * load_safe_norms<F32, false>(pairs.other_norms));
+    const F32 extent = is_euclidean ? squares + rivals : square_root(squares) * square_root(rivals);
+    const size_t units = (in_shorts ? 32 : centroids.depth + 16) + (std::is_same_v<Reals, F32> ? centroids.depth + 16 : 0);
+    const F32 margin = 2 * (extent * (static_cast<float>(units) * 0x1p-24F) + rounding) + least;
     return bits_unless_at_least(leaders.best - leaders.second, margin);
+}
+
+// Returns the leaders of a tile's queries through `leaders`, and how they were rounded through `rounded`.
+[[gnu::noinline]] void score_tile(const Centroids &centroids, float *panels, RoundedQueries *rounded, Leaders *leaders) {
+    if constexpr (are_shorts_faster)
+        if (centroids.shorts.rows != nullptr) {
+            auto *const shorts = reinterpret_cast<uint32_t *>(panels + centroids.stride * tile_queries);
+            for (size_t vector = 0; vector < query_vectors; ++vector)
+                rounded[vector] = round_queries(centroids, panels + vector * lanes, shorts + vector * lanes);
+            find_leaders<Int16Engine>(centroids, centroids.shorts.rows, shorts, rounded, leaders);
+            return;
+        }
+    find_leaders<F32Engine>(centroids, centroids.directions, panels, rounded, leaders);
 }
 
 template <class Reals, nk_metric_t metric>
@@ -223,8 +282,9 @@ Columns assign(const Centroids &centroids, const Byte *queries, ptrdiff_t stride
     Columns undecided = 0;
     for (size_t first = 0; first < count; first += tile_queries) {
         Leaders leaders[query_vectors];
+        RoundedQueries rounded[query_vectors] = {};
         transpose_queries(queries + offset(first, stride), stride, count - first, centroids.depth, panels);
-        find_leaders(centroids, panels, leaders);
+        score_tile(centroids, panels, rounded, leaders);
 #pragma GCC unroll 1
         for (size_t vector = 0; vector < query_vectors; ++vector) {
             const size_t lane = first + vector * lanes;
@@ -238,10 +298,22 @@ Columns assign(const Centroids &centroids, const Byte *queries, ptrdiff_t stride
                 doubtful = pairs.template finish<Angular<Reals>>(values);
             else if (doubtful = pairs.template finish<Euclidean<Reals, is_rooted>>(values); doubtful != 0)
                 doubtful = pairs.mend(doubtful, is_rooted, values);
-            undecided |= Columns{doubtful | unproven_lanes(centroids, leaders[vector], pairs.norms, is_euclidean)} << lane;
+            undecided |= Columns{doubtful | unproven_lanes(centroids, leaders[vector], pairs, rounded[vector].error, is_euclidean)} << lane;
         }
     }
     return undecided & ~Columns{0} >> (max_strip_columns - count);
 }
+
+constexpr AssignKernels kernels = {
+    .are_shorts_faster = are_shorts_faster,
+    .assign = {{assign<F32, NK_METRIC_DOT>, assign<F64, NK_METRIC_DOT>},
+               {assign<F32, NK_METRIC_ANGULAR>, assign<F64, NK_METRIC_ANGULAR>},
+               {assign<F32, NK_METRIC_EUCLIDEAN>, assign<F64, NK_METRIC_EUCLIDEAN>},
+               {assign<F32, NK_METRIC_SQUARED_EUCLIDEAN>, assign<F64, NK_METRIC_SQUARED_EUCLIDEAN>}},
+};
+
+} // namespace
+
+extern constinit const KernelSet assign_kernels = {.needs = needed_features, .families = {.assign = &kernels}};
 
 } // namespace nk::NK_ISA
