@@ -187,6 +187,21 @@ extern "C" {
     ) -> nk_status_t;
 }
 
+// compressed.h
+
+extern "C" {
+    pub fn nk_compressed_size(bits: usize, capacity: usize, depth: usize, bytes: *mut usize) -> nk_status_t;
+    pub fn nk_compress(
+        source: *const nk_matrix_t,
+        bits: usize,
+        center: *const nk_matrix_t,
+        capacity: usize,
+        packed: *mut c_void,
+        bytes: usize,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+}
+
 // distances.h
 
 pub type nk_metric_t = i32;
@@ -1002,6 +1017,7 @@ pub const NK_PACK_MATRIX: nk_pack_kind_t = 1;
 pub const NK_PACK_ATTENTION: nk_pack_kind_t = 2;
 pub const NK_PACK_ENCODED: nk_pack_kind_t = 3;
 pub const NK_PACK_FILTERS: nk_pack_kind_t = 4;
+pub const NK_PACK_COMPRESSED: nk_pack_kind_t = 5;
 
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -1041,6 +1057,14 @@ extern "C" {
         options: *const nk_options_t,
     ) -> nk_status_t;
     pub fn nk_packed_swap_remove(packed: *mut c_void, row: usize) -> nk_status_t;
+    pub fn nk_packed_remove(
+        packed: *mut c_void,
+        rows: *const i64,
+        count: usize,
+        moved_from: *mut i64,
+        moved_to: *mut i64,
+        moved: *mut usize,
+    ) -> nk_status_t;
     pub fn nk_packed_truncate(packed: *mut c_void, rows: usize) -> nk_status_t;
     pub fn nk_packed_reserve(packed: *const c_void, capacity: usize, target: *mut c_void, bytes: usize) -> nk_status_t;
     pub fn nk_packed_seal(packed: *mut c_void, options: *const nk_options_t) -> nk_status_t;
@@ -1212,6 +1236,76 @@ extern "C" {
         document_tokens: *const nk_matrix_t,
         document_offsets: *const usize,
         scores: *const nk_output_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+}
+
+// search_lists.h
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_list_t {
+    pub vectors: nk_matrix_t,
+    pub ids: *const i64,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_lists_t {
+    pub size: usize,
+    pub metric: nk_metric_t,
+    pub reserved: i32,
+    pub lists: *const nk_list_t,
+    pub count: usize,
+    pub filter: *const u8,
+    pub filter_ids: usize,
+    pub filter_stride: usize,
+}
+
+extern "C" {
+    pub fn nk_search_lists(
+        queries: *const nk_matrix_t,
+        lists: *const nk_lists_t,
+        probes: *const nk_matrix_t,
+        values: *const nk_output_t,
+        ids: *const nk_output_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+}
+
+// search_radius.h
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_match_t {
+    pub query: i64,
+    pub id: i64,
+    pub value: f64,
+}
+
+pub type nk_match_sink_t =
+    Option<unsafe extern "C" fn(context: *mut c_void, matches: *const nk_match_t, count: usize) -> i32>;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_radius_t {
+    pub size: usize,
+    pub radius: f64,
+    pub r#type: nk_type_t,
+    pub reserved: i32,
+    pub matches: *mut nk_match_t,
+    pub capacity: usize,
+    pub sink: nk_match_sink_t,
+    pub sink_context: *mut c_void,
+}
+
+extern "C" {
+    pub fn nk_search_radius(
+        queries: *const nk_matrix_t,
+        vectors: *const nk_matrix_t,
+        search: *const nk_search_t,
+        radius: *const nk_radius_t,
+        count: *mut usize,
         options: *const nk_options_t,
     ) -> nk_status_t;
 }

@@ -28,6 +28,10 @@
     measure!(nk_convolution_t: size strides dilations padding);
     measure!(nk_rope_t: size heads pairing reserved first);
     measure!(nk_search_t: size metric reserved id_base filter filter_stride);
+    measure!(nk_list_t: vectors ids);
+    measure!(nk_lists_t: size metric reserved lists count filter filter_ids filter_stride);
+    measure!(nk_match_t: query id value);
+    measure!(nk_radius_t: size radius r#type reserved matches capacity sink sink_context);
     measure!(nk_tensor_t: data r#type rank shape strides);
     measure!(nk_output_tensor_t: data r#type rank shape strides);
     measure!(nk_executor_t: parallel_for host threads);
