@@ -38,6 +38,14 @@ class Maker {
         }
     }
 
+    void compressed() {
+        const Stored awkward(awkward_matrix(random_, NK_TYPE_F32, depth));
+        const Stored deep(random_.matrix(NK_TYPE_F32, 70, 1100));
+        for (const std::size_t bits : {1, 4, 8})
+            for (const Stored *rows : {&awkward, &deep})
+                emit("compressed to " + std::to_string(bits) + " bits", Buffer(compress(*rows, bits)));
+    }
+
     void caches() {
         constexpr std::size_t heads = 2;
         for (const nk_type_t from : packable_types()) {
@@ -195,6 +203,7 @@ void make_every_pack(const Sink &sink) {
     maker.quantized();
     maker.given_parts();
     maker.filters();
+    maker.compressed();
 }
 
 } // namespace packs

@@ -361,6 +361,7 @@ Jobs every_job(const Shape &shape, std::size_t far_rows) {
     add_vector_calls(jobs, shape);
     add_pack_calls(jobs, shape);
     add_list_calls(jobs, shape);
+    add_index_jobs(jobs, shape);
     add_encoded_calls(jobs, shape);
     add_attention_calls(jobs, shape);
     add_convolutions(jobs, shape);

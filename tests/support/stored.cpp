@@ -1,7 +1,7 @@
 // The strides of each order, and the walk over a strided matrix's elements.
 #include "support/stored.hpp"
 
-#include <nkernels/pack.h>
+#include <nkernels/compressed.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -182,6 +182,19 @@ Bytes pack(const Stored &source, nk_type_t type, std::size_t capacity, const nk_
         pack_size(type == NK_TYPE_NONE ? shape.type : type, std::max(capacity, shape.rows), shape.columns));
     succeed(nk_pack(&shape, type, capacity, buffer.data(), buffer.size(), options));
     return buffer.read();
+}
+
+std::size_t compressed_size(std::size_t bits, std::size_t capacity, std::size_t depth) {
+    std::size_t bytes = 0;
+    succeed(nk_compressed_size(bits, capacity, depth, &bytes));
+    return bytes;
+}
+
+Bytes compress(const Stored &source, std::size_t bits, const Stored *center, std::size_t capacity) {
+    const nk_matrix_t *rows = source.input();
+    const Buffer packed(compressed_size(bits, capacity != 0 ? capacity : rows->rows, rows->columns));
+    succeed(nk_compress(rows, bits, center != nullptr ? center->input() : nullptr, capacity, packed.data(), packed.size(), nullptr));
+    return packed.read();
 }
 
 } // namespace support

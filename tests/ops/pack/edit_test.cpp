@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 #include <thread>
 
 using namespace support;
@@ -14,13 +15,14 @@ namespace {
 // A pack, and the plain matrix to which the same edits are made.
 class EditedPack {
   public:
-    EditedPack(Random &random, nk_type_t type, std::size_t depth, const nk_executor_t *executor)
+    // With `bits`, the pack is compressed.
+    EditedPack(Random &random, nk_type_t type, std::size_t depth, const nk_executor_t *executor, std::size_t bits)
         : random_(random), options_(make_options(0, executor)), model_(random.matrix(type, random.below(60), depth)),
-          capacity_(model_.rows + random.below(60)), packed_(fresh()) {}
+          capacity_(model_.rows + random.below(60)), bits_(bits), center_(random.matrix(NK_TYPE_F32, 1, depth)), packed_(fresh()) {}
 
     // Makes a random edit, and returns its name.
     const char *edit() {
-        switch (random_.below(9)) {
+        switch (random_.below(10)) {
         case 0:
         case 1: append(); return "append";
         case 2: replace(); return "replace";
@@ -28,6 +30,7 @@ class EditedPack {
         case 4: truncate(); return "truncate";
         case 5: reserve(false); return "reserve";
         case 6: reserve(true); return "reserve in place";
+        case 7: remove(); return "remove";
         default: succeed(nk_packed_seal(packed_.data(), &options_)); return "seal";
         }
     }
@@ -40,7 +43,7 @@ class EditedPack {
     }
 
   private:
-    [[nodiscard]] Bytes fresh() const { return pack(Stored(model_), NK_TYPE_NONE, capacity_); }
+    [[nodiscard]] Bytes fresh() const { return bits_ != 0 ? compress(Stored(model_), bits_, &center_, capacity_) : pack(Stored(model_), NK_TYPE_NONE, capacity_); }
 
     void resize(std::size_t rows) {
         model_.rows = rows;
@@ -77,6 +80,27 @@ class EditedPack {
         succeed(nk_packed_swap_remove(packed_.data(), row));
     }
 
+    // The model follows the moves that the call reports, and must then hold just the rows that were not removed.
+    void remove() {
+        std::vector<std::int64_t> rows(random_.below(model_.rows + 1));
+        for (std::int64_t &row : rows) row = static_cast<std::int64_t>(random_.below(model_.rows));
+        std::vector<std::int64_t> from(rows.size());
+        std::vector<std::int64_t> to(rows.size());
+        std::size_t moved = 0;
+        succeed(nk_packed_remove(packed_.data(), rows.data(), rows.size(), from.data(), to.data(), &moved));
+        std::vector<std::int64_t> origins(model_.rows);
+        std::iota(origins.begin(), origins.end(), 0);
+        std::vector<std::int64_t> kept = origins;
+        std::erase_if(kept, [&](std::int64_t row) { return std::ranges::count(rows, row) != 0; });
+        for (std::size_t move = 0; move < moved; ++move) {
+            origins.at(to[move]) = from[move];
+            model_.put_rows(to[move], model_.row_range(from[move], 1));
+        }
+        origins.resize(kept.size());
+        REQUIRE(std::ranges::is_permutation(origins, kept));
+        resize(kept.size());
+    }
+
     void truncate() {
         resize(model_.rows + 1 - random_.extent(model_.rows + 1));
         succeed(nk_packed_truncate(packed_.data(), model_.rows));
@@ -84,7 +108,7 @@ class EditedPack {
 
     void reserve(bool in_place) {
         capacity_ = random_.below(4) == 0 ? model_.rows : model_.rows + random_.below(60);
-        const std::size_t size = pack_size(model_.type, capacity_, model_.columns);
+        const std::size_t size = bits_ != 0 ? compressed_size(bits_, capacity_, model_.columns) : pack_size(model_.type, capacity_, model_.columns);
         Bytes bytes = in_place ? packed_.read() : Bytes();
         bytes.resize(std::max(bytes.size(), size), poison);
         const Buffer target(bytes);
@@ -98,11 +122,13 @@ class EditedPack {
     nk_options_t options_;
     Matrix model_;
     std::size_t capacity_;
+    std::size_t bits_;
+    Stored center_;
     Buffer packed_;
 };
 
-void expect_edits(Random &random, nk_type_t type, std::size_t depth, int steps, const nk_executor_t *executor) {
-    EditedPack edited(random, type, depth, executor);
+void expect_edits(Random &random, nk_type_t type, std::size_t depth, int steps, const nk_executor_t *executor, std::size_t bits = 0) {
+    EditedPack edited(random, type, depth, executor, bits);
     for (int step = 0; step < steps; ++step) {
         const char *edit = edited.edit();
         CAPTURE(nk_type_name(type), depth, step, edit);
@@ -225,4 +251,32 @@ TEST_CASE("A refused edit names its argument and leaves the bytes", "[edit][once
     }
     expect_same(buffer.read(), before);
     CHECK(is_poison(target.read()));
+}
+
+TEST_CASE("Edits of compressed vectors leave the bytes of compressing anew", "[edit][compressed]") {
+    Random random(412);
+    const Pool pool = make_pool(3);
+    for (const std::size_t bits : {1, 4, 8})
+        for (const std::size_t depth : {0, 3, 100}) expect_edits(random, NK_TYPE_F32, depth, 30, nullptr, bits);
+    // At this depth a chunk holds two panels, and the basis shifts their bounds.
+    expect_edits(random, NK_TYPE_F32, 6000, 30, nk_pool_executor(pool.get()), 8);
+}
+
+TEST_CASE("Removing rows refuses each bad argument, and changes nothing", "[edit][bad-input][once]") {
+    const Bytes before = pack(Stored(Matrix(NK_TYPE_F32, 5, 3, {1, 2, 3, 4})));
+    const Buffer packed(before);
+    std::int64_t from[2];
+    std::int64_t to[2];
+    std::size_t moved = 0;
+    for (const std::int64_t bad : {5, -1}) {
+        const std::int64_t rows[] = {0, bad};
+        expect_error(nk_packed_remove(packed.data(), rows, 2, from, to, &moved), NK_ERROR_OUT_OF_RANGE, "rows");
+    }
+    const std::int64_t rows[] = {0, 1};
+    expect_error(nk_packed_remove(packed.data(), nullptr, 2, from, to, &moved), NK_ERROR_NULL_POINTER, "rows");
+    expect_error(nk_packed_remove(packed.data(), rows, 2, from, nullptr, &moved), NK_ERROR_NULL_POINTER, "moved_to");
+    expect_error(nk_packed_remove(packed.data(), rows, 2, from, to, nullptr), NK_ERROR_NULL_POINTER, "moved");
+    expect_error(nk_packed_remove(packed.data(), rows, 2, from, from, &moved), NK_ERROR_OVERLAP, "moved_from");
+    expect_error(nk_packed_remove(packed.data(), rows, SIZE_MAX, from, to, &moved), NK_ERROR_SIZE_OVERFLOW, "count");
+    expect_same(packed.read(), before);
 }
