@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Sequence, Callable, Iterable
 from types import ModuleType
 from typing import Any, Protocol, SupportsIndex, TypeAlias, final
 
@@ -43,6 +43,8 @@ class Pack:
     @property
     def dtype(self) -> str: ...
     @property
+    def bits(self) -> int | None: ...
+    @property
     def capacity(self) -> int: ...
     @property
     def nbytes(self) -> int: ...
@@ -55,6 +57,7 @@ class Pack:
     def pack_into(self, rows: _Rows, dtype: object = None, *, threads: int | None = None) -> None: ...
     def clear(self) -> None: ...
     def swap_remove(self, row: SupportsIndex) -> None: ...
+    def remove(self, rows: _Array) -> tuple[NDArray[np.int64], NDArray[np.int64]]: ...
     def truncate(self, rows: SupportsIndex) -> None: ...
     def reserve(self, capacity: SupportsIndex) -> None: ...
     def save(self, path: AnyPath) -> None: ...
@@ -110,6 +113,9 @@ class Pages:
     def length(self, sequence: SupportsIndex, layer: SupportsIndex | None = None) -> int: ...
 
 def pack(b: _Rows, dtype: object = None, capacity: int | None = None, *, threads: int | None = None) -> Pack: ...
+def compress(
+    x: _Rows, bits: SupportsIndex = 4, *, center: _Rows | None = None, capacity: int | None = None, threads: int | None = None
+) -> Pack: ...
 def dots(
     a: _Rows,
     b: _Rows | None = None,
@@ -151,6 +157,36 @@ def search(
     threads: int | None = None,
     progress: _Progress = None,
 ) -> _Best: ...
+def search_lists(
+    q: _Rows,
+    lists: Sequence[_Rows],
+    probes: _Array,
+    k: SupportsIndex = 10,
+    metric: str = "euclidean",
+    ids: Sequence[_Array] | None = None,
+    *,
+    mask: _Array | Codes | None = None,
+    dtype: object = None,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
+    threads: int | None = None,
+    progress: _Progress = None,
+) -> _Best: ...
+def search_radius(
+    q: _Rows,
+    vectors: _Rows | None,
+    radius: float,
+    metric: str = "euclidean",
+    *,
+    limit: SupportsIndex = 10000000,
+    mask: _Array | Codes | None = None,
+    id_base: SupportsIndex = 0,
+    dtype: object = None,
+    compensated: _Flag = False,
+    signed_bits: _Flag = False,
+    threads: int | None = None,
+    progress: _Progress = None,
+) -> tuple[NDArray[np.int64], NDArray[Any], NDArray[np.int64]]: ...
 def score(
     q: _Rows,
     p: _Rows,

@@ -1,4 +1,4 @@
-"""Exact search past one machine: shards are packed on Dask's workers, searched there, and the results merged.
+"""Search past one machine: shards are packed on Dask's workers, searched there, and the results merged.
 
 A shard's pack is the result of a task, never scattered data, so the scheduler packs it again if its worker is lost.
 """
@@ -15,10 +15,11 @@ from numpy.typing import NDArray
 
 from . import _core, _inputs
 from ._codes import Codes
+from ._errors import RangeError
 
 
-def _pack_shard(rows: Any, dtype: object, threads: int | None) -> _core.Pack:
-    return _core.pack(rows, dtype, threads=threads)
+def _pack_shard(rows: Any, dtype: object, bits: int | None, threads: int | None) -> _core.Pack:
+    return _core.pack(rows, dtype, threads=threads) if bits is None else _core.compress(rows, bits, threads=threads)
 
 
 def _describe_shard(shard: _core.Pack) -> tuple[int, int, str]:
@@ -38,12 +39,15 @@ class ShardedPack:
     """The rows of several shards, one after another, packed and held on the workers for as long as this object lives.
 
     shards is a Dask array, whose chunks of rows become the shards, or an iterable of dask.delayed values or futures
-    that each give what nkernels.pack takes. dtype and threads go to nkernels.pack. Waits until all are packed.
+    that each give what nkernels.pack takes. dtype and threads go to nkernels.pack. With bits, each shard goes through
+    nkernels.compress instead, around its own mean, and searches give estimates. Waits until all are packed.
     """
 
     def __init__(
-        self, shards: Any, dtype: object = None, *, client: Client | None = None, threads: int | None = None
+        self, shards: Any, dtype: object = None, *, bits: int | None = None, client: Client | None = None, threads: int | None = None
     ) -> None:
+        if bits is not None and dtype is not None:
+            raise ValueError("dtype is for plain shards and bits for compressed ones, so only one may be given")
         self._client = client or get_client()
         if hasattr(shards, "to_delayed") and hasattr(shards, "rechunk"):
             if shards.ndim != 2:
@@ -54,7 +58,7 @@ class ShardedPack:
         sources = [self._client.compute(shard) if is_dask_collection(shard) else shard for shard in shards]
         if not sources:
             raise ValueError("shards must hold at least one shard, not none")
-        self._packs = [self._client.submit(_pack_shard, source, dtype, threads, pure=False) for source in sources]
+        self._packs = [self._client.submit(_pack_shard, source, dtype, bits, threads, pure=False) for source in sources]
         described = self._client.gather(self._client.map(_describe_shard, self._packs))
         _, depth, packed_type = described[0]
         for index, (_, other_depth, other_type) in enumerate(described):
@@ -74,7 +78,7 @@ class ShardedPack:
 
     @property
     def dtype(self) -> str:
-        """The name of the element type."""
+        """The name of the element type, which for compressed shards is that of the codes."""
         return self._dtype
 
     def __len__(self) -> int:
@@ -90,20 +94,49 @@ class ShardedPack:
 
         The options dtype, compensated, signed_bits and threads go to each shard's search.
         """
+        searches = self._submit("search", q, (k, metric), mask, id_base, options)
+        return _core.merge(self._client.gather(searches), k, metric)
+
+    def search_radius(
+        self, q: Any, radius: float, metric: str = "euclidean", *, limit: int = 10_000_000, mask: Any = None, id_base: int = 0, **options: Any
+    ) -> tuple[NDArray[np.int64], NDArray[Any], NDArray[np.int64]]:
+        """What nkernels.search_radius gives for all the rows in one pack. The other arguments are those of search.
+
+        The limit holds for each shard and for their total, which is checked before any matches leave the workers.
+        """
+        searches = self._submit("search_radius", q, (radius, metric), mask, id_base, {**options, "limit": limit})
+        total = sum(self._client.gather(self._client.map(_count_matches, searches)))
+        if total > limit:
+            raise RangeError(f"{total} pairs are within the radius of {radius}, which is more than limit={limit}")
+        offsets, shard_values, shard_ids = zip(*self._client.gather(searches), strict=True)
+        queries = np.concatenate([np.repeat(np.arange(len(some) - 1), np.diff(some)) for some in offsets])
+        values, ids = np.concatenate(shard_values), np.concatenate(shard_ids)
+        # The sort is stable, and each shard's ids are below the next one's, so ties stay with the lower id.
+        order = np.lexsort((-values.astype(np.float64) if metric == "dot" else values, queries))
+        return np.sum(offsets, axis=0), values[order], ids[order]
+
+    def _submit(
+        self, search: str, q: Any, arguments: tuple[Any, ...], mask: Any, id_base: int, options: dict[str, Any]
+    ) -> list[Any]:
+        """The futures of one search of each shard."""
         masks: Iterable[Codes | None] = itertools.repeat(None)
         if mask is not None:
             shape = np.shape(q)
             masks = _mask_shares(mask, shape[0] if len(shape) == 2 else 1, self._bounds)
-        searches = [
+        return [
             self._client.submit(
-                _search_shard, q, shard, k, metric, share, operator.index(id_base) + first, options, pure=False
+                _search_shard, search, q, shard, arguments, share, operator.index(id_base) + first, options, pure=False
             )
             for shard, first, share in zip(self._packs, self._bounds, masks, strict=False)
         ]
-        return _core.merge(self._client.gather(searches), k, metric)
 
 
 def _search_shard(
-    q: Any, shard: _core.Pack, k: int, metric: str, mask: Codes | None, id_base: int, options: dict[str, Any]
-) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    return _core.search(q, shard, k, metric, mask=mask, id_base=id_base, **options)
+    search: str, q: Any, shard: _core.Pack, arguments: tuple[Any, ...], mask: Codes | None, id_base: int, options: dict[str, Any]
+) -> Any:
+    """The search comes by name, since a function of the extension cannot be pickled."""
+    return getattr(_core, search)(q, shard, *arguments, mask=mask, id_base=id_base, **options)
+
+
+def _count_matches(found: tuple[NDArray[np.int64], ...]) -> int:
+    return int(found[0][-1])

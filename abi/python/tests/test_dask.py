@@ -1,5 +1,6 @@
 """The Dask helper on a local cluster of two worker processes, against one process."""
 
+import itertools
 import os
 import signal
 
@@ -42,6 +43,29 @@ def test_shards_give_what_one_pack_does(client, rng, dtype, metric):
     for options in ({}, {"mask": rng.random(300) < 0.5, "id_base": 2**40}, {"mask": few, "threads": 2}):
         assert_same(sharded.search(queries, 10, metric, **options), nk.search(queries, whole, 10, metric, **options))
     assert_same(sharded.search(queries[0], 5, metric), nk.search(queries[0], whole, 5, metric))
+
+
+@pytest.mark.parametrize(("dtype", "metric", "radius"), [("f32", "cosine", 0.7), ("u1", "dot", 4), ("i8", "euclidean", 6)])
+def test_shards_give_the_radius_search_of_one_pack(client, rng, dtype, metric, radius):
+    rows = np.round(random_rows(rng, "f32", 300, 24))  # so that values tie
+    sharded = ShardedPack(dask.array.from_array(rows, chunks=(CHUNKS, 10)), dtype, client=client)
+    whole, queries = nk.pack(rows, dtype), nk.convert(rows[:4], dtype)
+    for options in ({}, {"mask": rng.random((4, 300)) < 0.5, "id_base": 2**40}):
+        expected = nk.search_radius(queries, whole, radius, metric, **options)
+        assert_same(sharded.search_radius(queries, radius, metric, limit=len(expected[2]), **options), expected)
+        with pytest.raises(nk.RangeError, match="limit="):
+            sharded.search_radius(queries, radius, metric, limit=len(expected[2]) - 1, **options)
+
+
+def test_compressed_shards_give_each_ones_estimates(client, rng):
+    rows, bounds = random_rows(rng, "f32", 300, 24), np.cumsum((0, *CHUNKS))
+    sharded = ShardedPack(dask.array.from_array(rows, chunks=(CHUNKS, 24)), bits=4, client=client)
+    parts = [
+        nk.search(rows[:4], nk.compress(rows[first:end], 4), id_base=first) for first, end in itertools.pairwise(bounds)
+    ]
+    assert_same(sharded.search(rows[:4]), nk.merge(parts, metric="cosine"))
+    with pytest.raises(ValueError, match="only one"):
+        ShardedPack([], "f16", bits=4)
 
 
 def test_the_scheduler_knows_the_size_of_a_shard(client, rng):
