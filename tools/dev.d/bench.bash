@@ -45,3 +45,12 @@ command_bench-python() {
     compile "$suite"
     with_package "$build/venv/bin/python" "$root/tests/bench/python_overhead.py" "$build/$suite/src/libnkernels.so"
 }
+
+command_bench-index() {
+    need dataset-fashion-mnist
+    need_python index-peers tests/bench/index/requirements.txt
+    configure_suite
+    compile "$suite" python docs/examples/libgraph_index_module.so
+    PYTHONPATH=$build/$suite/abi/python:$root/tests/bench:$root/docs/examples \
+        "$build/index-peers/bin/python" "$root/tests/bench/index/main.py" "$build/$suite" "$@"
+}

@@ -41,7 +41,9 @@ check_python() {
     python_tool mypy --strict --cache-dir "$build/mypy" --ignore-missing-imports tests/bench/worker*.py
     python_tool mypy --strict --cache-dir "$build/mypy" abi/ggml/tools
     MYPYPATH=abi/python python_tool mypy --strict --cache-dir "$build/mypy" --untyped-calls-exclude distributed \
-        abi/python/nkernels docs/examples/{first_search,semantic_search,generate_text}.py tests/bench/python_overhead.py
+        abi/python/nkernels docs/examples/{first_search,semantic_search,generate_text,ivf_index}.py tests/bench/python_overhead.py
+    MYPYPATH=abi/python:tests/bench:docs/examples python_tool mypy --strict --cache-dir "$build/mypy" \
+        --ignore-missing-imports tests/bench/index/*.py
 }
 
 check_rust() {

@@ -8,6 +8,7 @@ from typing import Any
 from faiss_jobs import faiss
 
 Work = Callable[[], object]
+Curves = dict[str, list[tuple[float, float]]]  # for each contender, its (recall, queries per second)
 FEWEST_ROUNDS, MOST_ROUNDS, SECONDS = 3, 15, 1.0
 
 
