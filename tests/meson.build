@@ -128,6 +128,7 @@ test_suite = static_library(
   'ops/pack/pack_test.cpp',
   'ops/pack/seal_test.cpp',
   'ops/routes_test.cpp',
+  'ops/search/scorer_test.cpp',
   'ops/search/scoring_test.cpp',
   'ops/sort/sort_test.cpp',
   'runtime/cancellation_test.cpp',

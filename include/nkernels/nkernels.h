@@ -41,6 +41,7 @@
 #include <nkernels/pack.h>
 #include <nkernels/q_matmul.h>
 #include <nkernels/rope.h>
+#include <nkernels/scorer.h>
 #include <nkernels/search.h>
 #include <nkernels/sort.h>
 #include <nkernels/status.h>

@@ -30,15 +30,16 @@ enum {
      * the softmax weights, and serves bf16 and 8-bit queries anyway.
      */
     NK_FLAG_ROUND_TO_BF16 = 32,
-    NK_FLAG_RENORMALIZE = 64,     /* the router's k weights are scaled to sum to 1 */
-    NK_FLAG_TIES_TO_EVEN = 128,   /* requantization rounds ties to even, as ONNX does */
-    NK_FLAG_UPPER = 256,          /* the matrix is upper triangular, as it is given and before any transposition */
-    NK_FLAG_TRANSPOSE = 512,      /* the system to solve has the transpose of the matrix */
-    NK_FLAG_UNIT_DIAGONAL = 1024, /* a triangular matrix has ones on its diagonal, whatever is stored there */
-    NK_FLAG_DESCENDING = 2048,    /* the largest element comes first */
-    NK_FLAG_VECTORS = 4096,       /* the right-hand sides are [..., n]: one vector for each system */
-    NK_FLAG_BANK_SCALE = 8192,    /* w_format's tensor scale is that of the whole bank, not of each expert */
-    NK_FLAG_GRID_OF_PARTS = 16384 /* parts share out both rows and columns, which is faster from about 8 parts on */
+    NK_FLAG_RENORMALIZE = 64,      /* the router's k weights are scaled to sum to 1 */
+    NK_FLAG_TIES_TO_EVEN = 128,    /* requantization rounds ties to even, as ONNX does */
+    NK_FLAG_UPPER = 256,           /* the matrix is upper triangular, as it is given and before any transposition */
+    NK_FLAG_TRANSPOSE = 512,       /* the system to solve has the transpose of the matrix */
+    NK_FLAG_UNIT_DIAGONAL = 1024,  /* a triangular matrix has ones on its diagonal, whatever is stored there */
+    NK_FLAG_DESCENDING = 2048,     /* the largest element comes first */
+    NK_FLAG_VECTORS = 4096,        /* the right-hand sides are [..., n]: one vector for each system */
+    NK_FLAG_BANK_SCALE = 8192,     /* w_format's tensor scale is that of the whole bank, not of each expert */
+    NK_FLAG_GRID_OF_PARTS = 16384, /* parts share out both rows and columns, which is faster from about 8 parts on */
+    NK_FLAG_ALONG_ROWS = 32768     /* candidates are scored as by scorer.h: faster, but with bits of their own */
 };
 
 /* Hears how much of a call is done, from 0 to 1, every few milliseconds and always on the calling thread. The last

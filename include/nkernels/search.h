@@ -42,6 +42,9 @@ nk_status_t nk_search_workspace_size(const nk_matrix_t *queries, const nk_matrix
 /* values[i][j] is the metric between query i and row candidates[i][j] of `vectors`; `candidates` is i64, and shaped as
  * `values`. A candidate of -1 gives the worst value; any other outside [0, rows) is NK_ERROR_OUT_OF_RANGE. Strided
  * `vectors` are faster here than a pack, in which a row shares its cache lines with 15 others. Flags: as for nk_search.
+ *
+ * Or else NK_FLAG_ALONG_ROWS, which gives the values of nk_score_rows. The types are then those of scorer.h, and both
+ * `queries` and `vectors` must be strided, with each row's elements adjacent.
  */
 nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, const nk_matrix_t *vectors,
                                 const nk_matrix_t *candidates, const nk_output_t *values, const nk_options_t *options);

@@ -3,8 +3,10 @@
 #include "api/arguments.hpp"
 #include "api/call.hpp"
 #include "api/metrics.hpp"
+#include "api/scorer.hpp"
 #include "base/checked.hpp"
 #include "dispatch/table.hpp"
+#include "ops/search/candidate_lists.hpp"
 
 #include <cinttypes>
 #include <nkernels/search.h>
@@ -147,12 +149,16 @@ nk_status_t nk_search_workspace_size(const nk_matrix_t *queries, const nk_matrix
 
 nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, const nk_matrix_t *vectors,
                                 const nk_matrix_t *candidates, const nk_output_t *values, const nk_options_t *options) {
-    return with_options(options, kernel_flags, [&](const Call &call) {
+    return with_options(options, kernel_flags | NK_FLAG_ALONG_ROWS, [&](const Call &call) {
         Operands operands;
         Matrix ids;
+        Scoring scoring{};
         NK_TRY(operands.read(queries, vectors, values, search_names));
         NK_TRY(find_kernel(metric, operands.queries, operands.vectors, operands.values.type, call.flags, search_names,
                            operands.kernel));
+        const bool along_rows =
+            (call.flags & NK_FLAG_ALONG_ROWS) != 0 || scorer_is_exact(operands.queries, operands.vectors);
+        if (along_rows) NK_TRY(find_scoring(metric, operands.queries, operands.vectors, operands.values.type, scoring));
         NK_TRY(read_matrix_of(candidates, "candidates", NK_TYPE_I64, ids));
         if (ids.rows != operands.queries.rows)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "candidates has %zu rows, but queries has %zu", ids.rows,
@@ -161,6 +167,7 @@ nk_status_t nk_score_candidates(nk_metric_t metric, const nk_matrix_t *queries, 
         Accesses accesses;
         NK_TRY(operands.list(accesses, search_names).reads(ids, "candidates").status());
         NK_TRY(require_ids(ids, "candidates", -1, operands.vectors, "vectors"));
+        if (along_rows) return search::score_lists(scoring, operands.queries, ids, operands.values, call.execution);
         return search::score_candidates(operands.product(metric), metric, ids, operands.values, call.execution);
     });
 }

@@ -131,6 +131,10 @@ struct TransposeKernels {
 // For each family, the record that its header in contract/ defines. It holds nothing but pointers, which lets
 // dispatch/table.cpp merge two of these without naming the families.
 struct FamilyKernels {
+    const struct ScorerKernel *bit_scorers = nullptr; // three lists, since different extensions improve each
+    const struct ScorerKernel *byte_scorers = nullptr;
+    const struct ScorerKernel *float_scorers = nullptr;
+    const struct OrderedKernel *ordered_dots = nullptr;
     const struct BlasKernels *blas = nullptr; // for f64, then for f32
     const struct DistanceKernels *distances = nullptr;
     const struct EncodedKernels *encoded = nullptr;

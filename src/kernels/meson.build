@@ -1,5 +1,6 @@
 # Each unit is one instruction set's flags and the kernel files that it improves, from the weakest to the strongest.
 integers = ['dots/byte_products', 'dots/small_integer_products', 'matmul/gguf_products', 'matmul/code_products']
+integers += 'scorer/byte_scorers'
 everything = integers + [
   'convert/element_kernels',
   'convert/transpose_kernels',
@@ -8,6 +9,9 @@ everything = integers + [
   'dots/narrow_products',
   'distances/difference_products',
   'dots/bit_products',
+  'scorer/bit_scorers',
+  'scorer/float_scorers',
+  'scorer/ordered_dots',
   'attention/float_attention',
   'rows/row_kernels',
   'rope/rope_kernels',
@@ -21,6 +25,7 @@ everything = integers + [
   'blas/integer_blas_kernels',
 ]
 vnni = integers + ['q_matmul/q_matmul_kernels']
+bits = ['dots/bit_products', 'scorer/bit_scorers']
 bf16 = ['dots/bf16_products', 'attention/bf16_attention']
 
 # The table needs one complete unit that every CPU can run. On AArch64, neon is such a unit too.
@@ -37,7 +42,7 @@ if host_machine.cpu_family() == 'x86_64'
     {'name': 'avx2', 'path': 'avx2', 'flags': avx2_flags, 'sets': everything},
     {'name': 'avxvnni', 'path': 'avxvnni', 'flags': avx2_flags + ['-mavxvnni'], 'sets': vnni},
     {'name': 'avx512', 'path': 'avx512', 'flags': avx512_flags, 'sets': everything},
-    {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': ['dots/bit_products']},
+    {'name': 'avx512popcount', 'path': 'avx512', 'flags': avx512_flags + ['-mavx512vpopcntdq'], 'sets': bits},
     {'name': 'avx512vnni', 'path': 'avx512vnni', 'flags': avx512_flags + ['-mavx512vnni'], 'sets': vnni},
     {'name': 'avx512bf16', 'path': 'avx512bf16', 'flags': avx512_flags + ['-mavx512bf16'], 'sets': bf16},
     {'name': 'amx', 'path': 'amx', 'flags': avx512_flags, 'sets': ['dots/amx_products']},

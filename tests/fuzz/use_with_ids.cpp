@@ -27,8 +27,9 @@ void score_candidates(Choices &choices, const nk_matrix_t &queries, const nk_mat
     const Measure measure(choices, queries.type, vectors.type);
     const Dense candidates = make_ids(choices, NK_TYPE_I64, queries.rows, choices.extent(20), -1, vectors.rows);
     const Dense values(choices, measure.result, queries.rows, candidates.in.columns);
-    CALL(nk_score_candidates, measure.metric, &queries, &vectors, &candidates.in, &values.out,
-         Options(choices, kernel_flags).get());
+    Options options(choices, kernel_flags);
+    if (choices.one_in(4)) options.flags |= NK_FLAG_ALONG_ROWS;
+    CALL(nk_score_candidates, measure.metric, &queries, &vectors, &candidates.in, &values.out, &options);
 }
 
 void maxsim(Choices &choices, const nk_matrix_t &queries, const nk_matrix_t &documents) {

@@ -164,6 +164,11 @@ void add_list_calls(Jobs &jobs, const Shape &shape) {
     jobs.add("candidates", parts_too, [=, y = scores()](Options o) {
         return nk_score_candidates(NK_METRIC_DOT, &queries, &vectors, &ids, &y, o);
     });
+    jobs.add("candidates along rows", parts_too, [=, y = scores()](Options o) {
+        nk_options_t options = o != nullptr ? *o : make_options(0);
+        options.flags = NK_FLAG_ALONG_ROWS;
+        return nk_score_candidates(NK_METRIC_EUCLIDEAN, &queries, &vectors, &ids, &y, &options);
+    });
     jobs.add("search merge", parts_too,
              [=, found = jobs.input(f32, shape.rows, shape.columns), values = jobs.output(f32, shape.rows, 2),
               best = jobs.output(i64, shape.rows, 2)](Options o) {

@@ -976,6 +976,7 @@ pub const NK_FLAG_DESCENDING: nk_flags_t = 2048;
 pub const NK_FLAG_VECTORS: nk_flags_t = 4096;
 pub const NK_FLAG_BANK_SCALE: nk_flags_t = 8192;
 pub const NK_FLAG_GRID_OF_PARTS: nk_flags_t = 16384;
+pub const NK_FLAG_ALONG_ROWS: nk_flags_t = 32768;
 
 pub type nk_progress_t = Option<unsafe extern "C" fn(context: *mut c_void, done: f64) -> i32>;
 
@@ -1155,6 +1156,36 @@ extern "C" {
         cosines: *const nk_output_t,
         sines: *const nk_output_t,
         options: *const nk_options_t,
+    ) -> nk_status_t;
+}
+
+// scorer.h
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_scorer_t {
+    pub opaque: [u64; 16],
+}
+
+extern "C" {
+    pub fn nk_scorer_init(
+        metric: nk_metric_t,
+        query_type: nk_type_t,
+        vectors: *const nk_matrix_t,
+        scorer: *mut nk_scorer_t,
+    ) -> nk_status_t;
+    pub fn nk_score_rows(
+        scorer: *const nk_scorer_t,
+        query: *const c_void,
+        ids: *const i64,
+        count: usize,
+        values: *mut c_void,
+    ) -> nk_status_t;
+    pub fn nk_score_pair(
+        scorer: *const nk_scorer_t,
+        query: *const c_void,
+        row: *const c_void,
+        value: *mut c_void,
     ) -> nk_status_t;
 }
 

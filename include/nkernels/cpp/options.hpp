@@ -33,6 +33,7 @@ enum class Flag : nk_flags_t {
     vectors = NK_FLAG_VECTORS,
     bank_scale = NK_FLAG_BANK_SCALE,
     grid_of_parts = NK_FLAG_GRID_OF_PARTS,
+    along_rows = NK_FLAG_ALONG_ROWS,
     // end of generated lines
 };
 

@@ -106,6 +106,21 @@ void end_panel(const Byte *trailer, nk_type_t type, size_t depth, Range lanes, B
     copy_lanes(trailer + norms_bytes(type), sums_bytes(type), lanes, stored + norms_bytes(type));
 }
 
+// The norm that a panel would give one row of f32 or narrower floats, without the work of the 15 other lanes.
+double measure_float_row(const KernelTable &table, const Matrix &source, size_t row) {
+    alignas(line_bytes) Byte buffer[piece_row_bytes];
+    double norm = 0;
+    for (size_t first = 0; first < source.columns; first += piece_depth(NK_TYPE_F32)) {
+        const Range piece = Range{0, source.columns}.from(first, piece_depth(NK_TYPE_F32));
+        const Byte *const floats = convert::row_as_f32(table, source, row, piece, buffer);
+        for (size_t index = 0; index < piece.size(); ++index) {
+            const double value = load<float>(floats + index * sizeof(float));
+            norm += value * value;
+        }
+    }
+    return norm;
+}
+
 } // namespace
 
 void pack_groups(const KernelTable &table, const Matrix &source, Range rows, Range depth, nk_type_t type, Byte *groups,
@@ -131,6 +146,11 @@ void read_norms(nk_type_t type, const Byte *trailer, double *norms) {
 }
 
 void measure_rows(const KernelTable &table, const Matrix &source, Range rows, double *norms) {
+    if (rows.size() == 1 && source.type != NK_TYPE_F64 && !has_integer_form(source.type)) {
+        std::fill_n(norms, panel_lanes, 0.0);
+        norms[0] = measure_float_row(table, source, rows.begin);
+        return;
+    }
     const Range depth{0, source.columns};
     alignas(line_bytes) Byte groups[panel_lanes * piece_row_bytes];
     for (size_t row = rows.begin; row < rows.end; row += panel_lanes, norms += panel_lanes) {

@@ -27,6 +27,7 @@
     measure!(nk_images_t: data r#type order extents strides);
     measure!(nk_convolution_t: size strides dilations padding);
     measure!(nk_rope_t: size heads pairing reserved first);
+    measure!(nk_scorer_t: opaque);
     measure!(nk_search_t: size metric reserved id_base filter filter_stride);
     measure!(nk_tensor_t: data r#type rank shape strides);
     measure!(nk_output_tensor_t: data r#type rank shape strides);
