@@ -23,12 +23,15 @@ endif
 
 # These check their own results.
 math_dep = meson.get_compiler('c').find_library('m')
-foreach name : ['block_sparse_attention', 'int8_convolution', 'least_squares', 'moe_decode', 'paged_decode']
+foreach name : ['block_sparse_attention', 'graph_index', 'int8_convolution', 'least_squares', 'moe_decode', 'paged_decode']
   example = executable(name, name + '.c', c_args: posix, dependencies: [nkernels_dep, math_dep, dependency('threads')])
   if get_option('tests')
     test(name, example)
   endif
 endforeach
+
+# tests/bench/index/graph.py calls the example's functions, to time them in turn with FAISS.
+shared_module('graph_index_module', 'graph_index.c', dependencies: nkernels_dep)
 
 # The script runs the compilers itself, so it has no sanitizer's flags and cannot run a cross build's programs.
 if get_option('tests') and get_option('b_sanitize') == 'none' and not meson.is_cross_build()

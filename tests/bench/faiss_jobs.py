@@ -26,6 +26,11 @@ faiss = import_faiss()
 FAISS = f"FAISS {faiss.__version__}"
 
 
+def faiss_path() -> str:
+    """The wheel's C++ library. nk-bench calls its distances itself, since they take less time than a Python call."""
+    return str(Path(faiss.__file__).with_name("libfaiss.so"))
+
+
 def search_floats(index: Any, queries: Any, k: int, by_blas: bool) -> Any:
     """FAISS multiplies matrices for a batch that reaches its threshold, and otherwise takes one pair at a time."""
     faiss.cvar.distance_compute_blas_threshold = 0 if by_blas else 2**31 - 1

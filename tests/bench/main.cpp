@@ -25,6 +25,7 @@ constexpr const char *usage =
                   for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
                   codebook, fast, fused, moe-matrix, moe-ggml, stack, layers and quantize; for layouts and
                   8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort;
+                  scorer, pair and candidates, for scattered rows;
                   thin, awkward and long-list, for jobs that tend to be slow;
                   growth, for jobs of ten times the size; cores, for calls as 16 and 64 tasks or parts; and,
                   against an older instruction set, path-dots and path-gguf
@@ -107,7 +108,7 @@ void run(const Arguments &arguments) {
           bench_cast,   bench_saved,  bench_pool,      bench_crowded,     bench_attention, bench_append,
           bench_rope,   bench_gguf,   bench_scaled,    bench_fused,       bench_moe,       bench_stack,
           bench_layers, bench_gather, bench_q_matmul,  bench_convolution, bench_blas,      bench_linalg,
-          bench_sort,   bench_cliffs, bench_cores,     bench_paths})
+          bench_sort,   bench_cliffs, bench_cores,     bench_paths,       bench_scorer})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

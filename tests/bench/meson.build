@@ -41,6 +41,7 @@ bench_sources = files(
   'family_rope.cpp',
   'family_saved.cpp',
   'family_scaled.cpp',
+  'family_scorer.cpp',
   'family_search.cpp',
   'family_sort.cpp',
   'family_stack.cpp',
@@ -72,13 +73,21 @@ bench_probes = static_library(
   override_options: ['optimization=2'],
 )
 
+# The loop that a user would write, compiled as well as the compiler can: it may reorder the sum to fill its vectors.
+bench_plain_loop = static_library(
+  'bench_plain_loop',
+  host_machine.cpu_family() == 'aarch64' ? 'arm/plain_loop.cpp' : 'x86/plain_loop.cpp',
+  cpp_args: '-ffast-math',
+  override_options: ['optimization=3'],
+)
+
 # The rest only makes data and calls, and compiles faster so.
 nk_bench = executable(
   'nk-bench',
   bench_sources,
   include_directories: '..',
   dependencies: [nkernels_dep, onednn_dep, ggml_dep, dependency('threads'), cpp.find_library('dl')],
-  link_with: bench_probes,
+  link_with: [bench_probes, bench_plain_loop],
   override_options: ['optimization=1'],
   cpp_pch: '../pch/standard.hpp',
 )

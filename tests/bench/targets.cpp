@@ -76,6 +76,11 @@ constexpr Target targets[] = {
     {"conversion of short rows, time / a square's", "cast/[^/]*/[0-9]*x[0-9]/.*", time_ratio, 2},
     {"sort, time / NumPy's default", "sort/f32-sort-default/.*/t1", time_ratio, 2},
 
+    {"scorer in cache / FAISS's four at a time", "scorer/f32-[a-z]*-(level1|level2)/.*", speed_ratio, 1},
+    {"scorer from memory / FAISS's four at a time", "scorer/f32-[a-z]*-memory/.*", speed_ratio, 1.2},
+    {"one pair of 128, time / an inlined loop's", "pair/f32/1x1x128/.*", time_ratio, 1.5},
+    {"candidates from memory, time / FAISS's", "candidates/f32.f32-[a-z]*-memory/.*", time_ratio, 1.4},
+
     {"dots as 64 tasks, total time / one task's", "cores/dots-.*/t64", time_ratio, 1.3},
     {"matmul as 64 tasks, total time / one task's", "cores/matmul-.*/t64", time_ratio, 1.3},
     {"search as 64 tasks, total time / one task's", "cores/search-.*-tasks/.*/t64", time_ratio, 1.3},

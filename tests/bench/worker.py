@@ -4,7 +4,7 @@ dots ROTATION TYPE ROWS COLUMNS ROW_BYTES    followed by both operands; packs RO
 search K TYPE QUERIES VECTORS ROW_BYTES      followed by the queries and the vectors; builds a flat index
 
 The result is the products, or a line that names the way of searching and then the distances as f32. The answer to
-"openblas" is the path of NumPy's OpenBLAS.
+"openblas" is the path of NumPy's OpenBLAS, and that to "faiss" the path of FAISS's own library.
 """
 
 import itertools
@@ -14,7 +14,7 @@ from typing import Any
 import numkong
 import numpy
 import threadpoolctl
-from faiss_jobs import FAISS, search_job
+from faiss_jobs import FAISS, faiss_path, search_job
 from numpy_jobs import NUMPY, SCIPY, openblas_path, tensors_job
 from serving import Job, aligned, receive, serve
 
@@ -80,4 +80,4 @@ def with_openblas(peer: str, wheel: str) -> str:
 if __name__ == "__main__":
     on_blas = map(with_openblas, (FAISS, NUMPY, SCIPY), ("faiss_cpu", "numpy", "scipy"))
     versions = ", ".join([f"NumKong {numkong.__version__}", *on_blas])
-    serve({"versions": versions, "openblas": openblas_path()}, make_job)
+    serve({"versions": versions, "openblas": openblas_path(), "faiss": faiss_path()}, make_job)
