@@ -27,6 +27,7 @@
 #include <nkernels/cpp/quantize.hpp>
 #include <nkernels/cpp/region.hpp>
 #include <nkernels/cpp/rope.hpp>
+#include <nkernels/cpp/scorer.hpp>
 #include <nkernels/cpp/search.hpp>
 #include <nkernels/cpp/sort.hpp>
 #include <nkernels/cpp/strided_cache.hpp>

@@ -138,6 +138,26 @@ TEST_CASE("candidates, merging and MaxSim") {
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, maxsim_into(points, {0, 1}, pack, {0, 3}, Matrix<f32>(1, 2)));
 }
 
+TEST_CASE("a scorer measures lists of rows, pairs and batches") {
+    const std::array<f32, 4> rows = {3, 4, 6, 8};
+    const std::array<f32, 2> origin = {0, 0};
+    std::array<i64, 2> ids = {1, 0};
+    std::array<f32, 2> values{};
+    const Scorer scorer(metric::euclidean, View(rows, 2, 2));
+    scorer.rows(origin.data(), ids.data(), ids.size(), values.data());
+    CHECK(values == std::array<f32, 2>{10, 5});
+    CHECK(scorer.pair(&rows[2], rows.data()) == 5);
+    CHECK(numbers(score_candidates<f32>(metric::euclidean, View(origin, 1, 2), View(rows, 2, 2), View(ids, 1, 2),
+                                        Flag::along_rows)) == Numbers{10, 5});
+
+    const auto halves = convert<f16>(View(rows, 2, 2));
+    CHECK(Scorer<NK_METRIC_DOT, f16, f32>(metric::dot, halves.view()).pair(rows.data(), halves.view().data()) == 25);
+    static_assert(std::is_same_v<Scorer<NK_METRIC_HAMMING, u1>::Value, u32>);
+    ids[1] = 2;
+    CHECK_STATUS(NK_ERROR_OUT_OF_RANGE, scorer.rows(origin.data(), ids.data(), ids.size(), values.data()));
+    CHECK_STATUS(NK_ERROR_NOT_CONTIGUOUS, Scorer(metric::dot, View(rows, 2, 2).transposed()));
+}
+
 TEST_CASE("an error has the library's status and message") {
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, dots(points, points.transposed()));
     try {

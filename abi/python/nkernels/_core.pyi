@@ -159,6 +159,7 @@ def score(
     *,
     dtype: object = None,
     out: _Out = None,
+    along_rows: _Flag = False,
     compensated: _Flag = False,
     signed_bits: _Flag = False,
     threads: int | None = None,

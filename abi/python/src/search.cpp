@@ -46,11 +46,14 @@ nb::tuple search(nb::handle q, nb::handle p, nb::handle k, nb::handle metric, nb
 }
 
 nb::object score(nb::handle q, nb::handle p, nb::handle candidates, nb::handle metric_name, nb::handle dtype,
-                 nb::handle out, nb::handle compensated, nb::handle signed_bits, Threads threads, nb::handle progress) {
+                 nb::handle out, nb::handle along_rows, nb::handle compensated, nb::handle signed_bits, Threads threads,
+                 nb::handle progress) {
     const nk_metric_t metric = read_metric(metric_name);
-    Call call(threads, kernel_flags(compensated, signed_bits), progress);
+    const nk_flags_t scorer_flag = read_flag(along_rows, "along_rows") ? NK_FLAG_ALONG_ROWS : 0;
+    Call call(threads, kernel_flags(compensated, signed_bits) | scorer_flag, progress);
     Result values(out, dtype);
-    Factors factors(q, "q", p, "p", metric, values.wanted(), call.flags(), threads);
+    Factors factors(q, "q", p, "p", metric, scorer_flag != 0 ? NK_TYPE_F32 : values.wanted(), call.flags(), threads);
+    if (scorer_flag != 0 && factors.result == NK_TYPE_F64) factors.result = NK_TYPE_F32;
     Operand ids = read_integers(candidates, "candidates");
     if (ids.is_vector && !factors.left.is_vector) {
         const nb::tuple shape = nb::make_tuple(factors.left.matrix.rows, ids.matrix.columns);
@@ -139,12 +142,17 @@ mask: True for the rows to consider, [rows] for all queries or [queries, rows]. 
 id_base: the id of the first row of p.
 The other arguments are those of cdist.)");
     module.def("score", score, "q"_a.none(), "p"_a.none(), "candidates"_a.none(), "metric"_a.none() = "cosine",
-               nb::kw_only(), "dtype"_a = none, "out"_a = none, "compensated"_a = false, "signed_bits"_a = false,
-               "threads"_a = none, "progress"_a = none,
+               nb::kw_only(), "dtype"_a = none, "out"_a = none, "along_rows"_a = false, "compensated"_a = false,
+               "signed_bits"_a = false, "threads"_a = none, "progress"_a = none,
                R"(The metric between query i and row candidates[i, j] of p, for every i and j.
 
 1-D candidates serve every query. A candidate of -1 gives the worst value. A plain array is
-faster here than a pack. The other arguments are those of cdist.)");
+faster here than a pack.
+
+along_rows: sum along each row, which is faster. Floats are then f32, and may differ from
+    cdist's in their last bits. q and p must have adjacent elements in each row, and both be
+    f32, bf16, f16, i8, u8 or u1; q may also be f32 against bf16 or f16.
+The other arguments are those of cdist.)");
     module.def("merge", merge, "results"_a.none(), "k"_a.none() = 10, "metric"_a.none() = unstated_metric(),
                nb::kw_only(), "threads"_a = none,
                R"(The best k for each query among several searches' (values, ids), as (values, ids).

@@ -131,6 +131,11 @@ impl<'a> Options<'a> {
         self.flag(sys::NK_FLAG_GRID_OF_PARTS)
     }
 
+    /// Scores candidates as a [`Scorer`](crate::Scorer) does: faster, but floats may differ in their last bits.
+    pub fn along_rows(self) -> Self {
+        self.flag(sys::NK_FLAG_ALONG_ROWS)
+    }
+
     /// Sorts the largest element first.
     pub fn descending(self) -> Self {
         self.flag(sys::NK_FLAG_DESCENDING)

@@ -14,6 +14,7 @@ mod products;
 mod q_matmul;
 mod reference;
 mod rope;
+mod scorer;
 mod search;
 mod tensors;
 mod tiles;
