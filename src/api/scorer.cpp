@@ -112,6 +112,7 @@ Status make_scoring(nk_metric_t metric, nk_type_t query_type, const char *query_
     const ConstGrid &grid = vectors.grid;
     const size_t row_bytes = bytes_of(vectors.type, vectors.columns);
     const size_t last = larger(1, vectors.rows) - 1;
+    const size_t extent = last * magnitude(grid.row_stride) + row_bytes;
     scoring = {.functions = metric == NK_METRIC_DOT ? kernel->products : distances,
                .vectors = grid.data,
                .stride = grid.row_stride,
@@ -120,7 +121,8 @@ Status make_scoring(nk_metric_t metric, nk_type_t query_type, const char *query_
                .query_bytes = bytes_of(query_type, vectors.columns),
                .row_bytes = row_bytes,
                .lowest = grid.row_stride < 0 ? grid.at(last, 0).data : grid.data,
-               .extent = last * magnitude(grid.row_stride) + row_bytes,
+               .extent = extent,
+               .outgrows_cache = extent > kernel_table().tuning.level2_bytes,
                .metric = metric,
                .worst = static_cast<uint32_t>(search::Ranking(metric, result).spare())};
     return NK_SUCCESS;

@@ -30,6 +30,7 @@ struct [[gnu::may_alias]] Scoring {
     size_t row_bytes;
     const Byte *lowest; // the row at the lowest address, and the bytes from there to the end of the highest
     size_t extent;
+    bool outgrows_cache; // the second-level one; rows that fit there are not worth prefetching
     nk_metric_t metric;
     uint32_t worst; // the bits of the value for the id -1
 };

@@ -1,9 +1,10 @@
 // One query against scattered rows, as in a graph index or in reranking. A subject ends in where the rows come from:
-// the first-level cache, the second, or memory.
+// the first-level cache, the second, or memory. "hot" rows are in the second level too, but belong to a large matrix.
 //
 //     scorer/      nk_score_rows: f32 against FAISS's distances of four rows at a time, and other types against our f32
 //     pair/        nk_score_pair, against a loop that is inlined into its caller
-//     candidates/  nk_score_candidates, with the bits of nk_distances, against the same calls of FAISS
+//     candidates/  nk_score_candidates, with the bits of nk_distances: f32 against the same calls of FAISS, and
+//                  other types against NK_FLAG_ALONG_ROWS
 #include "families.hpp"
 #include "plain_loop.hpp"
 #include "product.hpp"
@@ -27,6 +28,7 @@ struct Metric {
 struct Source {
     std::string name;
     size_t bytes;
+    size_t share = 1; // the ids come from the first one in so many of the rows
 };
 
 /// Rows that fill a source, and lists of random ids that are handed out in turn.
@@ -34,14 +36,14 @@ class Scattered {
   public:
     Scattered(nk_type_t type, size_t depth, const Source &source)
         : vectors_(type, std::max<size_t>(4, 8 * source.bytes / (depth * nk_type_bits(type))), depth),
-          ids_(std::max<size_t>(1 << 12, 4 * vectors_.view().rows)) {
+          ids_(std::max<size_t>(1 << 12, 4 * view().rows / source.share)) {
         // Copies of a few random rows are as good for timing, and far quicker to make.
         const Matrix some = Matrix::random(type, 251, depth, 2);
         const Buffer &all = vectors_.bytes();
         for (size_t at = 0; at < all.size(); at += some.bytes().size())
             std::memcpy(all.data() + at, some.bytes().data(), std::min(some.bytes().size(), all.size() - at));
         std::mt19937_64 random(3); // NOLINT(bugprone-random-generator-seed): every run is to time the same lists
-        for (int64_t &id : ids_) id = static_cast<int64_t>(random() % vectors_.view().rows);
+        for (int64_t &id : ids_) id = static_cast<int64_t>(random() % (view().rows / source.share));
     }
 
     [[nodiscard]] const nk_matrix_t &view() const { return vectors_.view(); }
@@ -129,16 +131,21 @@ class Cases {
         const std::string types = nk_type_name(type_) + std::string(".") + nk_type_name(value_type);
         const std::string name = name_of("candidates", types, metric, shape);
         if (!session_.wants(name)) return;
-        const auto call = [&](const Matrix &queries, const int64_t *ids, const Matrix &values) {
-            const auto stride = static_cast<ptrdiff_t>(shape.columns * sizeof(int64_t));
-            const nk_matrix_t lists{ids, NK_TYPE_I64, NK_STORAGE_STRIDED, shape.rows, shape.columns, stride, 0, 0};
-            const nk_output_t output = values.output();
-            check(nk_score_candidates(metric.number, &queries.view(), &rows_->view(), &lists, &output, nullptr));
+        const auto with_flags = [&](nk_flags_t flags) {
+            nk_options_t options = session_.options(1);
+            options.flags = flags;
+            const auto call = [this, options, metric, shape](const Matrix &queries, const int64_t *ids, const Matrix &values) {
+                const auto stride = static_cast<ptrdiff_t>(shape.columns * sizeof(int64_t));
+                const nk_matrix_t lists{ids, NK_TYPE_I64, NK_STORAGE_STRIDED, shape.rows, shape.columns, stride, 0, 0};
+                const nk_output_t output = values.output();
+                check(nk_score_candidates(metric.number, &queries.view(), &rows_->view(), &lists, &output, &options));
+            };
+            return verified(metric.number, type_, value_type, shape, call);
         };
         session_.run({.name = name,
                       .operations = shape.operations(),
-                      .ours = verified(metric.number, type_, value_type, shape, call),
-                      .rival = type_ == NK_TYPE_F32 ? faiss(metric, shape) : std::nullopt});
+                      .ours = with_flags(0),
+                      .rival = type_ == NK_TYPE_F32 ? faiss(metric, shape) : Rival{"along rows", with_flags(NK_FLAG_ALONG_ROWS)}});
     }
 
   private:
@@ -186,8 +193,15 @@ class Cases {
     std::optional<Rival> faiss(const Metric &metric, const Shape &shape) {
         if (session_.worker() == nullptr || metric.faiss_symbol == nullptr) return std::nullopt;
         void *library = dlopen(session_.worker()->ask("faiss").c_str(), RTLD_NOW | RTLD_LOCAL);
-        void *symbol = library != nullptr ? dlsym(library, metric.faiss_symbol) : nullptr;
-        if (symbol == nullptr) throw std::runtime_error(dlerror());
+        const auto find = [library](const char *name) {
+            void *symbol = library != nullptr ? dlsym(library, name) : nullptr;
+            if (symbol == nullptr) throw std::runtime_error(dlerror());
+            return symbol;
+        };
+        // On our AVX2 path FAISS gets its own, which is SIMDLevel 1, although the CPU may have wider vectors.
+        if (std::string_view(nk_isa_name()) == "avx2")
+            reinterpret_cast<void (*)(int)>(find("_ZN5faiss10SIMDConfig9set_levelENS_9SIMDLevelE"))(1);
+        void *const symbol = find(metric.faiss_symbol);
         using Row = const float *;
         const auto four =
             reinterpret_cast<void (*)(Row, Row, Row, Row, Row, size_t, float &, float &, float &, float &)>(symbol);
@@ -220,21 +234,21 @@ void bench_scorer(Session &session) {
     const Metric angular{NK_METRIC_ANGULAR, "angular", nullptr};
     const Source level1{"level1", 16 << 10};
     const Source level2{"level2", 256 << 10};
+    const Source hot{"hot", 32 * level2.bytes, 32};
     const Source memory{"memory", session.settings().memory_bytes};
-    for (const Source &source : {level1, level2, memory}) {
+    for (const Source &source : {level1, level2, hot, memory}) {
+        const bool has_all_cases = source.name == level2.name || source.name == memory.name;
         for (const size_t depth : {128, 200, 384, 768}) {
             Cases cases(session, NK_TYPE_F32, depth, source);
             for (const Metric &metric : {euclidean, dot, angular}) cases.scorer(metric, NK_TYPE_F32);
-            if (source.name == level1.name) {
-                cases.pair();
-                continue;
-            }
+            if (source.name == level1.name) cases.pair();
+            if (!has_all_cases) continue;
             for (const Shape &shape : {Shape{1, neighbors, depth}, Shape{16, 100, depth}}) {
                 for (const Metric &metric : {euclidean, dot}) cases.candidates(metric, NK_TYPE_F32, shape);
                 cases.candidates(euclidean, NK_TYPE_F64, shape);
             }
         }
-        if (source.name == level1.name) continue;
+        if (!has_all_cases) continue;
         for (const nk_type_t type : {NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_I8, NK_TYPE_U8}) {
             Cases cases(session, type, 768, source);
             for (const Metric &metric : {euclidean, dot}) cases.scorer(metric, type);

@@ -39,7 +39,8 @@ constexpr const char *usage =
                   time PyTorch too: an interpreter that has it, and the path of worker_pytorch.py
 
 NK_ISA caps the instruction set of the library, of oneDNN and of the limits, but not that of the peers of --peers.
-With NK_ISA=avx2, tools/dev caps ggml and PyTorch too. On AArch64, oneDNN has no cap.
+With NK_ISA=avx2, FAISS's distances of scattered rows are capped too, and tools/dev caps ggml and PyTorch. On AArch64,
+oneDNN has no cap.
 )";
 
 struct Arguments {

@@ -77,6 +77,7 @@ constexpr Target targets[] = {
     {"sort, time / NumPy's default", "sort/f32-sort-default/.*/t1", time_ratio, 2},
 
     {"scorer in cache / FAISS's four at a time", "scorer/f32-[a-z]*-(level1|level2)/.*", speed_ratio, 1},
+    {"scorer on the cached rows of a large matrix / FAISS's", "scorer/f32-[a-z]*-hot/.*", speed_ratio, 1},
     {"scorer from memory / FAISS's four at a time", "scorer/f32-[a-z]*-memory/.*", speed_ratio, 1.2},
     {"one pair of 128, time / an inlined loop's", "pair/f32/1x1x128/.*", time_ratio, 1.5},
     {"candidates from memory, time / FAISS's", "candidates/f32.f32-[a-z]*-memory/.*", time_ratio, 1.4},

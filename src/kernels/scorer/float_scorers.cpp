@@ -35,7 +35,7 @@ struct FloatArithmetic {
     NK_INLINE static Operand read_row(const Byte *bytes) { return read<row>(bytes); }
 
     NK_INLINE static void add_product(Sum &sum, Operand a, Operand b) {
-        sum = {multiply_add(a.first, b.first, sum.first), multiply_add(a.second, b.second, sum.second)};
+        sum = {fused_multiply_add(a.first, b.first, sum.first), fused_multiply_add(a.second, b.second, sum.second)};
     }
     NK_INLINE static void add_squared_difference(Sum &sum, Operand a, Operand b) {
         const Operand difference{a.first - b.first, a.second - b.second};

@@ -137,35 +137,36 @@ class Scorer {
   public:
     static bool score_rows(const Scoring &scoring, const Byte *query, const Byte *ids, size_t count, Byte *values) {
         if (!are_rows(ids, count, scoring.rows)) return false;
-        const auto row_at = [&](size_t index) {
-            return scoring.vectors + load<int64_t>(ids + index * sizeof(int64_t)) * scoring.stride;
-        };
-        const size_t second_line = smaller(line_bytes, scoring.row_bytes - 1);
-        // Unless it is inlined early, gcc drops a function that only prefetches, as having no effect.
-        const auto fetch = [&](size_t index) __attribute__((always_inline)) {
-            const auto row = reinterpret_cast<uintptr_t>(row_at(smaller(index, count - 1)));
-            prefetch_near(row);
-            prefetch_near(row + second_line);
-        };
-        for (size_t index = 0; index < smaller(rows_ahead, count); ++index) fetch(index);
-        size_t first = 0;
-        for (; first + height <= count; first += height) {
+        const size_t fetched = scoring.outgrows_cache ? count : 0;
+        for (size_t index = 0; index < smaller(rows_ahead, fetched); ++index) fetch_start(row_at(scoring, ids, index));
+        for (; count >= height; count -= height, ids += height * sizeof(int64_t), values += height * score_bytes) {
             const Byte *rows[height];
             NK_UNROLL
-            for (size_t row = 0; row < height; ++row) {
-                rows[row] = row_at(first + row);
-                if (first + rows_ahead < count) fetch(first + rows_ahead + row);
-            }
-            score(scoring, query, rows, values + first * score_bytes);
+            for (size_t row = 0; row < height; ++row) rows[row] = row_at(scoring, ids, row);
+            Sums<Arithmetic, height> sums;
+            if (scoring.outgrows_cache && count > height) {
+                const Byte *upcoming[height];
+                NK_UNROLL
+                for (size_t row = 0; row < height; ++row) {
+                    upcoming[row] = row_at(scoring, ids, smaller(rows_at_once + row, count - 1));
+                    fetch_start(row_at(scoring, ids, smaller(rows_ahead + row, count - 1)));
+                }
+                add_units<true>(scoring.depth, query, rows, upcoming, sums);
+            } else
+                add_units<false>(scoring.depth, query, rows, rows, sums);
+            finish(scoring, query, rows, sums, values);
         }
-        for (; first < count; ++first) score_pair(scoring, query, row_at(first), values + first * score_bytes);
+        for (size_t row = 0; row < count; ++row)
+            score_pair(scoring, query, row_at(scoring, ids, row), values + row * score_bytes);
         return true;
     }
 
     [[gnu::noinline]] static nk_status_t score_pair(const Scoring &scoring, const Byte *query, const Byte *row,
                                                     Byte *value) {
         const Byte *const rows[] = {row};
-        score(scoring, query, rows, value);
+        Sums<Arithmetic, 1> sums;
+        add_units<false>(scoring.depth, query, rows, rows, sums);
+        finish(scoring, query, rows, sums, value);
         return NK_SUCCESS;
     }
 
@@ -175,10 +176,10 @@ class Scorer {
     static constexpr size_t query_unit_bytes = bytes_of(Arithmetic::query_type, unit);
     static constexpr size_t row_unit_bytes = bytes_of(Arithmetic::row_type, unit);
 
-    // The first two lines of a row are prefetched this many rows ahead. That starts the walk of the page tables and the
-    // hardware's own prefetcher. On Zen 5, 16 rows ahead are up to a tenth slower. Prefetching whole rows is no faster
-    // from memory, and a quarter slower for rows that are in cache.
-    static constexpr size_t rows_ahead = 8;
+    // Rows are prefetched in two steps. The first two lines are asked for this many rows ahead, which starts the walk of
+    // the page tables. On Zen 5, twice as far is up to a tenth slower. The rest are asked for while the four rows before
+    // them are summed; without that, kernels with more arithmetic than f32's take half as long again.
+    static constexpr size_t rows_ahead = 2 * rows_at_once;
 
     // An id is a row unless it is negative, or the last row's number minus it is.
     NK_INLINE static bool are_rows(const Byte *ids, size_t count, size_t rows) {
@@ -187,24 +188,45 @@ class Scorer {
         return !any_sign(as<I8>(signs & uint64_t{1} << 63));
     }
 
-    template <size_t count>
-    NK_INLINE static void score(const Scoring &scoring, const Byte *query, const Byte *const (&rows)[count],
-                                Byte *values) {
-        constexpr size_t widening = query_unit_bytes / row_unit_bytes;
-        Sums<Arithmetic, count> sums;
-        const size_t whole = scoring.depth / unit * row_unit_bytes;
-        for (size_t at = 0; at < whole; at += row_unit_bytes) {
-            const auto left = Arithmetic::read_query(query + widening * at);
+    NK_INLINE static const Byte *row_at(const Scoring &scoring, const Byte *ids, size_t index) {
+        return scoring.vectors + load<int64_t>(ids + index * sizeof(int64_t)) * scoring.stride;
+    }
+
+    NK_INLINE static void fetch_start(const Byte *row) {
+        prefetch_near(reinterpret_cast<uintptr_t>(row));
+        prefetch_near(reinterpret_cast<uintptr_t>(row) + line_bytes);
+    }
+
+    // Adds all the whole units of the rows. If it `fetches`, it prefetches the same units of the upcoming rows.
+    template <bool fetches, size_t count>
+    NK_INLINE static void add_units(size_t depth, const Byte *query, const Byte *const (&rows)[count],
+                                    const Byte *const (&upcoming)[count], Sums<Arithmetic, count> &sums) {
+        for (size_t at = 0; at < depth / unit * row_unit_bytes; at += row_unit_bytes) {
+            const auto left = Arithmetic::read_query(query + at * (query_unit_bytes / row_unit_bytes));
             NK_UNROLL
-            for (size_t row = 0; row < count; ++row) sums.add(row, left, Arithmetic::read_row(rows[row] + at));
+            for (size_t row = 0; row < count; ++row) {
+                if constexpr (fetches) {
+                    const auto line = reinterpret_cast<uintptr_t>(opaque(upcoming[row] + at));
+                    prefetch_near(line);
+                    if constexpr (row_unit_bytes > line_bytes) prefetch_near(line + line_bytes);
+                }
+                sums.add(row, left, Arithmetic::read_row(rows[row] + at));
+            }
         }
+    }
+
+    // Adds what follows the whole units, and writes the values.
+    template <size_t count>
+    NK_INLINE static void finish(const Scoring &scoring, const Byte *query, const Byte *const (&rows)[count],
+                                 Sums<Arithmetic, count> &sums, Byte *values) {
         if (const size_t rest = scoring.depth % unit; __builtin_expect(rest != 0, 0)) {
             using QueryTail = Tail<Arithmetic::query_type, query_unit_bytes>;
             using RowTail = Tail<Arithmetic::row_type, row_unit_bytes>;
-            const auto left = Arithmetic::read_query(QueryTail(query + widening * whole, rest).data());
+            const size_t units = scoring.depth / unit;
+            const auto left = Arithmetic::read_query(QueryTail(query + units * query_unit_bytes, rest).data());
             NK_UNROLL
             for (size_t row = 0; row < count; ++row)
-                sums.add(row, left, Arithmetic::read_row(RowTail(rows[row] + whole, rest).data()));
+                sums.add(row, left, Arithmetic::read_row(RowTail(rows[row] + units * row_unit_bytes, rest).data()));
         }
         const Scores scores = sums.finish(scoring.metric);
         const U32 bits = scores.bits;
