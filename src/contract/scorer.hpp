@@ -55,7 +55,8 @@ struct OrderedDots {
     double *norms; // null if they are not wanted
 };
 
-// Such a kernel prefetches this far ahead in each row. So its caller should prefetch as much of the first rows.
+// Such a kernel prefetches this far ahead in each of 16 rows, or further in fewer, which keeps 4 KiB in flight. On Zen
+// 5 half of that is slower and more is no faster. Its caller should prefetch as much of the first rows.
 inline constexpr size_t ordered_lead_bytes = 256;
 
 // A list of these ends with one without types.

@@ -134,7 +134,8 @@ class Cases {
         const auto with_flags = [&](nk_flags_t flags) {
             nk_options_t options = session_.options(1);
             options.flags = flags;
-            const auto call = [this, options, metric, shape](const Matrix &queries, const int64_t *ids, const Matrix &values) {
+            const auto call = [this, options, metric, shape](const Matrix &queries, const int64_t *ids,
+                                                             const Matrix &values) {
                 const auto stride = static_cast<ptrdiff_t>(shape.columns * sizeof(int64_t));
                 const nk_matrix_t lists{ids, NK_TYPE_I64, NK_STORAGE_STRIDED, shape.rows, shape.columns, stride, 0, 0};
                 const nk_output_t output = values.output();
@@ -145,7 +146,8 @@ class Cases {
         session_.run({.name = name,
                       .operations = shape.operations(),
                       .ours = with_flags(0),
-                      .rival = type_ == NK_TYPE_F32 ? faiss(metric, shape) : Rival{"along rows", with_flags(NK_FLAG_ALONG_ROWS)}});
+                      .rival = type_ == NK_TYPE_F32 ? faiss(metric, shape)
+                                                    : Rival{"along rows", with_flags(NK_FLAG_ALONG_ROWS)}});
     }
 
   private:

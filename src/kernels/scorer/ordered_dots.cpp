@@ -21,19 +21,12 @@ class OrderedTile {
     NK_INLINE void multiply(const OrderedDots &job, size_t first) {
         const Byte *const *const rows = job.rows + first;
         const size_t whole = round_down(job.depth, lanes);
-        const size_t row_bytes = bytes_of(type, job.depth);
         F32 columns[lanes];
 #pragma GCC unroll 1
         for (size_t index = 0; index < whole; index += lanes) {
-            // Near the end of these rows, the prefetches move on to the start of the next ones.
-            const size_t ahead = bytes_of(type, index) + smaller(ordered_lead_bytes, row_bytes);
-            const Byte *const *const upcoming = ahead < row_bytes ? rows : rows + lanes;
-            const size_t place = ahead < row_bytes ? ahead : ahead - row_bytes;
+            if (bytes_of(type, index) % line_bytes == 0) fetch(rows, bytes_of(type, index), bytes_of(type, job.depth));
             transpose_words(
-                [&](size_t row) __attribute__((always_inline)) {
-                    prefetch_near(reinterpret_cast<uintptr_t>(upcoming[row]) + place);
-                    return Codec<type>::read(opaque(rows)[row], index);
-                },
+                [&](size_t row) __attribute__((always_inline)) { return Codec<type>::read(opaque(rows)[row], index); },
                 columns);
             NK_UNROLL
             for (size_t step = 0; step < lanes; ++step)
@@ -45,6 +38,15 @@ class OrderedTile {
     }
 
   private:
+    // Prefetches a line of each row, some way beyond byte `at`. Near the end of the rows it moves on to the next ones.
+    NK_INLINE static void fetch(const Byte *const *rows, size_t at, size_t row_bytes) {
+        const size_t ahead = at + smaller(ordered_lead_bytes * panel_lanes / lanes, row_bytes);
+        const Byte *const *const upcoming = ahead < row_bytes ? rows : rows + lanes;
+        const size_t place = ahead < row_bytes ? ahead : ahead - row_bytes;
+        NK_UNROLL
+        for (size_t row = 0; row < lanes; ++row) prefetch_near(reinterpret_cast<uintptr_t>(upcoming[row]) + place);
+    }
+
     NK_INLINE void add(float query, F32 column) {
         if constexpr (sizeof(Real) == sizeof(float)) dots_[0] = multiply_add(splat<F32>(query), column, dots_[0]);
         NK_UNROLL

@@ -176,9 +176,9 @@ class Scorer {
     static constexpr size_t query_unit_bytes = bytes_of(Arithmetic::query_type, unit);
     static constexpr size_t row_unit_bytes = bytes_of(Arithmetic::row_type, unit);
 
-    // Rows are prefetched in two steps. The first two lines are asked for this many rows ahead, which starts the walk of
-    // the page tables. On Zen 5, twice as far is up to a tenth slower. The rest are asked for while the four rows before
-    // them are summed; without that, kernels with more arithmetic than f32's take half as long again.
+    // Rows are prefetched in two steps. The first two lines are asked for this many rows ahead, which starts the walk
+    // of the page tables. On Zen 5, twice as far is up to a tenth slower. The rest are asked for while the four rows
+    // before them are summed; without that, kernels with more arithmetic than f32's take half as long again.
     static constexpr size_t rows_ahead = 2 * rows_at_once;
 
     // An id is a row unless it is negative, or the last row's number minus it is.

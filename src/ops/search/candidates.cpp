@@ -19,7 +19,8 @@ const OrderedKernel *find_ordered_kernel(const dots::Product &product) {
     const nk_type_t left = product.kernel.left;
     const bool has_plain_engine =
         left == NK_TYPE_F32 || left == NK_TYPE_F16 || (left == NK_TYPE_BF16 && !product.table.has_bf16_engine());
-    if (!has_plain_engine || !product.right.has_plain_rows() || product.right.rows == 0 || product.depth() > dots::deepest_single_sum)
+    if (!has_plain_engine || !product.right.has_plain_rows() || product.right.rows == 0 ||
+        product.depth() > dots::deepest_single_sum)
         return nullptr;
     for (const OrderedKernel *kernel = product.table.ordered_dots; kernel->multiply != nullptr; ++kernel)
         if (kernel->row == product.kernel.right && kernel->result == product.kernel.result) return kernel;
@@ -31,31 +32,18 @@ const Byte *row_of(const Matrix &vectors, ConstGrid ids, size_t slot) {
     return vectors.grid.at(static_cast<size_t>(std::max<int64_t>(0, load<int64_t>(ids.at(0, slot).data))), 0).data;
 }
 
-// Prefetches the first `bytes` of some slots' rows. Unless it is inlined early, gcc drops it as having no effect.
-NK_INLINE void fetch_rows(const Matrix &vectors, ConstGrid ids, Range slots, size_t bytes) {
-    const size_t end = smaller(bytes, bytes_of(vectors.type, vectors.columns));
-    for (size_t at = 0; at < end; at += line_bytes)
-        for (size_t slot = slots.begin; slot < slots.end; ++slot) __builtin_prefetch(row_of(vectors, ids, slot) + at);
-}
-
-// The driver does not prefetch rows that it has to pack. So it gets a few at a time, while the next few are fetched.
-void multiply_packing(const dots::Plan &plan, const dots::Product &product, size_t query, Range slots,
-                      dots::Client &client, Worker &worker) {
-    const Matrix &vectors = *product.right.gathered_from;
-    const size_t step = vectors.has_plain_rows() ? 2 * panel_lanes : slots.size();
-    dots::Driver driver(product, plan, worker.scratch(), worker);
-    for (Range some{slots.begin, slots.begin}, next; some.begin < slots.end; some = next) {
-        next = slots.from(some.end, step);
-        if (vectors.has_plain_rows()) fetch_rows(vectors, product.right.ids, next, 4096);
-        driver.multiply({query, query + 1}, some, client);
-    }
+// Prefetches the start of the first slots' rows. Unless it is inlined early, gcc drops it as having no effect.
+NK_INLINE void fetch_first_rows(const Matrix &vectors, ConstGrid ids, Range slots) {
+    const size_t bytes = smaller(ordered_lead_bytes, bytes_of(vectors.type, vectors.columns));
+    for (size_t slot = slots.begin; slot < smaller(slots.end, slots.begin + panel_lanes); ++slot)
+        for (size_t at = 0; at < bytes; at += line_bytes) __builtin_prefetch(row_of(vectors, ids, slot) + at);
 }
 
 // Does what Driver::multiply does for one query against a gathered matrix. The worker's scratch holds the query as f32.
 void multiply_in_place(const OrderedKernel &kernel, const dots::Product &product, size_t query, Range slots,
                        dots::Client &client, Worker &worker) {
     const Matrix &gathered = product.right;
-    fetch_rows(*gathered.gathered_from, gathered.ids, slots.from(slots.begin, panel_lanes), ordered_lead_bytes);
+    fetch_first_rows(*gathered.gathered_from, gathered.ids, slots);
     const Byte *const floats =
         convert::row_as_f32(product.table, product.left, query, {0, product.depth()}, worker.scratch());
     client.open_rows({query, query + 1});
@@ -83,8 +71,8 @@ Status score_candidates(const dots::Product &product, nk_metric_t metric, const 
     const Range slots{0, values.columns};
     if (queries.empty() || slots.empty()) return NK_SUCCESS;
     const OrderedKernel *const ordered = find_ordered_kernel(product);
-    if (ordered != nullptr)
-        fetch_rows(product.right, candidates.grid.at(queries.begin, 0), slots.from(0, panel_lanes), ordered_lead_bytes);
+    // The first rows arrive while the call is planned.
+    if (ordered != nullptr) fetch_first_rows(product.right, candidates.grid.at(queries.begin, 0), slots);
     const Ranking ranking(metric, values.type);
 
     const auto product_with = [&](const Matrix &gathered) {
@@ -113,7 +101,8 @@ Status score_candidates(const dots::Product &product, nk_metric_t metric, const 
             if (ordered != nullptr)
                 multiply_in_place(*ordered, scoring, query, some, finisher.front(), worker);
             else if (product.right.rows != 0)
-                multiply_packing(*plan, scoring, query, some, finisher.front(), worker);
+                dots::Driver(scoring, *plan, worker.scratch(), worker)
+                    .multiply({query, query + 1}, some, finisher.front());
             for (size_t slot = some.begin; slot < some.end; ++slot)
                 if (load<int64_t>(gathered.ids.at(0, slot).data) < 0)
                     ranking.write(ranking.spare(), values.grid.at(query, slot).data);
