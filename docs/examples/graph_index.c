@@ -113,7 +113,9 @@ static void link_back(graph_t *graph, int layer, int32_t from, int32_t to) {
 graph_t *graph_build(const float *vectors, size_t rows, size_t depth) {
     graph_t *graph = allocate(1, sizeof *graph);
     *graph = (graph_t){.vectors = vectors, .depth = depth, .visits = allocate(rows, sizeof *graph->visits)};
-    const nk_matrix_t matrix = {vectors, NK_TYPE_F32, NK_STORAGE_STRIDED, rows, depth, depth * sizeof *vectors, 0, 0};
+    const ptrdiff_t stride = (ptrdiff_t)(depth * sizeof *vectors);
+    const nk_matrix_t matrix = {
+        .data = vectors, .type = NK_TYPE_F32, .rows = rows, .columns = depth, .row_stride = stride};
     require(nk_scorer_init(NK_METRIC_SQUARED_EUCLIDEAN, NK_TYPE_F32, &matrix, &graph->scorer));
     for (size_t count = rows; count > 0; count /= THINNING, ++graph->layers) {
         graph->layer_rows[graph->layers] = count;

@@ -9,8 +9,8 @@
  *     u1, u1                   all                      u32 for dots and Hamming, otherwise f32
  *
  * Sums go along the row, and Euclidean distances come from differences. On one CPU path a value's bits depend on its
- * two rows alone, but for floats may differ from those of nk_distances. Integer sums are exact, so for bytes and bits
- * the two calls agree.
+ * two rows alone, but for floats may differ from those of nk_distances. Integer sums are exact, so for bytes and
+ * bits the two calls agree.
  *
  * Unlike all other calls, nk_score_rows and nk_score_pair compute in the caller's floating-point mode, as a loop of the
  * caller's own would. To read that mode takes as long as to score a pair.
