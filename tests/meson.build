@@ -134,6 +134,7 @@ test_suite = static_library(
   'ops/routes_test.cpp',
   'ops/search/lists_test.cpp',
   'ops/search/radius_test.cpp',
+  'ops/search/scorer_test.cpp',
   'ops/search/scoring_test.cpp',
   'ops/sort/sort_test.cpp',
   'runtime/cancellation_test.cpp',

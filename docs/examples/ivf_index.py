@@ -69,7 +69,7 @@ class Index:
         """Estimates the distances in each query's nearest lists, and then ranks the best few by their true ones."""
         probed = nearest(queries, self.centroids, probes)
         _, candidates = nk.search_lists(queries, self.lists, probed, max(k, reranked), METRIC, self.ids)
-        distances = nk.score(queries, self.vectors, candidates, METRIC, dtype="f32")
+        distances = nk.score(queries, self.vectors, candidates, METRIC, along_rows=True)
         return nk.merge([(distances, candidates)], k, METRIC)
 
     def remove(self, ids: Ids) -> None:

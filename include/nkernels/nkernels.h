@@ -42,6 +42,7 @@
 #include <nkernels/pack.h>
 #include <nkernels/q_matmul.h>
 #include <nkernels/rope.h>
+#include <nkernels/scorer.h>
 #include <nkernels/search.h>
 #include <nkernels/search_lists.h>
 #include <nkernels/search_radius.h>

@@ -132,6 +132,10 @@ struct TransposeKernels {
 // dispatch/table.cpp merge two of these without naming the families.
 struct FamilyKernels {
     const struct AssignKernels *assign = nullptr;
+    const struct ScorerKernel *bit_scorers = nullptr; // three lists, since different extensions improve each
+    const struct ScorerKernel *byte_scorers = nullptr;
+    const struct ScorerKernel *float_scorers = nullptr;
+    const struct OrderedKernel *ordered_dots = nullptr;
     const struct BlasKernels *blas = nullptr; // for f64, then for f32
     const struct CompressedKernels *compressed = nullptr;
     const struct DistanceKernels *distances = nullptr;
