@@ -4,6 +4,7 @@
 #include <nkernels/cpp/attention.hpp>
 #include <nkernels/cpp/attention_pack.hpp>
 #include <nkernels/cpp/blas.hpp>
+#include <nkernels/cpp/compressed_pack.hpp>
 #include <nkernels/cpp/convert.hpp>
 #include <nkernels/cpp/distances.hpp>
 #include <nkernels/cpp/encoded_pack.hpp>
@@ -28,6 +29,8 @@
 #include <nkernels/cpp/region.hpp>
 #include <nkernels/cpp/rope.hpp>
 #include <nkernels/cpp/search.hpp>
+#include <nkernels/cpp/search_lists.hpp>
+#include <nkernels/cpp/search_radius.hpp>
 #include <nkernels/cpp/sort.hpp>
 #include <nkernels/cpp/strided_cache.hpp>
 #include <nkernels/cpp/tensor.hpp>

@@ -6,6 +6,7 @@
 #include <nkernels/nkernels.hpp>
 
 #include <array>
+#include <random>
 #include <vector>
 
 namespace wrapper_test {
@@ -24,6 +25,23 @@ Numbers numbers(const AnyMatrix &matrix) {
 template <class Operand>
 Numbers decoded(const Operand &operand) {
     return numbers(convert<f64>(operand));
+}
+
+// Whole numbers from -8 to 7, the same for the same seed.
+template <class T>
+Matrix<T> whole_numbers(unsigned seed, std::size_t rows, std::size_t columns) {
+    std::mt19937 random(seed);
+    Matrix<T> matrix(rows, columns);
+    for (T &element : matrix) element = static_cast<T>(static_cast<int>(random() % 16) - 8);
+    return matrix;
+}
+
+template <class T>
+double plain_dot(const Matrix<T> &left, std::size_t left_row, const Matrix<T> &right, std::size_t right_row) {
+    double sum = 0;
+    for (std::size_t column = 0; column < left.columns(); ++column)
+        sum += static_cast<double>(left(left_row, column) * right(right_row, column));
+    return sum;
 }
 
 template <class Action>

@@ -2,6 +2,8 @@
 wrapper_tests = static_library(
   'test-wrapper',
   'attention_test.cpp',
+  'compressed_test.cpp',
+  'index_test.cpp',
   'layout_test.cpp',
   'matmul_test.cpp',
   'operations_test.cpp',

@@ -1,22 +1,21 @@
 // An owned pack that grows like a vector, at a multiple of 64 bytes whatever its allocator gives.
 #pragma once
 
-#include <nkernels/cpp/pack_bytes.hpp>
+#include <nkernels/cpp/editable_pack.hpp>
 #include <nkernels/cpp/pack_view.hpp>
 #include <nkernels/cpp/region.hpp>
-
-#include <algorithm>
 
 namespace nkernels {
 
 // Copies, moves and allocators behave as for std::vector. A pack that was moved from has no rows, columns or bytes, and
 // operations on it throw. Views end with any change of capacity, and no other thread may use a pack during an edit.
+// editable_pack.hpp has its shape and its edits.
 template <class T, class Allocator = std::allocator<std::byte>>
-class Pack : public detail::PackBytes<Allocator> {
+class Pack : public detail::EditablePack<Allocator> {
     static_assert(is_element(type_id<T>) && !std::is_const_v<T>, "T is not an element type");
-    using Base = detail::PackBytes<Allocator>;
+    using Base = detail::EditablePack<Allocator>;
     using Lines = detail::Lines<Allocator>;
-    using Base::info, Base::lines_, Base::packed;
+    using Base::lines_, Base::packed;
 
   public:
     using value_type = T;
@@ -58,46 +57,8 @@ class Pack : public detail::PackBytes<Allocator> {
         return Pack(Base::copy_of(PackView<T>(data, bytes, options).descriptor().data, allocator));
     }
 
-    std::size_t rows() const { return info().rows; }
-    std::size_t columns() const { return info().depth; }
-    std::size_t capacity() const { return info().capacity; }
-
     PackView<T> view() const { return PackView<T>(packed()); }
     nk_matrix_t descriptor() const { return view().descriptor(); }
-
-    // Adds rows, converted to T, and at least doubles the capacity if they do not fit. They may be this pack's own.
-    template <class Source>
-    void append(const Source &source, const Options &options = {}) {
-        const nk_matrix_t added = source.descriptor();
-        const nk_packed_info_t old = info();
-        const bool fits = added.rows <= old.capacity - old.rows;
-        if (fits && added.data != packed()) return options.call(nk_packed_append, packed(), &added);
-        // The old bytes stay until the end, since they may be the source and the call may fail.
-        Lines grown = with_room(fits ? old.capacity : std::max(old.rows + added.rows, 2 * old.capacity));
-        options.call(nk_packed_append, grown.data(), &added);
-        lines_.swap(grown);
-    }
-
-    // Overwrites the rows from `first_row` on, which must all exist.
-    template <class Source>
-    void replace(std::size_t first_row, const Source &source, const Options &options = {}) {
-        const nk_matrix_t rows = source.descriptor();
-        options.call(nk_packed_replace, packed(), first_row, &rows);
-    }
-
-    // Removes a row by moving the last one into its place.
-    void swap_remove(std::size_t row) { check(nk_packed_swap_remove(packed(), row)); }
-
-    // Keeps the first `rows` rows, and the capacity.
-    void truncate(std::size_t rows) { check(nk_packed_truncate(packed(), rows)); }
-
-    void reserve(std::size_t rows) {
-        if (rows > capacity()) with_room(rows).swap(lines_);
-    }
-
-    void shrink_to_fit() {
-        if (rows() < capacity()) with_room(rows()).swap(lines_);
-    }
 
     friend void swap(Pack &left, Pack &right) noexcept { left.lines_.swap(right.lines_); }
 
@@ -114,14 +75,6 @@ class Pack : public detail::PackBytes<Allocator> {
         const std::size_t bytes = size_for(capacity, source.columns);
         detail::lines_for(bytes, this->get_allocator()).swap(lines_);
         options.call_whole(nk_pack, &source, type_id<T>, capacity, packed(), bytes);
-    }
-
-    // The same pack with another capacity.
-    Lines with_room(std::size_t capacity) const {
-        const std::size_t bytes = size_for(capacity, columns());
-        Lines target = detail::lines_for(bytes, this->get_allocator());
-        check(nk_packed_reserve(packed(), capacity, target.data(), bytes));
-        return target;
     }
 };
 

@@ -22,6 +22,8 @@ class PackView : public detail::RowRange<PackView<T>> {
         : PackView(detail::verified_pack(data, bytes, type_id<T>, options)) {
         if (detail::info_of(data).kind == NK_PACK_ENCODED)
             throw Error(NK_ERROR_TYPE_MISMATCH, "the bytes are an encoded pack, not a plain one");
+        if (detail::info_of(data).kind == NK_PACK_COMPRESSED)
+            throw Error(NK_ERROR_TYPE_MISMATCH, "the bytes are a compressed pack, not a plain one");
     }
 
   private:

@@ -30,18 +30,41 @@ nk_output_t ids_output(Ids &ids) {
     return ids.output();
 }
 
-inline nk_search_t search_descriptor(nk_metric_t id, const Scope &scope, std::size_t queries, std::size_t vectors) {
-    nk_search_t search{sizeof search, id, 0, scope.id_base, nullptr, 0};
-    if (!scope.filter) return search;
-    const View<const u1> &filter = *scope.filter;
-    require_length("a row of the filter", filter.columns(), vectors);
+// As Checked, for the searches, whose vectors may also be compressed.
+template <class Wanted, nk_metric_t Id, class Queries, class Vectors, class Element = ElementOf<Vectors>>
+struct Searched : Checked<Wanted, Id, Queries, Vectors> {};
+
+template <class Wanted, nk_metric_t Id, class Queries, class Vectors>
+struct Searched<Wanted, Id, Queries, Vectors, Compressed> {
+    using type = f32;
+    static_assert(is_element(type_id<ElementOf<Queries>>), "the queries do not have an element type");
+    static_assert(!std::is_void_v<Result<Id, f32, f32>>, "compressed vectors do not offer this metric");
+    static_assert(std::is_void_v<Wanted> || std::is_same_v<Wanted, f32>, "compressed vectors give f32");
+};
+
+template <nk_metric_t Id, class Queries, class Vectors, class Values>
+nk_output_t values_output(Values &values) {
+    static_assert(!std::is_void_v<typename Searched<ElementOf<Values>, Id, Queries, Vectors>::type>);
+    return values.output();
+}
+
+// Sets `filter` and `filter_stride` in an nk_search_t or an nk_lists_t, unless there is no bit to read.
+template <class Settings>
+void set_filter(Settings &settings, const View<const u1> &filter, std::size_t queries) {
     if (filter.rows() != 1) require_length("a column of the filter", filter.rows(), queries);
-    if (queries == 0 || vectors == 0) return search;
+    if (queries == 0 || filter.columns() == 0) return;
     if (filter.data() == nullptr) throw Error(NK_ERROR_NULL_POINTER, "the filter is null");
     if (filter.column_stride() != 1 || (filter.rows() > 1 && filter.row_stride() < 0))
         throw Error(NK_ERROR_STRIDE, "the filter's bytes must be adjacent, and its row stride not negative");
-    search.filter = &filter.data()->bits;
-    search.filter_stride = filter.rows() == 1 ? 0 : static_cast<std::size_t>(filter.row_stride());
+    settings.filter = &filter.data()->bits;
+    settings.filter_stride = filter.rows() == 1 ? 0 : static_cast<std::size_t>(filter.row_stride());
+}
+
+inline nk_search_t search_descriptor(nk_metric_t id, const Scope &scope, std::size_t queries, std::size_t vectors) {
+    nk_search_t search{sizeof search, id, 0, scope.id_base, nullptr, 0};
+    if (!scope.filter) return search;
+    require_length("a row of the filter", scope.filter->columns(), vectors);
+    set_filter(search, *scope.filter, queries);
     return search;
 }
 
@@ -51,7 +74,7 @@ void call_search(Function function, const Queries &queries, const Vectors &vecto
                  const Scope &scope, const Options &options) {
     const nk_matrix_t left = queries.descriptor(), right = vectors.descriptor();
     const nk_search_t search = search_descriptor(Id, scope, left.rows, right.rows);
-    const nk_output_t best = metric_output<Id, Queries, Vectors>(values), best_ids = ids_output(ids);
+    const nk_output_t best = values_output<Id, Queries, Vectors>(values), best_ids = ids_output(ids);
     options.call(function, &left, &right, &search, &best, &best_ids);
 }
 
@@ -75,7 +98,7 @@ void search_into(Metric<Id> /*metric*/, const Queries &queries, const Vectors &v
 template <class T = void, nk_metric_t Id, class Queries, class Vectors, class Allocator = DefaultAllocator>
 auto search(Metric<Id> measure, const Queries &queries, const Vectors &vectors, std::size_t k, const Scope &scope = {},
             const Options &options = {}, const Allocator &allocator = {}) {
-    using Value = typename detail::Checked<T, Id, Queries, Vectors>::type;
+    using Value = typename detail::Searched<T, Id, Queries, Vectors>::type;
     Neighbors<Value, Allocator> best{{queries.rows(), k, allocator}, {queries.rows(), k, allocator}};
     search_into(measure, queries, vectors, best.values, best.ids, scope, options);
     return best;

@@ -36,6 +36,9 @@ using i32 = nk_i32_t;                 // results, pivots and sorting
 using u32 = nk_u32_t;                 // results only
 using i64 = std::int64_t;             // ids, BLAS and sorting
 
+// Stands for the element type of compressed vectors, whose elements cannot be read, so that only searches take them.
+struct Compressed;
+
 namespace detail {
 
 // In the order of nk_type_t.

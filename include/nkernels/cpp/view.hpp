@@ -149,11 +149,17 @@ nk_output_t output_of(Output &output) {
     return output.output();
 }
 
-// The descriptor of an operand that settings keep, where a temporary owner would be gone before the call.
-template <bool (*Accepts)(nk_type_t), class Operand>
-nk_matrix_t borrowed(Operand &&operand) {
+// For an operand that is kept, where a temporary owner would be gone before the call.
+template <class Operand>
+constexpr void require_lasting() {
     static_assert(std::is_lvalue_reference_v<Operand> || std::is_trivially_copyable_v<Operand>,
                   "this operand is borrowed, so it cannot be a temporary that owns memory");
+}
+
+// The descriptor of an operand that settings keep.
+template <bool (*Accepts)(nk_type_t), class Operand>
+nk_matrix_t borrowed(Operand &&operand) {
+    require_lasting<Operand>();
     return input_of<Accepts>(operand);
 }
 
