@@ -67,13 +67,14 @@ statuses! {
     // end of generated lines
 }
 
-/// A failed call. Unless it was cancelled, or an item of a [`linalg`](crate::linalg) call failed, it has
-/// written nothing.
+/// A failed call. Unless it was cancelled, a radius search had too many matches, or an item of a
+/// [`linalg`](crate::linalg) call failed, it has written nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
     status: Status,
     message: String,
     pub(crate) misfit: Option<Misfit>,
+    pub(crate) matches_needed: Option<usize>,
 }
 
 impl Error {
@@ -91,6 +92,11 @@ impl Error {
     pub fn misfit(&self) -> Option<Misfit> {
         self.misfit
     }
+
+    /// The length that would do, if a radius search had more matches than its slice holds.
+    pub fn matches_needed(&self) -> Option<usize> {
+        self.matches_needed
+    }
 }
 
 impl fmt::Display for Error {
@@ -104,7 +110,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 pub(crate) fn fail<T>(status: Status, message: impl Into<String>) -> Result<T> {
-    Err(Error { status, message: message.into(), misfit: None })
+    Err(Error { status, message: message.into(), misfit: None, matches_needed: None })
 }
 
 /// The address of a list of which the library will read `needed` entries on trust, or null for no list.

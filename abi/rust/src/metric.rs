@@ -1,6 +1,6 @@
 //! Which pairs of element types each metric takes, and what it gives: the library's kernel table, in the type system.
 
-use crate::{element::*, private::Sealed, sys};
+use crate::{element::*, private::Sealed, sys, CompressedKind};
 
 /// Rows of `Self` have dot products with rows of `Right`.
 ///
@@ -85,7 +85,7 @@ pub trait Metric: Sealed + Copy {
 }
 
 /// A metric that compares rows of `Left` with rows of `Right`.
-pub trait Measures<Left: Element, Right: Element = Left>: Metric {
+pub trait Measures<Left: Element, Right = Left>: Metric {
     /// The type of its values.
     type Output: Score;
 }
@@ -137,5 +137,27 @@ impl<M: Metric> Metric for InF32<M> {
 }
 
 impl<M: Measures<f32>> Measures<f32> for InF32<M> {
+    type Output = f32;
+}
+
+/// A metric that a [`Search`](crate::Search) estimates against compressed vectors, in `f32` for queries of any type.
+/// Those take no other metric:
+/// ```compile_fail,E0277
+/// # use nkernels::*;
+/// fn nearest(queries: View<f32>, vectors: CompressedPackedRef) {
+///     Search::new(Euclidean).run(&queries, &vectors, 1, Options::new());
+/// }
+/// ```
+// A second `Measures` for `Dot` and the others would stop Rust from inferring the vectors' type from the queries'.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimated<M>(pub M);
+
+impl<M: Metric> Sealed for Estimated<M> {}
+
+impl<M: Metric> Metric for Estimated<M> {
+    const CODE: sys::nk_metric_t = M::CODE;
+}
+
+impl<M: Measures<f32>, Left: Element> Measures<Left, CompressedKind> for Estimated<M> {
     type Output = f32;
 }

@@ -46,13 +46,23 @@ impl<V: Score, A: Allocator> Neighbors<V, A> {
     }
 }
 
+/// Anything that a [`Search`] looks through: any [`Rows`], or a compressed pack or a range of one.
+pub trait Vectors: Describe {
+    /// The type of the elements, or [`CompressedKind`](crate::CompressedKind).
+    type Element;
+}
+
+impl<V: Rows> Vectors for V {
+    type Element = V::Element;
+}
+
 /// The settings of an exact search, which never holds the matrix of all distances.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Search<'a, M> {
     metric: std::marker::PhantomData<M>,
-    id_base: i64,
-    filter: Option<View<'a, U1x8>>,
+    pub(crate) id_base: i64,
+    pub(crate) filter: Option<View<'a, U1x8>>,
 }
 
 impl<'a, M: Metric> Search<'a, M> {
@@ -66,17 +76,17 @@ impl<'a, M: Metric> Search<'a, M> {
         Self { id_base, ..self }
     }
 
-    /// Keeps the rows whose bit is 1. The filter has a column for each row searched, and either one row that all
-    /// queries share or a row for each.
+    /// Keeps the rows whose bit is 1. The filter has a column for each row searched, or in a search of lists for each
+    /// id, and either one row that all queries share or a row for each.
     pub fn filter(self, filter: View<'a, U1x8>) -> Self {
         Self { filter: Some(filter), ..self }
     }
 
     /// The best `k` rows of `vectors` for each row of `queries`.
-    pub fn run<L: Element, R: Element>(
+    pub fn run<L: Element, R>(
         &self,
         queries: &impl Rows<Element = L>,
-        vectors: &impl Rows<Element = R>,
+        vectors: &impl Vectors<Element = R>,
         k: usize,
         options: Options,
     ) -> Result<Neighbors<M::Output>>
@@ -87,10 +97,10 @@ impl<'a, M: Metric> Search<'a, M> {
     }
 
     /// [`run`](Self::run) with the result in memory from `allocator`.
-    pub fn run_in<L: Element, R: Element, A: Allocator + Clone>(
+    pub fn run_in<L: Element, R, A: Allocator + Clone>(
         &self,
         queries: &impl Rows<Element = L>,
-        vectors: &impl Rows<Element = R>,
+        vectors: &impl Vectors<Element = R>,
         k: usize,
         options: Options,
         allocator: A,
@@ -104,10 +114,10 @@ impl<'a, M: Metric> Search<'a, M> {
     }
 
     /// [`run`](Self::run) into values and ids of `[queries, k]` each.
-    pub fn run_into<L: Element, R: Element>(
+    pub fn run_into<L: Element, R>(
         &self,
         queries: &impl Rows<Element = L>,
-        vectors: &impl Rows<Element = R>,
+        vectors: &impl Vectors<Element = R>,
         (values, ids): (ViewMut<M::Output>, ViewMut<i64>),
         options: Options,
     ) -> Result<()>
@@ -124,17 +134,17 @@ impl<'a, M: Metric> Search<'a, M> {
 
     /// The bytes of [`Options::workspace`] with which [`run_into`](Self::run_into), given the same arguments,
     /// allocates nothing.
-    pub fn workspace_size<L: Element, R: Element>(
+    pub fn workspace_size<L: Element, R>(
         &self,
         queries: &impl Rows<Element = L>,
-        vectors: &impl Rows<Element = R>,
+        vectors: &impl Vectors<Element = R>,
         (values, ids): (ViewMut<M::Output>, ViewMut<i64>),
         options: Options,
     ) -> Result<usize>
     where
         M: Measures<L, R>,
     {
-        let settings = self.settings(queries.shape().0, vectors.shape().0)?;
+        let settings = self.settings(queries.shape().0, vectors.describe().rows)?;
         let (values, ids, mut bytes) = (values.describe(), ids.describe(), 0);
         // SAFETY: as in `run_into`.
         options.call(|options| unsafe {
@@ -144,7 +154,8 @@ impl<'a, M: Metric> Search<'a, M> {
         Ok(bytes)
     }
 
-    fn settings(&self, queries: usize, vectors: usize) -> Result<sys::nk_search_t> {
+    /// Checks that the filter covers `queries` x `vectors`.
+    pub(crate) fn settings(&self, queries: usize, vectors: usize) -> Result<sys::nk_search_t> {
         let (filter, filter_stride) = match self.filter.map(|filter| filter.describe()) {
             None => (std::ptr::null(), 0),
             Some(sys::nk_matrix_t { rows, columns, .. }) if columns != vectors || (rows != 1 && rows != queries) => {

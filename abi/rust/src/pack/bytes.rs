@@ -70,11 +70,12 @@ impl<T: Element, S: Storage, K: Kind> Packed<T, S, K> {
         if pack.header().kind != K::CODE {
             return fail(
                 Status::TypeMismatch,
-                "bytes is another kind of pack: plain, encoded, KV and filter packs differ",
+                "bytes is another kind of pack: plain, compressed, encoded, KV and filter packs differ",
             );
         }
         match pack.header().r#type {
-            found if found == T::TYPE => Ok(pack),
+            // The header of a compressed pack has the type of its codes, which `T` does not name.
+            found if found == T::TYPE || K::CODE == sys::NK_PACK_COMPRESSED => Ok(pack),
             found => {
                 let message = format!("bytes is a pack of {}, not of {}", type_name(found), type_name(T::TYPE));
                 fail(Status::TypeMismatch, message)

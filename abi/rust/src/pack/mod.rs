@@ -5,6 +5,7 @@
 
 mod attention;
 mod bytes;
+mod compressed;
 mod create;
 mod edit;
 mod encoded;
@@ -14,6 +15,8 @@ mod storage;
 
 pub use attention::*;
 pub use bytes::Verify;
+pub use compressed::*;
+pub use edit::{EditableKind, RowMove};
 pub use encoded::*;
 pub use filters::*;
 pub use shared::{Appender, Reader};
@@ -27,7 +30,7 @@ use std::{fmt, marker::PhantomData, ops::RangeBounds};
 
 const VALID: &str = "a pack's header was checked when it was made";
 
-/// What a pack holds: [`MatrixKind`], [`AttentionKind`], [`EncodedKind`] or [`FilterKind`].
+/// What a pack holds: [`MatrixKind`], [`CompressedKind`], [`AttentionKind`], [`EncodedKind`] or [`FilterKind`].
 pub trait Kind: Sealed {
     /// The kind's number in the C ABI.
     const CODE: sys::nk_pack_kind_t;
@@ -46,7 +49,8 @@ impl Kind for MatrixKind {
 ///
 /// Name it as [`DotsPackedMatrix`], [`DotsPackedRef`] or [`DotsPackedMut`], or as [`AttentionPackedMatrix`],
 /// [`AttentionPackedRef`] or [`AttentionPackedMut`], or as [`EncodedPackedMatrix`], [`EncodedPackedRef`] or
-/// [`EncodedPackedMut`], or as [`FilterPackedMatrix`], [`FilterPackedRef`] or [`FilterPackedMut`].
+/// [`EncodedPackedMut`], or as [`FilterPackedMatrix`], [`FilterPackedRef`] or [`FilterPackedMut`], or as
+/// [`CompressedPackedMatrix`], [`CompressedPackedRef`] or [`CompressedPackedMut`].
 #[derive(Clone, Copy)]
 pub struct Packed<T, S, K = MatrixKind> {
     storage: S,
@@ -85,6 +89,13 @@ impl<T: Element, S: Storage> Packed<T, S> {
         Ok(bytes)
     }
 
+    /// Some of the rows, as an operand.
+    pub fn row_range(&self, rows: impl RangeBounds<usize>) -> Result<PackedRows<'_, T>> {
+        PackedRows(self.describe(), PhantomData).row_range(rows)
+    }
+}
+
+impl<T: Element, S: Storage, K: EditableKind> Packed<T, S, K> {
     /// The number of rows, and of elements in each.
     pub fn shape(&self) -> (usize, usize) {
         let header = self.header();
@@ -94,11 +105,6 @@ impl<T: Element, S: Storage> Packed<T, S> {
     /// The rows that there is room for.
     pub fn capacity(&self) -> usize {
         self.header().capacity
-    }
-
-    /// Some of the rows, as an operand.
-    pub fn row_range(&self, rows: impl RangeBounds<usize>) -> Result<PackedRows<'_, T>> {
-        PackedRows(self.describe(), PhantomData).row_range(rows)
     }
 }
 

@@ -3,8 +3,10 @@
 mod allocators;
 mod attention;
 mod callbacks;
+mod compressed;
 mod declarations;
 mod encoded;
+mod index;
 mod layers;
 mod layouts;
 mod matmul;
