@@ -35,7 +35,7 @@ Pairs pairs_of(const Neighbors<T> &best) {
     return pairs;
 }
 
-Pairs pairs_of(const std::vector<Match> &matches, std::size_t count) {
+Pairs pairs_of(const std::vector<RadiusMatch> &matches, std::size_t count) {
     Pairs pairs;
     for (std::size_t index = 0; index < count; ++index)
         pairs.emplace_back(matches.at(index).query, -matches.at(index).value, matches.at(index).id);
@@ -56,10 +56,10 @@ TEST_CASE("C++: a search of lists meets the probed rows, by their ids") {
     const Pack pack(rows);
     const std::vector<i64> ids = {50, 51, 52, 53, 54, 55, 56, 57, 58, 59}, probed = {2, 0, 2, 3, -1, 1, 2, -1};
     const View probes(probed, 2, 4);
-    const std::vector<List<i8>> lists = {List(pack.view().row_range(0, 10), ids),
-                                         List(pack.view().row_range(10, 10)),
-                                         List(pack.view().row_range(20, 10)),
-                                         {}};
+    const std::vector<InvertedList<i8>> lists = {InvertedList(pack.view().row_range(0, 10), ids),
+                                                 InvertedList(pack.view().row_range(10, 10)),
+                                                 InvertedList(pack.view().row_range(20, 10)),
+                                                 {}};
     const auto id_of = [](i64 query, i64 row, double /*dot*/) {
         if (row / 10 == 1 - query) return i64{-1};
         return row < 10 ? row + 50 : row;
@@ -72,7 +72,7 @@ TEST_CASE("C++: a search of lists meets the probed rows, by their ids") {
           sorted_pairs(queries, rows, kept));
 
     const std::array<i64, 2> outside = {0, 4};
-    CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, List(pack, ids));
+    CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, InvertedList(pack, ids));
     CHECK_STATUS(NK_ERROR_OUT_OF_RANGE, search_lists(metric::dot, queries, lists, View(outside, 2, 1), 1));
     for (const Matrix<u1> &narrow : {Matrix<u1>(1, 59), Matrix<u1>(1, 0)})
         CHECK_STATUS(NK_ERROR_OUT_OF_RANGE, search_lists(metric::dot, queries, lists, probes, 1, narrow.view()));
@@ -87,7 +87,7 @@ TEST_CASE("C++: a radius search fills a container, or says how many it needs") {
     const Pairs expected = sorted_pairs(
         queries, rows, [](i64 query, i64 row, double dot) { return dot >= 20 && row % 2 == query ? row + 100 : -1; });
     REQUIRE(expected.size() > 3);
-    std::vector<Match> matches(3);
+    std::vector<RadiusMatch> matches(3);
     try {
         search_radius_into(metric::dot, queries, rows, 20, matches, scope);
         FAIL("three matches were enough");
@@ -104,9 +104,9 @@ TEST_CASE("C++: a radius search of rows against themselves gives each pair once"
     const Matrix<i8> rows = whole_numbers<i8>(2, 200, 9);
     const Pairs expected =
         sorted_pairs(rows, rows, [](i64 query, i64 row, double dot) { return dot >= 20 && query < row ? row : -1; });
-    std::vector<Match> matches(expected.size() + 1), heard;
+    std::vector<RadiusMatch> matches(expected.size() + 1), heard;
     CHECK(pairs_of(matches, search_radius_symmetric_into(metric::dot, rows, 20, matches)) == expected);
-    const auto hear = [&heard](const Match &match) { heard.push_back(match); };
+    const auto hear = [&heard](const RadiusMatch &match) { heard.push_back(match); };
     Pairs found = pairs_of(heard, search_radius_symmetric_each(metric::dot, rows, 20, hear, {}, Pool(2)));
     std::sort(found.begin(), found.end());
     CHECK(found == expected);
@@ -116,9 +116,9 @@ TEST_CASE("C++: a radius callback can stop the search or throw") {
     const Matrix<f32> rows = whole_numbers<f32>(2, 300, 9);
     const Pool pool(2);
     int calls = 0;
-    const auto stop = [&calls](const Match & /*match*/) { return ++calls < 5; };
+    const auto stop = [&calls](const RadiusMatch & /*match*/) { return ++calls < 5; };
     CHECK_STATUS(NK_ERROR_CANCELLED, search_radius_each(metric::dot, rows, rows, 0, stop, {}, pool));
-    const auto raise = [&calls](const Match & /*match*/) { throw std::domain_error(std::to_string(++calls)); };
+    const auto raise = [&calls](const RadiusMatch & /*match*/) { throw std::domain_error(std::to_string(++calls)); };
     CHECK_THROWS_AS(search_radius_each<f32>(metric::dot, rows, rows, 0, raise, {}, pool), std::domain_error);
     CHECK(calls == 6);
 }
@@ -128,9 +128,9 @@ TEST_CASE("C++: lists and radius search give the estimates of a compressed pack"
     const CompressedPack pack(whole_numbers<f32>(2, 30, 40), {4});
     const Pairs expected = pairs_of(search(metric::dot, queries, pack, 30));
     REQUIRE(expected.size() == 60);
-    const std::array lists = {List(pack.view().row_range(0, 11)), List(pack.view().row_range(11, 19))};
+    const std::array lists = {InvertedList(pack.view().row_range(0, 11)), InvertedList(pack.view().row_range(11, 19))};
     const std::array<i64, 4> probes = {0, 1, 1, 0};
     CHECK(pairs_of(search_lists(metric::dot, queries, lists, View(probes, 2, 2), 30)) == expected);
-    std::vector<Match> matches(60);
+    std::vector<RadiusMatch> matches(60);
     CHECK(pairs_of(matches, search_radius_into(metric::dot, queries, pack, -1e9, matches)) == expected);
 }

@@ -10,7 +10,7 @@ use std::marker::PhantomData;
 /// ```compile_fail,E0502
 /// # use nkernels::*;
 /// fn shorten(pack: &mut DotsPackedMatrix<f32>) {
-///     let list = List::new(&*pack);
+///     let list = InvertedList::new(&*pack);
 ///     pack.clear();
 ///     drop(list);
 /// }
@@ -18,20 +18,20 @@ use std::marker::PhantomData;
 /// ```compile_fail,E0502
 /// # use nkernels::*;
 /// fn shorten(pack: &DotsPackedMatrix<f32>, ids: &mut Vec<i64>) {
-///     let list = List::with_ids(pack, ids);
+///     let list = InvertedList::with_ids(pack, ids);
 ///     ids.clear();
 ///     drop(list);
 /// }
 /// ```
 #[derive(Clone, Copy, Debug)]
 #[repr(transparent)]
-pub struct List<'a, R>(sys::nk_list_t, PhantomData<&'a [R]>);
+pub struct InvertedList<'a, R>(sys::nk_list_t, PhantomData<&'a [R]>);
 
 // SAFETY: a list stands for shared borrows of rows and ids that do not change.
-unsafe impl<R> Send for List<'_, R> {}
-unsafe impl<R> Sync for List<'_, R> {}
+unsafe impl<R> Send for InvertedList<'_, R> {}
+unsafe impl<R> Sync for InvertedList<'_, R> {}
 
-impl<'a, R> List<'a, R> {
+impl<'a, R> InvertedList<'a, R> {
     /// A row's id is its number in the whole pack, or in the view if it is strided.
     pub fn new(vectors: &'a impl Vectors<Element = R>) -> Self {
         Self(sys::nk_list_t { vectors: vectors.describe(), ids: std::ptr::null() }, PhantomData)
@@ -53,7 +53,7 @@ impl<M: Metric> Search<'_, M> {
     pub fn run_lists<L: Element, R>(
         &self,
         queries: &impl Rows<Element = L>,
-        lists: &[List<R>],
+        lists: &[InvertedList<R>],
         probes: &impl Rows<Element = i64>,
         k: usize,
         options: Options,
@@ -68,7 +68,7 @@ impl<M: Metric> Search<'_, M> {
     pub fn run_lists_in<L: Element, R, A: Allocator + Clone>(
         &self,
         queries: &impl Rows<Element = L>,
-        lists: &[List<R>],
+        lists: &[InvertedList<R>],
         probes: &impl Rows<Element = i64>,
         k: usize,
         options: Options,
@@ -85,7 +85,7 @@ impl<M: Metric> Search<'_, M> {
     pub fn run_lists_into<L: Element, R>(
         &self,
         queries: &impl Rows<Element = L>,
-        lists: &[List<R>],
+        lists: &[InvertedList<R>],
         probes: &impl Rows<Element = i64>,
         (values, ids): (ViewMut<M::Output>, ViewMut<i64>),
         options: Options,
@@ -108,8 +108,8 @@ impl<M: Metric> Search<'_, M> {
             filter_ids,
             filter_stride,
         };
-        // SAFETY: a `List` is an `nk_list_t` of borrowed rows with an id for each, the other descriptors are those of
-        // borrowed matrices, and the filter has `filter_ids` bits for each query.
+        // SAFETY: an `InvertedList` is an `nk_list_t` of borrowed rows with an id for each, the other descriptors
+        // are those of borrowed matrices, and the filter has `filter_ids` bits for each query.
         options.call(|options| unsafe {
             sys::nk_search_lists(&queries, &settings, &probes.describe(), &values.describe(), &ids.describe(), options)
         })

@@ -12,7 +12,7 @@ use std::ptr;
 /// A pair that a radius search found.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub struct Match {
+pub struct RadiusMatch {
     /// The row of the queries.
     pub query: i64,
     /// The id of the row of the vectors.
@@ -32,7 +32,7 @@ impl<M: Metric> Search<'_, M> {
         queries: &impl Rows<Element = L>,
         vectors: &impl Vectors<Element = R>,
         radius: f64,
-        matches: &mut [Match],
+        matches: &mut [RadiusMatch],
         options: Options,
     ) -> Result<usize>
     where
@@ -49,7 +49,7 @@ impl<M: Metric> Search<'_, M> {
         queries: &impl Rows<Element = L>,
         vectors: &impl Vectors<Element = R>,
         radius: f64,
-        mut each: impl FnMut(Match) -> ControlFlow<()> + Send,
+        mut each: impl FnMut(RadiusMatch) -> ControlFlow<()> + Send,
         options: Options,
     ) -> Result<usize>
     where
@@ -64,7 +64,7 @@ impl<M: Metric> Search<'_, M> {
         &self,
         vectors: &V,
         radius: f64,
-        matches: &mut [Match],
+        matches: &mut [RadiusMatch],
         options: Options,
     ) -> Result<usize>
     where
@@ -79,7 +79,7 @@ impl<M: Metric> Search<'_, M> {
         &self,
         vectors: &V,
         radius: f64,
-        mut each: impl FnMut(Match) -> ControlFlow<()> + Send,
+        mut each: impl FnMut(RadiusMatch) -> ControlFlow<()> + Send,
         options: Options,
     ) -> Result<usize>
     where
@@ -119,8 +119,8 @@ impl<M: Metric> Search<'_, M> {
                 wanted.sink_context = (sink.insert(Sink { each, panic: None }) as *mut Sink).cast();
             }
         }
-        // SAFETY: the descriptors are those of borrowed matrices, the filter covers them, a `Match` is laid out as an
-        // `nk_match_t`, and the slice or the sink outlives the call.
+        // SAFETY: the descriptors are those of borrowed matrices, the filter covers them, a `RadiusMatch` is laid out
+        // as an `nk_match_t`, and the slice or the sink outlives the call.
         let result = options.call(|options| unsafe {
             sys::nk_search_radius(address(&queries), &vectors, &search, &wanted, &mut count, options)
         });
@@ -135,11 +135,11 @@ impl<M: Metric> Search<'_, M> {
     }
 }
 
-type Each<'a> = &'a mut (dyn FnMut(Match) -> ControlFlow<()> + Send);
+type Each<'a> = &'a mut (dyn FnMut(RadiusMatch) -> ControlFlow<()> + Send);
 
 /// Where the matches go.
 enum Outlet<'a> {
-    Slice(&'a mut [Match]),
+    Slice(&'a mut [RadiusMatch]),
     Closure(Each<'a>),
 }
 

@@ -1,6 +1,6 @@
 // The search of an inverted file: each query meets only its own few lists of rows. search_lists.h gives the order.
 //
-// Keep a contiguous container of List, and search it many times: a call reads only the entries that are probed.
+// Keep a contiguous container of InvertedList, and search it many times: a call reads only the entries that are probed.
 #pragma once
 
 #include <nkernels/cpp/search.hpp>
@@ -10,23 +10,23 @@ namespace nkernels {
 
 // Borrows some rows of T, or Compressed ones, and their ids. Make it again after an edit of either.
 template <class T>
-class List {
+class InvertedList {
   public:
     using value_type = T;
 
     // A list without rows.
-    List() = default;
+    InvertedList() = default;
 
     // A row's id is its number in the whole pack, or in the view if it is strided.
     template <class Vectors, class = decltype(std::declval<const Vectors &>().descriptor())>
-    explicit List(Vectors &&vectors) : list_{vectors.descriptor(), nullptr} {
+    explicit InvertedList(Vectors &&vectors) : list_{vectors.descriptor(), nullptr} {
         detail::require_lasting<Vectors>();
         static_assert(std::is_same_v<ElementOf<Vectors>, T>, "the vectors do not have the list's element type");
     }
 
     // `ids` is a contiguous container of i64, with one for each row and none negative.
     template <class Vectors, class Ids>
-    List(Vectors &&vectors, Ids &&ids) : List(std::forward<Vectors>(vectors)) {
+    InvertedList(Vectors &&vectors, Ids &&ids) : InvertedList(std::forward<Vectors>(vectors)) {
         static_assert(std::is_lvalue_reference_v<Ids>, "a list borrows its ids, so they cannot be a temporary");
         detail::require_length("ids", std::size(ids), list_.vectors.rows);
         list_.ids = std::data(ids);
@@ -37,7 +37,7 @@ class List {
 };
 
 template <class Vectors, class... Ids>
-List(const Vectors &, const Ids &...) -> List<ElementOf<Vectors>>;
+InvertedList(const Vectors &, const Ids &...) -> InvertedList<ElementOf<Vectors>>;
 
 namespace detail {
 
@@ -45,9 +45,9 @@ template <class Lists>
 using ListOf = std::remove_const_t<Stored<const Lists>>;
 
 template <class T>
-nk_lists_t lists_descriptor(nk_metric_t id, const List<T> *lists, std::size_t count,
+nk_lists_t lists_descriptor(nk_metric_t id, const InvertedList<T> *lists, std::size_t count,
                             const std::optional<View<const u1>> &filter, std::size_t queries) {
-    static_assert(std::is_standard_layout_v<List<T>> && sizeof(List<T>) == sizeof(nk_list_t));
+    static_assert(std::is_standard_layout_v<InvertedList<T>> && sizeof(InvertedList<T>) == sizeof(nk_list_t));
     nk_lists_t settings{sizeof settings, id, 0, reinterpret_cast<const nk_list_t *>(lists), count, nullptr, 0, 0};
     if (!filter) return settings;
     // A filter without columns covers no id, whereas a null one would keep them all.

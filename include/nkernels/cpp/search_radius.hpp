@@ -9,7 +9,7 @@
 
 namespace nkernels {
 
-using Match = nk_match_t;
+using RadiusMatch = nk_match_t;
 
 // The container was too small. Its status is NK_ERROR_BUFFER_TOO_SMALL.
 class TooManyMatches : public Error {
@@ -35,7 +35,7 @@ class RadiusSearch {
           search_(search_descriptor(id, scope, queries.value_or(vectors).rows, vectors.rows)),
           radius_{sizeof radius_, radius, type, 0, nullptr, 0, nullptr, nullptr} {}
 
-    std::size_t into(Match *matches, std::size_t capacity, const Options &options) {
+    std::size_t into(RadiusMatch *matches, std::size_t capacity, const Options &options) {
         radius_.matches = matches;
         radius_.capacity = capacity;
         options.call([&](const nk_options_t *given) {
@@ -66,8 +66,8 @@ class RadiusSearch {
         Callback &callback;
         std::exception_ptr thrown;
 
-        static int32_t take(void *context, const Match *matches, std::size_t count) noexcept {
-            using Answer = std::invoke_result_t<Callback &, const Match &>;
+        static int32_t take(void *context, const RadiusMatch *matches, std::size_t count) noexcept {
+            using Answer = std::invoke_result_t<Callback &, const RadiusMatch &>;
             static_assert(std::is_void_v<Answer> || std::is_same_v<Answer, bool>, "a callback returns void or bool");
             auto &sink = *static_cast<Sink *>(context);
             try {
@@ -110,8 +110,8 @@ RadiusSearch symmetric_radius_search(const Vectors &vectors, double radius, cons
 
 } // namespace detail
 
-// Fills the start of `matches`, a contiguous container of Match, by query and then best first. Throws TooManyMatches
-// if they do not fit.
+// Fills the start of `matches`, a contiguous container of RadiusMatch, by query and then best first. Throws
+// TooManyMatches if they do not fit.
 template <class T = void, nk_metric_t Id, class Queries, class Vectors, class Matches>
 std::size_t search_radius_into(Metric<Id> /*metric*/, const Queries &queries, const Vectors &vectors, double radius,
                                Matches &&matches, const Scope &scope = {}, const Options &options = {}) {

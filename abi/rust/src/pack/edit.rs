@@ -54,8 +54,8 @@ impl<T: Element, S: StorageMut, K: EditableKind> Packed<T, S, K> {
         })
     }
 
-    /// Adds the rows of `source`, converted to `T` or compressed. A full pack doubles its capacity if it owns its bytes;
-    /// otherwise this fails until [`reserve`](Self::reserve) has made room.
+    /// Adds the rows of `source`, converted to `T` or compressed. A full pack doubles its capacity if it owns its
+    /// bytes; otherwise this fails until [`reserve`](Self::reserve) has made room.
     pub fn append(&mut self, source: &impl Rows<Element = impl Element>, options: Options) -> Result<()> {
         let (header, source) = (self.header(), source.describe());
         let needed = header.rows.saturating_add(source.rows);
