@@ -19,8 +19,9 @@ typedef struct nk_match_t {
     double value; /* which holds a value of any result type exactly */
 } nk_match_t;
 
-/* Takes some matches, in no particular order. It may be called on any of the executor's threads, but never on two at
- * once. Any result but 0 ends the search with NK_ERROR_CANCELLED.
+/* Takes one match or more, in no particular order. It may be called on any of the executor's threads, but never on two
+ * at once: the others wait, so it must not itself run or wait for that executor's tasks. Any result but 0 ends the search
+ * with NK_ERROR_CANCELLED, and the sink is not called again.
  */
 typedef int32_t (*nk_match_sink_t)(void *context, const nk_match_t *matches, size_t count);
 
@@ -44,7 +45,7 @@ typedef struct nk_radius_t {
  * row as the query, and only if the filter keeps both. Those vectors cannot be compressed.
  *
  * More matches than the capacity are NK_ERROR_BUFFER_TOO_SMALL. `count` is then the capacity that would do, and
- * `matches` holds some of them. So a capacity of 0 only counts.
+ * `matches` holds some of them. So a call with a capacity of 0 finds the room that a second call needs.
  *
  * Parts share out the queries, and each needs its own matches and count.
  */

@@ -113,7 +113,10 @@ const nk_matrix_t *read_optional(std::optional<Operand> &held, nb::handle given,
 }
 
 Operand read_integers(nb::handle given, const char *name) {
-    return {imported("nkernels._inputs", "integers")(given, name), NK_TYPE_I64, 0};
+    // The ids that one search gives are often passed to the next call, for one query at a time.
+    const bool is_int64 = PyArray_CheckExact(given.ptr()) && type_of_array(given) == NK_TYPE_I64 &&
+                          (PyArray_NDIM(as_array(given)) == 1 || PyArray_NDIM(as_array(given)) == 2);
+    return {is_int64 ? own(PyArray_NewCopy(as_array(given), NPY_CORDER)) : imported("nkernels._inputs", "integers")(given, name), NK_TYPE_I64, 0};
 }
 
 std::vector<int64_t> read_list(nb::handle given, const char *name) {

@@ -15,26 +15,27 @@ SINGLE_QUERIES = 200
 
 
 def faiss_searches(data: Collection) -> dict[str, Callable[[Any, int], Any]]:
-    """The compressed ones rerank 20 candidates as the example does, or 40 where 20 would cap their recall."""
+    """The compressed ones rerank 20 candidates as the example does. Product codes are too coarse for that, so with
+    them the candidates grow with the probes, up to 160."""
     depth = data.vectors.shape[1]
-    recipes = {
+    recipes: dict[str, tuple[str, Callable[[int], int] | None]] = {
         "FAISS IVF-Flat": (f"IVF{LISTS},Flat", None),
-        "FAISS RaBitQ, 4 bits": (f"RR,IVF{LISTS},RaBitQfs4,RFlat", 2),
-        "FAISS PQ fast scan": (f"IVF{LISTS},PQ{depth // 2}x4fs,RFlat", 4),
+        "FAISS RaBitQ, 4 bits": (f"RR,IVF{LISTS},RaBitQfs4,RFlat", lambda _: 2),
+        "FAISS PQ fast scan": (f"IVF{LISTS},PQ{depth // 2}x4fs,RFlat", lambda probes: min(2 + probes // 2, 16)),
     }
 
-    def search(index: Any, queries: Any, probes: int) -> Any:
+    def search(index: Any, factor: Callable[[int], int] | None, queries: Any, probes: int) -> Any:
+        if factor:
+            index.k_factor = factor(probes)
         faiss.extract_index_ivf(index).nprobe = probes
         return index.search(queries, K)[1]
 
     searches: dict[str, Callable[[Any, int], Any]] = {}
-    for name, (recipe, reranked) in recipes.items():
+    for name, (recipe, factor) in recipes.items():
         index = faiss.index_factory(depth, recipe)
         index.train(data.vectors)
         index.add(data.vectors)
-        if reranked:
-            index.k_factor = reranked
-        searches[name] = partial(search, index)
+        searches[name] = partial(search, index, factor)
     return searches
 
 
