@@ -30,9 +30,9 @@ nk_status_t nk_compressed_size(size_t bits, size_t capacity, size_t depth, size_
 /* Compresses the rows of `source`, with room for `capacity` rows (0 for just the source's). Writes every one of the
  * nk_compressed_size bytes; `bytes` is the buffer's size. Takes an executor and a progress callback.
  *
- * `center` is one finite row of the same depth, or null for the mean of the source's finite rows, which is zero if there
- * are none. The nearer it is to the rows and the queries, the better the estimates: give each list of an index its
- * centroid.
+ * `center` is one finite row of the same depth, or null for the mean of the source's finite rows, which is zero if
+ * there are none. The nearer it is to the rows and the queries, the better the estimates: give each list of an index
+ * its centroid.
  */
 nk_status_t nk_compress(const nk_matrix_t *source, size_t bits, const nk_matrix_t *center, size_t capacity,
                         void *packed, size_t bytes, const nk_options_t *options);

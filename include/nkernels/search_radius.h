@@ -20,8 +20,8 @@ typedef struct nk_match_t {
 } nk_match_t;
 
 /* Takes one match or more, in no particular order. It may be called on any of the executor's threads, but never on two
- * at once: the others wait, so it must not itself run or wait for that executor's tasks. Any result but 0 ends the search
- * with NK_ERROR_CANCELLED, and the sink is not called again.
+ * at once: the others wait, so it must not itself run or wait for that executor's tasks. Any result but 0 ends the
+ * search with NK_ERROR_CANCELLED, and the sink is not called again.
  */
 typedef int32_t (*nk_match_sink_t)(void *context, const nk_match_t *matches, size_t count);
 

@@ -13,8 +13,8 @@ Status plan(size_t bits, size_t rows, size_t depth, size_t capacity, pack::PackL
     if (bits != 1 && bits != 4 && bits != 8)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "bits is %zu, but must be 1, 4 or 8", bits);
     if (depth > deepest_compressed)
-        return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW, "the depth is %zu, but that of compressed vectors is at most %zu", depth,
-                       deepest_compressed);
+        return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW, "the depth is %zu, but that of compressed vectors is at most %zu",
+                       depth, deepest_compressed);
     if (capacity < rows)
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but source has %zu rows", capacity, rows);
     const nk_type_t type = bits == 1 ? NK_TYPE_U1 : bits == 4 ? NK_TYPE_U4 : NK_TYPE_U8;

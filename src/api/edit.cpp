@@ -27,7 +27,8 @@ Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, pack
 }
 
 Status write_rows(const Matrix &source, size_t first, const pack::PackLayout &layout, void *packed, const Call &call) {
-    return (layout.is_compressed ? compressed::write_rows : pack::write_rows)(kernel_table(), source, first, layout, static_cast<Byte *>(packed), call.execution);
+    return (layout.is_compressed ? compressed::write_rows : pack::write_rows)(
+        kernel_table(), source, first, layout, static_cast<Byte *>(packed), call.execution);
 }
 
 } // namespace
@@ -92,9 +93,9 @@ nk_status_t nk_packed_remove(void *packed, const int64_t *rows, size_t count, in
     Scratch copy;
     NK_TRY(copy.borrow(count * sizeof *rows));
     if (count != 0) std::memcpy(copy.data(), rows, count * sizeof *rows);
-    store(moved, pack::remove_rows(layout, {reinterpret_cast<int64_t *>(copy.data()), count},
-                                   static_cast<Byte *>(packed), reinterpret_cast<Byte *>(moved_from),
-                                   reinterpret_cast<Byte *>(moved_to)));
+    store(moved,
+          pack::remove_rows(layout, {reinterpret_cast<int64_t *>(copy.data()), count}, static_cast<Byte *>(packed),
+                            reinterpret_cast<Byte *>(moved_from), reinterpret_cast<Byte *>(moved_to)));
     return NK_SUCCESS;
 }
 

@@ -58,8 +58,8 @@ Status read_filter(const search::Filter &filter, size_t bits, size_t queries, co
     bytes = View(filter.bitmap, length);
     if (filter.bitmap == nullptr || filter.stride == 0 || queries <= 1) return NK_SUCCESS;
     if (filter.stride < length)
-        return NK_FAIL(NK_ERROR_STRIDE, "%s is %zu bytes, but a filter of %zu rows takes %zu", name, filter.stride, bits,
-                       length);
+        return NK_FAIL(NK_ERROR_STRIDE, "%s is %zu bytes, but a filter of %zu rows takes %zu", name, filter.stride,
+                       bits, length);
     if (!(Checked(queries) * filter.stride).fits())
         return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "%s, %zu bytes, overflows the filters' extent", name, filter.stride);
     bytes.along(queries, as_stride(filter.stride));

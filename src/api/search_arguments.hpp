@@ -25,7 +25,8 @@ Status find_search_kernel(nk_metric_t metric, const Matrix &queries, const searc
 Status read_filter(const search::Filter &filter, size_t bits, size_t queries, const char *name, View &bytes);
 
 // Checks the settings of a search of `rows` rows, and gives the bytes of its filters.
-Status read_search_settings(const nk_search_t *given, size_t queries, size_t rows, nk_search_t &settings, View &filters);
+Status read_search_settings(const nk_search_t *given, size_t queries, size_t rows, nk_search_t &settings,
+                            View &filters);
 
 // Reads the values and the ids of a call whose inputs may not tell the values' type.
 Status read_ranked_output(const nk_output_t *given, Output &values);

@@ -48,10 +48,12 @@ class CheckedLists final : public search::ListReader {
         const auto kind = [](const search::Vectors &some) { return some.are_compressed() ? "compressed" : "plain"; };
         if (vectors.matrix.type != first_.matrix.type || vectors.are_compressed() != first_.are_compressed())
             return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "vectors is %s %s, but that of lists[%zu] is %s %s", kind(vectors),
-                           type_label(vectors.matrix.type), first_number_, kind(first_), type_label(first_.matrix.type));
+                           type_label(vectors.matrix.type), first_number_, kind(first_),
+                           type_label(first_.matrix.type));
         if (vectors.are_compressed() &&
             std::memcmp(vectors.basis.signs(), first_.basis.signs(), Basis::sign_bytes(vectors.basis.depth)) != 0)
-            return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "vectors has another rotation than that of lists[%zu]", first_number_);
+            return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "vectors has another rotation than that of lists[%zu]",
+                           first_number_);
         return NK_SUCCESS;
     }
 
@@ -108,7 +110,8 @@ nk_status_t nk_search_lists(const nk_matrix_t *queries, const nk_lists_t *lists,
         NK_TRY(read_settings(lists, settings, "lists"));
         NK_TRY(require_metric(settings.metric));
         if (!(Checked(settings.count) * sizeof(nk_list_t)).fits())
-            return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "lists->count, %zu, overflows the extent of the lists", settings.count);
+            return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "lists->count, %zu, overflows the extent of the lists",
+                           settings.count);
         if (settings.count != 0) NK_TRY(require_pointer(settings.lists, "lists->lists"));
         const search::Filter filter{settings.filter, settings.filter_stride};
         NK_TRY(read_filter(filter, settings.filter_ids, left.rows, "lists->filter_stride", filters));

@@ -7,7 +7,8 @@
 //     Euclidean   -|c|^2 / 2  +  q . c
 //
 // Scores are summed in f32, or twice as fast in int16. For that, the directions have their mean taken out, and so do
-// Euclidean queries, which changes all of a query's scores alike. Then both are rounded, and what that loses is measured.
+// Euclidean queries, which changes all of a query's scores alike. Then both are rounded, and what that loses is
+// measured.
 #pragma once
 
 #include "contract/kernels.hpp"

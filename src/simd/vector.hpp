@@ -133,12 +133,12 @@ U8 count_bits(U8 bytes);                            // has.byte_popcount
 U32 add_byte_pairs(U8 bytes, U32 sums);             // likewise: into two 16-bit sums for each lane
 U32 count_bits(U32 words);                          // has.word_popcount
 template <int table>
-U32 ternary_logic(U32 a, U32 b, U32 c);            // has.ternary_logic: bit 4a + 2b + c of the table
-U32 multiply_add_small_quads(U8 a, I8 b, U32 sum); // has.byte_pairs: each pair of products must fit an int16
-U32 multiply_add_quads(U8 a, I8 b, U32 sum);       // has.int8_quads
+U32 ternary_logic(U32 a, U32 b, U32 c);              // has.ternary_logic: bit 4a + 2b + c of the table
+U32 multiply_add_small_quads(U8 a, I8 b, U32 sum);   // has.byte_pairs: each pair of products must fit an int16
+U32 multiply_add_quads(U8 a, I8 b, U32 sum);         // has.int8_quads
 U32 fused_multiply_add_pairs(I16 a, I16 b, U32 sum); // has.int16_pairs
-F32 multiply_add_bf16(U16 a, U16 b, F32 sum);      // has.bf16_pairs
-U32 multiply_add_quads(I8 a, I8 b, U32 sum);       // has.int8_quads and has.like_signs
+F32 multiply_add_bf16(U16 a, U16 b, F32 sum);        // has.bf16_pairs
+U32 multiply_add_quads(I8 a, I8 b, U32 sum);         // has.int8_quads and has.like_signs
 U32 multiply_add_quads(U8 a, U8 b, U32 sum);
 
 // has.masks. Each works on the lanes in which `tested` has any of `bits`; the second gives from - values there.

@@ -1,7 +1,6 @@
 // The jobs of a vector index. job_list.cpp has those of the other families.
 #include "runtime/jobs.hpp"
 
-
 namespace support {
 namespace {
 
@@ -29,7 +28,8 @@ void add_searches(Jobs &jobs, const std::string &form, const nk_matrix_t &querie
     const std::size_t bytes = capacity * sizeof(nk_match_t);
     jobs.add("radius" + form, executor, [=, matches = jobs.output_bytes(jobs.memory(bytes), bytes)](Options o) {
         const nk_search_t dots{sizeof dots, NK_METRIC_DOT, 0, 0, nullptr, 0};
-        const nk_radius_t radius{sizeof radius, 0, f32, 0, static_cast<nk_match_t *>(matches), capacity, nullptr, nullptr};
+        const nk_radius_t radius{sizeof radius, 0,       f32,    0, static_cast<nk_match_t *>(matches),
+                                 capacity,      nullptr, nullptr};
         std::size_t count = 0;
         return nk_search_radius(&queries, &vectors, &dots, &radius, &count, o);
     });

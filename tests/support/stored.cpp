@@ -193,7 +193,8 @@ std::size_t compressed_size(std::size_t bits, std::size_t capacity, std::size_t 
 Bytes compress(const Stored &source, std::size_t bits, const Stored *center, std::size_t capacity) {
     const nk_matrix_t *rows = source.input();
     const Buffer packed(compressed_size(bits, capacity != 0 ? capacity : rows->rows, rows->columns));
-    succeed(nk_compress(rows, bits, center != nullptr ? center->input() : nullptr, capacity, packed.data(), packed.size(), nullptr));
+    succeed(nk_compress(rows, bits, center != nullptr ? center->input() : nullptr, capacity, packed.data(),
+                        packed.size(), nullptr));
     return packed.read();
 }
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence, Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from types import ModuleType
 from typing import Any, Protocol, SupportsIndex, TypeAlias, final
 
@@ -114,7 +114,12 @@ class Pages:
 
 def pack(b: _Rows, dtype: object = None, capacity: int | None = None, *, threads: int | None = None) -> Pack: ...
 def compress(
-    x: _Rows, bits: SupportsIndex = 4, *, center: _Rows | None = None, capacity: int | None = None, threads: int | None = None
+    x: _Rows,
+    bits: SupportsIndex = 4,
+    *,
+    center: _Rows | None = None,
+    capacity: int | None = None,
+    threads: int | None = None,
 ) -> Pack: ...
 def dots(
     a: _Rows,

@@ -41,6 +41,13 @@ def warn_of_equal_shares(queries: int, segments: int) -> None:
     )
 
 
+def warn_of_repeated_ids() -> None:
+    _warn(
+        "without ids=, a row's id is its number in its own pack, so rows of different lists get the same ids. "
+        "Pass an array of ids for each list, or make the lists views of one pack"
+    )
+
+
 def warn_unless_distances(shards: list[tuple[NDArray[Any], NDArray[np.int64]]]) -> None:
     """For a merge without a metric, which keeps the smallest values. A search by dot product lists no rising values."""
     rises = falls = False

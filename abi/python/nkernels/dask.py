@@ -44,7 +44,13 @@ class ShardedPack:
     """
 
     def __init__(
-        self, shards: Any, dtype: object = None, *, bits: int | None = None, client: Client | None = None, threads: int | None = None
+        self,
+        shards: Any,
+        dtype: object = None,
+        *,
+        bits: int | None = None,
+        client: Client | None = None,
+        threads: int | None = None,
     ) -> None:
         if bits is not None and dtype is not None:
             raise ValueError("dtype is for plain shards and bits for compressed ones, so only one may be given")
@@ -98,7 +104,15 @@ class ShardedPack:
         return _core.merge(self._client.gather(searches), k, metric)
 
     def search_radius(
-        self, q: Any, radius: float, metric: str = "euclidean", *, limit: int = 10_000_000, mask: Any = None, id_base: int = 0, **options: Any
+        self,
+        q: Any,
+        radius: float,
+        metric: str = "euclidean",
+        *,
+        limit: int = 10_000_000,
+        mask: Any = None,
+        id_base: int = 0,
+        **options: Any,
     ) -> tuple[NDArray[np.int64], NDArray[Any], NDArray[np.int64]]:
         """What nkernels.search_radius gives for all the rows in one pack. The other arguments are those of search.
 
@@ -132,7 +146,13 @@ class ShardedPack:
 
 
 def _search_shard(
-    search: str, q: Any, shard: _core.Pack, arguments: tuple[Any, ...], mask: Codes | None, id_base: int, options: dict[str, Any]
+    search: str,
+    q: Any,
+    shard: _core.Pack,
+    arguments: tuple[Any, ...],
+    mask: Codes | None,
+    id_base: int,
+    options: dict[str, Any],
 ) -> Any:
     """The search comes by name, since a function of the extension cannot be pickled."""
     return getattr(_core, search)(q, shard, *arguments, mask=mask, id_base=id_base, **options)

@@ -26,7 +26,9 @@ class ProbedLists {
         if (!ids.is_none() && length_of(ids, "ids") != count)
             fail(PyExc_ValueError, "ids has %zu arrays, but there are %zu lists", nb::len(ids), count);
         std::unordered_set<int64_t> seen;
-        for (const int64_t number : std::span(static_cast<const int64_t *>(probes.matrix.data), probes.matrix.rows * probes.matrix.columns)) {
+        std::unordered_set<const void *> sources;
+        for (const int64_t number :
+             std::span(static_cast<const int64_t *>(probes.matrix.data), probes.matrix.rows * probes.matrix.columns)) {
             // The library refuses a number that is out of range.
             if (number < 0 || static_cast<size_t>(number) >= count || !seen.insert(number).second) continue;
             const std::string index = std::string(1, '[').append(std::to_string(number)).append("]");
@@ -39,10 +41,12 @@ class ProbedLists {
                 example_name = "lists" + index;
                 example_is_empty_ = is_empty;
             }
+            if (ids.is_none() && !is_empty) sources.insert(vectors.data);
             if (!ids.is_none())
                 descriptors[static_cast<size_t>(number)].ids =
                     read_ids(own(PySequence_GetItem(ids.ptr(), number)), index, is_empty ? 0 : vectors.rows, is_masked);
         }
+        repeats_ids = sources.size() > 1;
         // Without any rows to meet, the first list still tells the type of the values.
         if (!example.is_valid() && count != 0) example = own(PySequence_GetItem(lists.ptr(), 0));
         if (!example.is_valid() || (example_is_empty_ && !nb::isinstance<Pack>(example))) example = nb::borrow(q);
@@ -52,13 +56,14 @@ class ProbedLists {
     std::unique_ptr<nk_list_t[]> descriptors;
     nb::object example; // a list with the depth and the type of all that are probed
     std::string example_name = "lists[0]";
+    bool repeats_ids = false; // whether the rows of several packs are numbered by their places
 
   private:
     const int64_t *read_ids(const nb::object &given, const std::string &index, size_t rows, bool is_copied) {
         const bool is_plain = !is_copied && PyArray_CheckExact(given.ptr()) && type_of_array(given) == NK_TYPE_I64 &&
                               PyArray_NDIM(as_array(given)) == 1 && PyArray_IS_C_CONTIGUOUS(as_array(given));
-        const Operand &ids =
-            held_.emplace_back(is_plain ? Operand(given, NK_TYPE_I64, 0) : read_integers(given, ("ids" + index).c_str()));
+        const Operand &ids = held_.emplace_back(is_plain ? Operand(given, NK_TYPE_I64, 0)
+                                                         : read_integers(given, ("ids" + index).c_str()));
         if (!ids.is_vector || ids.matrix.columns != rows)
             fail(PyExc_ValueError, "ids%s has the shape %S, but lists%s has %zu rows", index.c_str(),
                  nb::getattr(ids.array, "shape").ptr(), index.c_str(), rows);
@@ -95,6 +100,7 @@ nb::tuple search_lists(nb::handle q, nb::handle lists, nb::handle probes, nb::ha
         return nk_search_lists(&factors.left.matrix, &settings, &numbers.matrix, best.values.output(),
                                best.ids.output(), options);
     });
+    if (probed.repeats_ids) imported("nkernels._traps", "warn_of_repeated_ids")();
     return best.finish();
 }
 
@@ -117,7 +123,8 @@ struct Matches {
     }
 
     // Fills in the offsets of the queries, and each one's values and ids in the order of a search.
-    nk_status_t sort_into(std::span<int64_t> offsets, double *values, int64_t *ids, nk_metric_t metric, const nk_options_t *options) {
+    nk_status_t sort_into(std::span<int64_t> offsets, double *values, int64_t *ids, nk_metric_t metric,
+                          const nk_options_t *options) {
         std::ranges::fill(offsets, 0);
         for (const nk_match_t &match : found) ++offsets[static_cast<size_t>(match.query)];
         std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
@@ -132,7 +139,8 @@ struct Matches {
             const int64_t first = offsets[query];
             const auto count = static_cast<size_t>(offsets[query + 1] - first);
             if (count < 2) continue;
-            for (size_t index = 0; index < count; ++index) found[index] = {0, (ids + first)[index], (values + first)[index]};
+            for (size_t index = 0; index < count; ++index)
+                found[index] = {0, (ids + first)[index], (values + first)[index]};
             const auto field = [&](const void *data, nk_type_t type) {
                 return nk_matrix_t{data, type, NK_STORAGE_STRIDED, 1, count, 0, sizeof(nk_match_t), 0};
             };
@@ -201,7 +209,8 @@ nb::tuple search_radius(nb::handle q, nb::handle vectors, nb::handle radius, nb:
         return matches.sort_into({offset_data, queries + 1}, value_data, id_data, settings.metric, options);
     });
     const npy_intp none = 0;
-    return nb::make_tuple(offsets, values.attr("astype")(new_array(reach.type, 1, &none).attr("dtype"), "copy"_a = false), ids);
+    return nb::make_tuple(offsets,
+                          values.attr("astype")(new_array(reach.type, 1, &none).attr("dtype"), "copy"_a = false), ids);
 }
 
 } // namespace

@@ -98,7 +98,8 @@ Operand::Operand(nb::handle given, const char *name, nk_type_t partner, nb::hand
 
 void Operand::repeat_for(const Operand &queries, const char *name) {
     if (!is_vector || queries.is_vector) return;
-    *this = read_integers(imported("numpy", "broadcast_to")(array, nb::make_tuple(queries.matrix.rows, matrix.columns)), name);
+    *this = read_integers(imported("numpy", "broadcast_to")(array, nb::make_tuple(queries.matrix.rows, matrix.columns)),
+                          name);
 }
 
 void Operand::convert_to(nk_type_t type, Threads threads) {
@@ -116,7 +117,9 @@ Operand read_integers(nb::handle given, const char *name) {
     // The ids that one search gives are often passed to the next call, for one query at a time.
     const bool is_int64 = PyArray_CheckExact(given.ptr()) && type_of_array(given) == NK_TYPE_I64 &&
                           (PyArray_NDIM(as_array(given)) == 1 || PyArray_NDIM(as_array(given)) == 2);
-    return {is_int64 ? own(PyArray_NewCopy(as_array(given), NPY_CORDER)) : imported("nkernels._inputs", "integers")(given, name), NK_TYPE_I64, 0};
+    return {is_int64 ? own(PyArray_NewCopy(as_array(given), NPY_CORDER))
+                     : imported("nkernels._inputs", "integers")(given, name),
+            NK_TYPE_I64, 0};
 }
 
 std::vector<int64_t> read_list(nb::handle given, const char *name) {

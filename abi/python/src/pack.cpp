@@ -65,7 +65,8 @@ Pack compress(nb::handle x, nb::handle bits_given, nb::handle center, nb::handle
     check(nk_compressed_size(bits, room, source.matrix.columns, &bytes));
     std::shared_ptr<Buffer> buffer = Buffer::allocate(bytes);
     Call(threads).run([&](const nk_options_t *options) {
-        return nk_compress(&source.matrix, bits, middle ? &middle->matrix : nullptr, room, buffer->data, bytes, options);
+        return nk_compress(&source.matrix, bits, middle ? &middle->matrix : nullptr, room, buffer->data, bytes,
+                           options);
     });
     return {std::make_shared<Store>(std::move(buffer))};
 }
@@ -175,7 +176,8 @@ void replace(const Pack &self, nb::handle first_row, nb::handle rows, Threads th
 void pack_into(const Pack &self, nb::handle rows, nb::handle dtype, Threads threads) {
     Store &store = editable(self);
     if (self.is_compressed())
-        throw nb::type_error("pack_into is for plain packs: clear() and append() keep the center of compressed vectors");
+        throw nb::type_error(
+            "pack_into is for plain packs: clear() and append() keep the center of compressed vectors");
     const nk_type_t named = read_pack_type(dtype);
     const Operand source(rows, "rows");
     const nk_packed_info_t old = store.info();
@@ -258,9 +260,9 @@ nb::str represent(const Pack &self) {
     const nb::str rest = self.is_view
                              ? nb::str("view of rows {}:{}").format(self.first_row, self.first_row + self.rows())
                              : nb::str("capacity={}, nbytes={}").format(info.capacity, info.bytes);
-    const nb::str elements = self.is_encoded() ? nb::str("format={}").format(format_of(self))
+    const nb::str elements = self.is_encoded()      ? nb::str("format={}").format(format_of(self))
                              : self.is_compressed() ? nb::str("bits={}").format(bits_of(self))
-                                               : nb::str("dtype='{}'").format(nk_type_name(info.type));
+                                                    : nb::str("dtype='{}'").format(nk_type_name(info.type));
     return nb::str("Pack(shape=({}, {}), {}, {})").format(self.rows(), info.depth, elements, rest);
 }
 
@@ -271,7 +273,8 @@ void bind_reading(nb::class_<Pack> &type) {
             "(rows, depth)")
         .def_prop_ro(
             "dtype", [](const Pack &self) { return nk_type_name(self.store->info().type); },
-            "The name of the element type, such as 'bf16'. It is 'f32' for an encoded pack, and that of the codes for compressed vectors.")
+            "The name of the element type, such as 'bf16'. It is 'f32' for an encoded pack, and that of the codes for "
+            "compressed vectors.")
         .def_prop_ro("bits", bits_of, "The bits for each element of compressed vectors, or None for any other pack.")
         .def_prop_ro("format", format_of, "The Format of an encoded pack, or None for a plain one.")
         .def_prop_rw("experts", experts_of, set_experts, nb::for_setter("experts"_a.none()),

@@ -45,7 +45,9 @@ def test_shards_give_what_one_pack_does(client, rng, dtype, metric):
     assert_same(sharded.search(queries[0], 5, metric), nk.search(queries[0], whole, 5, metric))
 
 
-@pytest.mark.parametrize(("dtype", "metric", "radius"), [("f32", "cosine", 0.7), ("u1", "dot", 4), ("i8", "euclidean", 6)])
+@pytest.mark.parametrize(
+    ("dtype", "metric", "radius"), [("f32", "cosine", 0.7), ("u1", "dot", 4), ("i8", "euclidean", 6)]
+)
 def test_shards_give_the_radius_search_of_one_pack(client, rng, dtype, metric, radius):
     rows = np.round(random_rows(rng, "f32", 300, 24))  # so that values tie
     sharded = ShardedPack(dask.array.from_array(rows, chunks=(CHUNKS, 10)), dtype, client=client)

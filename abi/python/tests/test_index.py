@@ -27,9 +27,13 @@ def test_lists_give_the_best_of_the_probed_rows(dtype, metric, seed, k, has_ids,
     queries, vectors = random_rows(rng, dtype, 4, 11), random_rows(rng, dtype, 120, 11)
     members = np.split(rng.permutation(120) if has_ids else np.arange(120), np.sort(rng.integers(0, 121, 5)))
     whole, starts = nk.pack(vectors), np.cumsum([0, *map(len, members)])
-    lists = [nk.pack(vectors[some]) if has_ids else whole[starts[at] : starts[at + 1]] for at, some in enumerate(members)]
+    lists = [
+        nk.pack(vectors[some]) if has_ids else whole[starts[at] : starts[at + 1]] for at, some in enumerate(members)
+    ]
     probes, mask = rng.integers(-1, 6, (4, 3)), rng.random((4, 120)) < (0.5 if is_masked else 2)
-    values, ids = nk.search_lists(queries, lists, probes, k, metric, members if has_ids else None, mask=mask if is_masked else None)
+    values, ids = nk.search_lists(
+        queries, lists, probes, k, metric, members if has_ids else None, mask=mask if is_masked else None
+    )
     for query, row in enumerate(nk.cdist(queries, vectors, metric)):
         met = np.array([i for number in set(probes[query]) - {-1} for i in members[number] if mask[query, i]], np.int64)
         best = met[best_first(row[met], met, metric)][:k]
@@ -47,6 +51,12 @@ def test_lists_take_other_forms_and_look_only_at_those_probed(rng):
     for no_lists, no_probes in ((lists, [3]), ([], [-1]), ([nk.pack(rows)], [])):
         values, found = nk.search_lists(rows[:3], no_lists, no_probes, 2)
         assert_same((values, found), (np.full((3, 2), np.inf), np.full((3, 2), -1)))
+
+
+def test_lists_in_several_packs_warn_without_ids():
+    with pytest.warns(UserWarning, match="the same ids"):
+        _, ids = nk.search_lists([0.0], [nk.pack([[1.0], [3.0]]), nk.pack([[2.0]])], [0, 1], 3)
+    assert ids.tolist() == [0, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +94,10 @@ def test_radius_search_compares_the_full_matrix(dtype, metric, seed, share, is_a
         within = np.flatnonzero(row >= radius if metric == "dot" else row <= radius)
         within = within[within > query] if is_against_itself else within
         within = within[best_first(row[within], within, metric)]
-        assert_same((values[offsets[query] : offsets[query + 1]], ids[offsets[query] : offsets[query + 1]]), (row[within], within))
+        assert_same(
+            (values[offsets[query] : offsets[query + 1]], ids[offsets[query] : offsets[query + 1]]),
+            (row[within], within),
+        )
 
 
 def test_radius_search_keeps_to_its_limit(rng):

@@ -63,12 +63,13 @@ NK_INLINE float write_best_codes(const float *residual, size_t depth, float larg
     float best_product = 0;
     for (int trial = 0; trial < trials; ++trial) {
         const float density = middle_of(type) / largest * (1 + tightening * static_cast<float>(trial));
-        const Totals<2> totals(depth, [&](size_t index, F32(&sums)[2]) __attribute__((always_inline)) {
-            const F32 values = load<F32>(residual + index);
-            const F32 points = codes_of<type>(values, density) - middle_of(type);
-            sums[0] += points * values;
-            sums[1] += points * points;
-        });
+        const Totals<2> totals(
+            depth, [&](size_t index, F32(&sums)[2]) __attribute__((always_inline)) {
+                const F32 values = load<F32>(residual + index);
+                const F32 points = codes_of<type>(values, density) - middle_of(type);
+                sums[0] += points * values;
+                sums[1] += points * points;
+            });
         const float fit = totals.of[0] / totals.of[1] * totals.of[0];
         if (fit <= best_fit) continue;
         best_fit = fit;
@@ -82,14 +83,15 @@ NK_INLINE float write_best_codes(const float *residual, size_t depth, float larg
 
 void encode(const Basis &basis, nk_type_t type, float *row, Byte *codes, PanelTerms &terms, size_t lane) {
     F32 largest{};
-    const Totals<2> squares(basis.depth, [&](size_t index, F32(&sums)[2]) __attribute__((always_inline)) {
-        const F32 values = load<F32>(row + index);
-        const F32 residuals = values - center_at(basis, index);
-        store(row + index, residuals);
-        largest = maximum(largest, magnitude_of(residuals));
-        sums[0] += residuals * residuals;
-        sums[1] += values * values;
-    });
+    const Totals<2> squares(
+        basis.depth, [&](size_t index, F32(&sums)[2]) __attribute__((always_inline)) {
+            const F32 values = load<F32>(row + index);
+            const F32 residuals = values - center_at(basis, index);
+            store(row + index, residuals);
+            largest = maximum(largest, magnitude_of(residuals));
+            sums[0] += residuals * residuals;
+            sums[1] += values * values;
+        });
     // A residual can be twice as long as the longest row.
     const bool is_safe = squares.of[0] <= 4 * greatest_square && squares.of[1] <= greatest_square;
     const float nan = as<float>(f32_nan);
@@ -108,14 +110,15 @@ void encode(const Basis &basis, nk_type_t type, float *row, Byte *codes, PanelTe
 }
 
 QueryTerms round_query(const Basis &basis, nk_type_t type, nk_metric_t metric, const float *query, Byte *bytes) {
-    const Totals<4> products(basis.depth, [&](size_t index, F32(&sums)[4]) __attribute__((always_inline)) {
-        const F32 values = load<F32>(query + index);
-        const F32 center = center_at(basis, index);
-        sums[0] += values * values;
-        sums[1] += values * center;
-        sums[2] += center * center;
-        sums[3] += (values - center) * (values - center);
-    });
+    const Totals<4> products(
+        basis.depth, [&](size_t index, F32(&sums)[4]) __attribute__((always_inline)) {
+            const F32 values = load<F32>(query + index);
+            const F32 center = center_at(basis, index);
+            sums[0] += values * values;
+            sums[1] += values * center;
+            sums[2] += center * center;
+            sums[3] += (values - center) * (values - center);
+        });
     const auto [square, along, center_square, distance] = products.of;
     const bool is_euclidean = metric != NK_METRIC_DOT && metric != NK_METRIC_ANGULAR;
     const float share = is_euclidean ? 1 : center_square < least_square ? 0 : along / center_square;
@@ -169,7 +172,8 @@ void estimate(const TileValues &given, const QueryTerms *queries, const Byte *te
         const F32 factors = load<F32>(lane + offsetof(PanelTerms, factors));
         const F32 residual_squares = load<F32>(lane + offsetof(PanelTerms, residual_squares));
         const F32 squares = load<F32>(lane + offsetof(PanelTerms, squares));
-        [[maybe_unused]] const F32 along_center = (squares - repeated(queries->center_square) - residual_squares) * 0.5F;
+        [[maybe_unused]] const F32 along_center =
+            (squares - repeated(queries->center_square) - residual_squares) * 0.5F;
         [[maybe_unused]] F32 inverse_lengths{};
         if constexpr (metric == NK_METRIC_ANGULAR)
             inverse_lengths = 1 / square_root(maximum(splat<F32>(least_square), squares));

@@ -32,19 +32,24 @@ constexpr bool are_shorts_faster = has.byte_pairs;
 
 // Transposes rows into panels[element][query]. Lanes without a row repeat the last one.
 [[gnu::noinline]] void transpose_queries(const Byte *rows, ptrdiff_t stride, size_t count, size_t depth,
-                                                float *panels) {
+                                         float *panels) {
     for (size_t first = 0; first < tile_queries; first += lanes)
-        for_vectors(depth, [&](auto place) __attribute__((always_inline)) {
-            F32 columns[lanes];
-            transpose_words([&](size_t row) __attribute__((always_inline)) {
-                    // The rows of the next tile follow these, in all but odd matrices.
-                    const Byte *const start = rows + offset(smaller(first + row, count - 1), stride);
-                    prefetch(reinterpret_cast<uintptr_t>(start) + place.byte_offset() + tile_queries * static_cast<uintptr_t>(stride));
-                    return place.read(start); }, columns);
-            NK_UNROLL
-            for (size_t column = 0; column < lanes; ++column)
-                store(panels + (place.index + column) * tile_queries + first, columns[column]);
-        });
+        for_vectors(
+            depth, [&](auto place) __attribute__((always_inline)) {
+                F32 columns[lanes];
+                transpose_words(
+                    [&](size_t row) __attribute__((always_inline)) {
+                        // The rows of the next tile follow these, in all but odd matrices.
+                        const Byte *const start = rows + offset(smaller(first + row, count - 1), stride);
+                        prefetch(reinterpret_cast<uintptr_t>(start) + place.byte_offset() +
+                                 tile_queries * static_cast<uintptr_t>(stride));
+                        return place.read(start);
+                    },
+                    columns);
+                NK_UNROLL
+                for (size_t column = 0; column < lanes; ++column)
+                    store(panels + (place.index + column) * tile_queries + first, columns[column]);
+            });
 }
 
 // What rounding a vector of queries to int16 gives besides their panel.
@@ -55,7 +60,8 @@ struct RoundedQueries {
 
 // Rounds one vector of a tile's queries into shorts[pair of elements][query].
 NK_INLINE RoundedQueries round_queries(const Centroids &centroids, const float *panel, uint32_t *shorts) {
-    const auto for_pairs = [&, origin = centroids.shorts.origin, depth = centroids.depth](const auto &visit) __attribute__((always_inline)) {
+    const auto for_pairs = [&, origin = centroids.shorts.origin, depth = centroids.depth ](const auto &visit)
+        __attribute__((always_inline)) {
         for (size_t index = 0; index < depth; index += 2)
             visit(index, load<F32>(panel + index * tile_queries) - origin[index],
                   load<F32>(panel + (index + 1) * tile_queries) - origin[index + 1]);
@@ -68,7 +74,7 @@ NK_INLINE RoundedQueries round_queries(const Centroids &centroids, const float *
     const F32 length = square_root(squares[0] + squares[1]);
     const F32 inverse = short_query_length / length;
     F32 errors[2] = {splat<F32>(1), {}}; // in steps; the start keeps the root within its range
-    const auto round = [&](F32 values, F32 &error_squares) __attribute__((always_inline)) {
+    const auto round = [&](F32 values, F32 & error_squares) __attribute__((always_inline)) {
         const F32 lifted = fused_multiply_add(values, inverse, splat<F32>(integer_rounder));
         const F32 error = subtract_product(values, inverse, lifted - integer_rounder);
         error_squares = fused_multiply_add(error, error, error_squares);
@@ -80,7 +86,8 @@ NK_INLINE RoundedQueries round_queries(const Centroids &centroids, const float *
     // The error follows from the Cauchy-Schwarz inequality. Its last factor covers the roundings of the lengths.
     const F32 step = 1 / inverse;
     const F32 lost = square_root(errors[0] + errors[1]) * step;
-    return {step * centroids.shorts.step, (length * centroids.shorts.worst_error + lost * centroids.shorts.longest) * 1.01F};
+    return {step * centroids.shorts.step,
+            (length * centroids.shorts.worst_error + lost * centroids.shorts.longest) * 1.01F};
 }
 
 // Scores every centroid against a tile's queries, in f32 or in int16. `rounded` serves only the latter.
@@ -116,7 +123,8 @@ template <class Engine>
                 queries[vector] = load<Operand>(elements);
             }
             NK_UNROLL
-            for (size_t row = 0; row < centroid_tile_rows; ++row) add_row<Engine>(sums[row], directions[row] + at, queries);
+            for (size_t row = 0; row < centroid_tile_rows; ++row)
+                add_row<Engine>(sums[row], directions[row] + at, queries);
         }
         NK_UNROLL
         for (size_t vector = 0; vector < query_vectors; ++vector) {
@@ -199,7 +207,8 @@ class ExactPairs {
         }
         for (uint32_t left = doubtful; left != 0; left &= left - 1) {
             const int lane = __builtin_ctz(left);
-            const bool is_safe = squares[lane] >= least_safe_square<Real> && squares[lane] <= greatest_safe_square<Real>;
+            const bool is_safe =
+                squares[lane] >= least_safe_square<Real> && squares[lane] <= greatest_safe_square<Real>;
             if (!is_safe && farthest[lane] != 0) continue;
             store(values + static_cast<size_t>(lane) * sizeof(Real), distances[lane]);
             doubtful &= ~(1U << lane);
@@ -225,12 +234,15 @@ class ExactPairs {
     NK_INLINE void for_elements(const Visit &visit) const {
         for (size_t first = 0; first < centroids_.depth; first += lanes) {
             F32 others[lanes];
-            transpose_words([&](size_t lane) __attribute__((always_inline)) {
+            transpose_words(
+                [&](size_t lane) __attribute__((always_inline)) {
                     return load<F32>(centroids_.rows + static_cast<size_t>(winners_[lane]) * centroids_.stride + first);
-                }, others);
+                },
+                others);
             const size_t count = smaller(lanes, centroids_.depth - first);
 #pragma GCC unroll 1
-            for (size_t index = 0; index < count; ++index) visit(panel_ + (first + index) * tile_queries, others[index]);
+            for (size_t index = 0; index < count; ++index)
+                visit(panel_ + (first + index) * tile_queries, others[index]);
         }
     }
 
@@ -240,8 +252,8 @@ class ExactPairs {
 };
 
 // The lanes whose best score does not prove the winner. The extent of a pair is |q|^2 + |c|^2 under a Euclidean metric,
-// and otherwise |q| |direction|. In units of 2^-24 times that, a score that is summed in f32 errs by at most depth + 16,
-// and so does an f32 value, which decides the order. One that is summed in int16 errs by at most 32, besides
+// and otherwise |q| |direction|. In units of 2^-24 times that, a score that is summed in f32 errs by at most depth +
+// 16, and so does an f32 value, which decides the order. One that is summed in int16 errs by at most 32, besides
 // `rounding`. The margin covers these errors of two centroids, and the least safe square covers what underflows. A
 // query that is not safe has a margin of NaN.
 template <class Reals>
@@ -253,15 +265,18 @@ NK_INLINE uint32_t unproven_lanes(const Centroids &centroids, const Leaders &lea
     F32 rivals = splat<F32>(centroids.largest_square);
     // A centroid that is longer than 2 |q| + |winner| is farther away than the winner. So a short query need not allow
     // for the errors of long centroids, unless they have a part in its own scores through the mean.
-    if (is_euclidean && !in_shorts) rivals = minimum(rivals, 9 * squares + 3 * load_safe_norms<F32, false>(pairs.other_norms));
+    if (is_euclidean && !in_shorts)
+        rivals = minimum(rivals, 9 * squares + 3 * load_safe_norms<F32, false>(pairs.other_norms));
     const F32 extent = is_euclidean ? squares + rivals : square_root(squares) * square_root(rivals);
-    const size_t units = (in_shorts ? 32 : centroids.depth + 16) + (std::is_same_v<Reals, F32> ? centroids.depth + 16 : 0);
+    const size_t units =
+        (in_shorts ? 32 : centroids.depth + 16) + (std::is_same_v<Reals, F32> ? centroids.depth + 16 : 0);
     const F32 margin = 2 * (extent * (static_cast<float>(units) * 0x1p-24F) + rounding) + least;
     return bits_unless_at_least(leaders.best - leaders.second, margin);
 }
 
 // Returns the leaders of a tile's queries through `leaders`, and how they were rounded through `rounded`.
-[[gnu::noinline]] void score_tile(const Centroids &centroids, float *panels, RoundedQueries *rounded, Leaders *leaders) {
+[[gnu::noinline]] void score_tile(const Centroids &centroids, float *panels, RoundedQueries *rounded,
+                                  Leaders *leaders) {
     if constexpr (are_shorts_faster)
         if (centroids.shorts.rows != nullptr) {
             auto *const shorts = reinterpret_cast<uint32_t *>(panels + centroids.stride * tile_queries);
@@ -298,7 +313,9 @@ Columns assign(const Centroids &centroids, const Byte *queries, ptrdiff_t stride
                 doubtful = pairs.template finish<Angular<Reals>>(values);
             else if (doubtful = pairs.template finish<Euclidean<Reals, is_rooted>>(values); doubtful != 0)
                 doubtful = pairs.mend(doubtful, is_rooted, values);
-            undecided |= Columns{doubtful | unproven_lanes(centroids, leaders[vector], pairs, rounded[vector].error, is_euclidean)} << lane;
+            undecided |= Columns{doubtful |
+                                 unproven_lanes(centroids, leaders[vector], pairs, rounded[vector].error, is_euclidean)}
+                         << lane;
         }
     }
     return undecided & ~Columns{0} >> (max_strip_columns - count);

@@ -23,7 +23,8 @@ void read_padded(const KernelTable &table, const Matrix &source, size_t row, siz
 bool is_safe(const float *values, size_t depth) {
     float sums[rotated_unit] = {};
     for (size_t first = 0; first < depth; first += rotated_unit)
-        for (size_t index = 0; index < rotated_unit; ++index) sums[index] += values[first + index] * values[first + index];
+        for (size_t index = 0; index < rotated_unit; ++index)
+            sums[index] += values[first + index] * values[first + index];
     float square = 0;
     for (const float sum : sums) square += sum;
     return square <= static_cast<float>(greatest_safe_square<float>);

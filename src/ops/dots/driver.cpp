@@ -136,7 +136,8 @@ void Driver::fetch_trailers(Range lanes, size_t depth) const {
     const Matrix &right = product_.right;
     if (!product_.needs_trailers() || depth + plan_.block_depth < product_.depth()) return;
     for (size_t panel = lanes.begin / panel_lanes; panel * panel_lanes < lanes.end; ++panel)
-        for (size_t at = trailer_offset(right.type, right.columns); at < magnitude(right.grid.row_stride); at += line_bytes)
+        for (size_t at = trailer_offset(right.type, right.columns); at < magnitude(right.grid.row_stride);
+             at += line_bytes)
             __builtin_prefetch(right.panel(panel) + at, 0, 2);
 }
 

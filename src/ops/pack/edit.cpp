@@ -42,7 +42,9 @@ void move_row(const PackLayout &layout, size_t from, size_t to, Byte *packed) {
         const auto lane_of = [&](size_t row) {
             return packed + layout.panel_offset(row / panel_lanes) + start + row % panel_lanes * bytes;
         };
-        (bytes == 2 ? copy_lane<uint16_t> : bytes == 4 ? copy_lane<uint32_t> : copy_lane<uint64_t>)(lane_of(from), lane_of(to), count);
+        (bytes == 2   ? copy_lane<uint16_t>
+         : bytes == 4 ? copy_lane<uint32_t>
+                      : copy_lane<uint64_t>)(lane_of(from), lane_of(to), count);
     });
 }
 
@@ -79,7 +81,8 @@ void change_capacity(const PackLayout &old, const Byte *packed, size_t readable,
     const size_t shared_panels = smaller(old.panels, layout.panels);
     const size_t shared_end = layout.panel_offset(shared_panels);
     // A last chunk that gains or loses panels loses its checksum.
-    size_t kept_chunks = old.panels == layout.panels ? layout.chunks() : (shared_end - sizeof(PackHeader)) / layout.chunk_bytes;
+    size_t kept_chunks =
+        old.panels == layout.panels ? layout.chunks() : (shared_end - sizeof(PackHeader)) / layout.chunk_bytes;
     if (readable < old.bytes) kept_chunks = 0;
     if (target != packed) std::memcpy(target, packed, shared_end);
     if (kept_chunks != 0)

@@ -22,8 +22,8 @@ Status read_kind(nk_pack_kind_t kind, const void *packed, const char *name, Pack
     PackHeader header;
     NK_TRY(read_header_of(kind, packed, name, header));
     layout = {{}, header.type, header.rows, header.depth, header.capacity, kind == NK_PACK_COMPRESSED};
-    const bool has_elements =
-        layout.is_compressed ? is_code_type(header.type) && header.depth <= deepest_compressed : is_storable(header.type);
+    const bool has_elements = layout.is_compressed ? is_code_type(header.type) && header.depth <= deepest_compressed
+                                                   : is_storable(header.type);
     const bool is_sound = has_elements && header.rows <= header.capacity && lay_out(layout);
     return require_same_header(header, is_sound ? layout.header() : PackHeader{}, name);
 }

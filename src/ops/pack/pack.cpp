@@ -58,8 +58,7 @@ Status pack(const KernelTable &table, const Matrix &source, const PackLayout &la
     return NK_SUCCESS;
 }
 
-void finish_window(const PackLayout &layout, Range rows, Byte *packed,
-                   const Execution &execution) {
+void finish_window(const PackLayout &layout, Range rows, Byte *packed, const Execution &execution) {
     if (layout.rows == 0 ? execution.part != 0 : rows.empty()) return;
     if (rows.end == layout.rows) {
         clear_rows(layout, {layout.rows, layout.panels * panel_lanes}, packed);

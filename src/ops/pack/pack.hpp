@@ -21,7 +21,6 @@ Status pack(const KernelTable &table, const Matrix &source, const PackLayout &la
             const Execution &execution);
 
 // The second half of `pack`, for a caller that has stored the window's rows itself.
-void finish_window(const PackLayout &layout, Range rows, Byte *packed,
-                   const Execution &execution);
+void finish_window(const PackLayout &layout, Range rows, Byte *packed, const Execution &execution);
 
 } // namespace nk::pack

@@ -92,8 +92,9 @@ void Assigner::assign(Range queries, Worker &worker, int64_t *undecided, size_t 
     Winners winners;
     const Columns open = request_.table.assign->assign[request_.metric][in_f64 ? 1 : 0](
         copy_.centroids, plain.data, plain.row_stride, queries.size(), worker.scratch() + panel_scratch_, winners);
-    const auto write = [values = request_.values.grid.at(queries.begin, 0), ids = request_.ids.grid.at(queries.begin, 0),
-                        id_base = request_.id_base, &winners, rows = queries.size()]<class Real>(Real) {
+    const auto write = [values = request_.values.grid.at(queries.begin, 0),
+                        ids = request_.ids.grid.at(queries.begin, 0), id_base = request_.id_base, &winners,
+                        rows = queries.size()]<class Real>(Real) {
         for (size_t row = 0; row < rows; ++row) {
             store(values.at(row, 0).data, load<Real>(winners.values + row * sizeof(Real)));
             store(ids.at(row, 0).data, id_base + winners.rows[row]);
@@ -109,7 +110,8 @@ void Assigner::assign(Range queries, Worker &worker, int64_t *undecided, size_t 
 void Assigner::search_generally(const int64_t *queries, size_t count, Worker &worker) const {
     Shortlists shortlists(1, copy_.centroids.count);
     shortlists.start(worker.scratch() + shortlist_scratch_, {0, count});
-    Keeper keeper(request_.table, request_.ranking(), {}, shortlists, false, worker.scratch() + keeper_scratch_, worker);
+    Keeper keeper(request_.table, request_.ranking(), {}, shortlists, false, worker.scratch() + keeper_scratch_,
+                  worker);
     keeper.labels.id_base = request_.id_base;
     GeneralSearch(request_, queries, count).scan.scan_alone(worker, keeper);
     for (size_t row = 0; row < count; ++row)

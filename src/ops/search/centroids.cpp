@@ -82,8 +82,8 @@ bool CentroidCopy::fill(Byte *memory) {
 }
 
 // k-means leaves copies where many rows are equal. A copy loses every tie, but would leave all its queries unproven.
-// Copies have equal norms, so they are found in a hash table of those, which has two slots for each centroid. The search
-// of a slot is cut short where many rows have one norm, since a missed copy only costs time.
+// Copies have equal norms, so they are found in a hash table of those, which has two slots for each centroid. The
+// search of a slot is cut short where many rows have one norm, since a missed copy only costs time.
 void CentroidCopy::drop_copies(float *biases, int32_t *table) const {
     constexpr size_t most_probes = 16;
     const size_t slots = 2 * centroids.count;
@@ -96,7 +96,8 @@ void CentroidCopy::drop_copies(float *biases, int32_t *table) const {
                 table[slot] = static_cast<int32_t>(row);
                 break;
             }
-            if (std::memcmp(row_at(static_cast<size_t>(table[slot])), row_at(row), centroids.stride * sizeof(float)) == 0) {
+            if (std::memcmp(row_at(static_cast<size_t>(table[slot])), row_at(row), centroids.stride * sizeof(float)) ==
+                0) {
                 biases[row] = -HUGE_VALF;
                 break;
             }

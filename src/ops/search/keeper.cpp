@@ -67,8 +67,8 @@ void Keeper::offer_deferred() {
     deferred_count_ = 0;
 }
 
-// Until a query has met many rows, far more than k of a strip's lanes pass. An offer costs as much as comparing the whole
-// strip with one value, so this narrows them down as quickselect would, while it is sure to keep the best k.
+// Until a query has met many rows, far more than k of a strip's lanes pass. An offer costs as much as comparing the
+// whole strip with one value, so this narrows them down as quickselect would, while it is sure to keep the best k.
 Columns Keeper::contenders(const dots::Strip &strip, Columns lanes, Byte *values) const {
     const auto k = static_cast<int>(smaller(shortlists_.k(), max_strip_columns));
     // Sorted values would make every pivot a poor one, so only a few are tried.

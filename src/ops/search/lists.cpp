@@ -25,12 +25,15 @@ struct Probe {
     bool operator==(const Probe &) const = default;
 };
 
-// A stable radix sort by list, of numbers below `lists`, through as many spare probes. Returns the array that is sorted.
+// A stable radix sort by list, of numbers below `lists`, through as many spare probes. Returns the array that is
+// sorted.
 Probe *sort_by_list(Probe *probes, Probe *spare, size_t count, size_t lists) {
     constexpr size_t digit_bits = 8;
     for (size_t shift = 0; shift < 64 && (lists - 1) >> shift != 0; shift += digit_bits, std::swap(probes, spare)) {
         size_t places[1 << digit_bits] = {};
-        const auto place_of = [&](const Probe &probe) -> size_t & { return places[static_cast<uint8_t>(probe.list >> shift)]; };
+        const auto place_of = [&](const Probe &probe) -> size_t & {
+            return places[static_cast<uint8_t>(probe.list >> shift)];
+        };
         for (const Probe &probe : std::span(probes, count)) ++place_of(probe);
         std::exclusive_scan(std::begin(places), std::end(places), places, size_t{0});
         for (const Probe &probe : std::span(probes, count)) spare[place_of(probe)++] = probe;
@@ -49,8 +52,8 @@ struct Group {
 // Some queries of a group against some rows of its list.
 class Visit {
   public:
-    Visit(const ListSearch &request, const Matrix &queries, const ProductKernel &kernel, const Group &group, const int64_t *sorted_queries,
-          size_t index, size_t k)
+    Visit(const ListSearch &request, const Matrix &queries, const ProductKernel &kernel, const Group &group,
+          const int64_t *sorted_queries, size_t index, size_t k)
         : Visit(request, queries, kernel, group.list, sorted_queries,
                 group.probes.from(group.probes.begin + index / group.spans * group.visitors, group.visitors),
                 Range{0, group.list.vectors.matrix.rows}.share(index % group.spans, group.spans, max_strip_columns),
@@ -71,14 +74,15 @@ class Visit {
     }
 
   private:
-    Visit(const ListSearch &request, const Matrix &queries, const ProductKernel &kernel, const List &list, const int64_t *sorted_queries,
-          Range probes, Range rows, size_t k)
+    Visit(const ListSearch &request, const Matrix &queries, const ProductKernel &kernel, const List &list,
+          const int64_t *sorted_queries, Range probes, Range rows, size_t k)
         : labels_{.queries = sorted_queries + probes.begin,
                   .ids = list.ids != nullptr ? list.ids + rows.begin * sizeof(int64_t) : nullptr,
                   .id_base = list.id_base + static_cast<int64_t>(rows.begin),
                   .first_bit = static_cast<size_t>(list.id_base) + rows.begin},
-          queries_(queries.gather(labels_.queries, probes.size())),
-          vectors_{list.vectors.matrix.rows_from(rows.begin, rows.size()), list.vectors.basis},
+          queries_(queries.gather(labels_.queries, probes.size())), vectors_{list.vectors.matrix.rows_from(rows.begin,
+                                                                                                           rows.size()),
+                                                                             list.vectors.basis},
           pairs_(request.table, kernel, request.metric, queries_, vectors_,
                  request.filter.bitmap != nullptr && list.ids == nullptr),
           scan_(pairs_, probes.size(), k, Execution{}) {}
@@ -94,8 +98,8 @@ class ListSearcher {
   public:
     ListSearcher(const ListSearch &request, ListReader &reader, const Execution &execution)
         : request_(request), reader_(reader), execution_(execution),
-          queries_(execution.share({0, request.values.rows}, 1)), k_(request.values.columns),
-          batch_(batch_size()), measured_(request.queries) {}
+          queries_(execution.share({0, request.values.rows}, 1)), k_(request.values.columns), batch_(batch_size()),
+          measured_(request.queries) {}
 
     Status run() {
         NK_TRY(borrow_tables());
@@ -111,7 +115,8 @@ class ListSearcher {
         keeper_scratch_ = own.add(Keeper::scratch_bytes(most_visitors));
         rounded_scratch_ = own.add(rounded_bytes_);
         const Checked bytes = Checked(own.bytes()) * most_workers_ + shortlists.bytes(batch_) +
-                              (basis_.center != nullptr ? Checked(batch_) * basis_.depth * sizeof(float) : round_up(batch_, panel_lanes) * sizeof(double));
+                              (basis_.center != nullptr ? Checked(batch_) * basis_.depth * sizeof(float)
+                                                        : round_up(batch_, panel_lanes) * sizeof(double));
         if (!bytes.fits()) return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "the scratch for a k of %zu overflows size_t", k_);
         Scratch scratch;
         NK_TRY(scratch.borrow(bytes.value()));
@@ -124,7 +129,8 @@ class ListSearcher {
             if (batches > 1) NK_TRY(form_groups(batch));
             shortlists.start(shortlist_memory, batch);
             NK_TRY(prepare_queries(batch, execution.stage(0, 0.05)));
-            NK_TRY(visit(batch, shortlists, {items_, workers_, own.bytes(), scratch.data()}, execution.stage(0.05, 0.95)));
+            NK_TRY(
+                visit(batch, shortlists, {items_, workers_, own.bytes(), scratch.data()}, execution.stage(0.05, 0.95)));
             NK_TRY(shortlists.write(ranking(), request_.values, request_.ids, execution.stage(0.95, 1)));
         }
         return NK_SUCCESS;
@@ -169,7 +175,8 @@ class ListSearcher {
             List list;
             NK_TRY(reader_.read(static_cast<size_t>(number), list));
             if (list.vectors.matrix.rows != 0)
-                new (groups_ + group_count_++) Group{list, same, even_size(same.size(), most_visitors, max_tile_rows), 1, 0};
+                new (groups_ + group_count_++)
+                    Group{list, same, even_size(same.size(), most_visitors, max_tile_rows), 1, 0};
         }
         cut_groups();
         return NK_SUCCESS;
@@ -185,7 +192,8 @@ class ListSearcher {
         for (const Group &group : groups()) cycles += cycles_of(group, group.probes.size());
         workers_ = execution_.workers_for(cycles);
         const double longest =
-            workers_ > 1 ? std::min(cycles / static_cast<double>(workers_ * items_per_worker), 4 * longest_item_cycles) : HUGE_VAL;
+            workers_ > 1 ? std::min(cycles / static_cast<double>(workers_ * items_per_worker), 4 * longest_item_cycles)
+                         : HUGE_VAL;
         // A visit of fewer rows would spend a tenth of its time on preparing its queries.
         constexpr size_t fewest_rows = 4 * max_strip_columns;
         items_ = 0;
@@ -216,7 +224,9 @@ class ListSearcher {
         candidates_ = larger(candidates_, rows.fits() ? rows.value() : PTRDIFF_MAX);
     }
 
-    [[nodiscard]] float *rotated(size_t index) const { return reinterpret_cast<float *>(prepared_) + index * basis_.depth; }
+    [[nodiscard]] float *rotated(size_t index) const {
+        return reinterpret_cast<float *>(prepared_) + index * basis_.depth;
+    }
 
     // Does once what each of a query's lists would repeat. For plain lists that is its norm. All compressed lists have
     // one rotation, so only the rounding is left for each list's center.

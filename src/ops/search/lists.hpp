@@ -40,7 +40,7 @@ struct ListSearch {
     const Matrix &queries;
     const Matrix &probes; // each in range, or -1
     size_t list_count;
-    Filter filter;        // with a bit for each id
+    Filter filter; // with a bit for each id
     Output values;
     Output ids;
 };

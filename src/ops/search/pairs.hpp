@@ -21,12 +21,12 @@ class Pairs {
     Pairs(const KernelTable &table, const ProductKernel &kernel, nk_metric_t wanted, const Matrix &queries,
           const Vectors &vectors, bool is_sparse)
         : metric(wanted),
-          rounded(vectors.are_compressed()
-                      ? std::make_optional<compressed::RoundedQueries>(table, vectors.basis, kernel.right, wanted,
-                                                                       queries.rows)
-                      : std::nullopt),
-          product{table, kernel, rounded ? rounded->matrix : queries, vectors.matrix,
-                  wanted != NK_METRIC_DOT || rounded, is_sparse} {}
+          rounded(vectors.are_compressed() ? std::make_optional<compressed::RoundedQueries>(
+                                                 table, vectors.basis, kernel.right, wanted, queries.rows)
+                                           : std::nullopt),
+          product{
+              table,    kernel, rounded ? rounded->matrix : queries, vectors.matrix, wanted != NK_METRIC_DOT || rounded,
+              is_sparse} {}
     Pairs(const Pairs &) = delete;
     Pairs &operator=(const Pairs &) = delete;
 

@@ -24,7 +24,9 @@ uint64_t limit_for(const Ranking &ranking, nk_metric_t metric, nk_type_t type, d
     // Ranks have no gaps, so a value on either side of the radius will do.
     switch (type) {
     case NK_TYPE_F64: return limit_near(radius);
-    case NK_TYPE_F32: return limit_near(static_cast<float>(std::isinf(radius) ? radius : std::clamp<double>(radius, -FLT_MAX, FLT_MAX)));
+    case NK_TYPE_F32:
+        return limit_near(
+            static_cast<float>(std::isinf(radius) ? radius : std::clamp<double>(radius, -FLT_MAX, FLT_MAX)));
     case NK_TYPE_I32: return limit_near(static_cast<int32_t>(std::clamp<double>(radius, INT32_MIN, INT32_MAX)));
     default: return limit_near(static_cast<uint32_t>(std::clamp<double>(radius, 0, UINT32_MAX)));
     }

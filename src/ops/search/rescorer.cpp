@@ -6,9 +6,10 @@ namespace nk::search {
 
 Rescorer::Rescorer(const dots::Product &exact, const RescoringPlan &plan, Byte *scratch, Worker &worker,
                    dots::Client &next)
-    : all_queries_(exact.left), queries_(all_queries_.gather(ids_, max_tile_rows)),
-      product_{exact.table, exact.kernel, queries_, exact.right, exact.needs_norms}, plan_(plan), scratch_(scratch),
-      worker_(worker), next_(next) {}
+    : all_queries_(exact.left),
+      queries_(all_queries_.gather(ids_, max_tile_rows)), product_{exact.table, exact.kernel, queries_, exact.right,
+                                                                   exact.needs_norms},
+      plan_(plan), scratch_(scratch), worker_(worker), next_(next) {}
 
 // The lanes to rescore at a time. A tile that is a whole strip wide also has a form for one panel, which with the
 // gathering of its rows takes about 40% of the time. That pays while a query needs up to two panels on average.
@@ -46,7 +47,8 @@ size_t Rescorer::rescore(const dots::Strip &strip, std::span<const Mark> marks) 
 // Drivers keep the rows that they have prepared, so each tile of other queries needs new ones.
 size_t Rescorer::rescore_tile(const dots::Strip &strip, size_t count, Columns lanes, size_t width) {
     distances::Finisher finisher(product_, plan_.finisher, scratch_ + plan_.driver.scratch_bytes, worker_, *this);
-    dots::Driver(product_, plan_.driver, scratch_, worker_).multiply({0, count}, strip.span_of(lanes), finisher.front());
+    dots::Driver(product_, plan_.driver, scratch_, worker_)
+        .multiply({0, count}, strip.span_of(lanes), finisher.front());
     // Reading the panels costs about as much as two more rows.
     return (count + 2) * width * product_.kernel.sum_bytes / sizeof(float);
 }

@@ -14,7 +14,7 @@ constexpr size_t shortest_stretch = 2 * max_strip_columns;
 constexpr size_t longest_stretch = 64 * max_strip_columns;
 
 // A segment is this many times as long as its tail. The tails are then few enough for all their rows to enter the
-// lists.
+// shortlists.
 constexpr size_t tails_per_segment = 64;
 // Over this many segments, the one that holds the peak of a trend is too small a share of the rows to matter.
 constexpr size_t most_segments = 32;
@@ -56,7 +56,7 @@ Scan::Scan(const Pairs &pairs, size_t queries, size_t k, const Execution &execut
 Partition Scan::partition_for(size_t queries, const Execution &execution) const {
     const size_t columns = exact_.right.rows;
     Workload workload = dots::workload_of(fastest_, {fastest_, queries, columns}, {{0, queries}, {0, columns}});
-    // Rescoring is slowest in the first items, while the lists are poor.
+    // Rescoring is slowest in the first items, while the shortlists are poor.
     workload.is_uneven = screens();
     if (kernels_.bounds != nullptr) {
         // Both operands are measured and rounded, which takes as long as this many bounds.
@@ -135,7 +135,8 @@ void Scan::scan(Worker &worker, Range batch, Pause *pauses, Selector &selector) 
         drive(screen, screen);
 }
 
-void Scan::alternate(const Turn &turn, const dots::Plan &steady_plan, Screen &screen, dots::Client &steady_client) const {
+void Scan::alternate(const Turn &turn, const dots::Plan &steady_plan, Screen &screen,
+                     dots::Client &steady_client) const {
     dots::Driver bounds(fastest_, fastest_plan_, turn.worker.scratch(), turn.worker);
     dots::Driver steady(steady_, steady_plan, turn.worker.scratch() + steady_scratch_, turn.worker);
     const size_t workers = work().workers;

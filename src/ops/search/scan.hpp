@@ -3,12 +3,12 @@
 //     bounds   upper bounds on the dot products, from operands rounded to bytes: fast, if they drop enough pairs
 //     steady   the exact product, or a screen of f32 sums where the results are f64: the same speed on any data
 //
-// How many pairs the bounds drop depends on the data, and on how good the lists already are. So they are tried on a
-// stretch of columns. If that saves time, the next stretch is twice as long. If not, the steady product takes over for
-// a pause, which grows with each failed trial. The workers on one block of queries serve their pauses together.
+// How many pairs the bounds drop depends on the data, and on how good the shortlists already are. So they are tried on
+// a stretch of columns. If that saves time, the next stretch is twice as long. If not, the steady product takes over
+// for a pause, which grows with each failed trial. The workers on one block of queries serve their pauses together.
 //
-// Vectors that are stored from the worst to the best would all enter the lists. So a worker cuts its columns into
-// segments, and first takes the tail of each, beginning with the very last. That fills the lists with nearly their
+// Vectors that are stored from the worst to the best would all enter the shortlists. So a worker cuts its columns into
+// segments, and first takes the tail of each, beginning with the very last. That fills the shortlists with nearly their
 // final values if the vectors follow any slow trend, and then it sweeps the rest:
 //
 //     |     4     | 2 |     5     | 3 |     6     | 1 |
@@ -74,7 +74,7 @@ class Scan {
     Partition partition_;
     dots::Plan fastest_plan_;
     distances::FinisherPlan finisher_;
-    std::optional<dots::Plan> steady_plan_;    // if there are bounds
+    std::optional<dots::Plan> steady_plan_;       // if there are bounds
     std::optional<RescoringPlan> rescoring_plan_; // if there is any screen
 
     size_t finisher_scratch_;

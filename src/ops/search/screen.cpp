@@ -43,8 +43,8 @@ size_t Screen::scratch_bytes(size_t block_rows, size_t depth) {
 
 // error_ is the relative error of an f32 sum, with 1% more for second-order terms. It also covers the kernel of bounds,
 // which rounds less often.
-Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch,
-               Rescorer &rescorer, Selector &selector)
+Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
+               Selector &selector)
     : exact_(exact), metric_(metric), slack_(slack_of(exact)),
       error_(1.01 * static_cast<double>(exact.depth() + 2) * 0x1p-24 + slack_), rescorer_(rescorer),
       selector_(selector), marks_(reinterpret_cast<Mark *>(scratch)),
@@ -59,8 +59,8 @@ Screen::Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows
 //     angular    (1 - t) |a| |b|
 //     Euclidean  (|a|^2 - t^2 + |b|^2) / 2
 //
-// A Demand holds the query's side of that test. A NaN in it passes every row, which is wanted while the list has room,
-// and for a query whose f32 sums could overflow or underflow.
+// A Demand holds the query's side of that test. A NaN in it passes every row, which is wanted while the shortlist has
+// room, and for a query whose f32 sums could overflow or underflow.
 void Screen::update_demand(size_t index, uint64_t limit) {
     const double norm = norms_[index];
     const double threshold = selector_.threshold(limit);

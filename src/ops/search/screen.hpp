@@ -35,8 +35,8 @@ class Screen final : public dots::Client {
     static size_t scratch_bytes(size_t block_rows, size_t depth);
 
     // `rescorer` computes `exact`, and its results reach `selector`.
-    Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch,
-           Rescorer &rescorer, Selector &selector);
+    Screen(const dots::Product &exact, nk_metric_t metric, size_t block_rows, Byte *scratch, Rescorer &rescorer,
+           Selector &selector);
 
     // Starts a sweep, here and in the selector. The following blocks of rows must lie within these queries.
     void start_sweep(Range queries);

@@ -27,7 +27,9 @@ struct Labels {
     int64_t id_base = 0;
     size_t first_bit = 0; // column 0's in the filter; with `ids`, a column's bit is its id instead
 
-    [[nodiscard]] size_t query(size_t row) const { return queries != nullptr ? static_cast<size_t>(queries[row]) : row; }
+    [[nodiscard]] size_t query(size_t row) const {
+        return queries != nullptr ? static_cast<size_t>(queries[row]) : row;
+    }
     [[nodiscard]] int64_t id(size_t column) const {
         return ids != nullptr ? load<int64_t>(ids + column * sizeof(int64_t)) : id_base + static_cast<int64_t>(column);
     }

@@ -51,7 +51,7 @@ def fashion_mnist() -> Collection:
 
 @cache
 def minilm() -> Collection:
-    """The 30,522 token embeddings of all-MiniLM-L6-v2, of 384 elements, at unit length. Some are held out as queries."""
+    """The 30,522 token embeddings of all-MiniLM-L6-v2, of 384 elements, at unit length. The queries are held out."""
     weights = load_file(hf_hub_download("sentence-transformers/all-MiniLM-L6-v2", "model.safetensors"))
     table = np.random.default_rng(0).permutation(weights["embeddings.word_embeddings.weight"])
     table /= np.linalg.norm(table, axis=1, keepdims=True)

@@ -32,7 +32,9 @@ def at_its_best(work: Work) -> Work:
 
         return run
 
-    return min(with_threshold(0), with_threshold(2**31 - 1), key=lambda way: min(timeit.repeat(way, number=1, repeat=2)))
+    return min(
+        with_threshold(0), with_threshold(2**31 - 1), key=lambda way: min(timeit.repeat(way, number=1, repeat=2))
+    )
 
 
 def one_by_one(search: Callable[[Any], object], queries: Any) -> Work:

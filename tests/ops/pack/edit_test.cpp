@@ -18,7 +18,8 @@ class EditedPack {
     // With `bits`, the pack is compressed.
     EditedPack(Random &random, nk_type_t type, std::size_t depth, const nk_executor_t *executor, std::size_t bits)
         : random_(random), options_(make_options(0, executor)), model_(random.matrix(type, random.below(60), depth)),
-          capacity_(model_.rows + random.below(60)), bits_(bits), center_(random.matrix(NK_TYPE_F32, 1, depth)), packed_(fresh()) {}
+          capacity_(model_.rows + random.below(60)), bits_(bits), center_(random.matrix(NK_TYPE_F32, 1, depth)),
+          packed_(fresh()) {}
 
     // Makes a random edit, and returns its name.
     const char *edit() {
@@ -43,7 +44,10 @@ class EditedPack {
     }
 
   private:
-    [[nodiscard]] Bytes fresh() const { return bits_ != 0 ? compress(Stored(model_), bits_, &center_, capacity_) : pack(Stored(model_), NK_TYPE_NONE, capacity_); }
+    [[nodiscard]] Bytes fresh() const {
+        return bits_ != 0 ? compress(Stored(model_), bits_, &center_, capacity_)
+                          : pack(Stored(model_), NK_TYPE_NONE, capacity_);
+    }
 
     void resize(std::size_t rows) {
         model_.rows = rows;
@@ -108,7 +112,8 @@ class EditedPack {
 
     void reserve(bool in_place) {
         capacity_ = random_.below(4) == 0 ? model_.rows : model_.rows + random_.below(60);
-        const std::size_t size = bits_ != 0 ? compressed_size(bits_, capacity_, model_.columns) : pack_size(model_.type, capacity_, model_.columns);
+        const std::size_t size = bits_ != 0 ? compressed_size(bits_, capacity_, model_.columns)
+                                            : pack_size(model_.type, capacity_, model_.columns);
         Bytes bytes = in_place ? packed_.read() : Bytes();
         bytes.resize(std::max(bytes.size(), size), poison);
         const Buffer target(bytes);
@@ -127,7 +132,8 @@ class EditedPack {
     Buffer packed_;
 };
 
-void expect_edits(Random &random, nk_type_t type, std::size_t depth, int steps, const nk_executor_t *executor, std::size_t bits = 0) {
+void expect_edits(Random &random, nk_type_t type, std::size_t depth, int steps, const nk_executor_t *executor,
+                  std::size_t bits = 0) {
     EditedPack edited(random, type, depth, executor, bits);
     for (int step = 0; step < steps; ++step) {
         const char *edit = edited.edit();

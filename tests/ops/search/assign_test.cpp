@@ -59,7 +59,8 @@ TEST_CASE("Assignment decides near ties as the exact values do", "[search][assig
             Product product = random_product(random, wide_f32(), shape);
             for (std::size_t row = 0; row + 1 < shape.columns; row += 2)
                 for (std::size_t column = 0; column < shape.depth; ++column) {
-                    const auto change = row % 6 == 0 ? 0 : std::ldexp(static_cast<long double>(random.below(5)) - 2, -bits);
+                    const auto change =
+                        row % 6 == 0 ? 0 : std::ldexp(static_cast<long double>(random.below(5)) - 2, -bits);
                     product.b.set(row + 1, column, product.b.value(row, column) * (1 + change));
                 }
             expect_sorted(product);

@@ -104,12 +104,14 @@ TEST_CASE("Estimates have no bias, and the documented error", "[search][compress
                         const auto x = row_of(rows, row);
                         const long double value = found.value(query, row);
                         const long double norms = reference::dot(q, q) + reference::dot(x, x);
-                        const long double implied = metric == NK_METRIC_DOT       ? value
-                                                    : metric == NK_METRIC_ANGULAR ? (1 - value) * length_of(q) * length_of(x)
+                        const long double implied = metric == NK_METRIC_DOT ? value
+                                                    : metric == NK_METRIC_ANGULAR
+                                                        ? (1 - value) * length_of(q) * length_of(x)
                                                     : metric == NK_METRIC_EUCLIDEAN ? (norms - value * value) / 2
                                                                                     : (norms - value) / 2;
                         const long double error = (implied - reference::dot(q, x)) * std::sqrt(depth) / width.error /
-                                                  length_of(reference::minus(q, center)) / length_of(reference::minus(x, center));
+                                                  length_of(reference::minus(q, center)) /
+                                                  length_of(reference::minus(x, center));
                         sum += error;
                         squares += error * error;
                     }
@@ -131,7 +133,8 @@ TEST_CASE("An estimate has the same bits in any batch, range, list or radius sea
         for (const nk_metric_t metric : metrics_of(wide_f32())) {
             const std::size_t depth = random.extent(150);
             CAPTURE(width.bits, metric, depth);
-            const Matrix queries = random.matrix(metric == NK_METRIC_DOT ? NK_TYPE_BF16 : f32, 10 + random.below(60), depth);
+            const Matrix queries =
+                random.matrix(metric == NK_METRIC_DOT ? NK_TYPE_BF16 : f32, 10 + random.below(60), depth);
             const Stored stored(queries, random.input_layout());
             const Buffer pack(compress(Stored(random.matrix(f32, 400, depth)), width.bits), random.below(64));
             const Buffer other(compress(Stored(lopsided(random, 50, depth)), width.bits));
@@ -143,7 +146,8 @@ TEST_CASE("An estimate has the same bits in any batch, range, list or radius sea
             InvertedFile file(metric);
             file.add(view_of(pack.data()), all);
             file.add(range, all.block(0, all.rows, 37, 300));
-            file.add(view_of(other.data()), estimates(metric, queries, view_of(other.data())), std::vector<std::int64_t>(50, 999));
+            file.add(view_of(other.data()), estimates(metric, queries, view_of(other.data())),
+                     std::vector<std::int64_t>(50, 999));
             const Ranking best = file.expected(Matrix(NK_TYPE_I64, queries.rows, 1), 7);
             const StoredRanking output(f32, queries.rows, 7);
             const nk_options_t options = make_options(0, nk_pool_executor(pool.get()));
@@ -160,14 +164,17 @@ TEST_CASE("An estimate has the same bits in any batch, range, list or radius sea
             reach.radius = best.values.value(0, 6);
             const nk_matrix_t whole = view_of(pack.data());
             std::size_t count = 0;
-            CHECK(nk_search_radius(stored.input(), &whole, &settings, &reach, &count, nullptr) == NK_ERROR_BUFFER_TOO_SMALL);
+            CHECK(nk_search_radius(stored.input(), &whole, &settings, &reach, &count, nullptr) ==
+                  NK_ERROR_BUFFER_TOO_SMALL);
             std::size_t within = 0;
-            for (const double value : all.values()) within += (metric == NK_METRIC_DOT ? value >= reach.radius : value <= reach.radius) ? 1 : 0;
+            for (const double value : all.values())
+                within += (metric == NK_METRIC_DOT ? value >= reach.radius : value <= reach.radius) ? 1 : 0;
             CHECK(count == within);
         }
 }
 
-TEST_CASE("Compressed rows of zeros, and those that are not finite, have the documented values", "[search][compressed]") {
+TEST_CASE("Compressed rows of zeros, and those that are not finite, have the documented values",
+          "[search][compressed]") {
     const Matrix rows(f32, 6, 2, {0, 0, NAN, 1, 1, HUGE_VALL, 1e20, 0, 3, 4, 3, -4});
     const Matrix queries(f32, 3, 2, {0, 0, NAN, 0, 3, 4});
     for (const Width &width : widths) {
@@ -187,7 +194,8 @@ TEST_CASE("Compressed rows of zeros, and those that are not finite, have the doc
     }
 }
 
-TEST_CASE("Compressing, and the calls on compressed vectors, refuse each bad argument", "[search][compressed][bad-input][once]") {
+TEST_CASE("Compressing, and the calls on compressed vectors, refuse each bad argument",
+          "[search][compressed][bad-input][once]") {
     Random random(393);
     const Stored rows(random.matrix(f32, 20, 9));
     std::size_t bytes = 0;
@@ -201,16 +209,20 @@ TEST_CASE("Compressing, and the calls on compressed vectors, refuse each bad arg
     };
     expect_error(with_center(Matrix(f32, 1, 8)), NK_ERROR_SHAPE_MISMATCH, "center");
     expect_error(with_center(Matrix(f32, 1, 9, {1, NAN})), NK_ERROR_NOT_FINITE, "center");
-    expect_error(nk_compress(rows.input(), 4, nullptr, 19, blank.data(), bytes, nullptr), NK_ERROR_BUFFER_TOO_SMALL, "capacity");
-    expect_error(nk_compress(rows.input(), 4, nullptr, 0, blank.data(), bytes - 1, nullptr), NK_ERROR_BUFFER_TOO_SMALL, "packed");
+    expect_error(nk_compress(rows.input(), 4, nullptr, 19, blank.data(), bytes, nullptr), NK_ERROR_BUFFER_TOO_SMALL,
+                 "capacity");
+    expect_error(nk_compress(rows.input(), 4, nullptr, 0, blank.data(), bytes - 1, nullptr), NK_ERROR_BUFFER_TOO_SMALL,
+                 "packed");
     CHECK(is_poison(blank.read()));
 
     const Buffer pack(compress(rows, 4));
     const nk_matrix_t view = view_of(pack.data());
     const StoredRanking output(f32, 20, 3);
     expect_error(search(NK_METRIC_HAMMING, rows.input(), view, output), NK_ERROR_UNSUPPORTED_TYPE, "vectors");
-    expect_error(search(NK_METRIC_DOT, Stored(Matrix(f32, 20, 32)).input(), view, output), NK_ERROR_SHAPE_MISMATCH, "queries");
-    expect_error(search(NK_METRIC_DOT, rows.input(), view, StoredRanking(NK_TYPE_F64, 20, 3)), NK_ERROR_UNSUPPORTED_TYPE, "values");
+    expect_error(search(NK_METRIC_DOT, Stored(Matrix(f32, 20, 32)).input(), view, output), NK_ERROR_SHAPE_MISMATCH,
+                 "queries");
+    expect_error(search(NK_METRIC_DOT, rows.input(), view, StoredRanking(NK_TYPE_F64, 20, 3)),
+                 NK_ERROR_UNSUPPORTED_TYPE, "values");
     expect_error(search(NK_METRIC_DOT, &view, view, output), NK_ERROR_TYPE_MISMATCH, "queries");
     expect_error(nk_convert(&view, rows.output(), nullptr), NK_ERROR_TYPE_MISMATCH, "compressed");
 
@@ -221,7 +233,8 @@ TEST_CASE("Compressing, and the calls on compressed vectors, refuse each bad arg
         const Buffer stored(other);
         InvertedFile file(NK_METRIC_DOT);
         file.lists = {{view, nullptr}, {view_of(stored.data()), nullptr}};
-        expect_error(file.call(rows, Stored(Matrix(NK_TYPE_I64, 20, 2, {0, 1})), output), NK_ERROR_TYPE_MISMATCH, "lists");
+        expect_error(file.call(rows, Stored(Matrix(NK_TYPE_I64, 20, 2, {0, 1})), output), NK_ERROR_TYPE_MISMATCH,
+                     "lists");
     }
     CHECK(output.is_unwritten());
 }

@@ -52,7 +52,8 @@ nk_status_t InvertedFile::call(const Stored &queries, const Stored &probes, cons
     nk_lists_t whole = settings;
     whole.lists = lists.data();
     whole.count = lists.size();
-    return nk_search_lists(queries.input(), &whole, probes.input(), output.values.output(), output.ids.output(), options);
+    return nk_search_lists(queries.input(), &whole, probes.input(), output.values.output(), output.ids.output(),
+                           options);
 }
 
 Matrix random_probes(Random &random, std::size_t queries, std::size_t count, std::size_t lists) {

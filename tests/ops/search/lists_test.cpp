@@ -26,7 +26,8 @@ class Index {
             list.first_row = first;
             list.rows = rows;
             const Product some{product.kernel, product.a, product.b.row_range(first, rows)};
-            if (has_ids) list = *searches_.emplace_back(some, metric, Layouts{.b = random.input_layout()}).vectors.input();
+            if (has_ids)
+                list = *searches_.emplace_back(some, metric, Layouts{.b = random.input_layout()}).vectors.input();
             const auto own = ids.begin() + static_cast<std::ptrdiff_t>(first);
             file.add(list, values.block(0, values.rows, first, rows),
                      std::vector(own, own + static_cast<std::ptrdiff_t>(has_ids ? rows : 0)));
@@ -36,7 +37,8 @@ class Index {
 
     [[nodiscard]] StoredRanking make_output(std::size_t k) const { return {kernel_.result, queries.input()->rows, k}; }
 
-    [[nodiscard]] std::string error(const Matrix &probes, std::size_t k, const nk_executor_t *executor = nullptr) const {
+    [[nodiscard]] std::string error(const Matrix &probes, std::size_t k,
+                                    const nk_executor_t *executor = nullptr) const {
         const StoredRanking output = make_output(k);
         const nk_options_t options = make_options(kernel_.flags, executor);
         succeed(file.call(queries, Stored(probes, {Order::transposed}), output, &options));

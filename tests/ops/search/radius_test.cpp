@@ -37,7 +37,8 @@ class RadiusSearch : public Search {
         for (std::size_t at = 0; at < values.size(); ++at) {
             const std::size_t query = at / sorted.ids.columns;
             const auto id = static_cast<std::int64_t>(sorted.ids.codes[at]);
-            const bool is_within = settings.metric == NK_METRIC_DOT ? values[at] >= reach.radius : values[at] <= reach.radius;
+            const bool is_within =
+                settings.metric == NK_METRIC_DOT ? values[at] >= reach.radius : values[at] <= reach.radius;
             const bool is_pair = !is_against_itself || (id - settings.id_base > static_cast<std::int64_t>(query) &&
                                                         (kept == nullptr || kept->code(0, query) != 0));
             if (id >= 0 && is_within && is_pair) matches.emplace_back(query, id, values[at]);
@@ -45,8 +46,10 @@ class RadiusSearch : public Search {
         return matches;
     }
 
-    [[nodiscard]] nk_status_t call(const nk_radius_t &given, std::size_t &count, const nk_options_t *options = nullptr) const {
-        return nk_search_radius(is_against_itself ? nullptr : queries.input(), vectors.input(), &settings, &given, &count, options);
+    [[nodiscard]] nk_status_t call(const nk_radius_t &given, std::size_t &count,
+                                   const nk_options_t *options = nullptr) const {
+        return nk_search_radius(is_against_itself ? nullptr : queries.input(), vectors.input(), &settings, &given,
+                                &count, options);
     }
 
     // Searches into an array of just the room that the matches need, at an odd address.
@@ -87,7 +90,8 @@ struct Sink {
         reach.sink = [](void *context, const nk_match_t *matches, std::size_t count) -> std::int32_t {
             Sink &self = *static_cast<Sink *>(context);
             self.was_shared |= self.inside++ != 0;
-            for (std::size_t at = 0; at < count; ++at) self.found.emplace_back(matches[at].query, matches[at].id, matches[at].value);
+            for (std::size_t at = 0; at < count; ++at)
+                self.found.emplace_back(matches[at].query, matches[at].id, matches[at].value);
             const bool has_enough = ++self.calls >= self.most_calls;
             --self.inside;
             return has_enough ? 1 : 0;
@@ -164,7 +168,8 @@ TEST_CASE("Too many matches are counted, and a sink takes any number or stops th
         threading.run(
             [&](const nk_options_t *options) {
                 std::size_t count = 0;
-                return search.call(sinks.at(options != nullptr ? options->part : 0).attached_to(search.reach), count, options);
+                return search.call(sinks.at(options != nullptr ? options->part : 0).attached_to(search.reach), count,
+                                   options);
             },
             0);
         Matches found;
@@ -200,7 +205,8 @@ TEST_CASE("Radius search takes empty shapes, and refuses each bad argument", "[s
     refuses([](nk_radius_t &given) { given.capacity = 1; }, NK_ERROR_NULL_POINTER, "matches");
     refuses([](nk_radius_t &given) { given.capacity = SIZE_MAX / 8; }, NK_ERROR_SIZE_OVERFLOW, "capacity");
     refuses([](nk_radius_t &given) { given.reserved = 1; }, NK_ERROR_INVALID_OPTION, "reserved");
-    refuses([&](nk_radius_t &given) { (given = sink.attached_to(given)).matches = &match; }, NK_ERROR_INVALID_OPTION, "sink");
+    refuses([&](nk_radius_t &given) { (given = sink.attached_to(given)).matches = &match; }, NK_ERROR_INVALID_OPTION,
+            "sink");
     refuses(
         [&](nk_radius_t &given) {
             given.matches = static_cast<nk_match_t *>(search.queries.data());
