@@ -80,7 +80,7 @@ constexpr Target targets[] = {
     {"scorer on the cached rows of a large matrix / FAISS's", "scorer/f32-[a-z]*-hot/.*", speed_ratio, 1},
     {"scorer from memory / FAISS's four at a time", "scorer/f32-[a-z]*-memory/.*", speed_ratio, 1.2},
     {"one pair of 128, time / an inlined loop's", "pair/f32/1x1x128/.*", time_ratio, 1.5},
-    {"candidates from memory, time / FAISS's", "candidates/f32.f32-[a-z]*-memory/.*", time_ratio, 1.4},
+    {"candidates from memory, time / FAISS's", "candidates/f32.f[0-9]*-[a-z]*-memory/.*", time_ratio, 1.4},
 
     {"dots as 64 tasks, total time / one task's", "cores/dots-.*/t64", time_ratio, 1.3},
     {"matmul as 64 tasks, total time / one task's", "cores/matmul-.*/t64", time_ratio, 1.3},
