@@ -56,7 +56,10 @@ def curves(data: Collection) -> dict[str, Curves]:
     faiss.cvar.distance_compute_blas_threshold = 0
     index = build_example(data)
     theirs = faiss_searches(data)
-    searches = {"IVF example": lambda queries, probes: index.search(queries, K, probes)[1], **theirs}
+    searches: dict[str, Callable[..., Any]] = {
+        "IVF example": lambda queries, probes: index.search(queries, K, probes)[1],
+        **theirs,
+    }
     some = data.queries[:SINGLE_QUERIES]
     found: dict[str, Curves] = {way: {name: [] for name in searches} for way in ("batch", "one query")}
     for probes in PROBES:
