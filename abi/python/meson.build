@@ -38,7 +38,7 @@ module_sources = files(
   'src/call.cpp',
   'src/encoded.cpp',
   'src/index.cpp',
-    'src/key_store.cpp',
+  'src/key_store.cpp',
   'src/layers.cpp',
   'src/layout.cpp',
   'src/linalg.cpp',
@@ -59,6 +59,8 @@ module_sources = files(
   'src/store.cpp',
   'src/tensor.cpp',
   'src/tile.cpp',
+  'src/torch_operators.cpp',
+  'src/torch_tensor.cpp',
   'src/traps.cpp',
 )
 

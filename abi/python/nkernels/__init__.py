@@ -8,6 +8,8 @@
 """
 
 import sys as _sys
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
 
 from . import blas, linalg, tile
 from ._attention import attention, merge_attention
@@ -52,6 +54,14 @@ from ._sorting import argsort, sort
 # Importing the extension turns the GIL on in a free-threaded Python, unless the user has forbidden that.
 if not getattr(_sys, "_is_gil_enabled", lambda: True)():
     raise ImportError("nkernels needs the GIL, so Python must run without PYTHON_GIL=0 and -X gil=0")
+
+
+def __getattr__(name: str) -> _ModuleType:
+    """nkernels.torch imports PyTorch, so it is itself imported only when it is first used."""
+    if name != "torch":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _import_module(f"{__name__}.torch")
+
 
 __all__ = [
     "AttentionPackedMatrix",

@@ -54,3 +54,5 @@ python.install_sources(package_files, pure: false, subdir: 'nkernels', install_t
 foreach name : package_files
   configure_file(input: name, output: name, copy: true)
 endforeach
+
+subdir('torch')

@@ -80,4 +80,5 @@ NB_MODULE(_core, module) {
     bind_sort(module);
     bind_tensor(module);
     bind_tile(module);
+    bind_torch(module);
 }

@@ -82,5 +82,6 @@ void bind_search(nb::module_ &module);
 void bind_sort(nb::module_ &module);
 void bind_tensor(nb::module_ &module);
 void bind_tile(nb::module_ &module);
+void bind_torch(nb::module_ &module);
 
 } // namespace nk::python

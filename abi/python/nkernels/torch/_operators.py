@@ -1,0 +1,105 @@
+"""The custom operators nkernels::linear, nkernels::rms_norm and nkernels::attention.
+
+PyTorch's dispatcher takes longer to reach a kernel that is registered from Python than a small layer takes to run. So
+each operator also has a function here that calls the kernel directly, unless something needs to see the operator:
+autograd, a compiler, a tracer, a transform or a subclass of Tensor.
+"""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, is_grad_enabled
+from torch._C import _are_functorch_transforms_active, _get_tracing_state, _len_torch_dispatch_stack
+from torch.compiler import is_compiling
+
+from .. import _core
+
+# Looking a name up in PyTorch's extension also searches the libraries that it was linked with.
+_parallel = getattr(ctypes.CDLL(torch._C.__file__), "GOMP_parallel", None)
+_core.connect_to_torch(torch, ctypes.cast(_parallel, ctypes.c_void_p).value or 0)  # type: ignore[arg-type]
+
+_library = torch.library.Library("nkernels", "DEF")
+
+
+def _define(schema: str, kernel: Callable[..., Tensor], shape_function: Callable[..., Tensor]) -> Any:
+    name = _library.define(schema)
+    _library.impl(name, kernel, "CPU")
+    torch.library.register_fake(f"nkernels::{name}", shape_function, lib=_library)
+    return getattr(torch.ops.nkernels, name).default
+
+
+def _refuse_gradient(_gradient: Tensor, _shape: list[int]) -> Tensor:
+    raise RuntimeError(
+        "nkernels.torch is for inference, so its layers and its attention have no gradients. "
+        "Train the model before optimize(), or keep the layers that gradients must pass out of it with filter="
+    )
+
+
+# A compiler traces the backward pass even if it is never run. As an operator, the refusal waits until it is.
+_no_gradient = _define(
+    "no_gradient(Tensor gradient, SymInt[] shape) -> Tensor",
+    _refuse_gradient,
+    lambda gradient, shape: gradient.new_empty(shape),
+)
+
+
+def _define_for_inference(schema: str, kernel: Callable[..., Tensor], shape_function: Callable[..., Tensor]) -> Any:
+    def remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
+        ctx.shapes = [each.shape if isinstance(each, Tensor) and each.requires_grad else None for each in inputs]
+
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+        return tuple(None if shape is None else _no_gradient(gradient, shape) for shape in ctx.shapes)
+
+    operator = _define(schema, kernel, shape_function)
+    torch.library.register_autograd(operator, backward, setup_context=remember, lib=_library)
+    return operator
+
+
+_linear = _define_for_inference(
+    "linear(Tensor x, Tensor packed, Tensor? bias, int features, str? activation) -> Tensor",
+    _core.torch_linear,
+    lambda x, _packed, _bias, features, _activation: x.new_empty((*x.shape[:-1], features)),
+)
+_rms_norm = _define_for_inference(
+    "rms_norm(Tensor x, Tensor weight, float epsilon) -> Tensor",
+    _core.torch_rms_norm,
+    lambda x, _weight, _epsilon: x.new_empty(x.shape),
+)
+_attention = _define_for_inference(
+    "attention(Tensor query, Tensor key, Tensor value, Tensor? mask, bool is_causal, float? scale) -> Tensor",
+    _core.torch_attention,
+    lambda query, _key, value, *_: query.new_empty((query.shape[0], query.shape[2], query.shape[1], value.shape[3])),
+)
+
+
+def _is_watched(x: Tensor, other: Tensor | None) -> bool:
+    """Whether a call on an input and one more tensor must go through the dispatcher."""
+    return bool(
+        is_compiling()
+        or type(x) is not Tensor
+        or (is_grad_enabled() and (x.requires_grad or (other is not None and other.requires_grad)))
+        or _len_torch_dispatch_stack()
+        or _get_tracing_state()
+        or _are_functorch_transforms_active()
+        or x.is_neg()
+    )
+
+
+def linear(x: Tensor, packed: Tensor, bias: Tensor | None, features: int, activation: str | None) -> Tensor:
+    """activation(x @ w.T + bias), where `packed` holds the bytes of a Pack of w, which has `features` rows."""
+    call = _linear if _is_watched(x, bias) else _core.torch_linear
+    return call(x, packed, bias, features, activation)
+
+
+def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
+    return (_rms_norm if _is_watched(x, weight) else _core.torch_rms_norm)(x, weight, epsilon)
+
+
+def attention(
+    query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, is_causal: bool, scale: float | None
+) -> Tensor:
+    """The inputs are [batch, heads, tokens, depth], and the result is [batch, tokens, heads, depth]."""
+    call = _attention if _is_watched(query, mask) or _is_watched(key, value) else _core.torch_attention
+    return call(query, key, value, mask, is_causal, scale)

@@ -1,0 +1,137 @@
+"""Walks a model, and replaces the layers that the library runs faster."""
+
+import copy
+from collections import Counter
+from collections.abc import Callable
+
+import torch
+from torch import nn
+
+from ._attention import REAL_TYPES
+from ._layers import FORMATS, Linear, check_format
+from ._transformers import activations_to_fuse, as_rms_norm, is_conv1d, select_attention
+
+Filter = Callable[[str, nn.Module], bool]
+
+
+def _has_hooks(module: nn.Module) -> bool:
+    return bool(module._forward_hooks or module._forward_pre_hooks) or "forward" in vars(module)
+
+
+def _obstacle(layer: nn.Module, weights: str) -> str | None:
+    """Why a linear layer has to stay as it is."""
+    if type(layer) is not nn.Linear and not is_conv1d(layer):
+        return f"it is a {type(layer).__name__}, which may do more than nn.Linear does"
+    weight = layer.weight
+    if _has_hooks(layer):
+        return "it has hooks"
+    if type(weight) is not nn.Parameter or not weight.is_cpu or weight.dtype not in REAL_TYPES or weight.is_sparse:
+        return "its weights are no plain float32, bfloat16 or float16 parameter on the CPU"
+    depth = weight.shape[0 if is_conv1d(layer) else 1]
+    if depth % FORMATS[weights] != 0:
+        return f"its {depth} input features are not whole {weights} blocks of {FORMATS[weights]}"
+    if weight.numel() == 0 or not torch.stack(torch.aminmax(weight.detach())).isfinite().all():
+        return "its weights are empty or not finite"
+    return None
+
+
+class _Optimizer:
+    def __init__(self, model: nn.Module, weights: str, wants: Filter, report: Callable[[str], object]) -> None:
+        self.weights, self.wants, self.report = weights, wants, report
+        # These are keyed by id() and hold nothing of the old layers, so each one's weights are freed as soon as it is
+        # replaced. Only objects that the model had at the start are looked up, so no id can stand for two of them.
+        self.parents = Counter(id(child) for parent in model.modules() for child in parent._modules.values())
+        self.replacements: dict[int, nn.Module] = {}
+        self.by_weights: dict[tuple[int, bool], Linear] = {}
+
+    def say(self, name: str, what: str) -> None:
+        self.report(f"{name or 'the model'}: {what}")
+
+    def visit(self, name: str, module: nn.Module) -> nn.Module:
+        """Returns what takes the module's place. One that the model holds in several places is replaced once."""
+        if id(module) not in self.replacements:
+            replacement = self.replacement_for(name, module)
+            replacement.training = module.training
+            self.replacements[id(module)] = replacement
+            if replacement is module:
+                self.visit_children(name, module)
+        return self.replacements[id(module)]
+
+    def replacement_for(self, name: str, module: nn.Module) -> nn.Module:
+        if isinstance(module, nn.Linear) or is_conv1d(module):
+            obstacle = _obstacle(module, self.weights) if self.wants(name, module) else "the filter refused it"
+            self.say(name, f"kept, because {obstacle}" if obstacle else f"packed as {self.weights}")
+            return module if obstacle else self.packed(module)
+        if not _has_hooks(module) and (norm := as_rms_norm(module)) and self.wants(name, module):
+            self.say(name, "runs as one RMSNorm")
+            return norm
+        return module
+
+    def packed(self, layer: nn.Module) -> Linear:
+        """Layers that share their weights share their pack too."""
+        key = id(layer.weight), is_conv1d(layer)
+        if key not in self.by_weights:
+            self.by_weights[key] = Linear(layer.weight, None, self.weights, transposed=key[1])
+        shared = self.by_weights[key]
+        twin = copy.deepcopy(shared, {id(shared.packed): shared.packed})
+        twin.bias = layer.bias
+        return twin
+
+    def visit_children(self, name: str, parent: nn.Module) -> None:
+        prefix = f"{name}." if name else ""
+        own_layers = set()  # those that have just been packed, and that no other module calls
+        for child_name in list(parent._modules):
+            if (child := parent._modules[child_name]) is None:
+                continue
+            parent._modules[child_name] = self.visit(prefix + child_name, child)
+            if parent._modules[child_name] is not child and self.parents[id(child)] == 1:
+                own_layers.add(child_name)
+        for layer, child_name, activation in activations_to_fuse(parent) if own_layers else ():
+            child = getattr(parent, child_name)
+            if layer in own_layers and not _has_hooks(child) and self.wants(prefix + child_name, child):
+                getattr(parent, layer).activation = activation
+                setattr(parent, child_name, nn.Identity())
+                self.say(prefix + child_name, f"{activation} moved into {prefix}{layer}")
+        _turn_off_fused_encoder(parent)
+
+
+def _turn_off_fused_encoder(module: nn.Module) -> None:
+    """PyTorch's encoder has a fused kernel that reads its layers' weights itself, and so would unpack them each time."""
+    if isinstance(module, nn.TransformerEncoderLayer | nn.TransformerEncoder):
+        if any(isinstance(each, Linear) for each in module.modules()):
+            if isinstance(module, nn.TransformerEncoderLayer):
+                module.activation_relu_or_gelu = 0
+            else:
+                module.use_nested_tensor = False
+
+
+def optimize(
+    model: nn.Module,
+    weights: str = "Q8_0",
+    *,
+    filter: Filter | None = None,
+    attention: bool = True,
+    report: Callable[[str], object] | None = None,
+) -> nn.Module:
+    """Makes a model faster for inference on the CPU, in place, and returns it. A lone layer gives a new module.
+
+    Each nn.Linear, and each Conv1D of transformers, becomes a nkernels.torch.Linear, and its old weights are freed. In
+    the models of transformers, activations move into those layers, and RMSNorm and attention run on our kernels too.
+    Whatever cannot be replaced stays as it is. The model then runs on torch.get_num_threads() threads.
+
+    weights: "Q8_0" has 8 bits, with a scale for each 32 weights, and keeps nearly float32's accuracy. "i8" has a scale
+        for each row, and is the fastest for batches. "Q4_0" has 4 bits. With these three, inputs are rounded to 8 bits
+        in blocks too. "bf16" and "f32" are floats.
+    filter: is called with a module's name and the module, and returns whether it may be replaced.
+    attention: False keeps the attention that a model of transformers has.
+    report: is called with a line for each change, and for each linear layer that stays. Try report=print.
+    """
+    if not isinstance(model, nn.Module):
+        raise TypeError(f"model must be a torch.nn.Module, not {type(model).__name__}")
+    check_format(weights)
+    optimizer = _Optimizer(model, weights, filter or (lambda _name, _module: True), report or (lambda _line: None))
+    model = optimizer.visit("", model)
+    for name, module in model.named_modules() if attention else ():
+        if select_attention(module):
+            optimizer.say(name, "attention runs on nkernels")
+    return model

@@ -1,0 +1,136 @@
+"""What optimize does for the models of transformers, besides packing their linear layers.
+
+That library writes the same few layers anew for each model, with small differences. So a layer is not trusted for its
+name: it is run on a probe or traced, and is replaced only if it does just what ours does.
+"""
+
+import contextlib
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+from torch import Tensor, fx, nn
+
+from . import _operators
+from ._attention import REAL_TYPES, is_ours
+from ._layers import Linear, RMSNorm
+
+ATTENTION = "nkernels"
+
+_ACTIVATIONS = {
+    "gelu": nn.GELU(),
+    "gelu_tanh": nn.GELU("tanh"),
+    "silu": nn.SiLU(),
+    "relu": nn.ReLU(),
+}
+
+
+def is_from_transformers(module: nn.Module) -> bool:
+    return type(module).__module__.startswith("transformers.")
+
+
+def is_conv1d(module: nn.Module) -> bool:
+    return is_from_transformers(module) and type(module).__name__ == "Conv1D"
+
+
+def _takes_only_tensors(module: nn.Module, count: int | None = None) -> bool:
+    """Whether forward has only required parameters, so that one trace or probe shows all that it does."""
+    parameters = inspect.signature(module.forward).parameters.values()
+    are_plain = all(each.default is each.empty and each.kind is each.POSITIONAL_OR_KEYWORD for each in parameters)
+    return are_plain and count in (None, len(parameters))
+
+
+def as_rms_norm(module: nn.Module) -> RMSNorm | None:
+    """Our form of an RMSNorm that transformers composes of six operations, or None for any other module."""
+    weight, epsilon = getattr(module, "weight", None), getattr(module, "variance_epsilon", None)
+    if not (is_from_transformers(module) and isinstance(epsilon, float) and _takes_only_tensors(module, 1)):
+        return None
+    if list(module.state_dict()) != ["weight"] or not isinstance(weight, nn.Parameter):
+        return None
+    if weight.dim() != 1 or not weight.is_cpu or weight.dtype not in REAL_TYPES:
+        return None
+    # The probe has weights of its own, a mean, and a row that is small enough for epsilon to count.
+    ramp = torch.linspace(0.5, 2, len(weight), dtype=torch.float32, device="cpu")
+    rows = torch.stack([ramp, -ramp * epsilon**0.5])[None]
+    with torch.no_grad(), contextlib.suppress(Exception):
+        theirs = torch.func.functional_call(module, {"weight": ramp.flip(0)}, (rows,))
+        if torch.allclose(theirs, _operators.rms_norm(rows, ramp.flip(0), epsilon), rtol=1e-4):
+            return RMSNorm(weight, epsilon)
+    return None
+
+
+def _activation_name(module: nn.Module) -> str | None:
+    if type(module).__module__ not in ("transformers.activations", "torch.nn.modules.activation") or module.state_dict():
+        return None
+    probe = torch.linspace(-40, 40, 321, dtype=torch.float32, device="cpu")
+    with contextlib.suppress(Exception):
+        theirs = module(probe.clone())
+        return next(name for name, ours in _ACTIVATIONS.items() if torch.allclose(theirs, ours(probe), atol=1e-5))
+    return None
+
+
+class _ChildTracer(fx.Tracer):
+    def is_leaf_module(self, m: nn.Module, module_qualified_name: str) -> bool:
+        return True
+
+
+def activations_to_fuse(parent: nn.Module) -> Iterator[tuple[str, str, str]]:
+    """(layer, child, activation) for each Linear of `parent` whose result only ever goes into that activation."""
+    children = dict(parent.named_children())
+    activations = {name: found for name, child in children.items() if (found := _activation_name(child))}
+    if not (activations and is_from_transformers(parent) and _takes_only_tensors(parent)):
+        return
+    try:
+        calls = [node for node in _ChildTracer().trace(parent).nodes if node.op == "call_module"]
+    except Exception:  # noqa: BLE001  A forward that depends on its data can fail in any way.
+        return
+    targets = [node.target for node in calls]
+    for node in calls:
+        if isinstance(children.get(node.target), Linear) and len(node.users) == 1:
+            (user,) = node.users
+            if user in calls and user.target in activations and targets.count(user.target) == targets.count(node.target) == 1:
+                yield node.target, user.target, activations[user.target]
+
+
+def _attend(
+    module: nn.Module,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    attention_mask: Tensor | None,
+    dropout: float = 0.0,
+    scaling: float | None = None,
+    is_causal: bool | None = None,
+    **others: Any,
+) -> tuple[Tensor, None]:
+    """Takes the place of transformers' own "sdpa", to which it leaves the rare cases."""
+    mask_fits = attention_mask is None or (attention_mask.dim() == 4 and attention_mask.shape[3] == key.shape[2])
+    has_extras = others.get("position_bias") is not None or others.get("softcap") is not None
+    if has_extras or not mask_fits or query.shape[0] != key.shape[0] or not is_ours(query, value, dropout):
+        theirs = transformers.AttentionInterface()["sdpa"]
+        return theirs(module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, is_causal=is_causal, **others)  # type: ignore[no-any-return]
+    # A single query is the last token, and sees all the keys. A mask includes the causal one.
+    if attention_mask is not None or query.shape[2] == 1:
+        is_causal = False
+    elif is_causal is None:
+        is_causal = getattr(module, "is_causal", True)
+    return _operators.attention(query, key, value, attention_mask, bool(is_causal), scaling), None
+
+
+def select_attention(model: nn.Module) -> bool:
+    """Has a model of transformers use our attention instead of PyTorch's. Returns whether it now does."""
+    config = getattr(model, "config", None)
+    if getattr(config, "_attn_implementation", None) != "sdpa" or not getattr(model, "_supports_attention_backend", False):
+        return False
+    model.set_attn_implementation(ATTENTION)  # type: ignore[operator]
+    return bool(config._attn_implementation == ATTENTION)  # type: ignore[union-attr]
+
+
+# A model that is unpickled already names our attention, so it must be registered as soon as this package is imported.
+with contextlib.suppress(ImportError):
+    import transformers
+    from transformers.masking_utils import sdpa_mask
+
+    transformers.AttentionInterface.register(ATTENTION, _attend)
+    transformers.AttentionMaskInterface.register(ATTENTION, sdpa_mask)
