@@ -39,10 +39,11 @@ typedef struct nk_radius_t {
     void *sink_context;
 } nk_radius_t;
 
-/* `queries`, `vectors`, `search` and the flags are as for nk_search. `count` receives the number of matches.
+/* `queries`, `vectors`, `search` and the flags are as for nk_search. `count` receives the number of matches, unless
+ * the call is refused or cancelled.
  *
  * If `queries` is null, `vectors` is searched against itself: each pair of different rows comes once, with the earlier
- * row as the query, and only if the filter keeps both. Those vectors cannot be compressed.
+ * row as the query, and only if that query's filter keeps both. Those vectors cannot be compressed.
  *
  * More matches than the capacity are NK_ERROR_BUFFER_TOO_SMALL. `count` is then the capacity that would do, and
  * `matches` holds some of them. So a call with a capacity of 0 finds the room that a second call needs.

@@ -118,6 +118,11 @@ bool Worker::report() {
     return true;
 }
 
+void Worker::cancel() {
+    job_.cancelled = true;
+    unreported_cycles_ = cycles_between_reports;
+}
+
 bool Worker::next(size_t &item) {
     if (job_.execution.progress != nullptr) {
         if (busy_) {
@@ -129,8 +134,8 @@ bool Worker::next(size_t &item) {
                 unreported_cycles_ = 0;
             }
         }
-        if (job_.cancelled) return false;
     }
+    if (job_.cancelled) return false;
     item_reports_ = 0;
     item = job_.claim();
     busy_ = item < job_.items;
@@ -169,7 +174,7 @@ Status run_workers(const Execution &execution, const Work &work, void (*body)(co
     };
     if (execution.progress == nullptr) {
         run_round();
-        return NK_SUCCESS;
+        return job.cancelled ? cancellation() : NK_SUCCESS;
     }
     job.caller = pthread_self();
     job.report_due = Clock::now() + longest_silence;

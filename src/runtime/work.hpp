@@ -81,6 +81,9 @@ class Worker {
         return unreported_cycles_ < cycles_between_reports || report();
     }
 
+    // Ends the job for all its workers, as the progress callback can.
+    void cancel();
+
     [[nodiscard]] Byte *scratch() const { return scratch_; }
 
   private:

@@ -26,7 +26,7 @@ class ProbedLists {
         if (!ids.is_none() && length_of(ids, "ids") != count)
             fail(PyExc_ValueError, "ids has %zu arrays, but there are %zu lists", nb::len(ids), count);
         std::unordered_set<int64_t> seen;
-        std::unordered_set<const void *> sources;
+        const void *viewed = nullptr;
         for (const int64_t number :
              std::span(static_cast<const int64_t *>(probes.matrix.data), probes.matrix.rows * probes.matrix.columns)) {
             // The library refuses a number that is out of range.
@@ -41,15 +41,19 @@ class ProbedLists {
                 example_name = "lists" + index;
                 example_is_empty_ = is_empty;
             }
-            if (ids.is_none() && !is_empty) sources.insert(vectors.data);
+            if (ids.is_none() && !is_empty && count > 1) {
+                const bool is_view = nb::isinstance<Pack>(list) && nb::cast<const Pack &>(list).is_view;
+                repeats_ids |= !is_view || (viewed != nullptr && viewed != vectors.data);
+                viewed = vectors.data;
+            }
             if (!ids.is_none())
                 descriptors[static_cast<size_t>(number)].ids =
                     read_ids(own(PySequence_GetItem(ids.ptr(), number)), index, is_empty ? 0 : vectors.rows, is_masked);
         }
-        repeats_ids = sources.size() > 1;
         // Without any rows to meet, the first list still tells the type of the values.
         if (!example.is_valid() && count != 0) example = own(PySequence_GetItem(lists.ptr(), 0));
-        if (!example.is_valid() || (example_is_empty_ && !nb::isinstance<Pack>(example))) example = nb::borrow(q);
+        const auto has_type = [](nb::handle list) { return nb::isinstance<Pack>(list) || nb::getattr(list, "ndim", nb::none()).equal(nb::int_(2)); };
+        if (!example.is_valid() || (example_is_empty_ && !has_type(example))) example = nb::borrow(q);
     }
 
     size_t count;

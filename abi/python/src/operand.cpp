@@ -170,6 +170,8 @@ Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_
                  nk_metric_t metric, nk_type_t wanted, nk_flags_t flags, Threads threads)
     : right(right_given, right_name, NK_TYPE_NONE, left_given.is(right_given) ? nb::handle(Py_None) : left_given),
       left(left_given.is(right_given) ? right : Operand(left_given, left_name, partner_of(right, flags))) {
+    if (left.is_compressed())
+        fail(PyExc_TypeError, "%s is compressed, so it can be searched, but its rows cannot be read", left_name);
     const nk_type_t left_type = left.matrix.type;
     const nk_type_t right_type = right.matrix.type;
     if (left.matrix.columns != right.matrix.columns)
@@ -192,8 +194,10 @@ Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_
 }
 
 nk_type_t Factors::result_as(nk_type_t wanted) const {
-    const bool has_choice = left.matrix.type == NK_TYPE_F32 && right.matrix.type == NK_TYPE_F32;
+    const bool has_choice = left.matrix.type == NK_TYPE_F32 && right.matrix.type == NK_TYPE_F32 && result == NK_TYPE_F64;
     if (wanted == NK_TYPE_NONE || wanted == result) return result;
+    if (right.is_compressed())
+        fail(PyExc_TypeError, "dtype must be f32 for compressed vectors, not %s", nk_type_name(wanted));
     if (wanted == NK_TYPE_F32 && has_choice) return wanted;
     fail(PyExc_TypeError, "dtype or out must be %s%s for %s rows against %s rows, not %s", nk_type_name(result),
          has_choice ? " or f32" : "", nk_type_name(left.matrix.type), nk_type_name(right.matrix.type),

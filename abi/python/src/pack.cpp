@@ -367,7 +367,8 @@ search, search_lists and search_radius take it for "dot", "cosine", "euclidean" 
 It can be edited and saved like any pack, but its rows cannot be read back.
 
 center: the point that rows are stored relative to, now and when they are appended. By default
-    it is the mean of x. For a list of an index, give its centroid.
+    it is the mean of x, so give one if x is empty or only a few of the rows to come. For a list
+    of an index, give its centroid.
 capacity: the rows to make room for.)");
     bind_internal(module, "take_rows", take);
     module.def("adopt", adopt, "bytes"_a, "copy"_a, "verify"_a, "threads"_a.none());

@@ -35,6 +35,8 @@ nb::object score(nb::handle q, nb::handle p, nb::handle candidates, nb::handle m
     Call call(threads, kernel_flags(compensated, signed_bits) | scorer_flag, progress);
     Result values(out, dtype);
     Factors factors(q, "q", p, "p", metric, scorer_flag != 0 ? NK_TYPE_F32 : values.wanted(), call.flags(), threads);
+    if (scorer_flag != 0 && factors.right.matrix.type == NK_TYPE_F64)
+        throw nb::type_error("along_rows takes no f64 rows: give p as f32, or leave along_rows out");
     if (scorer_flag != 0 && factors.result == NK_TYPE_F64) factors.result = NK_TYPE_F32;
     Operand ids = read_integers(candidates, "candidates");
     ids.repeat_for(factors.left, "candidates");

@@ -57,6 +57,14 @@ def test_lists_in_several_packs_warn_without_ids():
     with pytest.warns(UserWarning, match="the same ids"):
         _, ids = nk.search_lists([0.0], [nk.pack([[1.0], [3.0]]), nk.pack([[2.0]])], [0, 1], 3)
     assert ids.tolist() == [0, 0, 1]
+    with pytest.warns(UserWarning, match="the same ids"):
+        nk.search_lists([0.0], [nk.pack([[1.0], [3.0]]), nk.pack([[2.0]])], [1])
+
+
+def test_an_empty_list_tells_the_type_and_a_hollow_one_takes_no_time():
+    values, _ = nk.search_lists(np.ones(3), [np.empty((0, 3), np.float32)], [0], 1, dtype="f32")
+    assert_same(values, np.float32([np.inf]))
+    assert nk.search_lists(np.empty(0), [np.empty((2**56, 0))], [0], 2, threads=2)[1].tolist() == [0, 1]
 
 
 @pytest.mark.parametrize(
@@ -106,6 +114,9 @@ def test_radius_search_keeps_to_its_limit(rng):
     for threads in (1, 2):
         with pytest.raises(nk.RangeError, match=r"more than limit=1999 pairs are within the radius of inf"):
             nk.search_radius(rows, rows, np.inf, limit=1999, threads=threads)
+        # To go through all these pairs would take hours, even if none were computed.
+        with pytest.raises(nk.RangeError, match="more than limit=10 "):
+            nk.search_radius(np.ones((2**24, 1), np.int8), None, 1, limit=10, threads=threads)
     with pytest.raises(ValueError, match="radius is NaN"):
         nk.search_radius(rows, rows, np.nan)
     offsets, values, ids = nk.search_radius(rows[:2], rows, 0, mask=np.arange(2000) != 0, id_base=5, dtype="f32")

@@ -251,11 +251,18 @@ class ExactPairs {
     const int32_t *winners_;
 };
 
-// The lanes whose best score does not prove the winner. The extent of a pair is |q|^2 + |c|^2 under a Euclidean metric,
-// and otherwise |q| |direction|. In units of 2^-24 times that, a score that is summed in f32 errs by at most depth +
-// 16, and so does an f32 value, which decides the order. One that is summed in int16 errs by at most 32, besides
-// `rounding`. The margin covers these errors of two centroids, and the least safe square covers what underflows. A
-// query that is not safe has a margin of NaN.
+// The lanes whose best score is too near the second to prove the winner. The margin is twice the most by which one
+// centroid's score can differ from its exact value, which decides the order.
+//
+// Rounding errors are counted in units of 2^-24 times the pair's extent. That is |q|^2 + |c|^2 under a Euclidean metric
+// and otherwise |q| |direction|, so no partial sum exceeds it, and each rounding costs at most one unit.
+//
+//     a score that is summed in f32     depth + 16: one for each step, and the rest for its bias or its direction
+//     a score that is summed in int16   32, besides `rounding`: six roundings, of terms of up to four extents
+//     an exact value in f32             depth + 16: one for each step, and the rest for its norms and its root
+//     an exact value in f64             nothing that these spare units do not cover
+//
+// The least safe square covers what underflows. A query that is not safe has a margin of NaN.
 template <class Reals>
 NK_INLINE uint32_t unproven_lanes(const Centroids &centroids, const Leaders &leaders, const ExactPairs<Reals> &pairs,
                                   F32 rounding, bool is_euclidean) {
@@ -264,7 +271,8 @@ NK_INLINE uint32_t unproven_lanes(const Centroids &centroids, const Leaders &lea
     const F32 squares = maximum(least, load_safe_norms<F32, false>(pairs.norms));
     F32 rivals = splat<F32>(centroids.largest_square);
     // A centroid that is longer than 2 |q| + |winner| is farther away than the winner. So a short query need not allow
-    // for the errors of long centroids, unless they have a part in its own scores through the mean.
+    // for the errors of long centroids, unless they have a part in its own scores through the mean. The square of that
+    // length is below 9 |q|^2 + 3 |winner|^2.
     if (is_euclidean && !in_shorts)
         rivals = minimum(rivals, 9 * squares + 3 * load_safe_norms<F32, false>(pairs.other_norms));
     const F32 extent = is_euclidean ? squares + rivals : square_root(squares) * square_root(rivals);

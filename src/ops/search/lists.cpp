@@ -174,6 +174,9 @@ class ListSearcher {
                 sorted_queries_[same.end] = sorted[same.end].query;
             List list;
             NK_TRY(reader_.read(static_cast<size_t>(number), list));
+            // Rows without depth take no memory, so there may be any number. They all tie, and the first k win.
+            if (list.vectors.matrix.columns == 0 && list.ids == nullptr && request_.filter.bitmap == nullptr)
+                list.vectors.matrix.rows = smaller(list.vectors.matrix.rows, k_);
             if (list.vectors.matrix.rows != 0)
                 new (groups_ + group_count_++)
                     Group{list, same, even_size(same.size(), most_visitors, max_tile_rows), 1, 0};
@@ -215,7 +218,12 @@ class ListSearcher {
             if (kernel_ == nullptr)
                 kernel_ = basis_.center != nullptr ? &reader_.kernel()
                                                    : &dots::fastest_form(reader_.kernel(), request_.queries);
-            for (size_t index = 0; index < group.spans * divide_up(group.probes.size(), group.visitors); ++index) {
+            // Every visit has the queries of the first or of the last, and the rows of the first span or of one of the
+            // last two.
+            const size_t visits = group.spans * divide_up(group.probes.size(), group.visitors);
+            for (size_t index = 0; index < visits; ++index) {
+                if (index == group.spans) index = visits - group.spans;
+                if (index % group.spans == 1) index += larger(group.spans, 3) - 3;
                 const Visit visit(request_, measured_, *kernel_, group, sorted_queries_, index, k_);
                 scan_bytes_ = larger(scan_bytes_, visit.scan_bytes());
                 rounded_bytes_ = larger(rounded_bytes_, visit.rounded_bytes());

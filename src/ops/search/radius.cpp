@@ -59,7 +59,7 @@ class Outlet {
     FloatMode caller_mode_;
     Lock lock_;
     size_t count_ = 0;
-    std::atomic<bool> is_closed_ = false;
+    bool is_closed_ = false;
 };
 
 // The selector that gathers one worker's matches, and hands them to the outlet in batches.
@@ -70,17 +70,16 @@ class Collector final : public Selector {
     }
 
     Collector(const Request &request, const Ranking &ranking, Limits limits, bool is_against_itself, Outlet &outlet,
-              Byte *scratch)
+              Byte *scratch, Worker &worker)
         : Selector(request.table, ranking, request.filter, limits, scratch + most_held * sizeof(nk_match_t)),
-          is_against_itself_(is_against_itself), outlet_(outlet), held_(reinterpret_cast<nk_match_t *>(scratch)) {
+          is_against_itself_(is_against_itself), outlet_(outlet), held_(reinterpret_cast<nk_match_t *>(scratch)), worker_(worker) {
         labels.id_base = request.id_base;
     }
 
-    // A screen needs all the rows of a block, so a strip on the diagonal is computed whole. Once the sink has had
-    // enough, the remaining strips are skipped.
+    // A screen needs all the rows of a block, so a strip on the diagonal is computed whole.
     [[nodiscard]] Area wanted(Area area) const override {
         const bool is_below_diagonal = is_against_itself_ && area.columns.end <= area.rows.begin + 1;
-        return is_below_diagonal || outlet_.is_closed() ? Area{} : Selector::wanted(area);
+        return is_below_diagonal ? Area{} : Selector::wanted(area);
     }
 
     [[nodiscard]] Columns allowed(const dots::Strip &strip, size_t row, Columns lanes) const override {
@@ -93,7 +92,9 @@ class Collector final : public Selector {
     }
 
     // A worker must call this before it returns.
-    void hand_over() { outlet_.take(held_, std::exchange(count_, 0)); }
+    void hand_over() {
+        if (!outlet_.take(held_, std::exchange(count_, 0))) worker_.cancel();
+    }
 
   private:
     static constexpr size_t most_held = 1024;
@@ -110,6 +111,7 @@ class Collector final : public Selector {
     bool is_against_itself_;
     Outlet &outlet_;
     nk_match_t *held_;
+    Worker &worker_;
     size_t count_ = 0;
 };
 
@@ -168,13 +170,14 @@ Status search_radius(const Request &request, const nk_radius_t &radius, bool is_
     Outlet outlet(radius, execution.caller_mode);
     const Execution rest = execution.stage(pairs.preparation(), 1);
     const double scanning = radius.sink != nullptr ? 1 : 0.9;
-    NK_TRY(run_workers(rest.stage(0, scanning), work, [&](Worker &worker) {
+    const Status status = run_workers(rest.stage(0, scanning), work, [&](Worker &worker) {
         Collector collector(request, ranking, {&limit, 0, 0}, is_against_itself, outlet,
-                            worker.scratch() + collector_scratch);
+                            worker.scratch() + collector_scratch, worker);
         scan.scan(worker, queries, pauses, collector);
         collector.hand_over();
-    }));
+    });
     if (outlet.is_closed()) return NK_FAIL(NK_ERROR_CANCELLED, "radius->sink cancelled the call");
+    NK_TRY(status);
     count = outlet.count();
     if (radius.sink != nullptr) return NK_SUCCESS;
     if (count > radius.capacity)
