@@ -11,7 +11,7 @@ import sys as _sys
 from importlib import import_module as _import_module
 from types import ModuleType as _ModuleType
 
-from . import blas, linalg, tile
+from . import _dynamo, blas, linalg, tile
 from ._attention import attention, merge_attention
 from ._attention_pack import AttentionPackedMatrix
 from ._codes import Codes
@@ -54,6 +54,8 @@ from ._sorting import argsort, sort
 # Importing the extension turns the GIL on in a free-threaded Python, unless the user has forbidden that.
 if not getattr(_sys, "_is_gil_enabled", lambda: True)():
     raise ImportError("nkernels needs the GIL, so Python must run without PYTHON_GIL=0 and -X gil=0")
+
+_dynamo.exempt_from_tracing()
 
 
 def __getattr__(name: str) -> _ModuleType:

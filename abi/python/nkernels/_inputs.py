@@ -1,6 +1,5 @@
 """Turns the arguments that the extension cannot use as they are into plain arrays, or says what is wrong with them."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,12 +25,12 @@ _RESULT_TYPES = ("f64", "f32", "i32", "u32")
 _names_by_class: dict[type, str] = {}
 
 
-@dataclass
 class TensorBits:
     """A tensor of a type that NumPy lacks, as an array of unsigned integers that can be reshaped."""
 
-    array: NDArray[Any]
-    dtype: str
+    # A dataclass's __init__ would be in no file of ours, so torch.compile would try to trace it.
+    def __init__(self, array: NDArray[Any], dtype: str) -> None:
+        self.array, self.dtype = array, dtype
 
 
 def _name_of(array: NDArray[Any]) -> str:

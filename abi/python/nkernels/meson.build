@@ -21,6 +21,7 @@ package_files = [
   '_batches.py',
   '_codes.py',
   '_core.pyi',
+  '_dynamo.py',
   '_encoded.py',
   '_errors.py',
   '_files.py',

@@ -74,7 +74,8 @@ TorchTensor::TorchTensor(nb::handle tensor, const char *name) : object(nb::borro
 
 TorchTensor TorchTensor::make_like(const nb::tuple &wanted) const {
     TorchTensor made;
-    made.object = own(PyObject_CallMethodOneArg(object.ptr(), torch.new_empty.ptr(), wanted.ptr()));
+    // PyTorch reads the extents much sooner as separate arguments than as one tuple.
+    made.object = own(PyObject_Call(attribute(object, torch.new_empty).ptr(), wanted.ptr(), nullptr));
     made.shape = wanted;
     made.type = type;
     made.data = address_of(made.object);
