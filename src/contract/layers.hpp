@@ -22,6 +22,30 @@ struct Knots {
     double inverse_step; // 1 / the distance between knots
 };
 
+// The constants of nk_clamped_swiglu.
+struct Swiglu {
+    float alpha;
+    float limit;
+    float offset;
+};
+
+// The sums of some distances and of their squares.
+struct Moments {
+    double sum;
+    double squares;
+};
+
+// What makes a section standard. Its mean is origin + shift, which is more precise than one f64.
+struct Standardization {
+    double origin;
+    double shift;
+    double factor; // may be outside the range of f32
+};
+
+// `weights` and `biases` may be null, and `target` may be `row`.
+using NormalizeFunction = void (*)(const Byte *row, size_t count, const Standardization &, const Byte *weights,
+                                   const Byte *biases, Byte *target);
+
 struct Candidate {
     size_t index;
     float logit;
@@ -30,17 +54,28 @@ struct Candidate {
 struct LayerKernels {
     ActivateFunction activate[activation_count];
 
-    // `target` may be either operand.
+    // In these three, `target` may be either operand.
+    void (*add)(const Byte *first, const Byte *second, size_t count, Byte *target);
     void (*multiply)(const Byte *first, const Byte *second, size_t count, Byte *target);
+    void (*clamped_swiglu)(const Byte *gates, const Byte *ups, size_t count, Swiglu, Byte *target);
+
+    // Separates the first and the second elements of `count` pairs.
+    void (*split_pairs)(const Byte *pairs, size_t count, Byte *firsts, Byte *seconds);
 
     // Adds the knots' terms to `sums`, in order.
     void (*add_knots)(const Byte *row, size_t count, const Knots &knots, Byte *sums);
 
     // Sums in f64, where no square of an f32 overflows or underflows.
     double (*sum_squares)(const Byte *row, size_t count);
-    // target = row x factor x weights. The factor may be outside the range of f32. `weights` may be null, and `target`
-    // may be `row`.
-    void (*normalize)(const Byte *row, size_t count, double factor, const Byte *weights, Byte *target);
+    // Likewise, of the distances from `origin`.
+    Moments (*sum_moments)(const Byte *row, size_t count, float origin);
+    NormalizeFunction scale;            // row x factor x weights + biases
+    NormalizeFunction center_and_scale; // (row - mean) x factor x weights + biases
+
+    // Writes exp(row - base) to `powers`, which may be `row`, and returns their sum. No element is above `base`.
+    double (*sum_powers)(const Byte *row, size_t count, float base, Byte *powers);
+    // Divides in place. A quotient that would be subnormal becomes 0, and a total of 0 leaves zeros.
+    void (*divide_powers)(Byte *powers, size_t count, double total);
 
     // Turns logits into keys for take_best, padded to whole lines. Returns whether any is NaN.
     bool (*make_keys)(const Byte *row, size_t count, Byte *keys);

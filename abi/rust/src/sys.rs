@@ -554,6 +554,35 @@ pub const NK_ACTIVATION_COS: nk_activation_t = 27;
 pub const NK_ACTIVATION_TAN: nk_activation_t = 28;
 pub const NK_ACTIVATION_ATAN: nk_activation_t = 29;
 
+pub type nk_norm_kind_t = i32;
+pub const NK_NORM_LAYER: nk_norm_kind_t = 0;
+pub const NK_NORM_RMS: nk_norm_kind_t = 1;
+pub const NK_NORM_SOFTMAX: nk_norm_kind_t = 2;
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_norm_t {
+    pub size: usize,
+    pub kind: nk_norm_kind_t,
+    pub epsilon: f32,
+    pub heads: usize,
+    pub weight: *const nk_matrix_t,
+    pub bias: *const nk_matrix_t,
+    pub residual: *const nk_matrix_t,
+    pub sum: *const nk_output_t,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_router_t {
+    pub size: usize,
+    pub bias: *const nk_matrix_t,
+    pub groups: usize,
+    pub chosen_groups: usize,
+    pub scale: f32,
+    pub reserved: i32,
+}
+
 extern "C" {
     pub fn nk_activation_name(activation: nk_activation_t) -> *const c_char;
     pub fn nk_activate(
@@ -566,6 +595,15 @@ extern "C" {
         activation: nk_activation_t,
         gate: *const nk_matrix_t,
         up: *const nk_matrix_t,
+        y: *const nk_output_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_clamped_swiglu(
+        gate: *const nk_matrix_t,
+        up: *const nk_matrix_t,
+        alpha: f32,
+        limit: f32,
+        offset: f32,
         y: *const nk_output_t,
         options: *const nk_options_t,
     ) -> nk_status_t;
@@ -585,8 +623,21 @@ extern "C" {
         y: *const nk_output_t,
         options: *const nk_options_t,
     ) -> nk_status_t;
+    pub fn nk_normalize(
+        x: *const nk_matrix_t,
+        norm: *const nk_norm_t,
+        y: *const nk_output_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
     pub fn nk_route(
         logits: *const nk_matrix_t,
+        ids: *const nk_output_t,
+        weights: *const nk_output_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_route_sigmoid(
+        logits: *const nk_matrix_t,
+        router: *const nk_router_t,
         ids: *const nk_output_t,
         weights: *const nk_output_t,
         options: *const nk_options_t,

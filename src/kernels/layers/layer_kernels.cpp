@@ -12,8 +12,41 @@ void activate(const Byte *row, size_t count, Byte *target) {
     for_vectors(count, [=](auto place) { place.write(target, activated<activation>(place.read(row))); });
 }
 
+void add(const Byte *first, const Byte *second, size_t count, Byte *target) {
+    for_vectors(count, [=](auto place) { place.write(target, place.read(first) + place.read(second)); });
+}
+
 void multiply(const Byte *first, const Byte *second, size_t count, Byte *target) {
     for_vectors(count, [=](auto place) { place.write(target, place.read(first) * place.read(second)); });
+}
+
+void clamped_swiglu(const Byte *gates, const Byte *ups, size_t count, Swiglu swiglu, Byte *target) {
+    for_vectors(count, [=](auto place) {
+        const F32 gate = at_most(swiglu.limit, place.read(gates));
+        const F32 up = at_least(-swiglu.limit, at_most(swiglu.limit, place.read(ups)));
+        const F32 argument = gate * swiglu.alpha;
+        // Where the sigmoid has vanished the gate counts as 0, since it may be -infinity.
+        const F32 factor = argument < vanishing ? -F32{} : gate;
+        place.write(target, times_sigmoid(factor, at_least(vanishing, argument)) * (up + swiglu.offset));
+    });
+}
+
+struct OddLanes {
+    static constexpr size_t source(size_t lane) { return 2 * lane + 1; }
+};
+
+void split_pairs(const Byte *pairs, size_t count, Byte *firsts, Byte *seconds) {
+    size_t index = 0;
+    for (; index + lanes <= count; index += lanes) {
+        const auto low = load<F32>(pairs + 8 * index);
+        const auto high = load<F32>(pairs + 8 * index + vector_bytes);
+        store(firsts + 4 * index, shuffle<EvenLanes>(low, high));
+        store(seconds + 4 * index, shuffle<OddLanes>(low, high));
+    }
+    for (; index < count; ++index) {
+        store(firsts + 4 * index, load<float>(pairs + 8 * index));
+        store(seconds + 4 * index, load<float>(pairs + 8 * index + 4));
+    }
 }
 
 // A position on the grid of knots is computed in f64 and kept as the sum of two f32. The distance to a nearby knot is
@@ -62,13 +95,71 @@ double sum_squares(const Byte *row, size_t count) {
     return sum_of_lanes((sums[0] + sums[1]) + (sums[2] + sums[3]));
 }
 
-// An extreme factor is applied as a power of two and an ordinary number.
-void normalize(const Byte *row, size_t count, double factor, const Byte *weights, Byte *target) {
+Moments sum_moments(const Byte *row, size_t count, float origin) {
+    constexpr size_t chains = 4;
+    constexpr size_t width = lanes_of<F64>;
+    F64 sums[chains] = {};
+    F64 squares[chains] = {};
+    const auto add_to_chain = [&](size_t chain, F64 values) {
+        const F64 distances = values - static_cast<double>(origin);
+        sums[chain] += distances;
+        squares[chain] = multiply_add(distances, distances, squares[chain]);
+    };
+    size_t index = 0;
+    for (; index + chains * width <= count; index += chains * width) {
+        NK_UNROLL
+        for (size_t chain = 0; chain < chains; ++chain)
+            add_to_chain(chain, load_f32_as_f64(row + 4 * (index + width * chain)));
+    }
+    for_vectors(count - index, [&](auto place) {
+        const F32 floats = place.read(row + 4 * index, origin);
+        add_to_chain(0, widen_half(floats, 0));
+        add_to_chain(1, widen_half(floats, 1));
+    });
+    return {sum_of_lanes((sums[0] + sums[1]) + (sums[2] + sums[3])),
+            sum_of_lanes((squares[0] + squares[1]) + (squares[2] + squares[3]))};
+}
+
+// An extreme factor is applied as a power of two and an ordinary number. The power comes first, so that a distance from
+// the mean neither overflows nor is subnormal. The mean is subtracted as two f32, of which the first cancels exactly.
+template <bool centers>
+void normalize(const Byte *row, size_t count, const Standardization &standard, const Byte *weights, const Byte *biases,
+               Byte *target) {
+    const double factor = standard.factor;
     const float power = factor > 0x1p100 ? enlarge : factor < 0x1p-100 ? shrink : 1;
     const auto rest = static_cast<float>(factor / power);
+    const auto mean = static_cast<float>((standard.origin + standard.shift) * power);
+    const auto mean_low = static_cast<float>((standard.origin * power - mean) + standard.shift * power);
     for_vectors(count, [=](auto place) {
-        const F32 values = place.read(row) * power * rest;
-        place.write(target, weights != nullptr ? values * place.read(weights) : values);
+        F32 values = place.read(row);
+        values = (centers ? times_plus(values, power, splat<F32>(-mean)) - mean_low : values * power) * rest;
+        if (weights != nullptr) values *= place.read(weights);
+        place.write(target, biases != nullptr ? values + place.read(biases) : values);
+    });
+}
+
+// Each lane adds only a few powers in f32 before they move to f64, so the error does not grow with the row.
+double sum_powers(const Byte *row, size_t count, float base, Byte *powers) {
+    constexpr size_t summed_in_f32 = 8 * lanes;
+    F64 totals{};
+    for (size_t first = 0; first < count; first += summed_in_f32) {
+        F32 sums{};
+        for_vectors(smaller(summed_in_f32, count - first), [&](auto place) {
+            const F32 values = quick_exponential(place.read(row + 4 * first, -infinity) - base);
+            place.write(powers + 4 * first, values);
+            sums += values;
+        });
+        totals += widen_half(sums, 0) + widen_half(sums, 1);
+    }
+    return sum_of_lanes(totals);
+}
+
+void divide_powers(Byte *powers, size_t count, double total) {
+    const auto inverse = static_cast<float>(total == 0 ? 0 : 1 / total);
+    const auto least = static_cast<float>(total * 0x1p-126);
+    for_vectors(count, [=](auto place) {
+        const F32 values = place.read(powers);
+        place.write(powers, in_register(values < least ? F32{} : values) * inverse);
     });
 }
 
@@ -109,10 +200,17 @@ template <size_t... activation>
 constexpr LayerKernels make_layers(std::index_sequence<activation...>) {
     return {
         .activate = {activate<activation>...},
+        .add = add,
         .multiply = multiply,
+        .clamped_swiglu = clamped_swiglu,
+        .split_pairs = split_pairs,
         .add_knots = add_knots,
         .sum_squares = sum_squares,
-        .normalize = normalize,
+        .sum_moments = sum_moments,
+        .scale = normalize<false>,
+        .center_and_scale = normalize<true>,
+        .sum_powers = sum_powers,
+        .divide_powers = divide_powers,
         .make_keys = make_keys,
         .take_best = take_best,
     };

@@ -29,22 +29,74 @@ Status for_blocks(const Output &y, size_t elements, size_t widest, double cycles
     });
 }
 
-} // namespace
+// A cache line of a transposed operand holds 16 rows, so its blocks are at least that tall.
+size_t widest_block(bool any_is_transposed) { return any_is_transposed ? block_elements / 16 : block_elements; }
 
-Status activate(const KernelTable &table, nk_activation_t activation, const Matrix &x, const Matrix *up,
-                const Output &y, const Execution &execution) {
-    const LayerKernels &kernels = *table.layers;
-    // A cache line of a transposed operand holds 16 rows, so its blocks are at least that tall.
-    const bool is_tall = x.is_transposed() || y.read_only().is_transposed() || (up != nullptr && up->is_transposed());
-    const size_t widest = is_tall ? block_elements / 16 : block_elements;
+// Whether `gate` and `up` are the even and the odd columns of one matrix with plain rows.
+bool are_interleaved(const Matrix &gate, const Matrix &up) {
+    const ptrdiff_t size = as_stride(bytes_of(gate.type, 1));
+    return gate.type == up.type && gate.grid.column_stride == 2 * size && up.grid.column_stride == 2 * size &&
+           (gate.rows == 1 || gate.grid.row_stride == up.grid.row_stride) &&
+           reinterpret_cast<uintptr_t>(up.grid.data) - reinterpret_cast<uintptr_t>(gate.grid.data) == magnitude(size);
+}
+
+// Calls combine(gates, ups, count, spare, results) on blocks. `spare` may be `gates`, and `results` any of the three.
+// Interleaved operands are read as the one matrix that they are, since reading every other element is slow.
+template <class Combine>
+Status for_gated_blocks(const KernelTable &table, const Gating &gating, const Execution &execution,
+                        const Combine &combine) {
+    const Matrix &gate = gating.gate;
+    const Output &y = gating.y;
+    const bool interleaved = are_interleaved(gate, gating.up);
+    const size_t widest =
+        widest_block(gate.is_transposed() || gating.up.is_transposed() || y.read_only().is_transposed());
     return for_blocks(y, block_elements, widest, 1, execution, [&](const Block &block) {
         alignas(line_bytes) Byte buffers[2][block_elements * sizeof(float)];
+        const Byte *gates = buffers[0];
+        const Byte *ups = buffers[1];
+        if (interleaved) {
+            alignas(line_bytes) Byte pairs[sizeof buffers];
+            const Matrix both{
+                {gate.grid.data, gate.grid.row_stride, gate.grid.column_stride / 2}, gate.type, y.rows, 2 * y.columns};
+            const Block wide{block.rows, {2 * block.columns.begin, 2 * block.columns.end}};
+            table.layers->split_pairs(wide.read(table, both, pairs), block.size(), buffers[0], buffers[1]);
+        } else {
+            gates = block.read(table, gate, buffers[0]);
+            ups = block.read(table, gating.up, buffers[1]);
+        }
         Byte *const results = block.place(y, buffers[0]);
-        kernels.activate[activation](block.read(table, x, buffers[0]), block.size(),
-                                     up != nullptr ? buffers[0] : results);
-        if (up != nullptr) kernels.multiply(buffers[0], block.read(table, *up, buffers[1]), block.size(), results);
+        combine(gates, ups, block.size(), buffers[0], results);
         block.write(table, results, y);
     });
+}
+
+} // namespace
+
+Status activate(const KernelTable &table, nk_activation_t activation, const Matrix &x, const Output &y,
+                const Execution &execution) {
+    const size_t widest = widest_block(x.is_transposed() || y.read_only().is_transposed());
+    return for_blocks(y, block_elements, widest, 1, execution, [&](const Block &block) {
+        alignas(line_bytes) Byte buffer[block_elements * sizeof(float)];
+        Byte *const results = block.place(y, buffer);
+        table.layers->activate[activation](block.read(table, x, buffer), block.size(), results);
+        block.write(table, results, y);
+    });
+}
+
+Status apply_gate(const KernelTable &table, nk_activation_t activation, const Gating &gating,
+                  const Execution &execution) {
+    return for_gated_blocks(table, gating, execution,
+                            [&](const Byte *gates, const Byte *ups, size_t count, Byte *spare, Byte *results) {
+                                table.layers->activate[activation](gates, count, spare);
+                                table.layers->multiply(spare, ups, count, results);
+                            });
+}
+
+Status apply_swiglu(const KernelTable &table, Swiglu swiglu, const Gating &gating, const Execution &execution) {
+    return for_gated_blocks(table, gating, execution,
+                            [&](const Byte *gates, const Byte *ups, size_t count, Byte *, Byte *results) {
+                                table.layers->clamped_swiglu(gates, ups, count, swiglu, results);
+                            });
 }
 
 // Channels are in the lanes, so each block transposes its coefficients, a few knots at a time.

@@ -10,6 +10,8 @@
     measure!(nk_kernel_info_t: size left right result reserved flags isa engine tile_rows tile_columns max_depth);
     measure!(nk_kv_pool_t: size data pages page_size r#type reserved kv_heads key_depth value_depth);
     measure!(nk_kv_table_t: size sequences lengths page_ids pages_per_sequence);
+    measure!(nk_norm_t: size kind epsilon heads weight bias residual sum);
+    measure!(nk_router_t: size bias groups chosen_groups scale reserved);
     measure!(nk_term_t: value binding);
     measure!(nk_dimension_t: extent scales offset divisor wraps reserved);
     measure!(nk_piece_t: dimension count);
