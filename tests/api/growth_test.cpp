@@ -133,6 +133,21 @@ TEST_CASE("The settings of products and search may be of any version", "[growth]
     scene.reads("matmul", matmul, [&](auto *given) { return nk_matmul(&x, &x, given, &y, nullptr); });
 }
 
+TEST_CASE("The settings of norms and routers may be of any version", "[growth][once]") {
+    const Scene scene;
+    const nk_matrix_t x = scene.in();
+    const nk_matrix_t row = rows_of(x, 0, 1);
+    const nk_output_t y = scene.out();
+    const nk_output_t sum = scene.out(NK_TYPE_F32, 4, 64);
+    scene.reads("norm", nk_norm_t{sizeof(nk_norm_t), NK_NORM_RMS, 1, 2, &row, &row, &x, &sum},
+                [&](auto *given) { return nk_normalize(&x, given, &y, nullptr); });
+
+    const nk_output_t ids = scene.out(NK_TYPE_I32, 2);
+    const nk_output_t weights = scene.out(NK_TYPE_F32, 2, 64);
+    scene.reads("router", nk_router_t{sizeof(nk_router_t), &row, 2, 1, 3, 0},
+                [&](auto *given) { return nk_route_sigmoid(&x, given, &ids, &weights, nullptr); });
+}
+
 TEST_CASE("Formats and encoded matrices may be of any version", "[growth][once]") {
     const Scene scene;
     const nk_matrix_t x = scene.in();

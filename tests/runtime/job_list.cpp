@@ -48,6 +48,16 @@ void add_row_calls(Jobs &jobs, std::size_t rows, std::size_t columns) {
              [=, y = result()](Options o) { return nk_activate(NK_ACTIVATION_GELU, &x, &y, o); });
     jobs.add("gated", parts_too, [=, y = result()](Options o) { return nk_gated(NK_ACTIVATION_SILU, &x, &x, &y, o); });
     jobs.add("rms norm", parts_too, [=, y = result()](Options o) { return nk_rms_norm(&x, 1, nullptr, 0, &y, o); });
+    jobs.add("clamped swiglu", parts_too,
+             [=, y = result()](Options o) { return nk_clamped_swiglu(&x, &x, 1.702F, 7, 1, &y, o); });
+    jobs.add("layer norm", parts_too, [=, y = result(), sum = result(NK_TYPE_BF16)](Options o) {
+        const nk_norm_t norm{sizeof norm, NK_NORM_LAYER, 1e-5F, 0, nullptr, nullptr, &x, &sum};
+        return nk_normalize(&x, &norm, &y, o);
+    });
+    jobs.add("softmax", parts_too, [=, y = result()](Options o) {
+        const nk_norm_t norm{sizeof norm, NK_NORM_SOFTMAX, 0, 0, nullptr, nullptr, nullptr, nullptr};
+        return nk_normalize(&x, &norm, &y, o);
+    });
     jobs.add("quantize", executor,
              [=, codes = result(NK_TYPE_U8), scales = jobs.output(NK_TYPE_U8, rows, (columns + 31) / 32)](Options o) {
                  const nk_format_t format = scaled_format(NK_FLOAT_E4M3, NK_SCALING_MX);
@@ -183,6 +193,12 @@ void add_list_calls(Jobs &jobs, const Shape &shape) {
         "route", parts_too,
         [logits = jobs.input(f32, shape.rows, wide(shape)), chosen = jobs.output(NK_TYPE_I32, shape.rows, 2),
          weights = jobs.output(f32, shape.rows, 2)](Options o) { return nk_route(&logits, &chosen, &weights, o); });
+    jobs.add("route by sigmoids", parts_too,
+             [logits = jobs.input(f32, shape.rows, 4 * wide(shape)), bias = jobs.input(f32, 1, 4 * wide(shape)),
+              chosen = jobs.output(NK_TYPE_I32, shape.rows, 2), weights = jobs.output(f32, shape.rows, 2)](Options o) {
+                 const nk_router_t router{sizeof router, &bias, 4, 2, 2.5F, 0};
+                 return nk_route_sigmoid(&logits, &router, &chosen, &weights, o);
+             });
 }
 
 // Calls body(matrix) on Q8_0 blocks, all of whose scales are finite.

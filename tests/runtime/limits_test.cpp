@@ -94,6 +94,9 @@ TEST_CASE("Huge shapes without elements return at once", "[limits][once][slow][n
     expect_success("candidates", [&] { return nk_score_candidates(NK_METRIC_DOT, &x, &x, &ids, &y, nullptr); });
     expect_success("merge", [&] { return nk_search_merge(NK_METRIC_DOT, &x, &ids, 1, &y, &best, nullptr); });
     expect_success("route", [&] { return nk_route(&x, &chosen, &y, nullptr); });
+    expect_success("route by sigmoids", [&] { return nk_route_sigmoid(&x, nullptr, &chosen, &y, nullptr); });
+    expect_success("normalize", [&] { return nk_normalize(&x, nullptr, &y, nullptr); });
+    expect_success("clamped swiglu", [&] { return nk_clamped_swiglu(&x, &x, 1, 1, 1, &y, nullptr); });
     expect_success("spline", [&] { return nk_spline(&x, &none, 0, 1, &y, nullptr); });
     expect_success("angles", [&] { return nk_rope_angles(nullptr, 10, nullptr, 1, &y, &y, nullptr); });
     expect_success("rope", [&] {

@@ -1,10 +1,6 @@
-// The spline, RMSNorm and the router, and what all the layer operations refuse.
-#include "reference/layers.hpp"
-
+// The spline, RMSNorm and the router, and what these and the activations refuse.
 #include "support/catalog.hpp"
-#include "support/expect.hpp"
-#include "support/random.hpp"
-#include "support/threads.hpp"
+#include "variety.hpp"
 
 #include <cfloat>
 #include <cmath>
@@ -19,35 +15,8 @@ constexpr double norm_units = 3.01;
 double spline_units(std::size_t knots) { return 8 + static_cast<double>(std::min<std::size_t>(knots, 17)); }
 constexpr double router_units = 16;
 
-// Random types, layouts and threadings.
-struct Variety : Random {
-    using Random::Random;
-
-    Matrix operand(std::size_t rows, std::size_t columns) {
-        return matrix(below(3) == 0 ? NK_TYPE_F32 : types[below(types.size())], rows, columns);
-    }
-    Stored place(const Matrix &values) { return Stored(values, output_layout()); }
-    void run(const Call &call, nk_flags_t flags = 0) { ways[below(ways.size())].run(call, flags); }
-
-    // call(x, y, options) is accurate on plain f32, and has the same bits in any layout, in place and for one row.
-    template <class Layer, class Check>
-    void check_layer(const Matrix &x, const Layer &layer, const Check &check) {
-        const Stored plain(x.converted(NK_TYPE_F32));
-        succeed(layer(plain.input(), plain.output(), nullptr));
-        const Matrix results = with_plain_nans(plain.read());
-        CHECK(check(results) == "");
-
-        const nk_type_t type = std::array{NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16}.at(below(3));
-        const Stored source = place(x);
-        const Stored target = place(unwritten(type, x.rows, x.columns));
-        run([&](const nk_options_t *options) { return layer(source.input(), target.output(), options); });
-        expect_same(with_plain_nans(target.read()), with_plain_nans(results.converted(type)));
-
-        if (x.rows == 0) return;
-        const Stored last = place(x.row_range(x.rows - 1, 1).converted(NK_TYPE_F32));
-        succeed(layer(last.input(), last.output(), nullptr));
-        expect_same(with_plain_nans(last.read()), results.row_range(x.rows - 1, 1));
-    }
+struct Variety : LayerVariety {
+    using LayerVariety::LayerVariety;
 
     void check_spline(const Matrix &x, const Matrix &coefficients, float lowest, float highest) {
         const Stored stored = place(coefficients);
@@ -85,12 +54,7 @@ struct Variety : Random {
             CHECK(inaccuracy(weights.read(), expected.weights, router_units, 0x1p-125) == "");
         }
     }
-
-    std::vector<nk_type_t> types = reference::packable_types();
-    std::vector<Threading> ways = threadings();
 };
-
-using Sizes = std::array<std::size_t, 3>;
 
 } // namespace
 
@@ -177,11 +141,18 @@ TEST_CASE("Layer operations fit the smallest stack when every operand is convert
     const Stored x(ones, {Order::spread});
     const Stored coefficients(Matrix(NK_TYPE_F16, 40, 1, {2}), {Order::spread});
     const Stored y(ones.converted(NK_TYPE_F16), {Order::spread});
+    const Stored sum(ones, {Order::spread});
     const Stored ids(unwritten(NK_TYPE_I32, 2, 2), {Order::spread});
     const Stored weights(unwritten(NK_TYPE_F32, 2, 2), {Order::spread});
     run_at_once(1, [&](std::size_t) {
         succeed(nk_gated(NK_ACTIVATION_TAN, x.input(), x.input(), y.output(), nullptr));
         succeed(nk_spline(x.input(), coefficients.input(), 0, 0, y.output(), nullptr));
+        succeed(nk_clamped_swiglu(x.input(), x.input(), 1, 1, 1, y.output(), nullptr));
+        for (const nk_norm_kind_t kind : {NK_NORM_LAYER, NK_NORM_SOFTMAX}) {
+            const nk_norm_t norm{sizeof norm, kind, 0, 0, nullptr, nullptr, x.input(), sum.output()};
+            succeed(nk_normalize(x.input(), &norm, y.output(), nullptr));
+        }
+        succeed(nk_route_sigmoid(x.input(), nullptr, ids.output(), weights.output(), nullptr));
         succeed(nk_rms_norm(x.input(), 1, nullptr, 0, y.output(), nullptr));
         succeed(nk_route(x.input(), ids.output(), weights.output(), nullptr));
     });
