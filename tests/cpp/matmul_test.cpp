@@ -160,3 +160,28 @@ TEST_CASE("the layer calls follow their formulas") {
     check_near(rms_norm(row, weights.row_range(0, 1), {0, 2}), {6, 1});
     check_near(spline(row, weights, {3, 4}), {6 + std::exp(-1.0), 4 - 12 * std::exp(-1.0)});
 }
+
+TEST_CASE("norms take their operands, and write the residual sum") {
+    const Rows row = points.row_range(1, 1), first = weights.row_range(0, 1), second = weights.row_range(1, 1);
+    check_near(normalize(row, Norm::layer(0).weight(first).bias(second)), {-18, 5});
+    check_near(normalize(row, Norm::rms(0).heads(2)), {1, 1});
+    check_near(normalize(row, Norm::softmax()), {1 / (1 + std::exp(1.0)), 1 / (1 + std::exp(-1.0))});
+    Matrix<f32> stream = activate(Activation::none, first);
+    check_near(normalize(row, Norm::layer(12).residual(stream)), {0.5, -0.5});
+    check_near(normalize(row, Norm::layer(0).residual(stream, stream)), {1, -1});
+    CHECK(numbers(stream) == Numbers{9, 5});
+}
+
+TEST_CASE("the clamped SwiGLU and the sigmoid router take their settings") {
+    const auto sigmoid = [](double x) { return 1 / (1 + std::exp(-x)); };
+    const Rows first = weights.row_range(0, 1), second = weights.row_range(1, 1);
+    check_near(clamped_swiglu(first, second), {-36 * sigmoid(1.702 * 6), 5 * sigmoid(1.702)});
+    check_near(clamped_swiglu(first, second, {1, 2, 0}), {-4 * sigmoid(2), 2 * sigmoid(1)});
+
+    const Routed<> biased = route_sigmoid(first, second, 1, {2, 1, 3});
+    CHECK(numbers(biased.ids) == Numbers{1});
+    check_near(biased.weights, {3 * sigmoid(1)});
+    const Routed<> plain = route_sigmoid(first, nullptr, 1, {}, Flag::renormalize);
+    CHECK(numbers(plain.ids) == Numbers{0});
+    check_near(plain.weights, {1});
+}

@@ -39,7 +39,7 @@ from ._encoded import Encoded, dequantize, from_codebook, pack_gguf, quantize, v
 from ._errors import CacheFullError, Error, MisfitError, PackError, RangeError
 from ._files import from_bytes, load
 from ._format import Format
-from ._layers import activate, gated, rms_norm, route, spline
+from ._layers import activate, clamped_swiglu, gated, layer_norm, rms_norm, route, route_sigmoid, softmax, spline
 from ._layout import Bound, Compaction, Dimension, Layout
 from ._matmul import LoRA, grouped_matmul, matmul
 from ._paged_cache import PagedCache
@@ -79,6 +79,7 @@ __all__ = [
     "attention",
     "blas",
     "cdist",
+    "clamped_swiglu",
     "compress",
     "convert",
     "cpu",
@@ -92,6 +93,7 @@ __all__ = [
     "grouped_matmul",
     "isa",
     "kernels",
+    "layer_norm",
     "linalg",
     "load",
     "matmul",
@@ -110,10 +112,12 @@ __all__ = [
     "rope",
     "rope_angles",
     "route",
+    "route_sigmoid",
     "score",
     "search",
     "search_lists",
     "search_radius",
+    "softmax",
     "sort",
     "spline",
     "tile",

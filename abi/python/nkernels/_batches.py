@@ -28,14 +28,14 @@ def read_rows(given: Any, name: str) -> tuple[Any, Shape]:
     return typed(array if len(shape) <= 2 else array.reshape(math.prod(shape[:-1]), shape[-1]), dtype), shape
 
 
-def with_axes(axes: Shape, call: Callable[..., Any], out: Any, *arguments: Any) -> Any:
+def with_axes(axes: Shape, call: Callable[..., Any], out: Any, *arguments: Any, name: str = "out") -> Any:
     """call(out, *arguments), whose result has a row for each place in `axes`, with those axes in place of its rows."""
     if out is None:
         result = call(None, *arguments)
         return result.reshape(axes + result.shape[1:])
-    array, dtype, _ = describe_output(out, "out")
+    array, dtype, _ = describe_output(out, name)
     if array.shape[: len(axes)] != axes:
-        raise ValueError(f"out must have a shape that begins with {axes}, not {array.shape}")
+        raise ValueError(f"{name} must have a shape that begins with {axes}, not {array.shape}")
     rows = array.reshape(math.prod(axes), *array.shape[len(axes) :])
     call(typed(rows, dtype), *arguments)
     if not np.may_share_memory(array, rows):

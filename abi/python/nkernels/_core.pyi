@@ -297,9 +297,42 @@ def apply_gate(out: object, gate: object, up: object, activation: object, dtype:
 def apply_spline(
     out: object, x: object, coefficients: object, grid_min: object, grid_max: object, dtype: object, threads: object, /
 ) -> Any: ...
-def normalize(
-    out: object, x: object, weight: object, epsilon: object, heads: object, dtype: object, threads: object, /
+def apply_swiglu(
+    out: object,
+    gate: object,
+    up: object,
+    alpha: object,
+    limit: object,
+    offset: object,
+    dtype: object,
+    threads: object,
+    /,
 ) -> Any: ...
+def normalize(
+    out: object,
+    kind: int,
+    x: object,
+    weight: object,
+    bias: object,
+    epsilon: object,
+    heads: object,
+    residual: object,
+    sum_out: object,
+    dtype: object,
+    threads: object,
+    /,
+) -> Any: ...
+def choose_by_sigmoid(
+    logits: object,
+    k: object,
+    bias: object,
+    groups: object,
+    chosen_groups: object,
+    scale: object,
+    renormalize: object,
+    threads: object,
+    /,
+) -> tuple[NDArray[np.float32], NDArray[np.int32]]: ...
 def choose_experts(
     logits: object, k: object, renormalize: object, threads: object, /
 ) -> tuple[NDArray[np.float32], NDArray[np.int32]]: ...

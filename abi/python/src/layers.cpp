@@ -50,6 +50,19 @@ nb::object apply_gate(nb::handle out, nb::handle gate, nb::handle up_given, nb::
     });
 }
 
+nb::object apply_swiglu(nb::handle out, nb::handle gate, nb::handle up_given, nb::handle alpha_given,
+                        nb::handle limit_given, nb::handle offset_given, nb::handle dtype, Threads threads) {
+    const auto alpha = static_cast<float>(read_real(alpha_given, "alpha"));
+    const auto limit = static_cast<float>(read_real(limit_given, "limit"));
+    const auto offset = static_cast<float>(read_real(offset_given, "offset"));
+    Mapping mapping(out, dtype, gate, "gate");
+    Operand up(up_given, "up");
+    keep_apart_unless_same(mapping.y, up);
+    return mapping.run(threads, [&](const nk_options_t *options) {
+        return nk_clamped_swiglu(&mapping.x.matrix, &up.matrix, alpha, limit, offset, mapping.y.output(), options);
+    });
+}
+
 nb::object apply_spline(nb::handle out, nb::handle x, nb::handle coefficients_given, nb::handle grid_min,
                         nb::handle grid_max, nb::handle dtype, Threads threads) {
     const auto low = static_cast<float>(read_real(grid_min, "grid_min"));
@@ -62,21 +75,46 @@ nb::object apply_spline(nb::handle out, nb::handle x, nb::handle coefficients_gi
     });
 }
 
-nb::object normalize(nb::handle out, nb::handle x, nb::handle weight_given, nb::handle epsilon_given,
-                     nb::handle heads_given, nb::handle dtype, Threads threads) {
-    const auto epsilon = static_cast<float>(read_real(epsilon_given, "epsilon"));
-    const size_t heads = read_count(heads_given, "heads");
+nb::object normalize(nb::handle out, nb::handle kind, nb::handle x, nb::handle weight_given, nb::handle bias_given,
+                     nb::handle epsilon, nb::handle heads, nb::handle residual_given, nb::handle sum_out,
+                     nb::handle dtype, Threads threads) {
+    nk_norm_t norm{};
+    norm.size = sizeof norm;
+    norm.kind = static_cast<nk_norm_kind_t>(read_count(kind, "kind"));
+    norm.epsilon = static_cast<float>(read_real(epsilon, "epsilon"));
+    norm.heads = read_count(heads, "heads");
     Mapping mapping(out, dtype, x, "x");
-    std::optional<Operand> held;
-    const nk_matrix_t *weight = read_optional(held, weight_given, "weight");
-    if (held) mapping.y.keep_apart(*held);
+    if (norm.heads == 0 && mapping.x.matrix.columns != 0)
+        fail(PyExc_ValueError, "x has %zu columns, which heads, 0, do not divide", mapping.x.matrix.columns);
+    std::optional<Operand> weight;
+    std::optional<Operand> bias;
+    std::optional<Operand> residual;
+    norm.weight = read_optional(weight, weight_given, "weight");
+    norm.bias = read_optional(bias, bias_given, "bias");
+    norm.residual = read_optional(residual, residual_given, "residual");
+    const auto keep_operands_apart = [&](const Result &result) {
+        if (weight) result.keep_apart(*weight);
+        if (bias) result.keep_apart(*bias);
+        if (residual) keep_apart_unless_same(result, *residual);
+    };
+    keep_operands_apart(mapping.y);
+    std::optional<Result> sum;
+    if (!sum_out.is_none()) {
+        sum.emplace(sum_out, nb::none(), "sum_out");
+        sum->prepare(NK_TYPE_F32, rows_of(mapping.x), {mapping.x.matrix.columns});
+        keep_apart_unless_same(*sum, mapping.x);
+        keep_operands_apart(*sum);
+        norm.sum = sum->output();
+    }
     return mapping.run(threads, [&](const nk_options_t *options) {
-        return nk_rms_norm(&mapping.x.matrix, heads, weight, epsilon, mapping.y.output(), options);
+        return nk_normalize(&mapping.x.matrix, &norm, mapping.y.output(), options);
     });
 }
 
-// Returns (weights, ids).
-nb::tuple choose_experts(nb::handle logits_given, nb::handle k_given, nb::handle renormalize, Threads threads) {
+// Calls route(logits, ids, weights, options), and returns (weights, ids).
+template <class Route>
+nb::tuple run_router(nb::handle logits_given, nb::handle k_given, nb::handle renormalize, Threads threads,
+                     const Route &route) {
     const Operand logits(logits_given, "logits");
     const size_t k = read_count(k_given, "k");
     if (k > logits.matrix.columns)
@@ -87,9 +125,33 @@ nb::tuple choose_experts(nb::handle logits_given, nb::handle k_given, nb::handle
     ids.prepare(NK_TYPE_I32, rows_of(logits), {k});
     Call(threads, read_flag(renormalize, "renormalize") ? NK_FLAG_RENORMALIZE : 0)
         .run([&](const nk_options_t *options) {
-            return nk_route(&logits.matrix, ids.output(), weights.output(), options);
+            return route(&logits.matrix, ids.output(), weights.output(), options);
         });
     return nb::make_tuple(weights.finish(), ids.finish());
+}
+
+nb::tuple choose_experts(nb::handle logits, nb::handle k, nb::handle renormalize, Threads threads) {
+    return run_router(logits, k, renormalize, threads, nk_route);
+}
+
+nb::tuple choose_by_sigmoid(nb::handle logits, nb::handle k, nb::handle bias_given, nb::handle groups,
+                            nb::handle chosen_groups, nb::handle scale, nb::handle renormalize, Threads threads) {
+    std::optional<Operand> bias;
+    const nk_router_t router{sizeof router,
+                             read_optional(bias, bias_given, "bias"),
+                             read_count(groups, "groups"),
+                             read_count(chosen_groups, "chosen_groups"),
+                             static_cast<float>(read_real(scale, "scale")),
+                             0};
+    // In C a zero stands for the default, which here would be a surprise.
+    if (router.groups == 0 || router.chosen_groups == 0 || router.scale == 0)
+        fail(PyExc_ValueError, "%s must not be 0",
+             router.groups == 0          ? "groups"
+             : router.chosen_groups == 0 ? "chosen_groups"
+                                         : "scale");
+    return run_router(logits, k, renormalize, threads, [&](auto *scores, auto *ids, auto *weights, auto *options) {
+        return nk_route_sigmoid(scores, &router, ids, weights, options);
+    });
 }
 
 } // namespace
@@ -98,7 +160,9 @@ void bind_layers(nb::module_ &module) {
     bind_internal(module, "apply_activation", apply_activation);
     bind_internal(module, "apply_gate", apply_gate);
     bind_internal(module, "apply_spline", apply_spline);
+    bind_internal(module, "apply_swiglu", apply_swiglu);
     bind_internal(module, "normalize", normalize);
+    bind_internal(module, "choose_by_sigmoid", choose_by_sigmoid);
     bind_internal(module, "choose_experts", choose_experts);
 }
 

@@ -1,4 +1,4 @@
-"""Activations, gating, the spline, RMSNorm and the router, against NumPy and SciPy in f64."""
+"""Activations, gating, the spline, the norms, the softmax and the routers, against NumPy and SciPy in f64."""
 
 import nkernels as nk
 import numpy as np
@@ -104,6 +104,62 @@ def test_route(rng):
     assert_close(nk.route(logits[1, 2], 4, renormalize=True)[0], weights[1, 2] / weights[1, 2].sum())
 
 
+def test_layer_norm_of_rows_and_of_heads(rng):
+    x, (weight, bias) = random_rows(rng, "f32", 5, 3, 24) + np.float32(1e5), random_rows(rng, "bf16", 2, 24)
+    centered = wide(x) - wide(x).mean(-1, keepdims=True)
+    assert_close(nk.layer_norm(x), centered / np.sqrt(centered.var(-1, keepdims=True) + 1e-5))
+    expected = centered / np.sqrt(centered.var(-1, keepdims=True) + 0.5) * wide(weight) + wide(bias)
+    assert_close(nk.layer_norm(x, weight, bias, epsilon=0.5), expected)
+    assert_close(nk.layer_norm(x.reshape(5, 72), weight, bias, 0.5, heads=3), expected.reshape(5, 72))
+
+
+@pytest.mark.parametrize("norm", [nk.layer_norm, nk.rms_norm])
+@pytest.mark.parametrize("shape", [(24,), (3, 24), (2, 3, 24)])
+def test_residual_sums_in_place_and_overlapping(rng, norm, shape):
+    x, residual = random_rows(rng, "f32", *shape), random_rows(rng, "f32", *shape)
+    expected = norm(x + residual)
+    assert_same(norm(x, residual=residual), expected)
+    for choose in (lambda rows: rows, lambda rows: rows[::-1]):
+        rows, stream = x.copy(), residual.copy()
+        assert_same(norm(rows, residual=stream, sum_out=choose(stream), out=choose(rows)), expected)
+        assert_same(choose(stream), x + residual)
+        rows = x.copy()
+        assert_same(norm(rows, residual=residual, sum_out=choose(rows)), expected)
+        assert_same(choose(rows), x + residual)
+
+
+def test_softmax(rng):
+    x = 3 * random_rows(rng, "f32", 2, 3, 1500)
+    x[..., ::3] = -np.inf
+    expected = softmax(wide(x), -1)
+    x[1, 1], expected[1, 1] = -np.inf, 0
+    assert_close(nk.softmax(x), expected)
+    assert nk.softmax(x, out=x) is x
+    assert_close(x, expected)
+
+
+def test_clamped_swiglu_of_interleaved_columns(rng):
+    both = 9 * random_rows(rng, "f32", 2, 3, 70)
+    gate, up = both[..., ::2], both[..., 1::2]
+    cut = np.minimum(wide(gate), 7)
+    assert_close(nk.clamped_swiglu(gate, up), cut * expit(1.702 * cut) * (np.clip(wide(up), -7, 7) + 1))
+    assert_close(nk.clamped_swiglu(gate, up, alpha=1, limit=np.inf, offset=0), wide(nk.gated(gate, up)))
+
+
+def test_route_sigmoid(rng):
+    logits, bias = random_rows(rng, "f32", 2, 3, 24), random_rows(rng, "f32", 24) / 4
+    scores = expit(wide(logits))
+    assert_close(nk.route_sigmoid(logits, 3)[0], -np.sort(-scores)[..., :3])
+    merits = (scores + bias).reshape(2, 3, 4, 6)
+    worths = np.sort(merits)[..., -2:].sum(-1)
+    merits[worths < np.sort(worths)[..., -2:-1]] = -np.inf
+    ids = np.argsort(-merits.reshape(2, 3, 24))[..., :5].astype(np.int32)
+    weights = np.take_along_axis(scores, ids, -1)
+    found = nk.route_sigmoid(logits, 5, bias, groups=4, chosen_groups=2, renormalize=True, scale=2.5)
+    assert_same(found[1], ids)
+    assert_close(found[0], 2.5 * weights / weights.sum(-1, keepdims=True))
+
+
 X = np.ones((2, 6), np.float32)
 
 
@@ -118,6 +174,15 @@ X = np.ones((2, 6), np.float32)
         (ValueError, "weight", lambda: nk.rms_norm(X, X[0, :5])),
         (ValueError, "epsilon", lambda: nk.rms_norm(X, epsilon=-1)),
         (ValueError, "6 experts", lambda: nk.route(X, 7)),
+        (ValueError, "heads", lambda: nk.rms_norm(X, heads=0)),
+        (ValueError, "bias", lambda: nk.layer_norm(X, None, X[0, :5])),
+        (ValueError, "residual has", lambda: nk.layer_norm(X, residual=X[0])),
+        (ValueError, "residual", lambda: nk.layer_norm(X, sum_out=X.copy())),
+        (ValueError, "sum_out", lambda: nk.rms_norm(X[None], residual=X[None], sum_out=X.copy())),
+        (ValueError, "limit", lambda: nk.clamped_swiglu(X, X, limit=0)),
+        (ValueError, "groups", lambda: nk.route_sigmoid(X, 2, groups=4)),
+        (ValueError, "chosen_groups", lambda: nk.route_sigmoid(X, 3, groups=3, chosen_groups=1)),
+        (ValueError, "scale", lambda: nk.route_sigmoid(X, 2, scale=0)),
     ],
 )
 def test_mistakes_are_named(error, message, call):

@@ -3,7 +3,9 @@
 use crate::error::{text, Result};
 use crate::view::{AnyRows, Describe};
 use crate::{sys, Activation, Element, Matrix, Options, Rows, View, ViewMut};
+use std::mem::size_of;
 use std::ops::RangeInclusive;
+use std::ptr::null;
 
 macro_rules! nonlinearities {
     ($($name:ident = $code:ident,)*) => {
@@ -132,6 +134,60 @@ pub fn gated_in_place(
     options.call(|options| unsafe { sys::nk_gated(activation as i32, &input, &up.describe(), &output, options) })
 }
 
+/// The settings of `g * sigmoid(alpha * g) * (u + offset)`, where `g` is the gate cut off above `limit`, and `u` is `up`
+/// kept within `-limit..=limit`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ClampedSwiglu {
+    /// Finite and positive.
+    pub alpha: f32,
+    /// Positive, and may be infinite.
+    pub limit: f32,
+    /// Finite.
+    pub offset: f32,
+}
+
+impl ClampedSwiglu {
+    /// The constants of gpt-oss.
+    pub const GPT_OSS: Self = Self { alpha: 1.702, limit: 7.0, offset: 1.0 };
+
+    /// The result for each element of `gate` and `up`.
+    pub fn run(
+        &self,
+        gate: &impl Rows<Element = impl Element>,
+        up: &impl Rows<Element = impl Element>,
+        options: Options,
+    ) -> Result<Matrix<f32>> {
+        written_like(gate, |y| self.run_into(gate, up, y, options))
+    }
+
+    /// [`run`](Self::run) into `y`.
+    pub fn run_into(
+        &self,
+        gate: &impl Rows<Element = impl Element>,
+        up: &impl Rows<Element = impl Element>,
+        y: ViewMut<impl Activation>,
+        options: Options,
+    ) -> Result<()> {
+        self.call(gate, up, &y, options)
+    }
+
+    /// [`run`](Self::run) into `gate` itself.
+    pub fn run_in_place(
+        &self,
+        gate: ViewMut<impl Activation>,
+        up: &impl Rows<Element = impl Element>,
+        options: Options,
+    ) -> Result<()> {
+        self.call(&gate.view(), up, &gate, options)
+    }
+
+    fn call(&self, gate: &impl Rows, up: &impl Rows, y: &ViewMut<impl Activation>, options: Options) -> Result<()> {
+        let (gate, up, y, Self { alpha, limit, offset }) = (gate.describe(), up.describe(), y.describe(), *self);
+        // SAFETY: the descriptors are those of borrowed matrices, and the call lets an input be its output.
+        options.call(|options| unsafe { sys::nk_clamped_swiglu(&gate, &up, alpha, limit, offset, &y, options) })
+    }
+}
+
 /// The spline (KAN) activation of `x`, `[rows, channels]`: Gaussians at knots spread evenly over `grid`, weighted by
 /// `coefficients`, `[channels, knots]`.
 pub fn spline(
@@ -220,12 +276,113 @@ impl<'a> RmsNorm<'a> {
     }
 }
 
+/// The settings of layer norm, RMSNorm or a softmax, with an optional residual sum in the same pass.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Norm<'a> {
+    kind: sys::nk_norm_kind_t,
+    epsilon: f32,
+    heads: usize,
+    weight: Option<AnyRows<'a>>,
+    bias: Option<AnyRows<'a>>,
+    residual: Option<AnyRows<'a>>,
+}
+
+impl<'a> Norm<'a> {
+    /// `(x - mean) / sqrt(variance + epsilon) * weight + bias`.
+    pub fn layer(epsilon: f32) -> Self {
+        Self { kind: sys::NK_NORM_LAYER, epsilon, heads: 1, weight: None, bias: None, residual: None }
+    }
+
+    /// `x / sqrt(mean of x^2 + epsilon) * weight + bias`.
+    pub fn rms(epsilon: f32) -> Self {
+        Self { kind: sys::NK_NORM_RMS, ..Self::layer(epsilon) }
+    }
+
+    /// `exp(x) / sum of exp(x)`, or zeros if every `x` is -infinity. It takes no weight or bias.
+    pub fn softmax() -> Self {
+        Self { kind: sys::NK_NORM_SOFTMAX, ..Self::layer(0.0) }
+    }
+
+    /// Normalizes each of `heads` equal sections of a row on its own.
+    pub fn heads(self, heads: usize) -> Self {
+        Self { heads, ..self }
+    }
+
+    /// One row, as long as a section or as a row of `x`.
+    pub fn weight(self, weight: View<'a, impl Element>) -> Self {
+        Self { weight: Some(weight.into()), ..self }
+    }
+
+    /// One row, as long as a section or as a row of `x`.
+    pub fn bias(self, bias: View<'a, impl Element>) -> Self {
+        Self { bias: Some(bias.into()), ..self }
+    }
+
+    /// A matrix that is added to `x` first. For a softmax it is an additive mask.
+    pub fn residual(self, residual: View<'a, impl Element>) -> Self {
+        Self { residual: Some(residual.into()), ..self }
+    }
+
+    /// The normalized rows of `x`.
+    pub fn run(&self, x: &impl Rows<Element = impl Element>, options: Options) -> Result<Matrix<f32>> {
+        written_like(x, |y| self.run_into(x, y, options))
+    }
+
+    /// [`run`](Self::run) into `y`.
+    pub fn run_into(
+        &self,
+        x: &impl Rows<Element = impl Element>,
+        y: ViewMut<impl Activation>,
+        options: Options,
+    ) -> Result<()> {
+        self.call(x, None, &y, options)
+    }
+
+    /// [`run`](Self::run) into `x` itself.
+    pub fn run_in_place(&self, x: ViewMut<impl Activation>, options: Options) -> Result<()> {
+        self.call(&x.view(), None, &x, options)
+    }
+
+    /// The step of a pre-norm model: adds the [`residual`](Self::residual), which must be set, to `x` in place, and
+    /// writes the normalized sum to `y`.
+    pub fn run_accumulating(
+        &self,
+        x: ViewMut<impl Activation>,
+        y: ViewMut<impl Activation>,
+        options: Options,
+    ) -> Result<()> {
+        self.call(&x.view(), Some(&x.describe()), &y, options)
+    }
+
+    fn call(
+        &self,
+        x: &impl Rows,
+        sum: Option<&sys::nk_output_t>,
+        y: &ViewMut<impl Activation>,
+        options: Options,
+    ) -> Result<()> {
+        let norm = sys::nk_norm_t {
+            size: size_of::<sys::nk_norm_t>(),
+            kind: self.kind,
+            epsilon: self.epsilon,
+            heads: self.heads,
+            weight: AnyRows::address(&self.weight),
+            bias: AnyRows::address(&self.bias),
+            residual: AnyRows::address(&self.residual),
+            sum: sum.map_or(null(), |sum| sum),
+        };
+        // SAFETY: the descriptors are those of borrowed matrices, and the call lets an input be either output.
+        options.call(|options| unsafe { sys::nk_normalize(&x.describe(), &norm, &y.describe(), options) })
+    }
+}
+
 /// The experts chosen for each row, the likeliest first.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Routed {
     /// `[rows, k]`.
     pub ids: Matrix<i32>,
-    /// `[rows, k]`: their softmax over all the experts, or with [`Options::renormalize`] over these.
+    /// `[rows, k]`: their softmax over all the experts, or their sigmoids. [`Options::renormalize`] divides by their sum.
     pub weights: Matrix<f32>,
 }
 
@@ -246,4 +403,67 @@ pub fn route_into(
 ) -> Result<()> {
     // SAFETY: the descriptors are those of borrowed matrices.
     options.call(|options| unsafe { sys::nk_route(&logits.describe(), &ids.describe(), &weights.describe(), options) })
+}
+
+/// The router of DeepSeek-V3 and GLM. It chooses the experts of the largest merit, `sigmoid(logit) + bias`, and weighs
+/// them by their sigmoids alone. Ties go to the lower id.
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct SigmoidRouter<'a> {
+    bias: Option<AnyRows<'a>>,
+    groups: usize,
+    chosen_groups: usize,
+    scale: f32,
+}
+
+impl<'a> SigmoidRouter<'a> {
+    /// Without a bias, groups or a scale.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// `[1, experts]`.
+    pub fn bias(self, bias: View<'a, impl Element>) -> Self {
+        Self { bias: Some(bias.into()), ..self }
+    }
+
+    /// Chooses only from the `chosen_groups` best of `groups` equal groups of consecutive experts. A group is worth the
+    /// sum of its two largest merits.
+    pub fn groups(self, groups: usize, chosen_groups: usize) -> Self {
+        Self { groups, chosen_groups, ..self }
+    }
+
+    /// Multiplies the weights last. 0 counts as 1.
+    pub fn scale(self, scale: f32) -> Self {
+        Self { scale, ..self }
+    }
+
+    /// `k` experts for each row of `logits`, `[rows, experts]`.
+    pub fn run(&self, logits: &impl Rows<Element = impl Element>, k: usize, options: Options) -> Result<Routed> {
+        let rows = logits.shape().0;
+        let mut routed = Routed { ids: Matrix::zeros(rows, k)?, weights: Matrix::zeros(rows, k)? };
+        self.run_into(logits, routed.ids.view_mut(), routed.weights.view_mut(), options)?;
+        Ok(routed)
+    }
+
+    /// [`run`](Self::run) into two matrices of `[rows, k]`.
+    pub fn run_into(
+        &self,
+        logits: &impl Rows<Element = impl Element>,
+        ids: ViewMut<i32>,
+        weights: ViewMut<f32>,
+        options: Options,
+    ) -> Result<()> {
+        let router = sys::nk_router_t {
+            size: size_of::<sys::nk_router_t>(),
+            bias: AnyRows::address(&self.bias),
+            groups: self.groups,
+            chosen_groups: self.chosen_groups,
+            scale: self.scale,
+            reserved: 0,
+        };
+        let (logits, ids, weights) = (logits.describe(), ids.describe(), weights.describe());
+        // SAFETY: the descriptors are those of borrowed matrices.
+        options.call(|options| unsafe { sys::nk_route_sigmoid(&logits, &router, &ids, &weights, options) })
+    }
 }

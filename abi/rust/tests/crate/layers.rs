@@ -71,3 +71,55 @@ fn the_router_keeps_the_likeliest_experts() -> Result<()> {
     assert!(route(&logits, 5, Options::new()).is_err());
     Ok(())
 }
+
+#[test]
+fn norms_take_a_bias_and_a_residual() -> Result<()> {
+    let (x, residual, row) = (sample::<f32>(1, 3, 6), sample::<Bf16>(2, 3, 6), sample::<F16>(3, 1, 6));
+    let (values, addends, parameters) = (decode(&x), decode(&residual), decode(&row));
+    let sums = table(|row, at| values[row][at] + addends[row][at]);
+    let mean = |row: usize, of: &dyn Fn(f64) -> f64| sums[6 * row..][..6].iter().map(|&sum| of(sum) / 6.0).sum::<f64>();
+    let layer = table(|row, at| {
+        let center = mean(row, &|sum| sum);
+        let root = (mean(row, &|sum| (sum - center).powi(2)) + 0.25).sqrt();
+        ((sums[6 * row + at] - center) / root + 1.0) * parameters[0][at]
+    });
+    let rms = sums.iter().map(|sum| sum / (sum * sum + 0.25).sqrt()).collect();
+    let softmax = table(|row, at| sums[6 * row + at].exp() / (6.0 * mean(row, &f64::exp)));
+    let affine = Norm::layer(0.25).weight(row.view()).bias(row.view());
+    for (plain, expected) in [(affine, layer), (Norm::rms(0.25).heads(6), rms), (Norm::softmax(), softmax)] {
+        let norm = plain.residual(residual.view());
+        check(&x, norm.run(&x, Options::new())?, &expected, |x| norm.run_in_place(x, Options::new()));
+        let (mut stream, mut y) = (x.clone(), x.clone());
+        assert!(plain.run_accumulating(stream.view_mut(), y.view_mut(), Options::new()).is_err());
+        norm.run_accumulating(stream.view_mut(), y.view_mut(), Options::new())?;
+        assert_close(stream.as_slice(), &sums, F32_ERROR);
+        assert_close(y.as_slice(), &expected, F32_ERROR);
+    }
+    Ok(())
+}
+
+#[test]
+fn the_clamped_swiglu_follows_its_formula() -> Result<()> {
+    let (gate, up) = (sample::<f32>(1, 3, 6), sample::<Bf16>(2, 3, 6));
+    let (gates, ups) = (decode(&gate), decode(&up));
+    let swiglu = ClampedSwiglu { limit: 0.5, ..ClampedSwiglu::GPT_OSS };
+    let expected = table(|row, at| {
+        let cut = gates[row][at].min(0.5);
+        cut / (1.0 + (-1.702 * cut).exp()) * (ups[row][at].clamp(-0.5, 0.5) + 1.0)
+    });
+    check(&gate, swiglu.run(&gate, &up, Options::new())?, &expected, |x| swiglu.run_in_place(x, &up, Options::new()));
+    Ok(())
+}
+
+#[test]
+fn the_sigmoid_router_chooses_with_the_bias_and_weighs_without_it() -> Result<()> {
+    let (values, biases) = ([9f32, 0.25, 1.0, 3.0].map(f32::ln), [0f32, 0.0, 0.3, 0.0]);
+    let logits = View::new(&values, 1, 4)?;
+    assert_eq!(SigmoidRouter::new().run(&logits, 2, Options::new())?.ids.as_slice(), [0, 3]);
+    let router = SigmoidRouter::new().bias(View::new(&biases, 1, 4)?).groups(2, 1).scale(2.0);
+    let routed = router.run(&logits, 2, Options::new().renormalize())?;
+    assert_eq!(routed.ids.as_slice(), [2, 3]);
+    assert_close(routed.weights.as_slice(), &[0.8, 1.2], F32_ERROR);
+    assert!(router.run(&logits, 3, Options::new()).is_err());
+    Ok(())
+}
