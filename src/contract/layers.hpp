@@ -69,8 +69,9 @@ struct LayerKernels {
     double (*sum_squares)(const Byte *row, size_t count);
     // Likewise, of the distances from `origin`.
     Moments (*sum_moments)(const Byte *row, size_t count, float origin);
-    NormalizeFunction scale;            // row x factor x weights + biases
-    NormalizeFunction center_and_scale; // (row - mean) x factor x weights + biases
+    // The first of each pair gives row x factor x weights + biases, and the second subtracts the mean before that.
+    NormalizeFunction normalize[2];
+    NormalizeFunction normalize_by_bf16[2]; // the weights and biases are bf16
 
     // Writes exp(row - base) to `powers`, which may be `row`, and returns their sum. No element is above `base`.
     double (*sum_powers)(const Byte *row, size_t count, float base, Byte *powers);

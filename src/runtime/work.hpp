@@ -104,11 +104,11 @@ Status run_workers(const Execution &execution, const Work &work, const Body &bod
         &body);
 }
 
-// Calls body(range) on pieces that cover `whole`, for work that needs no scratch and costs about `cycles_each` for an
-// index. Pieces are cut at multiples of `unit` from index 0. A body for which one unit may be long takes the worker
-// too.
+// Calls body(range) on pieces that cover `whole`, for work that costs about `cycles_each` for an index. Pieces are cut
+// at multiples of `unit` from index 0. A body takes the worker too if it needs scratch, or if one unit may be long.
 template <class Body>
-Status run_ranges(const Execution &execution, Range whole, size_t unit, double cycles_each, const Body &body) {
+Status run_ranges(const Execution &execution, Range whole, size_t unit, double cycles_each, const Body &body,
+                  size_t scratch_bytes = 0) {
     if (whole.empty()) return NK_SUCCESS;
     constexpr double cycles_per_item = 1 << 18; // a tenth of a millisecond
     const size_t longest = round_up(1 + static_cast<size_t>(cycles_per_item / (cycles_each + 1)), unit);
@@ -117,7 +117,7 @@ Status run_ranges(const Execution &execution, Range whole, size_t unit, double c
     // Equal pieces, as many for each worker, or a job of a few would leave some workers idle.
     const size_t pieces = round_up(divide_up(aligned.size(), longest), workers);
     const size_t length = round_up(divide_up(aligned.size(), pieces), unit);
-    const Work work{divide_up(aligned.size(), length), workers};
+    const Work work{divide_up(aligned.size(), length), workers, scratch_bytes};
     return run_workers(execution, work, [&](Worker &worker) {
         for (size_t item = 0; worker.next(item);) {
             const Range piece = aligned.from(aligned.begin + item * length, length).within(whole);

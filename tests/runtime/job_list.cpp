@@ -54,7 +54,7 @@ void add_row_calls(Jobs &jobs, std::size_t rows, std::size_t columns) {
         const nk_norm_t norm{sizeof norm, NK_NORM_LAYER, 1e-5F, 0, nullptr, nullptr, &x, &sum};
         return nk_normalize(&x, &norm, &y, o);
     });
-    jobs.add("softmax", parts_too, [=, y = result()](Options o) {
+    jobs.add("softmax", parts_too, [=, y = result(NK_TYPE_BF16)](Options o) {
         const nk_norm_t norm{sizeof norm, NK_NORM_SOFTMAX, 0, 0, nullptr, nullptr, nullptr, nullptr};
         return nk_normalize(&x, &norm, &y, o);
     });

@@ -2,6 +2,7 @@
 #include "contract/kernels.hpp"
 #include "contract/layers.hpp"
 #include "kernels/codecs/ieee.hpp"
+#include "kernels/lanes/tail.hpp"
 #include "kernels/layers/activations.hpp"
 
 namespace nk::NK_ISA {
@@ -120,9 +121,19 @@ Moments sum_moments(const Byte *row, size_t count, float origin) {
             sum_of_lanes((squares[0] + squares[1]) + (squares[2] + squares[3]))};
 }
 
+template <nk_type_t type, class Place>
+NK_INLINE F32 read_parameters(const Place &place, const Byte *row) {
+    if constexpr (type == NK_TYPE_F32)
+        return place.read(row);
+    else if constexpr (std::is_same_v<Place, WholeVector>)
+        return Codec<type>::read(row, place.index);
+    else
+        return Codec<type>::read(Tail<type, vector_bytes>(row + bytes_of(type, place.index), place.count).data(), 0);
+}
+
 // An extreme factor is applied as a power of two and an ordinary number. The power comes first, so that a distance from
 // the mean neither overflows nor is subnormal. The mean is subtracted as two f32, of which the first cancels exactly.
-template <bool centers>
+template <bool centers, nk_type_t type>
 void normalize(const Byte *row, size_t count, const Standardization &standard, const Byte *weights, const Byte *biases,
                Byte *target) {
     const double factor = standard.factor;
@@ -133,8 +144,8 @@ void normalize(const Byte *row, size_t count, const Standardization &standard, c
     for_vectors(count, [=](auto place) {
         F32 values = place.read(row);
         values = (centers ? times_plus(values, power, splat<F32>(-mean)) - mean_low : values * power) * rest;
-        if (weights != nullptr) values *= place.read(weights);
-        place.write(target, biases != nullptr ? values + place.read(biases) : values);
+        if (weights != nullptr) values *= read_parameters<type>(place, weights);
+        place.write(target, biases != nullptr ? values + read_parameters<type>(place, biases) : values);
     });
 }
 
@@ -207,8 +218,8 @@ constexpr LayerKernels make_layers(std::index_sequence<activation...>) {
         .add_knots = add_knots,
         .sum_squares = sum_squares,
         .sum_moments = sum_moments,
-        .scale = normalize<false>,
-        .center_and_scale = normalize<true>,
+        .normalize = {normalize<false, NK_TYPE_F32>, normalize<true, NK_TYPE_F32>},
+        .normalize_by_bf16 = {normalize<false, NK_TYPE_BF16>, normalize<true, NK_TYPE_BF16>},
         .sum_powers = sum_powers,
         .divide_powers = divide_powers,
         .make_keys = make_keys,

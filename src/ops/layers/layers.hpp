@@ -1,5 +1,5 @@
 // The layer operations, on operands that have been checked. They keep pieces of rows on the stack. Only the
-// routers may need scratch.
+// routers and the softmax may need scratch.
 #pragma once
 
 #include "contract/layers.hpp"

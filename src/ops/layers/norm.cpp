@@ -41,29 +41,29 @@ class Measure {
     float origin_ = 0;
 };
 
-// The weights or biases for some columns of a row. Those of a row as long as a section serve every section.
+// The weights or biases for some columns of a row, as f32 or as the plain bf16 that they are. Those of a row as long
+// as a section serve every section.
 class Parameters {
   public:
-    Parameters(const KernelTable &table, const Matrix *row, size_t depth, size_t section_begin, Range columns) {
+    Parameters(const KernelTable &table, const Matrix *row, size_t depth, size_t section_begin, Range columns,
+               bool keeps_bf16 = false) {
         if (row == nullptr) return;
         repeats_ = row->columns == depth;
         if (repeats_) columns = Range{0, depth}.from(columns.begin - section_begin, columns.size());
-        floats_ = read_piece(table, *row, 0, columns, buffer_);
+        first_ = keeps_bf16 ? row->grid.at(0, columns.begin).data : read_piece(table, *row, 0, columns, buffer_);
     }
 
-    // Null, or those of the section that begins this many bytes into the columns.
-    [[nodiscard]] const Byte *at(size_t bytes) const {
-        return floats_ == nullptr || repeats_ ? floats_ : floats_ + bytes;
-    }
+    // Null, or those of the section that begins this many bytes into them.
+    [[nodiscard]] const Byte *at(size_t bytes) const { return first_ == nullptr || repeats_ ? first_ : first_ + bytes; }
 
   private:
     alignas(line_bytes) Piece buffer_;
-    const Byte *floats_ = nullptr;
+    const Byte *first_ = nullptr;
     bool repeats_ = false;
 };
 
-NormalizeFunction kernel_for(const KernelTable &table, const Norm &norm) {
-    return norm.centers ? table.layers->center_and_scale : table.layers->scale;
+bool is_null_or_plain_bf16(const Matrix *row) {
+    return row == nullptr || (row->type == NK_TYPE_BF16 && row->has_plain_rows());
 }
 
 [[gnu::noinline]] void normalize_block(const KernelTable &table, const Sections &sections, const Norm &norm,
@@ -74,7 +74,7 @@ NormalizeFunction kernel_for(const KernelTable &table, const Norm &norm) {
     alignas(line_bytes) BlockBuffer values;
     const Byte *const floats = read_summed_block(table, sections, block, values);
     Byte *const results = block.place(sections.y, values);
-    const NormalizeFunction finish = kernel_for(table, norm);
+    const NormalizeFunction finish = table.layers->normalize[norm.centers ? 1 : 0];
     Standardization measured[sections_at_once];
     const size_t step = depth * sizeof(float);
     const Range all{0, block.size() * sizeof(float)};
@@ -94,36 +94,44 @@ NormalizeFunction kernel_for(const KernelTable &table, const Norm &norm) {
     block.write(table, results, sections.y);
 }
 
+// The rows of most models fit the stack, and are read and summed once. A longer section is read again to be scaled.
+// No other section shares the cost of converting this one's weights and biases, so the kernel reads bf16 ones itself.
 [[gnu::noinline]] void normalize_section(const KernelTable &table, const Sections &sections, const Norm &norm,
                                          size_t row, Range section) {
-    alignas(line_bytes) Piece values;
-    const bool is_one_piece = sections.depth <= piece_columns;
-    const Byte *floats = nullptr;
+    constexpr size_t most_held = 8;
+    alignas(line_bytes) Piece values[most_held];
+    const Byte *floats[most_held] = {};
+    const bool is_held = sections.depth <= most_held * piece_columns;
+    const auto for_pieces = [&](const auto &visit) {
+        for (size_t at = 0; at < sections.depth; at += piece_columns)
+            visit(section.from(section.begin + at, piece_columns), is_held ? at / piece_columns : 0);
+    };
     Measure measure(table, norm);
-    for (size_t first = section.begin; first < section.end; first += piece_columns) {
-        const Range columns = section.from(first, piece_columns);
-        floats = read_summed_piece(table, sections, row, columns, is_one_piece ? sections.sum : nullptr, values);
-        measure.add(floats, columns.size());
-    }
+    for_pieces([&](Range columns, size_t slot) {
+        floats[slot] = read_summed_piece(table, sections, row, columns, is_held ? sections.sum : nullptr, values[slot]);
+        measure.add(floats[slot], columns.size());
+    });
     const Standardization measured = measure.finish();
 
-    for (size_t first = section.begin; first < section.end; first += piece_columns) {
-        const Range columns = section.from(first, piece_columns);
-        if (!is_one_piece) floats = read_summed_piece(table, sections, row, columns, sections.sum, values);
-        const Parameters weights(table, norm.weight, sections.depth, section.begin, columns);
-        const Parameters biases(table, norm.bias, sections.depth, section.begin, columns);
-        Byte *const results = convert::place_for_row(sections.y, row, columns, values);
-        kernel_for(table, norm)(floats, columns.size(), measured, weights.at(0), biases.at(0), results);
+    const bool keeps_bf16 = is_null_or_plain_bf16(norm.weight) && is_null_or_plain_bf16(norm.bias);
+    const NormalizeFunction finish =
+        (keeps_bf16 ? table.layers->normalize_by_bf16 : table.layers->normalize)[norm.centers ? 1 : 0];
+    for_pieces([&](Range columns, size_t slot) {
+        if (!is_held) floats[slot] = read_summed_piece(table, sections, row, columns, sections.sum, values[slot]);
+        const Parameters weights(table, norm.weight, sections.depth, section.begin, columns, keeps_bf16);
+        const Parameters biases(table, norm.bias, sections.depth, section.begin, columns, keeps_bf16);
+        Byte *const results = convert::place_for_row(sections.y, row, columns, values[slot]);
+        finish(floats[slot], columns.size(), measured, weights.at(0), biases.at(0), results);
         convert::write_row(table, results, sections.y, row, columns);
-    }
+    });
 }
 
 } // namespace
 
 Status normalize(const KernelTable &table, const Sections &sections, const Norm &norm, const Execution &execution) {
     return for_sections(
-        sections, 0.5, execution, [&](const Block &block) { normalize_block(table, sections, norm, block); },
-        [&](size_t row, Range section) { normalize_section(table, sections, norm, row, section); });
+        sections, 0.5, 0, execution, [&](const Block &block) { normalize_block(table, sections, norm, block); },
+        [&](size_t row, Range section, const Byte *) { normalize_section(table, sections, norm, row, section); });
 }
 
 } // namespace nk::layers

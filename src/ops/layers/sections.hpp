@@ -1,8 +1,8 @@
 // How the norms and the softmax walk over the sections of rows, adding the residual as they read.
 //
 // A section goes through the kernels in pieces of a fixed length from its own start, so its bits depend neither on its
-// strides nor on its place in the row. Sections of one piece are read and written many at a time, as a block. A longer
-// one is read once for each pass. Only the last of those passes writes the sum, which may replace an input.
+// strides nor on its place in the row. Sections of one piece are read and written many at a time, as a block. The sum
+// may replace an input, so it is written only when that input is read for the last time.
 #pragma once
 
 #include "ops/layers/block.hpp"
@@ -51,10 +51,11 @@ inline const Byte *read_summed_block(const KernelTable &table, const Sections &s
 }
 
 // Covers the matrix with calls of on_block(block), for whole sections that are together at most one piece wide, or of
-// on_section(row, columns). What those two call should not be inlined, so that the stack holds the buffers of only one.
+// on_section(row, columns, scratch), which gets `section_scratch` bytes. What those two call should not be inlined, so
+// that the stack holds the buffers of only one.
 template <class OnBlock, class OnSection>
-Status for_sections(const Sections &sections, double cycles_per_element, const Execution &execution,
-                    const OnBlock &on_block, const OnSection &on_section) {
+Status for_sections(const Sections &sections, double cycles_per_element, size_t section_scratch,
+                    const Execution &execution, const OnBlock &on_block, const OnSection &on_section) {
     const Matrix &x = sections.x;
     if (x.columns == 0) return NK_SUCCESS;
     const size_t depth = sections.depth;
@@ -67,7 +68,7 @@ Status for_sections(const Sections &sections, double cycles_per_element, const E
     const size_t block_heads = takes_blocks ? piece_columns / depth : 1;
     const size_t block_rows =
         takes_blocks && x.columns <= piece_columns ? sizeof(BlockBuffer) / sizeof(float) / x.columns : 1;
-    return run_ranges(execution, execution.share({0, x.rows * heads}, 1), 1, cycles_each, [&](Range some) {
+    const auto visit = [&](Range some, Worker &worker) {
         size_t row = some.begin / heads;
         size_t head = some.begin % heads;
         for (size_t left = some.size(); left != 0;) {
@@ -77,14 +78,16 @@ Status for_sections(const Sections &sections, double cycles_per_element, const E
             if (takes_blocks)
                 on_block(Block{{row, row + down}, columns});
             else
-                on_section(row, columns);
+                on_section(row, columns, worker.scratch());
             left -= down * across;
             head += across;
             if (head < heads) continue;
             head = 0;
             row += down;
         }
-    });
+    };
+    return run_ranges(execution, execution.share({0, x.rows * heads}, 1), 1, cycles_each, visit,
+                      takes_blocks ? 0 : section_scratch);
 }
 
 } // namespace nk::layers

@@ -11,8 +11,6 @@
 namespace nk::layers {
 namespace {
 
-constexpr double cycles_per_item = 1 << 18; // a tenth of a millisecond
-
 // The cost of one call of take_best.
 double cycles_to_take(size_t count) { return 60 + static_cast<double>(count) / 4; }
 
@@ -103,23 +101,17 @@ class Chooser {
 Status route_sigmoid(const KernelTable &table, const Matrix &logits, const SigmoidRouter &router, const Output &ids,
                      const Output &weights, const Execution &execution) {
     const size_t k = ids.columns;
-    if (k == 0 || logits.rows == 0) return NK_SUCCESS;
-    const Range all = execution.share({0, logits.rows}, 1);
-    const auto rows = static_cast<double>(all.size());
-    const double cycles = rows * (static_cast<double>(logits.columns + 120 * router.groups) +
-                                  static_cast<double>(k) * cycles_to_take(logits.columns));
-    const size_t workers = execution.workers_for(cycles);
-    const auto items = static_cast<size_t>(std::min(rows, 1 + cycles / cycles_per_item));
-    const Work work{smaller(round_up(items, workers), all.size()), workers,
-                    Chooser::arrays * Chooser::array_bytes(logits.columns)};
-    return run_workers(execution, work, [&](Worker &worker) {
+    if (k == 0) return NK_SUCCESS;
+    const double cycles_each = static_cast<double>(logits.columns) +
+                               2 * static_cast<double>(router.groups) * cycles_to_take(0) +
+                               static_cast<double>(k) * cycles_to_take(logits.columns);
+    const auto route_rows = [&](Range rows, Worker &worker) {
         Chooser chooser(table, logits, router, worker);
-        for (size_t item = 0; worker.next(item);) {
-            const Range some = all.share(item, work.items);
-            for (size_t row = some.begin; row < some.end && worker.carry_on(0); ++row)
-                chooser.route(row, k, ids.grid.at(row, 0), weights.grid.at(row, 0));
-        }
-    });
+        for (size_t row = rows.begin; row < rows.end && worker.carry_on(0); ++row)
+            chooser.route(row, k, ids.grid.at(row, 0), weights.grid.at(row, 0));
+    };
+    return run_ranges(execution, execution.share({0, logits.rows}, 1), 1, cycles_each, route_rows,
+                      Chooser::arrays * Chooser::array_bytes(logits.columns));
 }
 
 } // namespace nk::layers

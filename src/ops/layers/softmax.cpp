@@ -1,4 +1,8 @@
 // The softmax of each section, in three passes: find the largest element, exponentiate and sum, and divide.
+//
+// In a long section each piece takes the first two steps on its own, while it is in the first-level cache. Its divisor
+// then makes up for the distance from its largest element to the section's. So each element is read and exponentiated
+// once, however long the section is.
 #include "contract/rows.hpp"
 #include "ops/layers/sections.hpp"
 
@@ -31,33 +35,43 @@ float base_for(float largest) { return largest == -INFINITY ? 0 : largest; }
     block.write(table, results, sections.y);
 }
 
-// The powers wait in y for their total if y holds plain f32. Otherwise the last pass computes them again.
-[[gnu::noinline]] void softmax_of_section(const KernelTable &table, const Sections &sections, size_t row,
-                                          Range section) {
-    alignas(line_bytes) Piece values;
+// What is kept of each piece of a long section.
+struct Share {
+    double largest;
+    double total; // of exp(element - largest)
+};
+
+size_t shares_bytes(size_t depth) { return round_up(divide_up(depth, piece_columns) * sizeof(Share), line_bytes); }
+
+// Scratch holds the shares. The powers wait for their divisors after those, or in y if that holds plain f32.
+size_t scratch_bytes(const Sections &sections) {
+    const bool waits_in_y = sections.y.type == NK_TYPE_F32 && sections.y.has_plain_rows();
+    return shares_bytes(sections.depth) + (waits_in_y ? 0 : round_up(sections.depth * sizeof(float), line_bytes));
+}
+
+[[gnu::noinline]] void softmax_of_section(const KernelTable &table, const Sections &sections, size_t row, Range section,
+                                          Byte *scratch) {
+    auto *const shares = reinterpret_cast<Share *>(scratch);
+    Byte *const powers = convert::place_for_row(sections.y, row, section, scratch + shares_bytes(sections.depth));
     const auto for_pieces = [&](const auto &visit) {
-        for (size_t first = section.begin; first < section.end; first += piece_columns) {
-            const Range columns = section.from(first, piece_columns);
-            visit(columns, convert::place_for_row(sections.y, row, columns, values));
-        }
+        for (size_t at = 0; at < sections.depth; at += piece_columns)
+            visit(section.from(section.begin + at, piece_columns), shares[at / piece_columns],
+                  powers + at * sizeof(float));
     };
-    float largest = -INFINITY;
-    for_pieces([&](Range columns, const Byte *) {
-        const Byte *const floats = read_summed_piece(table, sections, row, columns, nullptr, values);
-        largest = std::fmax(largest, table.rows->largest(floats, columns.size()));
+    float overall = -INFINITY;
+    for_pieces([&](Range columns, Share &share, Byte *some) {
+        alignas(line_bytes) Piece values;
+        const Byte *const floats = read_summed_piece(table, sections, row, columns, sections.sum, values);
+        const float largest = table.rows->largest(floats, columns.size());
+        share = {largest, table.layers->sum_powers(floats, columns.size(), base_for(largest), some)};
+        overall = std::fmax(overall, largest);
     });
-    const auto exponentiate = [&](Range columns, const Output *sum, Byte *powers) {
-        const Byte *const floats = read_summed_piece(table, sections, row, columns, sum, values);
-        return table.layers->sum_powers(floats, columns.size(), base_for(largest), powers);
-    };
+    const auto weight_of = [&](const Share &share) { return std::exp(share.largest - base_for(overall)); };
     double total = 0;
-    for_pieces([&](Range columns, Byte *powers) {
-        total += exponentiate(columns, powers != values ? sections.sum : nullptr, powers);
-    });
-    for_pieces([&](Range columns, Byte *powers) {
-        if (powers == values) exponentiate(columns, sections.sum, powers);
-        table.layers->divide_powers(powers, columns.size(), total);
-        convert::write_row(table, powers, sections.y, row, columns);
+    for_pieces([&](Range, const Share &share, const Byte *) { total += share.total * weight_of(share); });
+    for_pieces([&](Range columns, const Share &share, Byte *some) {
+        table.layers->divide_powers(some, columns.size(), total == 0 ? 0 : total / weight_of(share));
+        convert::write_row(table, some, sections.y, row, columns);
     });
 }
 
@@ -65,8 +79,9 @@ float base_for(float largest) { return largest == -INFINITY ? 0 : largest; }
 
 Status softmax(const KernelTable &table, const Sections &sections, const Execution &execution) {
     return for_sections(
-        sections, 1, execution, [&](const Block &block) { softmax_of_block(table, sections, block); },
-        [&](size_t row, Range section) { softmax_of_section(table, sections, row, section); });
+        sections, 1, scratch_bytes(sections), execution,
+        [&](const Block &block) { softmax_of_block(table, sections, block); },
+        [&](size_t row, Range section, Byte *scratch) { softmax_of_section(table, sections, row, section, scratch); });
 }
 
 } // namespace nk::layers

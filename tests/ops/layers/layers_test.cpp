@@ -160,6 +160,16 @@ TEST_CASE("Layer operations fit the smallest stack when every operand is convert
     expect_same(weights.read(), Matrix(NK_TYPE_F32, 2, 2, {1.0L / 40}));
 }
 
+TEST_CASE("Norms of long rows fit the smallest stack when every operand is converted and strided", "[layers]") {
+    const Matrix ones(NK_TYPE_BF16, 1, 3000, {1});
+    const Stored x(ones, {Order::spread});
+    const Stored y(unwritten(NK_TYPE_BF16, 1, 3000), {Order::spread});
+    const Stored sum(ones, {Order::spread});
+    const nk_norm_t norm{sizeof norm, NK_NORM_LAYER, 0, 0, x.input(), x.input(), x.input(), sum.output()};
+    run_at_once(1, [&](std::size_t) { succeed(nk_normalize(x.input(), &norm, y.output(), nullptr)); });
+    expect_same(y.read(), ones);
+}
+
 TEST_CASE("Layer operations refuse bad arguments by name, and write nothing", "[layers][once]") {
     const auto zeros = [](std::size_t rows, std::size_t columns) { return Stored(Matrix(NK_TYPE_F32, rows, columns)); };
     const Stored input = zeros(4, 6);

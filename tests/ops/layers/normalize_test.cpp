@@ -13,9 +13,9 @@ namespace {
 constexpr double norm_units = 5.01;
 constexpr double softmax_units = 16;
 
-constexpr std::array shapes = {Sizes{0, 2, 4},   Sizes{3, 2, 0},    Sizes{4, 1, 1},   Sizes{3, 9, 7},
-                               Sizes{5, 3, 64},  Sizes{23, 1, 384}, Sizes{2, 1, 577}, Sizes{2, 2, 1045},
-                               Sizes{300, 2, 3}, Sizes{2, 50, 40},  Sizes{1, 1, 4099}};
+constexpr std::array shapes = {Sizes{0, 2, 4},   Sizes{3, 2, 0},    Sizes{4, 1, 1},    Sizes{3, 9, 7},
+                               Sizes{5, 3, 64},  Sizes{23, 1, 384}, Sizes{2, 1, 577},  Sizes{2, 2, 1045},
+                               Sizes{300, 2, 3}, Sizes{2, 50, 40},  Sizes{1, 1, 4099}, Sizes{1, 1, 8201}};
 constexpr std::array kinds = {NK_NORM_LAYER, NK_NORM_RMS, NK_NORM_SOFTMAX};
 
 nk_norm_t norm_of(nk_norm_kind_t kind, std::size_t heads = 0, float epsilon = 0) {
@@ -80,6 +80,23 @@ TEST_CASE("Layer norm and RMSNorm take any weight and bias, for rows or heads", 
             const nk_norm_t norm = norm_of(round % 4 == 3 ? NK_NORM_RMS : NK_NORM_LAYER, heads, round < 5 ? 1e-5F : 2);
             variety.check_norm(variety.operand(rows, heads * depth), norm, round % 3 == 0 ? nullptr : &weight,
                                round / 3 == 0 ? nullptr : &bias);
+        }
+}
+
+TEST_CASE("Long rows have the same bits with bf16 weights and biases as with their f32 values", "[layers][quick]") {
+    Random random(637);
+    for (const std::size_t depth : {1025, 1030, 2048, 8207})
+        for (const nk_norm_kind_t kind : {NK_NORM_LAYER, NK_NORM_RMS}) {
+            const Matrix x = random.matrix(NK_TYPE_BF16, 2, 2 * depth);
+            const Matrix weight = random.matrix(NK_TYPE_BF16, 1, depth);
+            const Matrix bias = random.matrix(NK_TYPE_BF16, 1, 2 * depth);
+            const auto result_with = [&](nk_type_t type) {
+                const Stored weights(weight.converted(type));
+                const Stored biases(bias.converted(type));
+                const nk_norm_t norm{sizeof norm, kind, 0, 2, weights.input(), biases.input(), nullptr, nullptr};
+                return normalized(x, &norm);
+            };
+            expect_same(result_with(NK_TYPE_BF16), result_with(NK_TYPE_F32));
         }
 }
 
