@@ -23,8 +23,8 @@ constexpr const char *usage =
                   filter, symmetric, pack, cast, saved, pool and crowded; for attention, after "attention-",
                   prefill, ragged, decode, pytorch, ggml, paged, strided, scaling, window, subnormal, append and rope;
                   for a model's layers gguf-int8, gguf-in-place, gguf-exact, gguf-pack, scaled, affine,
-                  codebook, fast, fused, moe-matrix, moe-ggml, stack, layers and quantize; for layouts and
-                  8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort;
+                  codebook, fast, fused, moe-matrix, moe-ggml, stack, layers, layers-pytorch and quantize; for layouts
+                  and 8-bit networks gather, transpose, q-matmul, conv-nchw and conv-nhwc; blas, linalg and sort;
                   scorer, pair and candidates, for scattered rows;
                   thin, awkward and long-list, for jobs that tend to be slow;
                   growth, for jobs of ten times the size; cores, for calls as 16 and 64 tasks or parts; and,

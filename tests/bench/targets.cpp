@@ -57,6 +57,10 @@ constexpr Target targets[] = {
     {"strided decode in f16, % of bandwidth", "attention-strided/f16-decode.*", percent_of_limit, 75},
     {"strided prefill, time / a pack's", "attention-strided/[^/]*-prefill.*", time_ratio, 1.1},
 
+    {"layer norm / PyTorch", "layers-pytorch/[a-z_]*layer_norm-.*", speed_ratio, 1},
+    {"softmax / PyTorch", "layers-pytorch/softmax-.*", speed_ratio, 1},
+    {"clamped SwiGLU and sigmoid router / PyTorch", "layers-pytorch/(clamped|route)_.*", speed_ratio, 2},
+
     {"gemm / OpenBLAS, squares", "blas/f[0-9]*(-typed)?/([0-9]*)x\\3x\\3/t1", speed_ratio, 0.95},
     {"gemm / OpenBLAS, transposed squares", "blas/[^/]*-transposed-./([0-9]*)x\\2x\\2/t1", speed_ratio, 0.95},
     {"gemm / OpenBLAS, 2 to 32 rows", "blas/f[0-9]*(-transposed-b)?/[0-9]{1,2}x[0-9]{4}x.*", speed_ratio, 0.95},

@@ -160,6 +160,17 @@ Contender Worker::search(const Matrix &queries, const Matrix &vectors, const Mat
                  values, &author);
 }
 
+Contender Worker::layer(const std::string &operation, std::initializer_list<const Matrix *> operands,
+                        const Matrix &output) {
+    std::ostringstream request;
+    request << "layer " << operation;
+    for (const Matrix *operand : operands) {
+        const nk_matrix_t &view = operand->view();
+        request << ' ' << nk_type_name(view.type) << ',' << view.rows << ',' << view.columns;
+    }
+    return start(request.str(), operands, output);
+}
+
 Contender Worker::attention(const AttentionProblem &problem, nk_type_t type, size_t rotation_bytes,
                             const Matrix &output) {
     const AttentionShape &shape = problem.shape;

@@ -42,6 +42,9 @@ class Worker {
     /// Its first result is left in `output`.
     Contender attention(const AttentionProblem &problem, nk_type_t type, size_t rotation_bytes, const Matrix &output);
 
+    /// One of PyTorch's layer operations. Its first result is left in `output`, which is f32.
+    Contender layer(const std::string &operation, std::initializer_list<const Matrix *> operands, const Matrix &output);
+
     /// One of the script's operations on tensors, going through `rotation_bytes` of the first input. Its first results
     /// are left in `outputs`, and the name of the peer that computed them in `author`.
     Contender tensors(const std::string &operation, size_t rotation_bytes, const std::vector<Tensor> &inputs,
