@@ -141,12 +141,23 @@ void normalize(const Byte *row, size_t count, const Standardization &standard, c
     const auto rest = static_cast<float>(factor / power);
     const auto mean = static_cast<float>((standard.origin + standard.shift) * power);
     const auto mean_low = static_cast<float>((standard.origin * power - mean) + standard.shift * power);
-    for_vectors(count, [=](auto place) {
-        F32 values = place.read(row);
-        values = (centers ? times_plus(values, power, splat<F32>(-mean)) - mean_low : values * power) * rest;
-        if (weights != nullptr) values *= read_parameters<type>(place, weights);
-        place.write(target, biases != nullptr ? values + read_parameters<type>(place, biases) : values);
-    });
+    const auto standardized = [=](auto place) {
+        const F32 values = place.read(row);
+        return (centers ? times_plus(values, power, splat<F32>(-mean)) - mean_low : values * power) * rest;
+    };
+    const auto weighted = [=](auto place) { return standardized(place) * read_parameters<type>(place, weights); };
+    // Each case has a loop of its own, since two tests for every vector would be a third of its instructions.
+    const auto finish = [=](const auto &scaled) {
+        if (biases == nullptr)
+            for_vectors(count, [=](auto place) { place.write(target, scaled(place)); });
+        else
+            for_vectors(count,
+                        [=](auto place) { place.write(target, scaled(place) + read_parameters<type>(place, biases)); });
+    };
+    if (weights == nullptr)
+        finish(standardized);
+    else
+        finish(weighted);
 }
 
 // Each lane adds only a few powers in f32 before they move to f64, so the error does not grow with the row.
