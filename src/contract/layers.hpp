@@ -59,6 +59,9 @@ struct LayerKernels {
     void (*multiply)(const Byte *first, const Byte *second, size_t count, Byte *target);
     void (*clamped_swiglu)(const Byte *gates, const Byte *ups, size_t count, Swiglu, Byte *target);
 
+    // Adds two rows of bf16 into one of f32.
+    void (*add_bf16)(const Byte *first, const Byte *second, size_t count, Byte *target);
+
     // Separates the first and the second elements of `count` pairs.
     void (*split_pairs)(const Byte *pairs, size_t count, Byte *firsts, Byte *seconds);
 
@@ -71,7 +74,7 @@ struct LayerKernels {
     Moments (*sum_moments)(const Byte *row, size_t count, float origin);
     // The first of each pair gives row x factor x weights + biases, and the second subtracts the mean before that.
     NormalizeFunction normalize[2];
-    NormalizeFunction normalize_by_bf16[2]; // the weights and biases are bf16
+    NormalizeFunction normalize_to_bf16[2]; // the weights, the biases and the target are bf16
 
     // Writes exp(row - base) to `powers`, which may be `row`, and returns their sum. No element is above `base`.
     double (*sum_powers)(const Byte *row, size_t count, float base, Byte *powers);

@@ -13,8 +13,34 @@ void activate(const Byte *row, size_t count, Byte *target) {
     for_vectors(count, [=](auto place) { place.write(target, activated<activation>(place.read(row))); });
 }
 
+// A place's read and write, for a row of f32 or of bf16.
+template <nk_type_t type, class Place>
+NK_INLINE F32 read_as(const Place &place, const Byte *row) {
+    if constexpr (type == NK_TYPE_F32)
+        return place.read(row);
+    else if constexpr (std::is_same_v<Place, WholeVector>)
+        return Codec<type>::read(row, place.index);
+    else
+        return Codec<type>::read(Tail<type, vector_bytes>(row + bytes_of(type, place.index), place.count).data(), 0);
+}
+
+template <nk_type_t type, class Place>
+NK_INLINE void write_as(const Place &place, Byte *row, F32 values) {
+    if constexpr (type == NK_TYPE_F32) {
+        place.write(row, values);
+    } else if constexpr (std::is_same_v<Place, WholeVector>) {
+        Codec<type>::write(row, place.index, values);
+    } else {
+        Byte written[bytes_of(type, lanes)];
+        Codec<type>::write(written, 0, values);
+        __builtin_memcpy(row + bytes_of(type, place.index), written, bytes_of(type, place.count));
+    }
+}
+
+template <nk_type_t type>
 void add(const Byte *first, const Byte *second, size_t count, Byte *target) {
-    for_vectors(count, [=](auto place) { place.write(target, place.read(first) + place.read(second)); });
+    for_vectors(count,
+                [=](auto place) { place.write(target, read_as<type>(place, first) + read_as<type>(place, second)); });
 }
 
 void multiply(const Byte *first, const Byte *second, size_t count, Byte *target) {
@@ -121,16 +147,6 @@ Moments sum_moments(const Byte *row, size_t count, float origin) {
             sum_of_lanes((squares[0] + squares[1]) + (squares[2] + squares[3]))};
 }
 
-template <nk_type_t type, class Place>
-NK_INLINE F32 read_parameters(const Place &place, const Byte *row) {
-    if constexpr (type == NK_TYPE_F32)
-        return place.read(row);
-    else if constexpr (std::is_same_v<Place, WholeVector>)
-        return Codec<type>::read(row, place.index);
-    else
-        return Codec<type>::read(Tail<type, vector_bytes>(row + bytes_of(type, place.index), place.count).data(), 0);
-}
-
 // An extreme factor is applied as a power of two and an ordinary number. The power comes first, so that a distance from
 // the mean neither overflows nor is subnormal. The mean is subtracted as two f32, of which the first cancels exactly.
 template <bool centers, nk_type_t type>
@@ -145,14 +161,15 @@ void normalize(const Byte *row, size_t count, const Standardization &standard, c
         const F32 values = place.read(row);
         return (centers ? times_plus(values, power, splat<F32>(-mean)) - mean_low : values * power) * rest;
     };
-    const auto weighted = [=](auto place) { return standardized(place) * read_parameters<type>(place, weights); };
+    const auto weighted = [=](auto place) { return standardized(place) * read_as<type>(place, weights); };
     // Each case has a loop of its own, since two tests for every vector would be a third of its instructions.
     const auto finish = [=](const auto &scaled) {
         if (biases == nullptr)
-            for_vectors(count, [=](auto place) { place.write(target, scaled(place)); });
+            for_vectors(count, [=](auto place) { write_as<type>(place, target, scaled(place)); });
         else
-            for_vectors(count,
-                        [=](auto place) { place.write(target, scaled(place) + read_parameters<type>(place, biases)); });
+            for_vectors(count, [=](auto place) {
+                write_as<type>(place, target, scaled(place) + read_as<type>(place, biases));
+            });
     };
     if (weights == nullptr)
         finish(standardized);
@@ -222,15 +239,16 @@ template <size_t... activation>
 constexpr LayerKernels make_layers(std::index_sequence<activation...>) {
     return {
         .activate = {activate<activation>...},
-        .add = add,
+        .add = add<NK_TYPE_F32>,
         .multiply = multiply,
         .clamped_swiglu = clamped_swiglu,
+        .add_bf16 = add<NK_TYPE_BF16>,
         .split_pairs = split_pairs,
         .add_knots = add_knots,
         .sum_squares = sum_squares,
         .sum_moments = sum_moments,
         .normalize = {normalize<false, NK_TYPE_F32>, normalize<true, NK_TYPE_F32>},
-        .normalize_by_bf16 = {normalize<false, NK_TYPE_BF16>, normalize<true, NK_TYPE_BF16>},
+        .normalize_to_bf16 = {normalize<false, NK_TYPE_BF16>, normalize<true, NK_TYPE_BF16>},
         .sum_powers = sum_powers,
         .divide_powers = divide_powers,
         .make_keys = make_keys,

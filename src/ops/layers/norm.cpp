@@ -41,44 +41,63 @@ class Measure {
     float origin_ = 0;
 };
 
-// The weights or biases for some columns of a row, as f32 or as the plain bf16 that they are. Those of a row as long
-// as a section serve every section.
-class Parameters {
+// The second pass, for some columns of any row. If y, the weights and the biases are all plain bf16, its kernel takes
+// them as they lie. Otherwise it takes f32, to which the weights and biases are converted once.
+class Scaler {
   public:
-    Parameters(const KernelTable &table, const Matrix *row, size_t depth, size_t section_begin, Range columns,
-               bool keeps_bf16 = false) {
-        if (row == nullptr) return;
-        repeats_ = row->columns == depth;
-        if (repeats_) columns = Range{0, depth}.from(columns.begin - section_begin, columns.size());
-        first_ = keeps_bf16 ? row->grid.at(0, columns.begin).data : read_piece(table, *row, 0, columns, buffer_);
+    // `columns` are whole sections, or a piece of the section that begins at `section_begin`.
+    Scaler(const KernelTable &table, const Sections &sections, const Norm &norm, size_t section_begin, Range columns)
+        : writes_bf16_(is_plain_bf16(sections.y.read_only()) &&
+                       (norm.weight == nullptr || is_plain_bf16(*norm.weight)) &&
+                       (norm.bias == nullptr || is_plain_bf16(*norm.bias))),
+          kernel_((writes_bf16_ ? table.layers->normalize_to_bf16 : table.layers->normalize)[norm.centers ? 1 : 0]) {
+        const auto read = [&](const Matrix *row, Piece buffer) -> Parameters {
+            if (row == nullptr) return {};
+            const bool repeats = row->columns == sections.depth;
+            const Range some =
+                repeats ? Range{0, sections.depth}.from(columns.begin - section_begin, columns.size()) : columns;
+            return {writes_bf16_ ? row->grid.at(0, some.begin).data : read_piece(table, *row, 0, some, buffer),
+                    repeats        ? 0
+                    : writes_bf16_ ? sizeof(nk_bf16_t)
+                                   : sizeof(float)};
+        };
+        weights_ = read(norm.weight, buffers_[0]);
+        biases_ = read(norm.bias, buffers_[1]);
     }
 
-    // Null, or those of the section that begins this many bytes into them.
-    [[nodiscard]] const Byte *at(size_t bytes) const { return first_ == nullptr || repeats_ ? first_ : first_ + bytes; }
+    [[nodiscard]] bool writes_bf16() const { return writes_bf16_; }
+
+    // Scales `count` elements, which begin `skipped` columns into the scaler's own.
+    void scale(const Byte *floats, size_t skipped, size_t count, const Standardization &measured, Byte *target) const {
+        kernel_(floats, count, measured, weights_.first + skipped * weights_.stride,
+                biases_.first + skipped * biases_.stride, target);
+    }
 
   private:
-    alignas(line_bytes) Piece buffer_;
-    const Byte *first_ = nullptr;
-    bool repeats_ = false;
-};
+    struct Parameters {
+        const Byte *first = nullptr;
+        size_t stride = 0; // the bytes to move on for each skipped column; 0 if every section has the same ones
+    };
 
-bool is_null_or_plain_bf16(const Matrix *row) {
-    return row == nullptr || (row->type == NK_TYPE_BF16 && row->has_plain_rows());
-}
+    bool writes_bf16_;
+    NormalizeFunction kernel_;
+    Parameters weights_;
+    Parameters biases_;
+    alignas(line_bytes) Piece buffers_[2];
+};
 
 [[gnu::noinline]] void normalize_block(const KernelTable &table, const Sections &sections, const Norm &norm,
                                        const Block &block) {
-    const size_t depth = sections.depth;
-    const Parameters weights(table, norm.weight, depth, block.columns.begin, block.columns);
-    const Parameters biases(table, norm.bias, depth, block.columns.begin, block.columns);
+    const Scaler scaler(table, sections, norm, block.columns.begin, block.columns);
     alignas(line_bytes) BlockBuffer values;
     const Byte *const floats = read_summed_block(table, sections, block, values);
     Byte *const results = block.place(sections.y, values);
-    const NormalizeFunction finish = table.layers->normalize[norm.centers ? 1 : 0];
     Standardization measured[sections_at_once];
+    const size_t depth = sections.depth;
     const size_t step = depth * sizeof(float);
     const Range all{0, block.size() * sizeof(float)};
-    size_t in_row = 0;
+    size_t row = block.rows.begin;
+    size_t skipped = 0;
     for (size_t first = 0; first < all.end; first += sections_at_once * step) {
         const size_t end = all.from(first, sections_at_once * step).end;
         for (size_t at = first, index = 0; at < end; at += step, ++index) {
@@ -87,15 +106,19 @@ bool is_null_or_plain_bf16(const Matrix *row) {
             measured[index] = measure.finish();
         }
         for (size_t at = first, index = 0; at < end; at += step, ++index) {
-            finish(floats + at, depth, measured[index], weights.at(in_row), biases.at(in_row), results + at);
-            in_row = in_row + step == block.row_bytes() ? 0 : in_row + step;
+            scaler.scale(floats + at, skipped, depth, measured[index],
+                         scaler.writes_bf16() ? sections.y.grid.at(row, block.columns.begin + skipped).data
+                                              : results + at);
+            skipped += depth;
+            if (skipped < block.columns.size()) continue;
+            skipped = 0;
+            ++row;
         }
     }
-    block.write(table, results, sections.y);
+    if (!scaler.writes_bf16()) block.write(table, results, sections.y);
 }
 
 // The rows of most models fit the stack, and are read and summed once. A longer section is read again to be scaled.
-// No other section shares the cost of converting this one's weights and biases, so the kernel reads bf16 ones itself.
 [[gnu::noinline]] void normalize_section(const KernelTable &table, const Sections &sections, const Norm &norm,
                                          size_t row, Range section) {
     constexpr size_t most_held = 8;
@@ -113,16 +136,13 @@ bool is_null_or_plain_bf16(const Matrix *row) {
     });
     const Standardization measured = measure.finish();
 
-    const bool keeps_bf16 = is_null_or_plain_bf16(norm.weight) && is_null_or_plain_bf16(norm.bias);
-    const NormalizeFunction finish =
-        (keeps_bf16 ? table.layers->normalize_by_bf16 : table.layers->normalize)[norm.centers ? 1 : 0];
     for_pieces([&](Range columns, size_t slot) {
         if (!is_held) floats[slot] = read_summed_piece(table, sections, row, columns, sections.sum, values[slot]);
-        const Parameters weights(table, norm.weight, sections.depth, section.begin, columns, keeps_bf16);
-        const Parameters biases(table, norm.bias, sections.depth, section.begin, columns, keeps_bf16);
-        Byte *const results = convert::place_for_row(sections.y, row, columns, values[slot]);
-        finish(floats[slot], columns.size(), measured, weights.at(0), biases.at(0), results);
-        convert::write_row(table, results, sections.y, row, columns);
+        const Scaler scaler(table, sections, norm, section.begin, columns);
+        Byte *const results = scaler.writes_bf16() ? sections.y.grid.at(row, columns.begin).data
+                                                   : convert::place_for_row(sections.y, row, columns, values[slot]);
+        scaler.scale(floats[slot], 0, columns.size(), measured, results);
+        convert::write_row(table, results, sections.y, row, columns); // has nothing to do if they are already there
     });
 }
 

@@ -26,14 +26,31 @@ inline const Byte *read_piece(const KernelTable &table, const Matrix &source, si
     return convert::row_as_f32(table, source, row, {columns.begin - lead, columns.end}, buffer) + lead * sizeof(float);
 }
 
+inline bool is_plain_bf16(const Matrix &matrix) { return matrix.type == NK_TYPE_BF16 && matrix.has_plain_rows(); }
+
+// Whether x and the residual can be added as they lie. Converting each first would take as long as the rest of a norm.
+inline bool adds_bf16(const Sections &sections) {
+    return is_plain_bf16(sections.x) && is_plain_bf16(*sections.residual);
+}
+
+// Writes x + residual for a block to `sums`, as one plain row of f32.
+inline void add_bf16_block(const KernelTable &table, const Sections &sections, const Block &block, Byte *sums) {
+    for (size_t row = block.rows.begin; row < block.rows.end; ++row, sums += block.row_bytes())
+        table.layers->add_bf16(sections.x.grid.at(row, block.columns.begin).data,
+                               sections.residual->grid.at(row, block.columns.begin).data, block.columns.size(), sums);
+}
+
 // A piece of x plus the residual, in `buffer` or in place. It is also written to `sum` unless that is null.
 inline const Byte *read_summed_piece(const KernelTable &table, const Sections &sections, size_t row, Range columns,
                                      const Output *sum, Piece buffer) {
     if (sections.residual == nullptr) return read_piece(table, sections.x, row, columns, buffer);
     alignas(line_bytes) Piece addends;
     Byte *const sums = sum != nullptr ? convert::place_for_row(*sum, row, columns, buffer) : buffer;
-    table.layers->add(read_piece(table, sections.x, row, columns, buffer),
-                      read_piece(table, *sections.residual, row, columns, addends), columns.size(), sums);
+    if (adds_bf16(sections))
+        add_bf16_block(table, sections, {{row, row + 1}, columns}, sums);
+    else
+        table.layers->add(read_piece(table, sections.x, row, columns, buffer),
+                          read_piece(table, *sections.residual, row, columns, addends), columns.size(), sums);
     if (sum != nullptr) convert::write_row(table, sums, *sum, row, columns);
     return sums;
 }
@@ -44,8 +61,11 @@ inline const Byte *read_summed_block(const KernelTable &table, const Sections &s
     if (sections.residual == nullptr) return block.read(table, sections.x, buffer);
     alignas(line_bytes) BlockBuffer addends;
     Byte *const sums = sections.sum != nullptr ? block.place(*sections.sum, buffer) : buffer;
-    table.layers->add(block.read(table, sections.x, buffer), block.read(table, *sections.residual, addends),
-                      block.size(), sums);
+    if (adds_bf16(sections))
+        add_bf16_block(table, sections, block, sums);
+    else
+        table.layers->add(block.read(table, sections.x, buffer), block.read(table, *sections.residual, addends),
+                          block.size(), sums);
     if (sections.sum != nullptr) block.write(table, sums, *sections.sum);
     return sums;
 }

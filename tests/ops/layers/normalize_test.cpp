@@ -83,20 +83,26 @@ TEST_CASE("Layer norm and RMSNorm take any weight and bias, for rows or heads", 
         }
 }
 
-TEST_CASE("Long rows have the same bits with bf16 weights and biases as with their f32 values", "[layers][quick]") {
+TEST_CASE("Operands that are all plain bf16 give the bits of their f32 values, also in place", "[layers][quick]") {
     Random random(637);
-    for (const std::size_t depth : {1025, 1030, 2048, 8207})
+    for (const auto &[rows, heads, depth] : shapes)
         for (const nk_norm_kind_t kind : {NK_NORM_LAYER, NK_NORM_RMS}) {
-            const Matrix x = random.matrix(NK_TYPE_BF16, 2, 2 * depth);
+            CAPTURE(rows, heads, depth, kind);
+            const Matrix x = random.matrix(NK_TYPE_BF16, rows, heads * depth);
+            const Matrix residual = random.matrix(NK_TYPE_BF16, rows, heads * depth);
             const Matrix weight = random.matrix(NK_TYPE_BF16, 1, depth);
-            const Matrix bias = random.matrix(NK_TYPE_BF16, 1, 2 * depth);
-            const auto result_with = [&](nk_type_t type) {
+            const Matrix bias = random.matrix(NK_TYPE_BF16, 1, heads * depth);
+            const auto results_in = [&](nk_type_t type, std::size_t sections) {
+                const Stored y(x.converted(type), {Order::padded});
+                const Stored sum(residual.converted(type));
                 const Stored weights(weight.converted(type));
                 const Stored biases(bias.converted(type));
-                const nk_norm_t norm{sizeof norm, kind, 0, 2, weights.input(), biases.input(), nullptr, nullptr};
-                return normalized(x, &norm);
+                const nk_norm_t norm{sizeof norm,     kind,           0,           sections,
+                                     weights.input(), biases.input(), sum.input(), sum.output()};
+                succeed(nk_normalize(y.input(), &norm, y.output(), nullptr));
+                return std::pair(y.read().converted(NK_TYPE_BF16), sum.read().converted(NK_TYPE_BF16));
             };
-            expect_same(result_with(NK_TYPE_BF16), result_with(NK_TYPE_F32));
+            CHECK((results_in(NK_TYPE_BF16, heads) == results_in(NK_TYPE_F32, heads)));
         }
 }
 
