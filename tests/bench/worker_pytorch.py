@@ -5,9 +5,9 @@ attention TYPE SEGMENTS QUERIES KEYS HEADS KV_HEADS DEPTH SCALE ROTATION
 
 A layer's operands follow in that order, and its result is f32.
 
-For attention the queries, keys and values follow, each [tokens, heads x depth]. Each segment has one query, or is causal
-with as many queries as keys. Calls go through ROTATION bytes of caches, or one. The result is laid out as the queries
-are, in f32.
+For attention the queries, keys and values follow, each [tokens, heads x depth]. Each segment has one query, or is
+causal with as many queries as keys. Calls go through ROTATION bytes of caches, or one. The result is laid out as the
+queries are, in f32.
 """
 
 import itertools
