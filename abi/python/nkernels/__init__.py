@@ -41,7 +41,7 @@ from ._encoded import Encoded, dequantize, from_codebook, pack_gguf, quantize, v
 from ._errors import CacheFullError, Error, MisfitError, PackError, RangeError
 from ._files import from_bytes, load
 from ._format import Format
-from ._layers import activate, gated, rms_norm, route, spline
+from ._layers import activate, clamped_swiglu, gated, layer_norm, rms_norm, route, route_sigmoid, softmax, spline
 from ._layout import Bound, Compaction, Dimension, Layout
 from ._matmul import LoRA, grouped_matmul, matmul
 from ._paged_cache import PagedCache
@@ -91,6 +91,7 @@ __all__ = [
     "attention",
     "blas",
     "cdist",
+    "clamped_swiglu",
     "compress",
     "convert",
     "cpu",
@@ -104,6 +105,7 @@ __all__ = [
     "grouped_matmul",
     "isa",
     "kernels",
+    "layer_norm",
     "linalg",
     "load",
     "matmul",
@@ -122,10 +124,12 @@ __all__ = [
     "rope",
     "rope_angles",
     "route",
+    "route_sigmoid",
     "score",
     "search",
     "search_lists",
     "search_radius",
+    "softmax",
     "sort",
     "spline",
     "tile",
