@@ -21,7 +21,7 @@ FENCE = re.compile(r"^ *```(.*)\n((?s:.*?))^ *```$", re.MULTILINE)
 # What the README says surrounds a C example that has no main of its own.
 BEFORE_BODY = '#include <assert.h>\n#include <nkernels/nkernels.h>\n#include "require.h"\nint main(void) {\n'
 # Each binding's own tests run the examples of its page.
-BINDING_PAGES = {"python": "python.md", "rust": "rust.md"}
+BINDING_PAGES = {"python.md": "python", "torch.md": "python", "rust.md": "rust"}
 
 
 def fences():
@@ -59,7 +59,7 @@ class Manual(unittest.TestCase):
         for page, line, language, _ in fences():
             if language not in (*COMPILERS, "sh", "text"):
                 with self.subTest(f"{page.name}:{line}"):
-                    self.assertEqual(BINDING_PAGES.get(language), page.name, f"nothing runs this '{language}' block")
+                    self.assertEqual(BINDING_PAGES.get(page.name), language, f"nothing runs this '{language}' block")
 
     def test_links_resolve(self):
         links = [(page, link) for page in PAGES for link in re.findall(r"\]\((?!\w+:)([^)]+)\)", prose(page))]

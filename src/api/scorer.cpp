@@ -97,10 +97,11 @@ Status make_scoring(nk_metric_t metric, nk_type_t query_type, const char *query_
     NK_TRY(require_plain_rows(vectors, "vectors"));
     const ScorerKernel *kernel = find_scorer(query_type, vectors.type);
     if (kernel == nullptr)
-        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE,
-                       "there is no scorer where the type of %s is %s and that of vectors is %s: both must be f32, bf16, f16, "
-                       "i8, u8 or u1, or else f32 against bf16 or f16",
-                       query_name, type_label(query_type), type_label(vectors.type));
+        return NK_FAIL(
+            NK_ERROR_UNSUPPORTED_TYPE,
+            "there is no scorer where the type of %s is %s and that of vectors is %s: both must be f32, bf16, f16, "
+            "i8, u8 or u1, or else f32 against bf16 or f16",
+            query_name, type_label(query_type), type_label(vectors.type));
     NK_TRY(default_result(metric, query_type, vectors.type, {query_name, "vectors", "values"}, result));
     if (result == NK_TYPE_F64) result = NK_TYPE_F32;
     if (vectors.columns > greatest_depth(vectors.type))

@@ -16,12 +16,7 @@ need_peers() {
         say "Installing oneDNN 3 from conda-forge into build/onednn"
         micromamba create --yes --quiet --prefix "$onednn" --override-channels -c conda-forge 'onednn=3.*=omp*' >&2
     fi
-    # Not the one in build/models: on OpenBLAS, PyTorch's 16-bit attention is tens of times slower than on MKL.
-    if [[ ! -e $build/pytorch/lib/libtorch_cpu.so ]]; then
-        say "Installing PyTorch with MKL from conda-forge into build/pytorch"
-        micromamba create --yes --quiet --prefix "$build/pytorch" --override-channels -c conda-forge \
-            'pytorch-cpu=2.10.*=*mkl*' numpy >&2
-    fi
+    need_pytorch
     workers+=(--pytorch "$build/pytorch/bin/python" "$root/tests/bench/worker_pytorch.py")
 }
 

@@ -40,8 +40,10 @@ check_python() {
     # Only `bench` installs the peers that this one imports.
     python_tool mypy --strict --cache-dir "$build/mypy" --ignore-missing-imports tests/bench/worker*.py
     python_tool mypy --strict --cache-dir "$build/mypy" abi/ggml/tools
+    # The step `torch` checks nkernels/torch, since only it installs PyTorch.
     MYPYPATH=abi/python python_tool mypy --strict --cache-dir "$build/mypy" --untyped-calls-exclude distributed \
-        abi/python/nkernels docs/examples/{first_search,semantic_search,generate_text,ivf_index}.py tests/bench/python_overhead.py
+        --exclude nkernels/torch abi/python/nkernels \
+        docs/examples/{first_search,semantic_search,generate_text,ivf_index}.py tests/bench/python_overhead.py
     MYPYPATH=abi/python:tests/bench:docs/examples python_tool mypy --strict --cache-dir "$build/mypy" \
         --ignore-missing-imports tests/bench/index/*.py
 }

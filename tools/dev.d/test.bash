@@ -1,4 +1,4 @@
-# Runs the tests of each language, the demo, and what tries the product with real models and installers.
+# Runs the tests of each language, the demo, and what tries the product with installers.
 
 test_meson() { meson test -C "$build/$1" --no-rebuild --print-errorlogs "${@:2}"; }
 
@@ -68,31 +68,6 @@ check_demo() {
     configure_suite
     compile "$suite" docs/examples/fashion_mnist
     "$build/$suite/docs/examples/fashion_mnist" | grep -F '8497 of 10000' || fail "the demo must label 8497 correctly"
-}
-
-command_models() {
-    configure_suite
-    compile "$suite" python
-    local prefix=$build/models version
-    if ! cmp -s "$root/tools/requirements-models.txt" "$prefix/requirements.txt"; then
-        rm -rf "$prefix"
-        if command -v micromamba >/dev/null; then
-            say "Installing PyTorch from conda-forge into build/models"
-            version=$("$build/venv/bin/python" -c 'import sysconfig; print(sysconfig.get_python_version())')
-            micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge \
-                "python=$version" 'pytorch-cpu=2.*' 'libblas=*=*openblas' pip >&2
-        else
-            say "Installing PyTorch from PyPI into build/models, which takes several GB"
-            python3 -m venv "$prefix"
-        fi
-        "$prefix/bin/python" -m pip install --quiet -r "$root/tools/requirements-models.txt" >&2
-        cp "$root/tools/requirements-models.txt" "$prefix/requirements.txt"
-    fi
-    with_package "$prefix/bin/python" -m pytest -q "$root/abi/python/tests/with_torch.py"
-    with_package "$prefix/bin/python" "$root/docs/examples/semantic_search.py"
-    with_package "$prefix/bin/python" -m pytest -q -s "$root/abi/python/tests/with_model.py"
-    # That test loads the example beside transformers and its older tokenizers. This environment has the current one.
-    with_package "$build/venv/bin/python" "$root/docs/examples/generate_text.py"
 }
 
 command_packages() {

@@ -52,7 +52,9 @@ class ProbedLists {
         }
         // Without any rows to meet, the first list still tells the type of the values.
         if (!example.is_valid() && count != 0) example = own(PySequence_GetItem(lists.ptr(), 0));
-        const auto has_type = [](nb::handle list) { return nb::isinstance<Pack>(list) || nb::getattr(list, "ndim", nb::none()).equal(nb::int_(2)); };
+        const auto has_type = [](nb::handle list) {
+            return nb::isinstance<Pack>(list) || nb::getattr(list, "ndim", nb::none()).equal(nb::int_(2));
+        };
         if (!example.is_valid() || (example_is_empty_ && !has_type(example))) example = nb::borrow(q);
     }
 

@@ -194,7 +194,8 @@ Factors::Factors(nb::handle left_given, const char *left_name, nb::handle right_
 }
 
 nk_type_t Factors::result_as(nk_type_t wanted) const {
-    const bool has_choice = left.matrix.type == NK_TYPE_F32 && right.matrix.type == NK_TYPE_F32 && result == NK_TYPE_F64;
+    const bool has_choice =
+        left.matrix.type == NK_TYPE_F32 && right.matrix.type == NK_TYPE_F32 && result == NK_TYPE_F64;
     if (wanted == NK_TYPE_NONE || wanted == result) return result;
     if (right.is_compressed())
         fail(PyExc_TypeError, "dtype must be f32 for compressed vectors, not %s", nk_type_name(wanted));

@@ -13,7 +13,8 @@ namespace {
 TorchTensor read_reals(nb::handle tensor, const char *name) {
     TorchTensor reals(tensor, name);
     if (reals.type == NK_TYPE_U8)
-        fail(PyExc_TypeError, "%s must be float32, bfloat16 or float16, not %S", name, nb::getattr(tensor, "dtype").ptr());
+        fail(PyExc_TypeError, "%s must be float32, bfloat16 or float16, not %S", name,
+             nb::getattr(tensor, "dtype").ptr());
     if (reals.rank() == 0) fail(PyExc_ValueError, "%s must have at least 1 axis, not be a single number", name);
     return reals;
 }
@@ -27,6 +28,20 @@ TorchTensor make_result(const TorchTensor &x, size_t columns) {
     }
     return x.make_like(shape);
 }
+
+// A weight, a bias or a residual, which may be None.
+class OptionalRows {
+  public:
+    OptionalRows(nb::handle given, const char *name) {
+        if (!given.is_none()) rows_ = tensor_.emplace(read_reals(given, name)).as_rows();
+    }
+
+    [[nodiscard]] const nk_matrix_t *get() const { return tensor_ ? &rows_ : nullptr; }
+
+  private:
+    std::optional<TorchTensor> tensor_;
+    nk_matrix_t rows_{};
+};
 
 nb::object linear(nb::handle x_given, nb::handle packed_given, nb::handle bias_given, size_t features,
                   nb::handle activation) {
@@ -47,9 +62,8 @@ nb::object linear(nb::handle x_given, nb::handle packed_given, nb::handle bias_g
     layer.size = sizeof layer;
     layer.precision = NK_PRECISION_FAST;
     layer.activation = read_activation(activation);
-    std::optional<TorchTensor> bias;
-    nk_matrix_t addends{};
-    if (!bias_given.is_none()) layer.bias = &(addends = bias.emplace(read_reals(bias_given, "bias")).as_rows());
+    const OptionalRows bias(bias_given, "bias");
+    layer.bias = bias.get();
     const TorchTensor y = make_result(x, features);
     const nk_output_t output = output_like(rows, y, features);
     TorchCall(NK_FLAG_ROUND_TO_BF16).run([&](const nk_options_t &options) {
@@ -58,14 +72,23 @@ nb::object linear(nb::handle x_given, nb::handle packed_given, nb::handle bias_g
     return y.object;
 }
 
-nb::object rms_norm(nb::handle x_given, nb::handle weight_given, float epsilon) {
+nb::object normalize(nb::handle x_given, nb::handle residual_given, nb::handle weight_given, nb::handle bias_given,
+                     float epsilon, bool subtracts_mean) {
     TorchTensor x = read_reals(x_given, "x");
-    TorchTensor weight = read_reals(weight_given, "weight");
     const nk_matrix_t rows = x.as_rows();
-    const nk_matrix_t gains = weight.as_rows();
+    const OptionalRows residual(residual_given, "residual");
+    const OptionalRows weight(weight_given, "weight");
+    const OptionalRows bias(bias_given, "bias");
+    nk_norm_t norm{};
+    norm.size = sizeof norm;
+    norm.kind = subtracts_mean ? NK_NORM_LAYER : NK_NORM_RMS;
+    norm.epsilon = epsilon;
+    norm.residual = residual.get();
+    norm.weight = weight.get();
+    norm.bias = bias.get();
     const TorchTensor y = make_result(x, rows.columns);
     const nk_output_t output = output_like(rows, y, rows.columns);
-    TorchCall().run([&](const nk_options_t &options) { return nk_rms_norm(&rows, 1, &gains, epsilon, &output, &options); });
+    TorchCall().run([&](const nk_options_t &options) { return nk_normalize(&rows, &norm, &output, &options); });
     return y.object;
 }
 
@@ -87,7 +110,8 @@ struct Heads : TorchTensor {
     }
 
     [[nodiscard]] char *at(size_t item, size_t head) const {
-        return static_cast<char *>(data) + static_cast<ptrdiff_t>(item) * strides[0] + static_cast<ptrdiff_t>(head) * strides[1];
+        return static_cast<char *>(data) + static_cast<ptrdiff_t>(item) * strides[0] +
+               static_cast<ptrdiff_t>(head) * strides[1];
     }
 
     // Whether the tokens of all the batch's items are evenly spaced, if each has `count` of them, and that spacing.
@@ -126,9 +150,11 @@ class Attention {
             settings_.scale = factor == 0 ? -0.0F : factor;
         }
         const auto element = static_cast<ptrdiff_t>(nk_type_bits(q_.type) / 8);
-        const bool joins_heads = q_.strides[1] == static_cast<ptrdiff_t>(q_.columns) * std::max(q_.strides[3], element) &&
-                                 (!mask_ || mask_->strides[1] == 0);
-        const bool joins_items = q_.strides[0] != 0 && q_.joins_items(q_.tokens) && (!mask_ || mask_->joins_items(q_.tokens));
+        const bool joins_heads =
+            q_.strides[1] == static_cast<ptrdiff_t>(q_.columns) * std::max(q_.strides[3], element) &&
+            (!mask_ || mask_->strides[1] == 0);
+        const bool joins_items =
+            q_.strides[0] != 0 && q_.joins_items(q_.tokens) && (!mask_ || mask_->joins_items(q_.tokens));
         heads_ = joins_heads ? q_.heads : 1;
         items_ = joins_items ? q_.batch : 1;
     }
@@ -142,7 +168,8 @@ class Attention {
         TorchCall().run([&](const nk_options_t &options) {
             // Many calls are shared out whole. A failure's message belongs to its thread, so any is repeated here.
             constexpr size_t calls_per_thread = 4;
-            if (const nk_executor_t *team = options.executor; team != nullptr && calls_ >= calls_per_thread * team->threads) {
+            if (const nk_executor_t *team = options.executor;
+                team != nullptr && calls_ >= calls_per_thread * team->threads) {
                 team->parallel_for(team->host, calls_, call_alone, this);
                 if (!has_failed_) return nk_status_t{NK_SUCCESS};
             }
@@ -178,8 +205,14 @@ class Attention {
         const size_t head = index % (q_.heads / heads_);
         const size_t rows = items_ * q_.tokens;
         const auto kv_rows = [&](const Heads &some) {
-            return nk_kv_rows_t{some.at(item, head / (q_.heads / some.heads)), some.type, 0, some.columns,
-                                some.strides[0], some.strides[2], some.strides[1], some.strides[3]};
+            return nk_kv_rows_t{some.at(item, head / (q_.heads / some.heads)),
+                                some.type,
+                                0,
+                                some.columns,
+                                some.strides[0],
+                                some.strides[2],
+                                some.strides[1],
+                                some.strides[3]};
         };
         nk_kv_strided_t cache{};
         cache.size = sizeof cache;
@@ -188,19 +221,25 @@ class Attention {
         cache.segments = items_;
         cache.tokens = keys_;
         cache.kv_heads = heads_ == 1 ? 1 : k_.heads;
-        const nk_matrix_t queries{q_.at(item, head), q_.type, NK_STORAGE_STRIDED, rows, heads_ * q_.columns,
-                                  q_.row_stride(q_.tokens), q_.strides[3], 0};
+        const nk_matrix_t queries{
+            q_.at(item, head), q_.type, NK_STORAGE_STRIDED, rows, heads_ * q_.columns, q_.row_stride(q_.tokens),
+            q_.strides[3],     0};
         const size_t head_bytes = v_.columns * nk_type_bits(q_.type) / 8;
-        const nk_output_t output{result_ + (item * q_.tokens * q_.heads + head) * head_bytes, q_.type, 0, rows,
-                                 heads_ * v_.columns, static_cast<ptrdiff_t>(q_.heads * head_bytes), 0};
+        const nk_output_t output{result_ + (item * q_.tokens * q_.heads + head) * head_bytes,
+                                 q_.type,
+                                 0,
+                                 rows,
+                                 heads_ * v_.columns,
+                                 static_cast<ptrdiff_t>(q_.heads * head_bytes),
+                                 0};
         nk_attention_t settings = settings_;
         settings.heads = heads_;
         settings.segments = items_;
         nk_matrix_t mask{};
         if (mask_) {
             const ptrdiff_t stride = mask_->row_stride(q_.tokens);
-            mask = {mask_->at(item, head), mask_->type, NK_STORAGE_STRIDED, stride == 0 ? 1 : rows, mask_->columns, stride,
-                    mask_->strides[3], 0};
+            mask = {mask_->at(item, head), mask_->type, NK_STORAGE_STRIDED, stride == 0 ? 1 : rows,
+                    mask_->columns,        stride,      mask_->strides[3],  0};
             settings.mask = &mask;
         }
         return nk_attention_strided(&queries, &cache, &settings, &output, nullptr, options);
@@ -230,7 +269,7 @@ void bind_torch(nb::module_ &module) {
     bind_internal(module, "connect_to_torch", connect_to_torch);
     bind_internal(module, "torch_attention", attention);
     bind_internal(module, "torch_linear", linear);
-    bind_internal(module, "torch_rms_norm", rms_norm);
+    bind_internal(module, "torch_normalize", normalize);
 }
 
 } // namespace nk::python

@@ -15,7 +15,9 @@ struct Torch {
 } torch;
 
 nb::object attribute(nb::handle tensor, nb::handle name) { return own(PyObject_GetAttr(tensor.ptr(), name.ptr())); }
-nb::object called(nb::handle tensor, nb::handle name) { return own(PyObject_CallMethodNoArgs(tensor.ptr(), name.ptr())); }
+nb::object called(nb::handle tensor, nb::handle name) {
+    return own(PyObject_CallMethodNoArgs(tensor.ptr(), name.ptr()));
+}
 void *address_of(nb::handle tensor) { return PyLong_AsVoidPtr(called(tensor, torch.data_ptr).ptr()); }
 
 // The team always has PyTorch's number of threads, because GNU's runtime ends the threads that a smaller team leaves.

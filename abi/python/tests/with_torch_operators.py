@@ -13,7 +13,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from nkernels.torch import Linear, RMSNorm, scaled_dot_product_attention
+from nkernels.torch import LayerNorm, Linear, RMSNorm, scaled_dot_product_attention
 from support import output_of
 from torch.nn import functional
 
@@ -74,6 +74,20 @@ def test_rms_norm(dtype):
     y = RMSNorm(torch.nn.Parameter(weight, False), 1e-3)(x)
     assert y.dtype == dtype
     assert_near(y, functional.rms_norm(x.double(), (50,), weight.double(), 1e-3), ROUNDING[dtype])
+
+
+@pytest.mark.parametrize("options", [{}, {"bias": False}, {"elementwise_affine": False}])
+def test_layer_norm_with_any_residual(options):
+    original, x = torch.nn.LayerNorm(50, 1e-3, **options), torch.randn(2, 50, 7).mT + 3
+    with torch.no_grad():
+        for parameter in original.parameters():
+            parameter.normal_()
+        norm, reference = LayerNorm(original), copy.deepcopy(original).double()
+        assert_near(norm(x), reference(x.double()), 1e-6)
+        for residual in (torch.randn(2, 7, 50), torch.randn(50), torch.randn(2, 7, 50).bfloat16()):
+            assert_near(norm(x, residual), reference(x.double() + residual), 1e-6)
+    assert norm.state_dict().keys() == original.state_dict().keys()
+    assert torch.equal(*(torch.autograd.grad(each(x.requires_grad_())[0, 0, 0], x)[0] for each in (norm, original)))
 
 
 @st.composite
@@ -152,7 +166,8 @@ def operator_calls(requires_grad=False):
     return [
         (operators.linear.default, (x, packed, weight, 32, "gelu")),
         (operators.linear.default, (x.transpose(0, 2).bfloat16(), packed, None, 32, None)),
-        (operators.rms_norm.default, (x.transpose(0, 1), weight, 1e-5)),
+        (operators.normalize.default, (x.transpose(0, 1), None, weight, None, 1e-5, False)),
+        (operators.normalize.default, (x, torch.randn_like(x), weight, -weight, 1e-5, True)),
         (operators.attention.default, (x, x[:, :1], x[:, :1, :, :8], None, True, None)),
         (operators.attention.default, (x, x, x, torch.rand(2, 1, 5, 5) > 0.3, False, 0.5)),
     ]

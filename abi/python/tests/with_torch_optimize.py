@@ -131,6 +131,12 @@ def test_activations_norms_and_attention_move_unless_they_are_refused():
     assert model.config._attn_implementation == "sdpa"
 
 
+def test_berts_residual_sums_move_into_its_norms():
+    lines = []
+    optimize(transformer("bert"), report=lines.append)
+    assert {"embeddings.LayerNorm: runs as LayerNorm", "encoder.layer.1.output: runs as ResidualOutput"} <= set(lines)
+
+
 @pytest.mark.parametrize("convert_first", [True, False])
 def test_a_bf16_model(convert_first):
     model, batch = transformer("llama"), padded_batch()

@@ -72,7 +72,8 @@ class Collector final : public Selector {
     Collector(const Request &request, const Ranking &ranking, Limits limits, bool is_against_itself, Outlet &outlet,
               Byte *scratch, Worker &worker)
         : Selector(request.table, ranking, request.filter, limits, scratch + most_held * sizeof(nk_match_t)),
-          is_against_itself_(is_against_itself), outlet_(outlet), held_(reinterpret_cast<nk_match_t *>(scratch)), worker_(worker) {
+          is_against_itself_(is_against_itself), outlet_(outlet), held_(reinterpret_cast<nk_match_t *>(scratch)),
+          worker_(worker) {
         labels.id_base = request.id_base;
     }
 

@@ -70,12 +70,13 @@ class _HiddenStates(nn.Module):
 
 def onnx_int8(name: str, batch: Inputs) -> bytes:
     """By ONNX Runtime's recipe: export, fuse with its optimizer for transformers, and quantize dynamically."""
-    model = _HiddenStates(load(name, attn_implementation="eager"))
+    encoder = load(name, attn_implementation="eager")
+    model, config = _HiddenStates(encoder).eval(), encoder.config
     axes = {key: {0: "batch", 1: "tokens"} for key in batch}
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/model.onnx"
         torch.onnx.export(model, tuple(batch.values()), path, input_names=list(batch), dynamic_axes=axes, dynamo=False)
-        optimize_model(path, "bert").save_model_to_file(path)
+        optimize_model(path, "bert", config.num_attention_heads, config.hidden_size).save_model_to_file(path)
         quantize_dynamic(path, path, extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT})
         return bytes(onnx.load(path).SerializeToString())
 
@@ -120,7 +121,10 @@ def time_decoder(name: str, options: argparse.Namespace) -> None:
 def time_tiny_layer(_name: str, options: argparse.Namespace) -> None:
     """nn.Linear is F.linear and the call of a module, which our layer pays too."""
     layer, x = nn.Linear(64, 64), torch.randn(1, 64)
-    calls: dict[str, Any] = {EAGER: layer, "F.linear alone": functools.partial(nn.functional.linear, weight=layer.weight, bias=layer.bias)}
+    calls: dict[str, Any] = {
+        EAGER: layer,
+        "F.linear alone": functools.partial(nn.functional.linear, weight=layer.weight, bias=layer.bias),
+    }
     calls |= {weights: optimize(copy.deepcopy(layer), weights) for weights in options.weights}
     torch.set_num_threads(1)
     works: dict[str, Work] = {key: functools.partial(call, x) for key, call in calls.items()}

@@ -55,4 +55,6 @@ def worst_cosine(actual: Tensor, expected: Tensor) -> float:
 
 
 def perplexity(logits: Tensor, batch: Inputs) -> float:
-    return float(torch.nn.functional.cross_entropy(logits[:, :-1].flatten(0, 1), batch["input_ids"][:, 1:].flatten()).exp())
+    return float(
+        torch.nn.functional.cross_entropy(logits[:, :-1].flatten(0, 1), batch["input_ids"][:, 1:].flatten()).exp()
+    )

@@ -48,7 +48,9 @@ def scaled_dot_product_attention(
             query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
         )
     if not query.dtype == key.dtype == value.dtype:
-        raise RuntimeError(f"query, key and value must have one dtype, not {query.dtype}, {key.dtype} and {value.dtype}")
+        raise RuntimeError(
+            f"query, key and value must have one dtype, not {query.dtype}, {key.dtype} and {value.dtype}"
+        )
     if attn_mask is not None and attn_mask.dtype not in (torch.bool, *REAL_TYPES):
         raise RuntimeError(f"attn_mask must be bool, float32, bfloat16 or float16, not {attn_mask.dtype}")
     rank = max(each.dim() for each in tensors)

@@ -1,4 +1,4 @@
-"""The custom operators nkernels::linear, nkernels::rms_norm and nkernels::attention.
+"""The custom operators nkernels::linear, nkernels::normalize and nkernels::attention.
 
 PyTorch's dispatcher takes longer to reach a kernel that is registered from Python than a small layer takes to run. So
 each operator also has a function here that calls the kernel directly, unless something needs to see the operator:
@@ -62,10 +62,10 @@ _linear = _define_for_inference(
     _core.torch_linear,
     lambda x, _packed, _bias, features, _activation: x.new_empty((*x.shape[:-1], features)),
 )
-_rms_norm = _define_for_inference(
-    "rms_norm(Tensor x, Tensor weight, float epsilon) -> Tensor",
-    _core.torch_rms_norm,
-    lambda x, _weight, _epsilon: x.new_empty(x.shape),
+_normalize = _define_for_inference(
+    "normalize(Tensor x, Tensor? residual, Tensor? weight, Tensor? bias, float epsilon, bool subtracts_mean) -> Tensor",
+    _core.torch_normalize,
+    lambda x, *_: x.new_empty(x.shape),
 )
 _attention = _define_for_inference(
     "attention(Tensor query, Tensor key, Tensor value, Tensor? mask, bool is_causal, float? scale) -> Tensor",
@@ -94,7 +94,15 @@ def linear(x: Tensor, packed: Tensor, bias: Tensor | None, features: int, activa
 
 
 def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
-    return (_rms_norm if _is_watched(x, weight) else _core.torch_rms_norm)(x, weight, epsilon)
+    return (_normalize if _is_watched(x, weight) else _core.torch_normalize)(x, None, weight, None, epsilon, False)
+
+
+def layer_norm(
+    x: Tensor, residual: Tensor | None, weight: Tensor | None, bias: Tensor | None, epsilon: float
+) -> Tensor:
+    """Of x + residual, which have one shape."""
+    is_watched = _is_watched(x, weight) or (residual is not None and _is_watched(residual, bias))
+    return (_normalize if is_watched else _core.torch_normalize)(x, residual, weight, bias, epsilon, True)
 
 
 def attention(

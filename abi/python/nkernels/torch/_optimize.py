@@ -8,8 +8,9 @@ import torch
 from torch import nn
 
 from ._attention import REAL_TYPES
-from ._layers import FORMATS, Linear, check_format
-from ._transformers import activations_to_fuse, as_rms_norm, is_conv1d, select_attention
+from ._linear import FORMATS, Linear, check_format
+from ._norms import LayerNorm
+from ._transformers import activations_to_fuse, as_residual_output, as_rms_norm, is_conv1d, select_attention
 
 Filter = Callable[[str, nn.Module], bool]
 
@@ -35,6 +36,13 @@ def _obstacle(layer: nn.Module, weights: str) -> str | None:
     return None
 
 
+def _as_norm(module: nn.Module) -> nn.Module | None:
+    if type(module) is nn.LayerNorm:
+        is_plain = all(type(each) is nn.Parameter and each.is_cpu for each in module.parameters())
+        return LayerNorm(module) if is_plain and len(module.normalized_shape) == 1 else None
+    return as_rms_norm(module) or as_residual_output(module)
+
+
 class _Optimizer:
     def __init__(self, model: nn.Module, weights: str, wants: Filter, report: Callable[[str], object]) -> None:
         self.weights, self.wants, self.report = weights, wants, report
@@ -50,11 +58,10 @@ class _Optimizer:
     def visit(self, name: str, module: nn.Module) -> nn.Module:
         """Returns what takes the module's place. One that the model holds in several places is replaced once."""
         if id(module) not in self.replacements:
+            self.replacements[id(module)] = module  # in case it holds itself
             replacement = self.replacement_for(name, module)
             replacement.training = module.training
             self.replacements[id(module)] = replacement
-            if replacement is module:
-                self.visit_children(name, module)
         return self.replacements[id(module)]
 
     def replacement_for(self, name: str, module: nn.Module) -> nn.Module:
@@ -62,9 +69,10 @@ class _Optimizer:
             obstacle = _obstacle(module, self.weights) if self.wants(name, module) else "the filter refused it"
             self.say(name, f"kept, because {obstacle}" if obstacle else f"packed as {self.weights}")
             return module if obstacle else self.packed(module)
-        if not _has_hooks(module) and (norm := as_rms_norm(module)) and self.wants(name, module):
-            self.say(name, "runs as one RMSNorm")
-            return norm
+        self.visit_children(name, module)
+        if not _has_hooks(module) and (ours := _as_norm(module)) is not None and self.wants(name, module):
+            self.say(name, f"runs as {type(ours).__name__}")
+            return ours
         return module
 
     def packed(self, layer: nn.Module) -> Linear:
@@ -115,8 +123,8 @@ def optimize(
 ) -> nn.Module:
     """Makes a model faster for inference on the CPU, in place, and returns it. A lone layer gives a new module.
 
-    Each nn.Linear, and each Conv1D of transformers, becomes a nkernels.torch.Linear, and its old weights are freed. In
-    the models of transformers, activations move into those layers, and RMSNorm and attention run on our kernels too.
+    Each nn.Linear, and each Conv1D of transformers, becomes a nkernels.torch.Linear, and its old weights are freed.
+    Layer norms run on our kernels too. So do RMSNorm, attention and activations in the models of transformers.
     Whatever cannot be replaced stays as it is. The model then runs on torch.get_num_threads() threads.
 
     weights: "Q8_0" has 8 bits, with a scale for each 32 weights, and keeps nearly float32's accuracy. "i8" has a scale

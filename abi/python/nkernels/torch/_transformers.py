@@ -6,6 +6,7 @@ name: it is run on a probe or traced, and is replaced only if it does just what 
 
 import contextlib
 import inspect
+import operator
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,7 +15,8 @@ from torch import Tensor, fx, nn
 
 from . import _operators
 from ._attention import REAL_TYPES, is_ours
-from ._layers import Linear, RMSNorm
+from ._linear import Linear
+from ._norms import LayerNorm, ResidualOutput, RMSNorm
 
 ATTENTION = "nkernels"
 
@@ -24,6 +26,7 @@ _ACTIVATIONS = {
     "silu": nn.SiLU(),
     "relu": nn.ReLU(),
 }
+_RESIDUAL_OUTPUT = {"dense": Linear, "dropout": nn.Dropout, "LayerNorm": LayerNorm}
 
 
 def is_from_transformers(module: nn.Module) -> bool:
@@ -61,7 +64,10 @@ def as_rms_norm(module: nn.Module) -> RMSNorm | None:
 
 
 def _activation_name(module: nn.Module) -> str | None:
-    if type(module).__module__ not in ("transformers.activations", "torch.nn.modules.activation") or module.state_dict():
+    if (
+        type(module).__module__ not in ("transformers.activations", "torch.nn.modules.activation")
+        or module.state_dict()
+    ):
         return None
     probe = torch.linspace(-40, 40, 321, dtype=torch.float32, device="cpu")
     with contextlib.suppress(Exception):
@@ -75,21 +81,46 @@ class _ChildTracer(fx.Tracer):
         return True
 
 
+def _trace(module: nn.Module) -> list[fx.Node]:
+    """The steps of a module's forward, or none if one trace cannot show them all."""
+    # A forward that depends on its data can fail in any way.
+    with contextlib.suppress(Exception):
+        if is_from_transformers(module) and _takes_only_tensors(module):
+            return list(_ChildTracer().trace(module).nodes)
+    return []
+
+
+def as_residual_output(module: nn.Module) -> ResidualOutput | None:
+    """Our form of a module that is just LayerNorm(dropout(dense(hidden_states)) + input_tensor), or None."""
+    children = dict(module.named_children())
+    if (
+        {name: type(child) for name, child in children.items()} != _RESIDUAL_OUTPUT
+        or module._parameters
+        or module._buffers
+    ):
+        return None
+    nodes = _trace(module)
+    steps = [(node.target, [nodes.index(each) for each in node.all_input_nodes]) for node in nodes]
+    wanted = [("hidden_states", []), ("input_tensor", []), ("dense", [0]), ("dropout", [2]), (operator.add, [3, 1])]
+    if steps != [*wanted, ("LayerNorm", [4]), ("output", [5])] or nodes[-1].args != (nodes[-2],):
+        return None
+    return ResidualOutput(children["dense"], children["dropout"], children["LayerNorm"])  # type: ignore[arg-type]
+
+
 def activations_to_fuse(parent: nn.Module) -> Iterator[tuple[str, str, str]]:
     """(layer, child, activation) for each Linear of `parent` whose result only ever goes into that activation."""
     children = dict(parent.named_children())
     activations = {name: found for name, child in children.items() if (found := _activation_name(child))}
-    if not (activations and is_from_transformers(parent) and _takes_only_tensors(parent)):
-        return
-    try:
-        calls = [node for node in _ChildTracer().trace(parent).nodes if node.op == "call_module"]
-    except Exception:  # noqa: BLE001  A forward that depends on its data can fail in any way.
-        return
+    calls = [node for node in _trace(parent) if node.op == "call_module"] if activations else []
     targets = [node.target for node in calls]
     for node in calls:
         if isinstance(children.get(node.target), Linear) and len(node.users) == 1:
             (user,) = node.users
-            if user in calls and user.target in activations and targets.count(user.target) == targets.count(node.target) == 1:
+            if (
+                user in calls
+                and user.target in activations
+                and targets.count(user.target) == targets.count(node.target) == 1
+            ):
                 yield node.target, user.target, activations[user.target]
 
 
@@ -109,7 +140,9 @@ def _attend(
     has_extras = others.get("position_bias") is not None or others.get("softcap") is not None
     if has_extras or not mask_fits or query.shape[0] != key.shape[0] or not is_ours(query, value, dropout):
         theirs = transformers.AttentionInterface()["sdpa"]
-        return theirs(module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, is_causal=is_causal, **others)  # type: ignore[no-any-return]
+        return theirs(
+            module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, is_causal=is_causal, **others
+        )  # type: ignore[no-any-return]
     # A single query is the last token, and sees all the keys. A mask includes the causal one.
     if attention_mask is not None or query.shape[2] == 1:
         is_causal = False
@@ -121,7 +154,9 @@ def _attend(
 def select_attention(model: nn.Module) -> bool:
     """Has a model of transformers use our attention instead of PyTorch's. Returns whether it now does."""
     config = getattr(model, "config", None)
-    if getattr(config, "_attn_implementation", None) != "sdpa" or not getattr(model, "_supports_attention_backend", False):
+    if getattr(config, "_attn_implementation", None) != "sdpa" or not getattr(
+        model, "_supports_attention_backend", False
+    ):
         return False
     model.set_attn_implementation(ATTENTION)  # type: ignore[operator]
     return bool(config._attn_implementation == ATTENTION)  # type: ignore[union-attr]

@@ -1,4 +1,4 @@
-"""The modules that optimize puts into a model."""
+"""nn.Linear with packed weights."""
 
 from typing import Any
 
@@ -50,7 +50,9 @@ class _Weight(Tensor):
     @staticmethod
     def __new__(cls, layer: "Linear") -> "_Weight":
         shape = (layer.out_features, layer.in_features)
-        weight = Tensor._make_wrapper_subclass(cls, shape[::-1] if layer.transposed else shape, dtype=layer._typed.dtype)
+        weight = Tensor._make_wrapper_subclass(
+            cls, shape[::-1] if layer.transposed else shape, dtype=layer._typed.dtype
+        )
         weight.layer = layer
         return weight
 
@@ -78,7 +80,13 @@ class Linear(nn.Module):
     _typed: Tensor
 
     def __init__(
-        self, weight: Tensor, bias: Tensor | None = None, weights: str = "Q8_0", *, transposed: bool = False, activation: str | None = None
+        self,
+        weight: Tensor,
+        bias: Tensor | None = None,
+        weights: str = "Q8_0",
+        *,
+        transposed: bool = False,
+        activation: str | None = None,
     ) -> None:
         super().__init__()
         check_format(weights)
@@ -92,7 +100,9 @@ class Linear(nn.Module):
     def _packed_form(self, weight: Tensor) -> Tensor:
         rows = weight.T if self.transposed else weight
         if rows.shape != (self.out_features, self.in_features):
-            raise ValueError(f"weight must be for {self.in_features} features to {self.out_features}, not {weight.shape}")
+            raise ValueError(
+                f"weight must be for {self.in_features} features to {self.out_features}, not {weight.shape}"
+            )
         return pack_weights(rows, self.weights)
 
     def forward(self, input: Tensor) -> Tensor:
@@ -125,21 +135,3 @@ class Linear(nn.Module):
         activation = f", activation={self.activation!r}" if self.activation else ""
         features = f"in_features={self.in_features}, out_features={self.out_features}"
         return f"{features}, bias={self.bias is not None}, weights={self.weights!r}{activation}"
-
-
-class RMSNorm(nn.Module):
-    """x / sqrt(mean of x^2 + epsilon) x weight along the last axis, in one pass and for inference."""
-
-    def __init__(self, weight: nn.Parameter, epsilon: float) -> None:
-        super().__init__()
-        self.weight, self.variance_epsilon = weight, epsilon
-
-    def forward(self, hidden_states: Tensor) -> Tensor:
-        weight: Any = self._parameters["weight"]
-        # The result has the wider of the two types, as in the modules that this one replaces.
-        if hidden_states.dtype != weight.dtype:
-            hidden_states = hidden_states.to(torch.promote_types(hidden_states.dtype, weight.dtype))
-        return _operators.rms_norm(hidden_states, weight, self.variance_epsilon)
-
-    def extra_repr(self) -> str:
-        return f"{len(self.weight)}, epsilon={self.variance_epsilon}"
