@@ -43,21 +43,24 @@ check_torch() {
         --python-executable "$build/pytorch/bin/python" abi/python/nkernels/torch tests/bench/pytorch/*.py
 }
 
-command_bench-torch() {
+need_models() {
+    need espeak-ng
     need_pytorch requirements-torch.txt requirements-models.txt
     configure_suite
     compile "$suite" python
+}
+
+command_bench-torch() {
+    need_models
     with_pytorch "$root/tests/bench/pytorch/main.py" "$@"
 }
 
 command_models() {
-    need_pytorch requirements-torch.txt requirements-models.txt
-    configure_suite
-    compile "$suite" python
+    need_models
     with_pytorch -m pytest -q "$root"/abi/python/tests/with_torch{,_models}.py
     with_pytorch "$root/docs/examples/semantic_search.py"
     with_pytorch -m pytest -q -s "$root/abi/python/tests/with_model.py"
     # That test loads the example beside transformers and its older tokenizers. This environment has the current one.
     with_package "$build/venv/bin/python" "$root/docs/examples/generate_text.py"
-    command_bench-torch
+    command_bench-torch "$@"
 }

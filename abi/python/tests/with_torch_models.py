@@ -26,6 +26,9 @@ def test_the_default_keeps_the_answers_and_f32_has_eagers(name):
     assert (optimize(copy.deepcopy(model), "f32")(**batch)[0] - expected).norm() < 1e-4 * expected.norm()
     actual = optimize(model)(**batch)[0]
     assert not any(type(each) is torch.nn.Linear for each in model.modules())
+    if name == WHISPER:
+        assert torch.equal(actual.argmax(2), expected.argmax(2))
+        actual, expected = (each(**batch).encoder_last_hidden_state for each in (model, load(name)))
     assert worst_cosine(actual, expected) >= 0.999
     if name in DECODERS:
         assert perplexity(actual, batch) == pytest.approx(perplexity(expected, batch), rel=0.01)

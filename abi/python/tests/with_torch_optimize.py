@@ -131,6 +131,12 @@ def test_activations_norms_and_attention_move_unless_they_are_refused():
     assert model.config._attn_implementation == "sdpa"
 
 
+@pytest.mark.parametrize(("weights", "finer"), [("Q4_0", "Q8_0"), ("Q8_0", "bf16"), ("f32", "f32")])
+def test_the_output_layer_gets_a_finer_format(weights, finer):
+    model = optimize(transformer("llama"), weights)
+    assert (model.model.layers[0].mlp.up_proj.weights, model.lm_head.weights) == (weights, finer)
+
+
 def test_berts_residual_sums_move_into_its_norms():
     lines = []
     optimize(transformer("bert"), report=lines.append)

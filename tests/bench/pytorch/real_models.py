@@ -1,5 +1,6 @@
 """Pretrained models with inputs for them, and how near an optimized one comes to eager. The tests use these too."""
 
+import subprocess
 from pydoc_data.topics import topics
 from typing import Any
 
@@ -36,15 +37,20 @@ def text(name: str, rows: int, tokens: int) -> Inputs:
 
 
 def inputs(name: str) -> Inputs:
-    """Pictures and sound are made up: smooth colours, and a rising tone."""
+    """The pictures are random smooth colours, and the speech is eSpeak's, with eager's transcript of it."""
     if name == VIT:
         colours = torch.randn(2, 3, 7, 7, generator=torch.Generator().manual_seed(0)) / 2
         return {"pixel_values": torch.nn.functional.interpolate(colours, 224, mode="bicubic")}
     if name == WHISPER:
-        tone = torch.sin(600 * torch.linspace(0, 5, 80_000) ** 2).numpy()
+        sentence = "The quick brown fox jumps over the lazy dog, and then it sleeps in the sun for the rest of the day."
+        sound = subprocess.run(["espeak-ng", "--stdout", sentence], capture_output=True, check=True).stdout
+        # After a header of 44 bytes come 22,050 samples a second, and Whisper takes 16,000.
+        samples = torch.frombuffer(bytearray(sound[44:]), dtype=torch.int16)[None, None] / 32768
+        samples = torch.nn.functional.interpolate(samples, scale_factor=16_000 / 22_050, mode="linear")[0, 0]
         extractor = transformers.AutoFeatureExtractor.from_pretrained(name)
-        features = extractor(tone, sampling_rate=16_000, return_tensors="pt").input_features
-        return {"input_features": features, "decoder_input_ids": text(name, 1, 32)["input_ids"]}
+        features = extractor(samples.numpy(), sampling_rate=16_000, return_tensors="pt").input_features
+        transcript = load(name).generate(features, return_dict_in_generate=True).sequences
+        return {"input_features": features, "decoder_input_ids": transcript}
     return text(name, 8, 256) if name in (SMOLLM2, GPT2) else text(name, 16, 128)
 
 

@@ -43,7 +43,7 @@ def _open(packed: Tensor, verify: bool) -> _core.Pack:
 
 
 class _Weight(Tensor):
-    """Stands for a layer's weights. Models often ask only for their dtype, so they are unpacked only when they are used."""
+    """Stands for a layer's weights. Models often ask only for their dtype, so they are unpacked when they are used."""
 
     layer: "Linear"
 

@@ -20,10 +20,12 @@ from .. import _core
 _parallel = getattr(ctypes.CDLL(torch._C.__file__), "GOMP_parallel", None)
 _core.connect_to_torch(torch, ctypes.cast(_parallel, ctypes.c_void_p).value or 0)  # type: ignore[arg-type]
 
+Function = Callable[..., Tensor]
+
 _library = torch.library.Library("nkernels", "DEF")
 
 
-def _define(schema: str, kernel: Callable[..., Tensor], shape_function: Callable[..., Tensor]) -> Any:
+def _define(schema: str, kernel: Function, shape_function: Function) -> Any:
     name = _library.define(schema)
     _library.impl(name, kernel, "CPU")
     torch.library.register_fake(f"nkernels::{name}", shape_function, lib=_library)
@@ -45,7 +47,7 @@ _no_gradient = _define(
 )
 
 
-def _define_for_inference(schema: str, kernel: Callable[..., Tensor], shape_function: Callable[..., Tensor]) -> Any:
+def _define_for_inference(schema: str, kernel: Function, shape_function: Function) -> Any:
     def remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
         ctx.shapes = [each.shape if isinstance(each, Tensor) and each.requires_grad else None for each in inputs]
 
@@ -89,12 +91,13 @@ def _is_watched(x: Tensor, other: Tensor | None) -> bool:
 
 def linear(x: Tensor, packed: Tensor, bias: Tensor | None, features: int, activation: str | None) -> Tensor:
     """activation(x @ w.T + bias), where `packed` holds the bytes of a Pack of w, which has `features` rows."""
-    call = _linear if _is_watched(x, bias) else _core.torch_linear
+    call: Function = _linear if _is_watched(x, bias) else _core.torch_linear
     return call(x, packed, bias, features, activation)
 
 
 def rms_norm(x: Tensor, weight: Tensor, epsilon: float) -> Tensor:
-    return (_normalize if _is_watched(x, weight) else _core.torch_normalize)(x, None, weight, None, epsilon, False)
+    call: Function = _normalize if _is_watched(x, weight) else _core.torch_normalize
+    return call(x, None, weight, None, epsilon, False)
 
 
 def layer_norm(
@@ -102,12 +105,13 @@ def layer_norm(
 ) -> Tensor:
     """Of x + residual, which have one shape."""
     is_watched = _is_watched(x, weight) or (residual is not None and _is_watched(residual, bias))
-    return (_normalize if is_watched else _core.torch_normalize)(x, residual, weight, bias, epsilon, True)
+    call: Function = _normalize if is_watched else _core.torch_normalize
+    return call(x, residual, weight, bias, epsilon, True)
 
 
 def attention(
     query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, is_causal: bool, scale: float | None
 ) -> Tensor:
     """The inputs are [batch, heads, tokens, depth], and the result is [batch, tokens, heads, depth]."""
-    call = _attention if _is_watched(query, mask) or _is_watched(key, value) else _core.torch_attention
+    call: Function = _attention if _is_watched(query, mask) or _is_watched(key, value) else _core.torch_attention
     return call(query, key, value, mask, is_causal, scale)

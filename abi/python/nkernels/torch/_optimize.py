@@ -3,6 +3,7 @@
 import copy
 from collections import Counter
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import nn
@@ -10,9 +11,20 @@ from torch import nn
 from ._attention import REAL_TYPES
 from ._linear import FORMATS, Linear, check_format
 from ._norms import LayerNorm
-from ._transformers import activations_to_fuse, as_residual_output, as_rms_norm, is_conv1d, select_attention
+from ._transformers import (
+    activations_to_fuse,
+    as_residual_output,
+    as_rms_norm,
+    is_conv1d,
+    output_layer_of,
+    select_attention,
+)
 
 Filter = Callable[[str, nn.Module], bool]
+
+# A language model's output layer gets the next finer format, because nothing after it averages its errors out. In Q8_0
+# that one layer raises GPT-2's perplexity by 3%, and all the others together by 0.02%.
+_FINER = {"Q4_0": "Q8_0", "Q8_0": "bf16", "i8": "bf16"}
 
 
 def _has_hooks(module: nn.Module) -> bool:
@@ -50,7 +62,8 @@ class _Optimizer:
         # replaced. Only objects that the model had at the start are looked up, so no id can stand for two of them.
         self.parents = Counter(id(child) for parent in model.modules() for child in parent._modules.values())
         self.replacements: dict[int, nn.Module] = {}
-        self.by_weights: dict[tuple[int, bool], Linear] = {}
+        self.by_weights: dict[tuple[int, bool, str], Linear] = {}
+        self.outputs = {id(output_layer_of(module)) for module in model.modules()}
 
     def say(self, name: str, what: str) -> None:
         self.report(f"{name or 'the model'}: {what}")
@@ -66,20 +79,21 @@ class _Optimizer:
 
     def replacement_for(self, name: str, module: nn.Module) -> nn.Module:
         if isinstance(module, nn.Linear) or is_conv1d(module):
-            obstacle = _obstacle(module, self.weights) if self.wants(name, module) else "the filter refused it"
-            self.say(name, f"kept, because {obstacle}" if obstacle else f"packed as {self.weights}")
-            return module if obstacle else self.packed(module)
+            weights = _FINER.get(self.weights, self.weights) if id(module) in self.outputs else self.weights
+            obstacle = _obstacle(module, weights) if self.wants(name, module) else "the filter refused it"
+            self.say(name, f"kept, because {obstacle}" if obstacle else f"packed as {weights}")
+            return module if obstacle else self.packed(module, weights)
         self.visit_children(name, module)
         if not _has_hooks(module) and (ours := _as_norm(module)) is not None and self.wants(name, module):
             self.say(name, f"runs as {type(ours).__name__}")
             return ours
         return module
 
-    def packed(self, layer: nn.Module) -> Linear:
+    def packed(self, layer: Any, weights: str) -> Linear:
         """Layers that share their weights share their pack too."""
-        key = id(layer.weight), is_conv1d(layer)
+        key = id(layer.weight), is_conv1d(layer), weights
         if key not in self.by_weights:
-            self.by_weights[key] = Linear(layer.weight, None, self.weights, transposed=key[1])
+            self.by_weights[key] = Linear(layer.weight, None, weights, transposed=key[1])
         shared = self.by_weights[key]
         twin = copy.deepcopy(shared, {id(shared.packed): shared.packed})
         twin.bias = layer.bias
@@ -104,13 +118,12 @@ class _Optimizer:
 
 
 def _turn_off_fused_encoder(module: nn.Module) -> None:
-    """PyTorch's encoder has a fused kernel that reads its layers' weights itself, and so would unpack them each time."""
-    if isinstance(module, nn.TransformerEncoderLayer | nn.TransformerEncoder):
-        if any(isinstance(each, Linear) for each in module.modules()):
-            if isinstance(module, nn.TransformerEncoderLayer):
-                module.activation_relu_or_gelu = 0
-            else:
-                module.use_nested_tensor = False
+    """PyTorch's encoder has a fused kernel that reads its layers' weights, and so would unpack them each time."""
+    is_encoder = isinstance(module, nn.TransformerEncoderLayer | nn.TransformerEncoder)
+    if is_encoder and any(isinstance(each, Linear) for each in module.modules()):
+        setattr(
+            module, "use_nested_tensor" if isinstance(module, nn.TransformerEncoder) else "activation_relu_or_gelu", 0
+        )
 
 
 def optimize(
@@ -129,7 +142,7 @@ def optimize(
 
     weights: "Q8_0" has 8 bits, with a scale for each 32 weights, and keeps nearly float32's accuracy. "i8" has a scale
         for each row, and is the fastest for batches. "Q4_0" has 4 bits. With these three, inputs are rounded to 8 bits
-        in blocks too. "bf16" and "f32" are floats.
+        in blocks too. "bf16" and "f32" are floats. A language model's output layer gets the next finer format.
     filter: is called with a module's name and the module, and returns whether it may be replaced.
     attention: False keeps the attention that a model of transformers has.
     report: is called with a line for each change, and for each linear layer that stays. Try report=print.

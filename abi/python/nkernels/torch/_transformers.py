@@ -7,6 +7,7 @@ name: it is run on a probe or traced, and is replaced only if it does just what 
 import contextlib
 import inspect
 import operator
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -35,6 +36,11 @@ def is_from_transformers(module: nn.Module) -> bool:
 
 def is_conv1d(module: nn.Module) -> bool:
     return is_from_transformers(module) and type(module).__name__ == "Conv1D"
+
+
+def output_layer_of(module: nn.Module) -> object:
+    """The layer that gives a language model's logits, or None for any other module."""
+    return getattr(type(module), "get_output_embeddings", lambda _module: None)(module)
 
 
 def _takes_only_tensors(module: nn.Module, count: int | None = None) -> bool:
@@ -112,16 +118,13 @@ def activations_to_fuse(parent: nn.Module) -> Iterator[tuple[str, str, str]]:
     children = dict(parent.named_children())
     activations = {name: found for name, child in children.items() if (found := _activation_name(child))}
     calls = [node for node in _trace(parent) if node.op == "call_module"] if activations else []
-    targets = [node.target for node in calls]
-    for node in calls:
-        if isinstance(children.get(node.target), Linear) and len(node.users) == 1:
-            (user,) = node.users
-            if (
-                user in calls
-                and user.target in activations
-                and targets.count(user.target) == targets.count(node.target) == 1
-            ):
-                yield node.target, user.target, activations[user.target]
+    names = {node: str(node.target) for node in calls}
+    counts = Counter(names.values())
+    for node, layer in names.items():
+        if isinstance(children.get(layer), Linear) and len(node.users) == 1:
+            child = names.get(next(iter(node.users)), "")
+            if child in activations and counts[child] == counts[layer] == 1:
+                yield layer, child, activations[child]
 
 
 def _attend(
@@ -134,7 +137,7 @@ def _attend(
     scaling: float | None = None,
     is_causal: bool | None = None,
     **others: Any,
-) -> tuple[Tensor, None]:
+) -> Any:
     """Takes the place of transformers' own "sdpa", to which it leaves the rare cases."""
     mask_fits = attention_mask is None or (attention_mask.dim() == 4 and attention_mask.shape[3] == key.shape[2])
     has_extras = others.get("position_bias") is not None or others.get("softcap") is not None
@@ -142,7 +145,7 @@ def _attend(
         theirs = transformers.AttentionInterface()["sdpa"]
         return theirs(
             module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, is_causal=is_causal, **others
-        )  # type: ignore[no-any-return]
+        )
     # A single query is the last token, and sees all the keys. A mask includes the causal one.
     if attention_mask is not None or query.shape[2] == 1:
         is_causal = False
