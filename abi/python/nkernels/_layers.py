@@ -105,6 +105,8 @@ def _normalize(
     threads: int | None,
 ) -> Any:
     """settings: the weight, the bias, epsilon and the heads."""
+    if sum_out is not None and residual is None:
+        raise ValueError("sum_out needs a residual")
     rows, shape = read_rows(x, "x")
     addends = None if residual is None else _read_like(residual, "residual", shape, "x")
     if sum_out is None or len(shape) <= 2:

@@ -103,7 +103,7 @@ struct Heads : TorchTensor {
         read_strides(strides);
         // The library takes no row that repeats one element.
         if (strides[3] == 0 && columns > 1) {
-            as_rows();
+            make_contiguous();
             read_strides(strides);
         }
         for (size_t axis = 0; axis < 4; ++axis) strides[axis] = extent(axis) > 1 ? strides[axis] : 0;
@@ -132,7 +132,7 @@ class Attention {
         check_shapes();
         // Repeated queries are rare, and the library takes none.
         if (q_.strides[2] == 0 && q_.tokens > 1) {
-            q_.as_rows();
+            q_.make_contiguous();
             q_ = Heads(q_, "query");
         }
         settings_.size = sizeof settings_;

@@ -90,11 +90,14 @@ void TorchTensor::read_strides(std::span<ptrdiff_t> strides) const {
         strides[axis] = nb::cast<ptrdiff_t>(steps[axis]) * static_cast<ptrdiff_t>(nk_type_bits(type) / 8);
 }
 
+void TorchTensor::make_contiguous() {
+    if (called(object, torch.is_contiguous).is(Py_True)) return;
+    object = object.attr("contiguous")();
+    data = address_of(object);
+}
+
 nk_matrix_t TorchTensor::as_rows() {
-    if (!called(object, torch.is_contiguous).is(Py_True)) {
-        object = object.attr("contiguous")();
-        data = address_of(object);
-    }
+    make_contiguous();
     const size_t columns = rank() != 0 ? extent(rank() - 1) : 1;
     size_t rows = 1;
     for (size_t axis = 0; axis + 1 < rank(); ++axis) rows *= extent(axis);

@@ -24,7 +24,10 @@ class TorchTensor {
     // The bytes from one element to the next along each axis.
     void read_strides(std::span<ptrdiff_t> strides) const;
 
-    // The last axis as the columns, and all the others as the rows. The tensor becomes a copy if it is not contiguous.
+    // The tensor becomes a copy if it is not contiguous.
+    void make_contiguous();
+
+    // The last axis as the columns, and all the others as the rows. The tensor is first made contiguous.
     nk_matrix_t as_rows();
 
     nb::object object;

@@ -17,6 +17,8 @@ from nkernels.torch import LayerNorm, Linear, RMSNorm, scaled_dot_product_attent
 from support import output_of
 from torch.nn import functional
 
+pytestmark = pytest.mark.filterwarnings("ignore:the weights of a packed layer")
+
 # The most that rounding a result to the type can change it, relative to its size, with room for float32's sums.
 ROUNDING = {torch.float32: 1e-5, torch.bfloat16: 2**-8, torch.float16: 2**-11}
 # The error of a product over its size. Rounding normal values to 8 bits in blocks of 32 costs 0.55% on each side, one
@@ -62,10 +64,27 @@ def test_a_layers_weight_is_what_gguf_would_store(weights):
 
 def test_a_weight_is_assigned_but_not_changed_in_place():
     layer, weight, x = Linear(torch.randn(8, 32)), torch.randn(8, 32), torch.randn(32)
-    with pytest.raises(RuntimeError, match="cannot be changed in place"):
-        layer.weight.mul_(2)
+    for change in (
+        lambda weight: weight.mul_(2),
+        lambda weight: weight.data.zero_(),
+        lambda weight: weight.detach().add_(1),
+        lambda weight: setattr(weight, "data", x),
+        lambda weight: weight.__setitem__(0, x),
+    ):
+        with pytest.raises(RuntimeError, match="cannot be changed in place"):
+            change(layer.weight)
+    old, expected = layer.weight, layer(x)
     layer.weight = weight
     assert torch.equal(layer(x), Linear(weight)(x))
+    layer.weight = old
+    assert torch.equal(layer(x), expected)
+
+
+def test_reading_a_weight_warns_and_can_be_compiled():
+    layer, x = Linear(torch.randn(8, 32)), torch.randn(32)
+    with pytest.warns(UserWarning, match="from 32 features to 8 are being unpacked"):
+        expected = layer.weight @ x
+    assert torch.equal(torch.compile(lambda: layer.weight @ x, fullgraph=True, backend="aot_eager")(), expected)
 
 
 @pytest.mark.parametrize("dtype", ROUNDING)
@@ -174,6 +193,7 @@ def operator_calls(requires_grad=False):
 
 
 def test_opcheck():
+    torch.library.opcheck(torch.ops.nkernels.unpack.default, (Linear(torch.randn(8, 32)).packed, 8, 32))
     for operator, arguments in operator_calls():
         torch.library.opcheck(operator, arguments)
     for operator, arguments in operator_calls(requires_grad=True):
@@ -189,6 +209,8 @@ def test_gradients_are_refused_when_they_are_asked_for():
     for result in results:
         with pytest.raises(RuntimeError, match="for inference"):
             result.sum().backward()
+    with pytest.raises(RuntimeError, match="for inference"):
+        torch.func.jvp(layer, (x,), (x,))
 
 
 def test_bad_input_is_named():
@@ -260,3 +282,4 @@ def test_autocast_and_vmap():
     assert torch.equal(torch.vmap(copy.deepcopy(layer))(x), layer(x))
     with torch.autocast("cpu"):
         assert_near(layer(x.bfloat16()), layer(x).double(), 0.02)
+        assert scaled_dot_product_attention(x, x.bfloat16(), x).dtype == torch.bfloat16

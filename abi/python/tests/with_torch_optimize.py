@@ -140,7 +140,46 @@ def test_the_output_layer_gets_a_finer_format(weights, finer):
 def test_berts_residual_sums_move_into_its_norms():
     lines = []
     optimize(transformer("bert"), report=lines.append)
-    assert {"embeddings.LayerNorm: runs as LayerNorm", "encoder.layer.1.output: runs as ResidualOutput"} <= set(lines)
+    assert "embeddings.LayerNorm: runs on nkernels, as LayerNorm" in lines
+    assert "encoder.layer.1.output: runs on nkernels, as ResidualOutput" in lines
+
+
+def test_a_model_that_has_its_own_way_with_sdpa_keeps_it():
+    sizes = SIZES | {
+        "num_hidden_layers": 1,
+        "num_key_value_heads": 4,
+        "head_dim": 16,
+        "rotary_dim": 8,
+        "num_local_experts": 4,
+    }
+    sparse = {"layer_types": ["minimax_m3_sparse"], "index_block_size": 4, "index_topk_blocks": 2}
+    config = transformers.AutoConfig.for_model("minimax_m3_vl_text", **sizes, **sparse, initializer_range=0.2)
+    model, ids = transformers.AutoModelForCausalLM.from_config(config).eval().float(), torch.randint(3, 99, (1, 40))
+    expected = model(ids).logits
+    torch.testing.assert_close(optimize(model, "f32")(ids).logits, expected, rtol=1e-4, atol=1e-4)
+
+
+@pytest.mark.parametrize("size", [1e-6, 1e7])
+def test_weights_beyond_the_range_of_the_scales_stay(size):
+    layer = nn.Linear(32, 4)
+    layer.weight.uniform_(-size, size)
+    assert optimize(layer) is layer and type(optimize(layer, "i8")) is Linear
+
+
+def test_layers_that_were_filtered_out_can_be_trained():
+    model = optimize(
+        transformer("llama"), filter=lambda name, _: not name.startswith(("model.layers.1", "model.norm", "lm_head"))
+    )
+    model.requires_grad_(False).model.layers[1].requires_grad_()
+    with torch.enable_grad():
+        model(**padded_batch()).logits.sum().backward()
+    assert model.model.layers[1].self_attn.q_proj.weight.grad.any()
+
+
+def test_save_pretrained_is_refused_before_it_writes(tmp_path):
+    with pytest.raises(RuntimeError, match="before optimize"):
+        optimize(transformer("bert")).save_pretrained(tmp_path)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.mark.parametrize("convert_first", [True, False])
@@ -193,9 +232,9 @@ def test_a_state_of_another_format_or_with_damage_is_refused():
     assert torch.equal(model(x), expected)
 
 
-@pytest.mark.parametrize("name", ["bert", "llama"])
+@pytest.mark.parametrize("name", ["bert", "llama", "t5"])
 def test_compile_makes_one_graph(name):
-    model, batch = optimize(transformer(name), "f32"), padded_batch() | {"use_cache": False}
+    model, batch = optimize(transformer(name), "f32"), padded_batch(name) | {"use_cache": False}
     compiled = torch.compile(model, fullgraph=True, backend="aot_eager")
     torch.testing.assert_close(compiled(**batch)[0], model(**batch)[0])
 

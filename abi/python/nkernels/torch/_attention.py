@@ -43,7 +43,8 @@ def scaled_dot_product_attention(
     sums are float32. Calls with dropout, in float64, off the CPU or with heads deeper than 1024 go to PyTorch.
     """
     tensors = query, key, value
-    if min(each.dim() for each in tensors) < 2 or not is_ours(query, value, dropout_p):
+    is_cast = not query.dtype == key.dtype == value.dtype and torch.is_autocast_enabled("cpu")
+    if min(each.dim() for each in tensors) < 2 or is_cast or not is_ours(query, value, dropout_p):
         return torch.nn.functional.scaled_dot_product_attention(
             query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
         )

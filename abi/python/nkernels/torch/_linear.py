@@ -2,15 +2,11 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.utils._pytree import tree_map_only
 
-from .. import _core
-from .._encoded import quantize
-from .._errors import PackError
 from . import _operators
+from ._weight import PackedWeight, open_pack, pack_weights, unpack_weights
 
 # For each format of weights, the number of which a layer's input features must be a multiple.
 FORMATS = {"Q8_0": 32, "Q4_0": 32, "i8": 1, "bf16": 1, "f32": 1}
@@ -19,53 +15,6 @@ FORMATS = {"Q8_0": 32, "Q4_0": 32, "i8": 1, "bf16": 1, "f32": 1}
 def check_format(weights: str) -> None:
     if weights not in FORMATS:
         raise ValueError(f"weights must be one of {', '.join(FORMATS)}, not {weights!r}")
-
-
-def pack_weights(weight: Tensor, weights: str) -> Tensor:
-    """The bytes of a sealed pack of `weight`, [out_features, in_features], in that format."""
-    threads = torch.get_num_threads()
-    if weights in ("bf16", "f32"):
-        pack = _core.pack(weight, weights, threads=threads)
-    else:
-        pack = _core.pack(quantize(weight, weights, threads=threads), threads=threads)
-    # PyTorch's own memory starts on a cache line, and can be resized and shared between processes.
-    with torch.inference_mode(False):
-        packed = torch.empty(pack.nbytes, dtype=torch.uint8, device="cpu")
-    packed.numpy()[:] = np.frombuffer(pack.to_bytes(), np.uint8)
-    return packed
-
-
-def _open(packed: Tensor, verify: bool) -> _core.Pack:
-    pack = _core.adopt(packed.contiguous().numpy(), False, verify, None)
-    if not isinstance(pack, _core.Pack):
-        raise PackError("the bytes are not a pack of weights")
-    return pack
-
-
-class _Weight(Tensor):
-    """Stands for a layer's weights. Models often ask only for their dtype, so they are unpacked when they are used."""
-
-    layer: "Linear"
-
-    @staticmethod
-    def __new__(cls, layer: "Linear") -> "_Weight":
-        shape = (layer.out_features, layer.in_features)
-        weight = Tensor._make_wrapper_subclass(
-            cls, shape[::-1] if layer.transposed else shape, dtype=layer._typed.dtype
-        )
-        weight.layer = layer
-        return weight
-
-    def unpacked(self) -> Tensor:
-        rows = torch.from_numpy(_open(self.layer.packed, verify=False).unpack("f32")).to(self.dtype)
-        return rows.T.contiguous() if self.layer.transposed else rows
-
-    @classmethod
-    def __torch_dispatch__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:  # type: ignore[override]
-        if func._schema.is_mutable and isinstance(args[0], cls):
-            raise RuntimeError("packed weights cannot be changed in place: assign a new tensor to the layer's weight")
-        args, kwargs = tree_map_only(cls, cls.unpacked, (args, kwargs or {}))
-        return func(*args, **kwargs)
 
 
 class Linear(nn.Module):
@@ -113,12 +62,14 @@ class Linear(nn.Module):
     @property
     def weight(self) -> Tensor:
         """The values of the packed weights, for code that reads a layer's weights itself. Assigning packs new ones."""
-        return _Weight(self)
+        source = self.packed, (self.out_features, self.in_features), self._typed.dtype, self.transposed
+        # A compiler drops the unpacking itself if the values are not used.
+        return unpack_weights(*source) if torch.compiler.is_compiling() else PackedWeight(*source)
 
     def __setattr__(self, name: str, value: Any) -> None:
         """transformers ties a model's weights by assigning one layer's to another."""
         if name == "weight":
-            name, value = "packed", self._packed_form(value.unpacked() if isinstance(value, _Weight) else value)
+            name, value = "packed", self._packed_form(value.unpacked() if isinstance(value, PackedWeight) else value)
         super().__setattr__(name, value)
 
     def _load_from_state_dict(self, state_dict: dict[str, Any], prefix: str, *arguments: Any) -> None:
@@ -126,7 +77,7 @@ class Linear(nn.Module):
         if f"{prefix}weight" in state_dict:
             state_dict[f"{prefix}packed"] = self._packed_form(state_dict.pop(f"{prefix}weight"))
         elif f"{prefix}packed" in state_dict:
-            saved, own = _open(state_dict[f"{prefix}packed"], verify=True), _open(self.packed, verify=False)
+            saved, own = open_pack(state_dict[f"{prefix}packed"], verify=True), open_pack(self.packed, verify=False)
             if (saved.shape, saved.dtype, saved.format) != (own.shape, own.dtype, own.format):
                 raise RuntimeError(f"{prefix}packed is {saved}, but the layer was optimized as {own}")
         super()._load_from_state_dict(state_dict, prefix, *arguments)

@@ -7,11 +7,12 @@ autograd, a compiler, a tracer, a transform or a subclass of Tensor.
 
 import ctypes
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor, is_grad_enabled
 from torch._C import _are_functorch_transforms_active, _get_tracing_state, _len_torch_dispatch_stack
+from torch.autograd import forward_ad
 from torch.compiler import is_compiling
 
 from .. import _core
@@ -25,22 +26,22 @@ Function = Callable[..., Tensor]
 _library = torch.library.Library("nkernels", "DEF")
 
 
-def _define(schema: str, kernel: Function, shape_function: Function) -> Any:
+def define(schema: str, kernel: Function, shape_function: Function) -> Any:
     name = _library.define(schema)
     _library.impl(name, kernel, "CPU")
     torch.library.register_fake(f"nkernels::{name}", shape_function, lib=_library)
     return getattr(torch.ops.nkernels, name).default
 
 
-def _refuse_gradient(_gradient: Tensor, _shape: list[int]) -> Tensor:
+def _refuse_gradient(*_arguments: object) -> NoReturn:
     raise RuntimeError(
-        "nkernels.torch is for inference, so its layers and its attention have no gradients. "
-        "Train the model before optimize(), or keep the layers that gradients must pass out of it with filter="
+        "nkernels.torch is for inference, so its layers and its attention have no gradients. To train a model's last "
+        "layers, keep them out of optimize() with filter=, and call requires_grad_(False) on all before them"
     )
 
 
 # A compiler traces the backward pass even if it is never run. As an operator, the refusal waits until it is.
-_no_gradient = _define(
+_no_gradient = define(
     "no_gradient(Tensor gradient, SymInt[] shape) -> Tensor",
     _refuse_gradient,
     lambda gradient, shape: gradient.new_empty(shape),
@@ -54,7 +55,7 @@ def _define_for_inference(schema: str, kernel: Function, shape_function: Functio
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
         return tuple(None if shape is None else _no_gradient(gradient, shape) for shape in ctx.shapes)
 
-    operator = _define(schema, kernel, shape_function)
+    operator = define(schema, kernel, shape_function)
     torch.library.register_autograd(operator, backward, setup_context=remember, lib=_library)
     return operator
 
@@ -78,9 +79,13 @@ _attention = _define_for_inference(
 
 def _is_watched(x: Tensor, other: Tensor | None) -> bool:
     """Whether a call on an input and one more tensor must go through the dispatcher."""
+    if is_compiling():
+        return True
+    # Forward-mode autograd would take an operator that has no rule for a constant.
+    if forward_ad._current_level >= 0:
+        _refuse_gradient()
     return bool(
-        is_compiling()
-        or type(x) is not Tensor
+        type(x) is not Tensor
         or (is_grad_enabled() and (x.requires_grad or (other is not None and other.requires_grad)))
         or _len_torch_dispatch_stack()
         or _get_tracing_state()

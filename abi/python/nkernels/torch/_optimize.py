@@ -1,6 +1,7 @@
 """Walks a model, and replaces the layers that the library runs faster."""
 
 import copy
+import math
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
@@ -15,6 +16,7 @@ from ._transformers import (
     activations_to_fuse,
     as_residual_output,
     as_rms_norm,
+    guard_saving,
     is_conv1d,
     output_layer_of,
     select_attention,
@@ -25,6 +27,9 @@ Filter = Callable[[str, nn.Module], bool]
 # A language model's output layer gets the next finer format, because nothing after it averages its errors out. In Q8_0
 # that one layer raises GPT-2's perplexity by 3%, and all the others together by 0.02%.
 _FINER = {"Q4_0": "Q8_0", "Q8_0": "bf16", "i8": "bf16"}
+# A block's scale is an f16. Below the first of these it has fewer than 8 bits in Q8_0, and above the second it
+# overflows in Q4_0.
+_SMALLEST, _LARGEST = 1e-3, 5e5
 
 
 def _has_hooks(module: nn.Module) -> bool:
@@ -36,15 +41,18 @@ def _obstacle(layer: nn.Module, weights: str) -> str | None:
     if type(layer) is not nn.Linear and not is_conv1d(layer):
         return f"it is a {type(layer).__name__}, which may do more than nn.Linear does"
     weight = layer.weight
-    if _has_hooks(layer):
-        return "it has hooks"
+    if _has_hooks(layer) or layer._buffers or set(layer._parameters) - {"weight", "bias"}:
+        return "it has hooks or tensors of its own"
     if type(weight) is not nn.Parameter or not weight.is_cpu or weight.dtype not in REAL_TYPES or weight.is_sparse:
         return "its weights are no plain float32, bfloat16 or float16 parameter on the CPU"
     depth = weight.shape[0 if is_conv1d(layer) else 1]
     if depth % FORMATS[weights] != 0:
         return f"its {depth} input features are not whole {weights} blocks of {FORMATS[weights]}"
-    if weight.numel() == 0 or not torch.stack(torch.aminmax(weight.detach())).isfinite().all():
+    largest = float(torch.stack(torch.aminmax(weight.detach())).abs().max()) if weight.numel() else math.nan
+    if not math.isfinite(largest):
         return "its weights are empty or not finite"
+    if FORMATS[weights] > 1 and largest != 0 and not _SMALLEST <= largest <= _LARGEST:
+        return f"its largest weight, {largest:.3g}, is out of the range of {weights}'s scales"
     return None
 
 
@@ -83,9 +91,11 @@ class _Optimizer:
             obstacle = _obstacle(module, weights) if self.wants(name, module) else "the filter refused it"
             self.say(name, f"kept, because {obstacle}" if obstacle else f"packed as {weights}")
             return module if obstacle else self.packed(module, weights)
+        if isinstance(module, Linear):
+            self.say(name, f"kept, because it is already packed as {module.weights}")
         self.visit_children(name, module)
         if not _has_hooks(module) and (ours := _as_norm(module)) is not None and self.wants(name, module):
-            self.say(name, f"runs as {type(ours).__name__}")
+            self.say(name, f"runs on nkernels, as {type(ours).__name__}")
             return ours
         return module
 
@@ -143,7 +153,8 @@ def optimize(
     weights: "Q8_0" has 8 bits, with a scale for each 32 weights, and keeps nearly float32's accuracy. "i8" has a scale
         for each row, and is the fastest for batches. "Q4_0" has 4 bits. With these three, inputs are rounded to 8 bits
         in blocks too. "bf16" and "f32" are floats. A language model's output layer gets the next finer format.
-    filter: is called with a module's name and the module, and returns whether it may be replaced.
+    filter: is called with a module's name and the module, and returns whether it may be replaced. It is asked
+        about each layer, whatever it says of the layer's parent.
     attention: False keeps the attention that a model of transformers has.
     report: is called with a line for each change, and for each linear layer that stays. Try report=print.
     """
@@ -152,7 +163,8 @@ def optimize(
     check_format(weights)
     optimizer = _Optimizer(model, weights, filter or (lambda _name, _module: True), report or (lambda _line: None))
     model = optimizer.visit("", model)
-    for name, module in model.named_modules() if attention else ():
-        if select_attention(module):
+    for name, module in model.named_modules():
+        guard_saving(module)
+        if attention and select_attention(module):
             optimizer.say(name, "attention runs on nkernels")
     return model

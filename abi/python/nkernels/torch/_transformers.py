@@ -6,10 +6,12 @@ name: it is run on a probe or traced, and is replaced only if it does just what 
 
 import contextlib
 import inspect
+import linecache
 import operator
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor, fx, nn
@@ -138,10 +140,21 @@ def _attend(
     is_causal: bool | None = None,
     **others: Any,
 ) -> Any:
-    """Takes the place of transformers' own "sdpa", to which it leaves the rare cases."""
+    """Takes the place of transformers' own "sdpa", to which it leaves gradients and the rare cases."""
     mask_fits = attention_mask is None or (attention_mask.dim() == 4 and attention_mask.shape[3] == key.shape[2])
-    has_extras = others.get("position_bias") is not None or others.get("softcap") is not None
-    if has_extras or not mask_fits or query.shape[0] != key.shape[0] or not is_ours(query, value, dropout):
+    has_extras = any(others.get(name) is not None for name in ("position_bias", "softcap")) or others.get(
+        "output_attentions"
+    )
+    is_trained = query.requires_grad or key.requires_grad or value.requires_grad
+    if others.get("block_indices") is not None:
+        raise ValueError('this model\'s attention is sparse, so it needs attn_implementation="sdpa"')
+    if (
+        has_extras
+        or is_trained
+        or not mask_fits
+        or query.shape[0] != key.shape[0]
+        or not is_ours(query, value, dropout)
+    ):
         theirs = transformers.AttentionInterface()["sdpa"]
         return theirs(
             module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, is_causal=is_causal, **others
@@ -154,15 +167,34 @@ def _attend(
     return _operators.attention(query, key, value, attention_mask, bool(is_causal), scaling), None
 
 
+def _treats_sdpa_apart(model: nn.Module) -> bool:
+    """A few models build another mask, or none, for any attention whose name is not "sdpa"."""
+    files = {inspect.getfile(type(each)) for each in model.modules() if is_from_transformers(each)}
+    sources = (linecache.getlines(file) for file in files if Path(file).parents[1].name == "models")
+    return any("_attn_implementation" in line and '"sdpa"' in line for lines in sources for line in lines)
+
+
 def select_attention(model: nn.Module) -> bool:
     """Has a model of transformers use our attention instead of PyTorch's. Returns whether it now does."""
     config = getattr(model, "config", None)
-    if getattr(config, "_attn_implementation", None) != "sdpa" or not getattr(
-        model, "_supports_attention_backend", False
-    ):
+    uses_sdpa = getattr(config, "_attn_implementation", None) == "sdpa"
+    if not (uses_sdpa and getattr(model, "_supports_attention_backend", False)) or _treats_sdpa_apart(model):
         return False
     model.set_attn_implementation(ATTENTION)  # type: ignore[operator]
     return bool(config._attn_implementation == ATTENTION)  # type: ignore[union-attr]
+
+
+def _refuse_to_save(*_arguments: object, **_options: object) -> NoReturn:
+    raise RuntimeError(
+        "from_pretrained could not read an optimized model's packed weights. "
+        "Call save_pretrained before optimize(), or save the model's state_dict()"
+    )
+
+
+def guard_saving(model: nn.Module) -> None:
+    """save_pretrained would write over a checkpoint with one from which from_pretrained gives random layers."""
+    if hasattr(model, "save_pretrained") and any(isinstance(each, Linear) for each in model.modules()):
+        vars(model)["save_pretrained"] = _refuse_to_save
 
 
 # A model that is unpickled already names our attention, so it must be registered as soon as this package is imported.

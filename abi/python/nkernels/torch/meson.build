@@ -6,6 +6,7 @@ torch_files = [
   '_operators.py',
   '_optimize.py',
   '_transformers.py',
+  '_weight.py',
 ]
 python.install_sources(torch_files, pure: false, subdir: 'nkernels/torch', install_tag: 'python-runtime')
 foreach name : torch_files
