@@ -42,7 +42,10 @@ def is_conv1d(module: nn.Module) -> bool:
 
 def output_layer_of(module: nn.Module) -> object:
     """The layer that gives a language model's logits, or None for any other module."""
-    return getattr(type(module), "get_output_embeddings", lambda _module: None)(module)
+    # Most modules lack the method, and some models raise in it.
+    with contextlib.suppress(Exception):
+        return module.get_output_embeddings()  # type: ignore[operator]
+    return None
 
 
 def _takes_only_tensors(module: nn.Module, count: int | None = None) -> bool:
