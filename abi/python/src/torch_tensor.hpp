@@ -16,7 +16,7 @@ class TorchTensor {
     TorchTensor(nb::handle tensor, const char *name);
 
     // A new contiguous tensor of this one's type.
-    [[nodiscard]] TorchTensor make_like(const nb::tuple &shape) const;
+    [[nodiscard]] TorchTensor make_like(const nb::tuple &wanted) const;
 
     [[nodiscard]] size_t rank() const { return shape.size(); }
     [[nodiscard]] size_t extent(size_t axis) const { return PyLong_AsSize_t(shape[axis].ptr()); }
@@ -65,6 +65,6 @@ class TorchCall {
 };
 
 // `parallel` is the address of GOMP_parallel in PyTorch's OpenMP runtime, or 0 if it has none.
-void connect_to_torch(nb::handle torch, uintptr_t parallel);
+void connect_to_torch(nb::handle module, uintptr_t parallel);
 
 } // namespace nk::python

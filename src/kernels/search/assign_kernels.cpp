@@ -58,8 +58,9 @@ struct RoundedQueries {
     F32 error; // the most by which that makes a score err
 };
 
-// Rounds one vector of a tile's queries into shorts[pair of elements][query].
-NK_INLINE RoundedQueries round_queries(const Centroids &centroids, const float *panel, uint32_t *shorts) {
+// Rounds one vector of a tile's queries into shorts[pair of elements][query]. Not every path does.
+[[maybe_unused]] NK_INLINE RoundedQueries round_queries(const Centroids &centroids, const float *panel,
+                                                        uint32_t *shorts) {
     const auto for_pairs = [&, origin = centroids.shorts.origin, depth = centroids.depth ](const auto &visit)
         __attribute__((always_inline)) {
         for (size_t index = 0; index < depth; index += 2)

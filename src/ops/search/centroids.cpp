@@ -136,7 +136,8 @@ void CentroidCopy::round_directions(Byte *memory, float *biases) {
         constexpr float rounder = 0x1.8p23F; // around which floats are whole numbers
         for (size_t index = 0; index < stride; ++index)
             rounded[index] = static_cast<int16_t>(steps(index) + rounder - rounder);
-        worst = std::max(worst, sum_of_squares(stride, [&](size_t index) { return steps(index) - rounded[index]; }));
+        const auto error = [&](size_t index) { return steps(index) - static_cast<float>(rounded[index]); };
+        worst = std::max(worst, sum_of_squares(stride, error));
     }
     if (!is_euclidean_) std::fill_n(mean, stride, 0.0F);
     const auto worst_error = static_cast<float>(std::sqrt(worst)) * step;
