@@ -39,7 +39,7 @@ check_torch() {
     with_pytorch -m pytest -q "$root"/abi/python/tests/with_torch_{operators,optimize}.py
     # Only `models` installs ONNX Runtime.
     MYPYPATH=abi/python python_tool mypy --strict --cache-dir "$build/mypy-torch" --ignore-missing-imports \
-        --untyped-calls-exclude torch --untyped-calls-exclude transformers \
+        --untyped-calls-exclude torch \
         --python-executable "$build/pytorch/bin/python" abi/python/nkernels/torch tests/bench/pytorch/*.py
 }
 
