@@ -25,7 +25,7 @@ from pathlib import Path
 
 SYS = "abi/rust/src/sys.rs"
 STRUCT_FIELDS = "abi/rust/tests/crate/struct_fields.rs"
-FILES_WITH_TABLES = ("include/nkernels/cpp/*.hpp", "abi/rust/src/**/*.rs", "abi/python/nkernels/*.py")
+FILES_WITH_TABLES = ("include/nkernels/cpp/*.hpp", "abi/rust/src/**/*.rs", "abi/python/nkernels/**/*.py")
 
 NOTICE = "// `tools/dev generate` writes this file from the C headers. Do not edit it.\n"
 SYS_OPENING = """

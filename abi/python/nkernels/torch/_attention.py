@@ -6,7 +6,9 @@ from torch import Tensor
 from . import _operators
 
 REAL_TYPES = (torch.float32, torch.bfloat16, torch.float16)
-_DEEPEST_HEAD = 1024  # NK_MAX_HEAD_DEPTH
+# generate `_{upper} = {value}` for NK_(MAX_HEAD_DEPTH)
+_MAX_HEAD_DEPTH = 1024
+# end of generated lines
 
 
 def is_ours(query: Tensor, value: Tensor, dropout: float) -> bool:
@@ -16,7 +18,7 @@ def is_ours(query: Tensor, value: Tensor, dropout: float) -> bool:
         and query.dtype in REAL_TYPES
         and query.is_cpu
         and not query.is_nested
-        and max(query.shape[-1], value.shape[-1]) <= _DEEPEST_HEAD
+        and max(query.shape[-1], value.shape[-1]) <= _MAX_HEAD_DEPTH
     )
 
 
@@ -43,12 +45,13 @@ def scaled_dot_product_attention(
     sums are float32. Calls with dropout, in float64, off the CPU or with heads deeper than 1024 go to PyTorch.
     """
     tensors = query, key, value
-    is_cast = not query.dtype == key.dtype == value.dtype and torch.is_autocast_enabled("cpu")
+    types_differ = not query.dtype == key.dtype == value.dtype
+    is_cast = types_differ and torch.is_autocast_enabled("cpu")
     if min(each.dim() for each in tensors) < 2 or is_cast or not is_ours(query, value, dropout_p):
         return torch.nn.functional.scaled_dot_product_attention(
             query, key, value, attn_mask, dropout_p, is_causal, scale=scale, enable_gqa=enable_gqa
         )
-    if not query.dtype == key.dtype == value.dtype:
+    if types_differ:
         raise RuntimeError(
             f"query, key and value must have one dtype, not {query.dtype}, {key.dtype} and {value.dtype}"
         )

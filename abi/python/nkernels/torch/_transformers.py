@@ -132,6 +132,15 @@ def activations_to_fuse(parent: nn.Module) -> Iterator[tuple[str, str, str]]:
                 yield layer, child, activations[child]
 
 
+def _needs_sdpa(query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None, others: dict[str, Any]) -> bool:
+    """Whether a call needs gradients, broadcasting, or an option that only transformers' own function has."""
+    is_trained = query.requires_grad or key.requires_grad or value.requires_grad
+    mask_fits = mask is None or (mask.dim() == 4 and mask.shape[3] == key.shape[2])
+    changes_scores = others.get("position_bias") is not None or others.get("softcap") is not None
+    wants_weights = bool(others.get("output_attentions"))
+    return is_trained or not mask_fits or query.shape[0] != key.shape[0] or changes_scores or wants_weights
+
+
 def _attend(
     module: nn.Module,
     query: Tensor,
@@ -144,20 +153,9 @@ def _attend(
     **others: Any,
 ) -> Any:
     """Takes the place of transformers' own "sdpa", to which it leaves gradients and the rare cases."""
-    mask_fits = attention_mask is None or (attention_mask.dim() == 4 and attention_mask.shape[3] == key.shape[2])
-    has_extras = any(others.get(name) is not None for name in ("position_bias", "softcap")) or others.get(
-        "output_attentions"
-    )
-    is_trained = query.requires_grad or key.requires_grad or value.requires_grad
     if others.get("block_indices") is not None:
         raise ValueError('this model\'s attention is sparse, so it needs attn_implementation="sdpa"')
-    if (
-        has_extras
-        or is_trained
-        or not mask_fits
-        or query.shape[0] != key.shape[0]
-        or not is_ours(query, value, dropout)
-    ):
+    if _needs_sdpa(query, key, value, attention_mask, others) or not is_ours(query, value, dropout):
         theirs = transformers.AttentionInterface()["sdpa"]
         return theirs(
             module, query, key, value, attention_mask, dropout=dropout, scaling=scaling, is_causal=is_causal, **others
