@@ -23,12 +23,14 @@ built_source = configure_file(
   },
 )
 
-if host_machine.cpu_family() == 'x86_64'
-  architecture_sources = files('runtime/x86/cpu.cpp', 'runtime/x86/cpuid.cpp')
-  detection_source = files('runtime/x86/detect.cpp')
+if host_machine.system() != 'linux'
+  error('nkernels runs on Linux. A port to ' + host_machine.system() + ' must implement src/runtime/system.hpp')
+elif host_machine.cpu_family() == 'x86_64'
+  architecture_sources = files('runtime/x86/cpu.cpp', 'runtime/x86/cpuid.cpp', 'runtime/linux/x86/cpu.cpp')
+  detection_source = files('runtime/linux/x86/detect.cpp')
 elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
-  architecture_sources = files('runtime/arm/cpu.cpp')
-  detection_source = files('runtime/arm/detect.cpp')
+  architecture_sources = files('runtime/arm/cpu.cpp', 'runtime/linux/arm/cpu.cpp')
+  detection_source = files('runtime/linux/arm/detect.cpp')
 else
   error('nkernels runs on x86-64 and little-endian AArch64, but not on ' + host_machine.cpu_family())
 endif
@@ -168,7 +170,8 @@ core_sources = architecture_sources + built_source + files(
   'ops/search/signs.cpp',
   'ops/sort/sort.cpp',
   'ops/tile/tiles.cpp',
-  'runtime/cpu_count.cpp',
+  'runtime/linux/quota.cpp',
+  'runtime/linux/system.cpp',
   'runtime/pool.cpp',
   'runtime/scratch.cpp',
   'runtime/work.cpp',

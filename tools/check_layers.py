@@ -1,5 +1,5 @@
 """Checks that includes point one way, between layers and between families of operations, and that code for one
-instruction set stays in the folders made for it.
+instruction set or for Linux stays in the folders made for it.
 
 usage: check_layers.py ROOT
 """
@@ -58,6 +58,9 @@ VECTOR_CODE = re.compile(
 MACHINE_CONDITION = re.compile(
     r"\s*#\s*(?:el)?if.*?\b(__(?:x86_64|amd64|i386|aarch64|arm|ARM_|AVX|AMX|S?SSE|FMA|F16C|BMI|POPCNT)\w*)"
 )
+# The library runs with musl, and is meant to be ported to macOS, where long double is no wider than double on AArch64.
+NOT_PORTABLE = re.compile(r"\b(long double|fpu_control|_SC_LEVEL\w+|__GLIBC\w*)")
+LINUX_ONLY = re.compile(r"<(linux|sys)/\w+\.h>|\"/(proc|sys)/|\b(syscall|sched_[gs]etaffinity|pthread_\w+_np)\b")
 # A quote after a digit or letter separates digits, as in 1'000.
 COMMENT_OR_LITERAL = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|(?<!\w)'(?:\\.|[^'\\\n])*'""", re.DOTALL)
 
@@ -134,6 +137,10 @@ def file_problems(root: Path, file: Path) -> Iterator[str]:
             yield f"{name}:{number}: {problem}"
         if not may_be_specific and (specific := machine_specific(line)):
             yield f"{name}:{number}: {specific} belongs in src/simd/ or in a folder named for an instruction set"
+        if layer and (found := NOT_PORTABLE.search(line)):
+            yield f"{name}:{number}: {found[0]} is not the same on every system, so the library may not use it"
+        if layer and "linux" not in name.parts and (found := LINUX_ONLY.search(line)):
+            yield f"{name}:{number}: {found[0]} belongs in src/runtime/linux/, behind system.hpp"
 
 
 def tree_problems(root: Path) -> list[str]:

@@ -14,8 +14,13 @@ ACCEPTED = [
     ("src/ops/a.cpp", '// __m512\n/*\n#include "api/x.hpp"\n*/ auto name = "__m256";'),
     ("tests/ops/a.cpp", '#include "ops/x.hpp"'),
     ("src/ops/dots/a.cpp", '#include "ops/x.hpp"\n#include "ops/pack/x.hpp"\nnamespace nk::dots {}'),
+    ("src/runtime/linux/a.cpp", "#include <sys/mman.h>\nlong id = syscall(SYS_gettid);"),
+    ("tests/reference/a.cpp", "long double sum;"),
 ]
 REJECTED = [
+    ("src/runtime/a.cpp", "#include <sys/mman.h>", "belongs in src/runtime/linux/"),
+    ("src/runtime/linux/a.cpp", "#include <fpu_control.h>", "fpu_control is not the same"),
+    ("src/ops/a.cpp", "long double sum;", "long double is not the same"),
     ("src/base/a.hpp", '#include "formats/x.hpp"', "base may not include"),
     ("src/ops/a.cpp", '#include "dispatch/x.hpp"', "ops may not include"),
     ("src/contract/a.hpp", "#include <runtime/x.hpp>", "contract may not include"),

@@ -1,7 +1,7 @@
 #include "api/call.hpp"
 #include "dispatch/built.hpp"
 #include "dispatch/table.hpp"
-#include "runtime/cpu.hpp"
+#include "runtime/system.hpp"
 
 #include <cstdarg>
 #include <cstdio>
@@ -55,7 +55,7 @@ const char *nk_version(void) { return NK_VERSION; }
 
 const char *nk_isa_name(void) { return kernel_table().path; }
 
-const char *nk_cpu_name(void) { return cpu_name(); }
+const char *nk_cpu_name(void) { return system::cpu_name(); }
 
 size_t nk_kernel_count(void) {
     size_t count = 0;
@@ -74,8 +74,8 @@ size_t nk_describe(char *text, size_t size) { // NOLINT(readability-non-const-pa
     Report report{text, text != nullptr ? size : 0};
     report.add(
         "nkernels %s\ncpu:     %s\ncache:   %zu KiB of level 2\nthreads: %zu\npath:    %s\ntuning:  %s\nbuilt:  ",
-        nk_version(), cpu_name(), kernel_table().tuning.level2_bytes >> 10, nk_default_threads(), nk_isa_name(),
-        detect_core().name);
+        nk_version(), system::cpu_name(), kernel_table().tuning.level2_bytes >> 10, nk_default_threads(), nk_isa_name(),
+        system::detect_core().name);
     for (const char *path : built_paths()) report.add(" %s", path);
     report.add("\n\n%-6s%-6s%-8s%-16s%-9s%s\n", "left", "right", "result", "isa", "engine", "tile");
     for (size_t index = 0; index < nk_kernel_count(); ++index) {

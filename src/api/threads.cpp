@@ -1,4 +1,4 @@
-#include "runtime/cpu_count.hpp"
+#include "runtime/system.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/scratch.hpp"
 
@@ -6,7 +6,7 @@
 
 using namespace nk;
 
-size_t nk_default_threads(void) { return smaller(usable_cpus(), NK_MAX_THREADS); }
+size_t nk_default_threads(void) { return smaller(system::usable_cpus(), NK_MAX_THREADS); }
 
 nk_status_t nk_pool_create(size_t threads, nk_pool_t **pool) {
     NK_TRY(require_pointer(pool, "pool"));

@@ -4,7 +4,7 @@
 #include "dispatch/built.hpp"
 #include "dispatch/paths.hpp"
 #include "dispatch/tuning.hpp"
-#include "runtime/cpu.hpp"
+#include "runtime/system.hpp"
 
 #include <algorithm>
 #include <array>
@@ -37,10 +37,10 @@ void enter(FamilyKernels &table, const FamilyKernels &offered) {
 
 KernelTable build_table() {
     const Choice choice =
-        choose_path(detect_features(), detect_core(), std::getenv("NK_ISA"), built_paths(), request_features);
+        choose_path(system::detect_features(), system::detect_core(), std::getenv("NK_ISA"), built_paths(), system::request_features);
     KernelTable table;
     table.path = choice.path;
-    table.tuning = choose_tuning(reported_level2_bytes());
+    table.tuning = choose_tuning(system::level2_bytes());
     // The portable kernels need features too if the whole library was built for a newer CPU.
     const Features allowed = choice.allowed | built_sets().front()->needs;
     for (const KernelSet *set : built_sets()) {
@@ -61,7 +61,7 @@ KernelTable build_table() {
 // forever.
 [[gnu::constructor]] void initialize_at_load() {
     kernel_table();
-    cpu_name();
+    system::cpu_name();
 }
 
 } // namespace

@@ -1,23 +1,9 @@
-// What the library needs to know about the processor. Each architecture's folder implements it.
+// The instructions that control a core, rather than compute. Each architecture's folder implements them.
 #pragma once
 
 #include "base/basics.hpp"
-#include "base/core.hpp"
-#include "base/features.hpp"
 
 namespace nk {
-
-// The features that both the CPU and the operating system support.
-Features detect_features();
-
-// Asks the system for those of the features that need its permission, and returns whether it gave that.
-bool request_features(Features features);
-
-const char *cpu_name();
-Core detect_core();
-
-// One core's second-level cache, from which block sizes follow.
-long reported_level2_bytes(); // 0 or less if the system does not say
 
 // Tells the core that this thread is spinning.
 void spin_pause();

@@ -1,15 +1,13 @@
 #include "runtime/pool.hpp"
 
 #include "runtime/cpu.hpp"
+#include "runtime/system.hpp"
 
 #include <chrono>
 #include <csignal>
 #include <cstring>
-#include <linux/futex.h>
 #include <new>
 #include <sched.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 namespace nk {
 namespace {
@@ -43,12 +41,12 @@ void Pool::Signal::wait(Ready ready) {
         if (spin()) return;
     }
     sleepers.fetch_add(1);
-    if (const uint32_t seen = value.load(); !ready(seen)) syscall(SYS_futex, &value, FUTEX_WAIT_PRIVATE, seen, nullptr);
+    if (const uint32_t seen = value.load(); !ready(seen)) system::sleep_while(value, seen);
     sleepers.fetch_sub(1);
 }
 
 void Pool::Signal::wake(size_t threads) {
-    if (sleepers.load() != 0) syscall(SYS_futex, &value, FUTEX_WAKE_PRIVATE, smaller(threads, NK_MAX_THREADS));
+    if (sleepers.load() != 0) system::wake(value, smaller(threads, NK_MAX_THREADS));
 }
 
 Pool::Pool(size_t threads)
@@ -90,7 +88,7 @@ int Pool::start_workers() {
         sigdelset(&blocked, own);
     pthread_sigmask(SIG_BLOCK, &blocked, &outer);
     const auto entry = [](void *pool) -> void * {
-        pthread_setname_np(pthread_self(), "nkernels");
+        system::name_this_thread("nkernels");
         static_cast<Pool *>(pool)->serve();
         return nullptr;
     };

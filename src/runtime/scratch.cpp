@@ -1,9 +1,10 @@
 #include "runtime/scratch.hpp"
 
+#include "runtime/system.hpp"
+
 #include <atomic>
 #include <cstdlib>
 #include <memory>
-#include <sys/mman.h>
 
 namespace nk {
 
@@ -31,7 +32,7 @@ size_t alignment_for(size_t bytes) { return bytes >= huge_page_bytes / 8 ? huge_
 
 Byte *allocate(size_t bytes) {
     void *block = std::aligned_alloc(alignment_for(bytes), bytes);
-    if (block != nullptr && alignment_for(bytes) == huge_page_bytes) madvise(block, bytes, MADV_HUGEPAGE);
+    if (block != nullptr && alignment_for(bytes) == huge_page_bytes) system::prefer_huge_pages(block, bytes);
     return static_cast<Byte *>(block);
 }
 

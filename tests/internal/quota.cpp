@@ -1,5 +1,5 @@
 // The container's CPU quota, read from made-up control groups.
-#include "runtime/cpu_count.hpp"
+#include "runtime/linux/quota.hpp"
 #include "support/catch.hpp"
 
 #include <cstdlib>
@@ -23,7 +23,7 @@ class Groups {
         std::filesystem::create_directories((root_ / name).parent_path());
         std::ofstream(root_ / name) << text;
     }
-    [[nodiscard]] size_t quota() const { return nk::cpu_quota((root_ / "membership").c_str(), root_.c_str()); }
+    [[nodiscard]] size_t quota() const { return nk::system::cpu_quota((root_ / "membership").c_str(), root_.c_str()); }
 
   private:
     std::filesystem::path root_;
@@ -55,7 +55,7 @@ TEST_CASE("A version 1 quota is found under the cpu controller, even where the g
 }
 
 TEST_CASE("Missing or malformed control groups are no quota") {
-    CHECK(nk::cpu_quota("/nonexistent", "/nonexistent") == SIZE_MAX);
+    CHECK(nk::system::cpu_quota("/nonexistent", "/nonexistent") == SIZE_MAX);
     const Groups groups("nonsense\n0::/\n");
     groups.write("cpu.max", "100000 0\n");
     CHECK(groups.quota() == SIZE_MAX);

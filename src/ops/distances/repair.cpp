@@ -5,8 +5,10 @@
 #include "runtime/scratch.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <cstring>
+#include <numeric>
 #include <span>
 
 namespace nk::distances {
@@ -19,6 +21,28 @@ void read_piece(const KernelTable &table, const Matrix &matrix, size_t row, Rang
     convert::read_block(table, matrix, {row, row + 1}, depth, NK_TYPE_F64,
                         plain_rows(reinterpret_cast<Byte *>(values), 0, NK_TYPE_F64));
 }
+
+// The sum of the squares of numbers that are first divided by 2^exponent. The exponent is that of the largest number so
+// far, so the sum can neither overflow nor vanish, and the division rounds only what is too small to count.
+struct ScaledSquares {
+    double sum = 0;
+    int exponent = DBL_MIN_EXP - 1;
+
+    // Divides the numbers in place, and returns by how much they have raised the exponent.
+    int add(std::span<double> numbers) {
+        double largest = DBL_MIN;
+        for (const double number : numbers) largest = std::max(largest, std::abs(number));
+        const int rise = std::clamp(std::ilogb(largest), exponent, DBL_MAX_EXP - 1) - exponent;
+        exponent += rise;
+        sum = std::ldexp(sum, -2 * rise);
+        const double factor = std::ldexp(1.0, -exponent);
+        for (double &number : numbers) {
+            number *= factor;
+            sum += number * number;
+        }
+        return rise;
+    }
+};
 
 // The lanes of each row whose squared distance is outside the safe range.
 template <class Real>
@@ -202,15 +226,14 @@ void Repair::finish(const dots::Strip &strip, Range rows, Grid sums) {
     }
 }
 
-// `Real` must have the range for the product of two sums of squares.
-template <class Real>
-Real Repair::distance(size_t row, size_t lane) {
+// The slow way, for rows of any magnitude. A difference can overflow only if the distance does too.
+double Repair::distance(size_t row, size_t lane) {
     const bool angular = plan_.metric == NK_METRIC_ANGULAR;
     const bool signed_bits = (product_.kernel.flags & NK_FLAG_SIGNED_BITS) != 0;
     const Range depth{0, product_.depth()};
-    Real left_square = 0;
-    Real right_square = 0;
-    Real sum = 0;
+    ScaledSquares left_squares; // of the differences, unless the metric is angular
+    ScaledSquares right_squares;
+    double dot = 0; // of the scaled rows
     for (size_t first = 0; first < depth.end && worker_.carry_on(piece_cycles); first += piece_length) {
         double left[piece_length];
         double right[piece_length];
@@ -218,15 +241,17 @@ Real Repair::distance(size_t row, size_t lane) {
         read_piece(product_.table, product_.left, row, piece, left);
         read_piece(product_.table, product_.right, pending_.strip->column_of(lane), piece, right);
         for (size_t index = 0; index < piece.size(); ++index) {
-            const Real a = left[index];
-            const Real b = signed_bits ? 2 * right[index] - 1 : right[index];
-            left_square += a * a;
-            right_square += b * b;
-            sum += angular ? a * b : (a - b) * (a - b);
+            if (signed_bits) right[index] = 2 * right[index] - 1;
+            if (!angular) left[index] -= right[index];
         }
+        const int rise = left_squares.add({left, piece.size()});
+        if (!angular) continue;
+        dot = std::ldexp(dot, -rise - right_squares.add({right, piece.size()}));
+        dot = std::inner_product(left, left + piece.size(), right, dot);
     }
-    if (!angular) return plan_.metric == NK_METRIC_EUCLIDEAN ? std::sqrt(sum) : sum;
-    return std::clamp(1 - sum / std::sqrt(left_square * right_square), Real{0}, Real{2});
+    if (angular) return std::clamp(1 - dot / std::sqrt(left_squares.sum * right_squares.sum), 0.0, 2.0);
+    return plan_.metric == NK_METRIC_EUCLIDEAN ? std::ldexp(std::sqrt(left_squares.sum), left_squares.exponent)
+                                               : std::ldexp(left_squares.sum, 2 * left_squares.exponent);
 }
 
 void Repair::mend(const dots::Strip &strip, Range rows, Grid values, Columns *doubtful) {
@@ -243,12 +268,9 @@ void Repair::mend(const dots::Strip &strip, Range rows, Grid values, Columns *do
                         [&](Range some, Columns lanes) { driver_->multiply(some, strip.span_of(lanes), *this); });
     for (size_t row = 0; row < rows.size() && any != 0; ++row)
         dots::for_lanes(doubtful[row], [&](size_t lane) {
-            // On AArch64 long double is done in software, so only f64 rows get it.
-            const bool has_f64 = product_.left.type == NK_TYPE_F64 || product_.right.type == NK_TYPE_F64;
-            const long double value =
-                has_f64 ? distance<long double>(rows.begin + row, lane) : distance<double>(rows.begin + row, lane);
+            const double value = distance(rows.begin + row, lane);
             if (plan_.in_f64)
-                store(values.at(row, lane).data, static_cast<double>(value));
+                store(values.at(row, lane).data, value);
             else
                 store(values.at(row, lane).data, static_cast<float>(value));
         });

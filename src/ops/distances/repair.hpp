@@ -1,9 +1,9 @@
 // Computes again, from their elements, the distances that norms and a dot product cannot give accurately.
 //
 // Euclidean pairs that cancel go through the driver once more, with a kernel that sums squared differences: data with
-// a large common offset sends every pair there. The rare pair that overflows or underflows even so is summed in long
-// double. Pairs with a zero, infinite or NaN row mostly need no sum at all. Which way a pair goes depends on its two
-// rows alone.
+// a large common offset sends every pair there. The rare pair that overflows or underflows even so is scaled by a power
+// of two and summed in f64. Pairs with a zero, infinite or NaN row mostly need no sum at all. Which way a pair goes
+// depends on its two rows alone.
 #pragma once
 
 #include "contract/distances.hpp"
@@ -59,8 +59,7 @@ class Repair final : private dots::Client {
     SpecialLanes find_special_lanes();
     void set(size_t row, Columns lanes, double value) const;
     void settle_special_pairs(size_t row);
-    template <class Real>
-    Real distance(size_t row, size_t lane);
+    double distance(size_t row, size_t lane);
 
     const dots::Product &product_;
     const RepairPlan &plan_;

@@ -1,6 +1,8 @@
 #include "runtime/x86/cpuid.hpp"
 
+#include <array>
 #include <cpuid.h>
+#include <cstring>
 
 namespace nk::x86 {
 
@@ -12,6 +14,8 @@ CpuRegisters read_registers() {
     __get_cpuid(1, &registers.leaf1_eax, &unused, &registers.leaf1_ecx, &unused);
     __get_cpuid_count(7, 0, &last_subleaf, &registers.leaf7_ebx, &registers.leaf7_ecx, &registers.leaf7_edx);
     if (last_subleaf >= 1) __get_cpuid_count(7, 1, &registers.leaf7_1_eax, &unused, &unused, &unused);
+    __get_cpuid_count(4, 2, &registers.leaf4_2_eax, &registers.leaf4_2_ebx, &registers.leaf4_2_ecx, &unused);
+    __get_cpuid(0x80000006, &unused, &unused, &registers.extended_leaf6_ecx, &unused);
     if ((registers.leaf1_ecx & bit_OSXSAVE) != 0) {
         uint32_t low = 0;
         uint32_t high = 0;
@@ -19,6 +23,18 @@ CpuRegisters read_registers() {
         registers.xcr0 = uint64_t{high} << 32 | low;
     }
     return registers;
+}
+
+const char *read_name() {
+    static const auto words = [] {
+        constexpr uint32_t first_leaf = 0x80000002;
+        std::array<uint32_t, 13> brand{}; // three leaves of four words, and a terminator
+        for (size_t word = 0; word < 12; word += 4)
+            __get_cpuid(first_leaf + word / 4, &brand[word], &brand[word + 1], &brand[word + 2], &brand[word + 3]);
+        return brand;
+    }();
+    const auto *name = reinterpret_cast<const char *>(words.data());
+    return name + std::strspn(name, " ");
 }
 
 Features features_of(const CpuRegisters &registers) {
@@ -58,6 +74,16 @@ Core core_of(const CpuRegisters &registers) {
     const bool is_zen4 =
         registers.leaf0_ebx == signature_AMD_ebx && family >= 0x19 && (registers.leaf7_ebx & bit_AVX512F) != 0;
     return is_zen4 ? cores::zen4 : cores::general;
+}
+
+// Intel's CPUs fill in AMD's leaf too, but a Skylake-SP reports 256 KiB there for its 1 MiB. Leaf 4 is zero on AMD's.
+long level2_bytes_of(const CpuRegisters &registers) {
+    if ((registers.leaf4_2_eax >> 5 & 7) != 2) return static_cast<long>(registers.extended_leaf6_ecx >> 16) << 10;
+    const long ways = (registers.leaf4_2_ebx >> 22) + 1L;
+    const long partitions = (registers.leaf4_2_ebx >> 12 & 0x3FF) + 1L;
+    const long line = (registers.leaf4_2_ebx & 0xFFF) + 1L;
+    const long sets = registers.leaf4_2_ecx + 1L;
+    return ways * partitions * line * sets;
 }
 
 } // namespace nk::x86

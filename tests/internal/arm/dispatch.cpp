@@ -1,6 +1,6 @@
 // The choice of a path, on made-up AArch64 CPUs. Nothing here needs a real one.
 #include "internal/paths.hpp"
-#include "runtime/arm/hwcaps.hpp"
+#include "runtime/linux/arm/hwcaps.hpp"
 #include "support/catch.hpp"
 
 #include <string>

@@ -175,3 +175,17 @@ TEST_CASE("The system is asked for tiles only when they would be used, and may r
     CHECK(std::string(refused.path) == "avx512vnni");
     CHECK_FALSE(nk::includes(refused.allowed, nk::feature::amx));
 }
+
+TEST_CASE("The second-level cache is read from the leaf that each maker fills in rightly") {
+    CpuRegisters intel;
+    intel.leaf4_2_eax = 0x143;      // a unified cache of level 2
+    intel.leaf4_2_ebx = 0x03C0003F; // with 16 ways and lines of 64 bytes
+    intel.leaf4_2_ecx = 1023;       // in 1024 sets
+    intel.extended_leaf6_ecx = 0x01006040;
+    CHECK(nk::x86::level2_bytes_of(intel) == 1 << 20);
+
+    CpuRegisters zen;
+    zen.extended_leaf6_ecx = 0x02006140;
+    CHECK(nk::x86::level2_bytes_of(zen) == 512 << 10);
+    CHECK(nk::x86::level2_bytes_of({}) == 0);
+}

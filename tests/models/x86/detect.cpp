@@ -1,9 +1,9 @@
 // Replaces the library's detection: a CPU with the base AVX2 or AVX-512 set claims that set's modelled extensions.
-#include "runtime/cpu.hpp"
+#include "runtime/system.hpp"
 #include "runtime/x86/cpuid.hpp"
 #include "tile_traps.hpp"
 
-nk::Features nk::detect_features() {
+nk::Features nk::system::detect_features() {
     const Features real = x86::features_of(x86::read_registers());
     Features claimed = real;
     if (includes(real, feature::avx2_family)) claimed |= feature::avxvnni;
@@ -14,7 +14,7 @@ nk::Features nk::detect_features() {
 }
 
 // As on Linux, tile instructions end a program that has not asked for them.
-bool nk::request_features(Features features) {
+bool nk::system::request_features(Features features) {
     if (includes(features, feature::amx)) model::trap_tile_instructions();
     return true;
 }

@@ -80,6 +80,33 @@ TEST_CASE("Cosines hold where squares leave the range", "[distances][edges]") {
     }
 }
 
+TEST_CASE("Distances of f64 rows hold from the subnormals to the largest numbers", "[distances][edges]") {
+    constexpr std::size_t rows = 12;
+    constexpr std::size_t depth = 700;
+    Random random(96);
+    // Each row's magnitude rises or falls along it, so a sum meets numbers that dwarf all before them, and the reverse.
+    const auto ramps = [&] {
+        constexpr int ends[] = {-1074, -1040, -1022, -600, -530, 0, 500, 530, 1010, 1020};
+        Values values;
+        for (const double value : random.matrix(NK_TYPE_F64, rows, depth).values()) values.push_back(value);
+        for (std::size_t row = 0; row < rows; ++row) {
+            const std::size_t first = random.below(std::size(ends));
+            const std::size_t last = std::min(std::max(first + random.below(3), std::size_t{1}), std::size(ends)) - 1;
+            for (std::size_t index = 0; index < depth; ++index) {
+                const int exponent = ends[first] + (ends[last] - ends[first]) * static_cast<int>(index) / int{depth};
+                values[row * depth + index] = std::ldexp(values[row * depth + index], exponent);
+            }
+        }
+        return Matrix(NK_TYPE_F64, rows, depth, values);
+    };
+    for (const nk_metric_t metric : {NK_METRIC_ANGULAR, NK_METRIC_EUCLIDEAN, NK_METRIC_SQUARED_EUCLIDEAN})
+        for (const Kernel &kernel : distances_between(metric, {NK_TYPE_F64}))
+            for (int round = 0; round < 3; ++round) {
+                const Product product{kernel, ramps(), ramps()};
+                expect_accurate(product, product.multiply());
+            }
+}
+
 TEST_CASE("Parallel and opposite rows give the ends of the angular range", "[distances][edges]") {
     for (const Kernel &kernel :
          distances_between(NK_METRIC_ANGULAR, {NK_TYPE_F64, NK_TYPE_F32, NK_TYPE_BF16, NK_TYPE_F16, NK_TYPE_I8,

@@ -1,12 +1,11 @@
-#include "runtime/cpu_count.hpp"
+#include "runtime/linux/quota.hpp"
 
 #include <climits>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <sched.h>
 
-namespace nk {
+namespace nk::system {
 namespace {
 
 // The first two numbers of a file. What is missing or no number, such as "max", is 0.
@@ -71,11 +70,4 @@ size_t cpu_quota(const char *membership, const char *mount) {
     return quota;
 }
 
-size_t usable_cpus() {
-    cpu_set_t masks[8] = {}; // 8192 CPUs, the most that Linux can be built for
-    sched_getaffinity(0, sizeof masks, masks);
-    const auto allowed = static_cast<size_t>(CPU_COUNT_S(sizeof masks, masks));
-    return larger(1, smaller(allowed, cpu_quota("/proc/self/cgroup", "/sys/fs/cgroup")));
-}
-
-} // namespace nk
+} // namespace nk::system
