@@ -116,7 +116,7 @@ graph_t *graph_build(const float *vectors, size_t rows, size_t depth) {
     const ptrdiff_t stride = (ptrdiff_t)(depth * sizeof *vectors);
     const nk_matrix_t matrix = {
         .data = vectors, .type = NK_TYPE_F32, .rows = rows, .columns = depth, .row_stride = stride};
-    require(nk_scorer_init(NK_METRIC_SQUARED_EUCLIDEAN, NK_TYPE_F32, &matrix, &graph->scorer));
+    require(nk_scorer_init(NK_METRIC_SQUARED_EUCLIDEAN, NK_TYPE_F32, &matrix, NK_TYPE_F32, &graph->scorer, NULL));
     for (size_t count = rows; count > 0; count /= THINNING, ++graph->layers) {
         graph->layer_rows[graph->layers] = count;
         graph->links[graph->layers] = allocate(count, sizeof(links_t));

@@ -61,7 +61,8 @@ static void step(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool, const nk_kv_s
     uint32_t offsets[SEQUENCES + 1] = {0};
     for (size_t index = 1; index <= sequences; ++index) offsets[index] = (uint32_t)(index * count);
     nk_kv_table_t table = {.size = sizeof table};
-    require(nk_kv_ledger_plan(ledger, pool, batch, sequences, offsets, &table, NULL));
+    nk_kv_plan_t plan = 0;
+    require(nk_kv_ledger_plan(ledger, pool, batch, sequences, offsets, &table, &plan, NULL));
 
     token_t tokens[LENGTH];
     int64_t positions[LENGTH];
@@ -85,7 +86,7 @@ static void step(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool, const nk_kv_s
     /* A model makes these two calls for each layer, with that layer's pool and the same table. */
     require(nk_kv_append(pool, &table, &keys, &values, offsets, NULL));
     require(nk_attention_paged(&queries, pool, &table, &attention, &output, NULL, NULL));
-    require(nk_kv_ledger_commit(ledger, NULL));
+    require(nk_kv_ledger_commit(ledger, plan, NULL));
 }
 
 int main(void) {

@@ -40,7 +40,8 @@ typedef struct nk_kv_strided_t {
 
     /* A segment's slot is all the tokens, unless one of these two is given. With key_offsets, that of segment s is the
      * tokens [key_offsets[s], key_offsets[s + 1]). With `rows`, [segments][listed], it is the tokens that row s of
-     * that list names, in that order. A negative entry takes a key's position, but no query sees it.
+     * that list names, in that order. A negative entry takes a key's position, but no query sees it. A list of no
+     * tokens still needs a `rows` that is not null.
      */
     const uint32_t *key_offsets;
     const int32_t *rows;
@@ -51,17 +52,18 @@ typedef struct nk_kv_strided_t {
     /* Null, or memory through which the parts of one call share out the keys of long sequences, if these have few
      * queries. Without it they share out only rows, and one query has few of those. Give all parts the same
      * nk_attention_shared_size bytes, and let no other call use them meanwhile. No part waits for another, and such a
-     * part does not use its executor. Zero the first NK_SHARED_ZEROS bytes before the first call. A call whose parts
-     * all succeed leaves them ready for any later call.
+     * part does not use its executor. Zero the memory before the first call. A call whose parts all succeed leaves it
+     * ready for any later call, but after any other call it must be zeroed again.
      */
     void *shared;
     size_t shared_bytes;
 } nk_kv_strided_t;
 
-enum { NK_SHARED_ZEROS = 4160 };
-
-/* The bytes of cache->shared that suffice for up to `queries` tokens in each segment, with `heads` query heads. */
-nk_status_t nk_attention_shared_size(const nk_kv_strided_t *cache, size_t heads, size_t queries, size_t *bytes);
+/* The bytes of cache->shared that suffice for these slots, whatever their key_lengths, and for up to `queries` tokens
+ * in each segment. `attention` and `options` are those of the call. The keys, the values and the list are not read.
+ */
+nk_status_t nk_attention_shared_size(const nk_kv_strided_t *cache, const nk_attention_t *attention, size_t queries,
+                                     const nk_options_t *options, size_t *bytes);
 
 /* As nk_attention. Offsets that decrease or pass the last token, a length past its slot, and an entry of `rows` past
  * the last token are NK_ERROR_OUT_OF_RANGE.

@@ -24,18 +24,25 @@
 extern "C" {
 #endif
 
-/* The bytes of a compressed pack with room for `capacity` rows. `bits` is 1, 4 or 8, and `depth` at most 65,536. */
-nk_status_t nk_compressed_size(size_t bits, size_t capacity, size_t depth, size_t *bytes);
+typedef struct nk_compression_t {
+    size_t size; /* sizeof(nk_compression_t) */
+    size_t bits; /* 1, 4 or 8 */
+
+    /* One finite row of the source's depth, or null for the mean of the source's finite rows, which is zero if there
+     * are none. The nearer it is to the rows and the queries, the better the estimates: give each list of an index its
+     * centroid.
+     */
+    const nk_matrix_t *center;
+} nk_compression_t;
+
+/* The bytes of a compressed pack with room for `capacity` rows. `depth` is at most 65,536. The center is not read. */
+nk_status_t nk_compressed_pack_size(const nk_compression_t *compression, size_t capacity, size_t depth, size_t *bytes);
 
 /* Compresses the rows of `source`, with room for `capacity` rows (0 for just the source's). Writes every one of the
- * nk_compressed_size bytes; `bytes` is the buffer's size. Takes an executor and a progress callback.
- *
- * `center` is one finite row of the same depth, or null for the mean of the source's finite rows, which is zero if
- * there are none. The nearer it is to the rows and the queries, the better the estimates: give each list of an index
- * its centroid.
+ * nk_compressed_pack_size bytes; `bytes` is the buffer's size. Takes an executor and a progress callback.
  */
-nk_status_t nk_compress(const nk_matrix_t *source, size_t bits, const nk_matrix_t *center, size_t capacity,
-                        void *packed, size_t bytes, const nk_options_t *options);
+nk_status_t nk_compressed_pack(const nk_matrix_t *source, const nk_compression_t *compression, size_t capacity,
+                               void *packed, size_t bytes, const nk_options_t *options);
 
 #ifdef __cplusplus
 }

@@ -3,7 +3,8 @@
  *
  * The memory of the pages stays the caller's, and the ledger keeps no pointer to it. It is one block of layers x pages
  * x nk_kv_page_bytes, in which the pool of each layer follows that of the layer before. Calls here take the pool of
- * layer 0. A page id names the same tokens in every layer.
+ * layer 0, which must have the shape and the type that the ledger was made for. A page id names the same tokens in
+ * every layer.
  *
  * There are two ways to add tokens:
  *
@@ -28,6 +29,9 @@ typedef struct nk_kv_ledger_t nk_kv_ledger_t;
 /* A ledger numbers its sequences from 0, and uses no number twice. One that it lacks is NK_ERROR_OUT_OF_RANGE. */
 typedef uint64_t nk_kv_sequence_t;
 
+/* Names one plan of a ledger. It is never 0. */
+typedef uint64_t nk_kv_plan_t;
+
 /* Makes a ledger for one or more layers of pools like `pool`, with fewer than 2^31 pages each. Ignores pool->data. */
 nk_status_t nk_kv_ledger_create(const nk_kv_pool_t *pool, size_t layers, nk_kv_ledger_t **ledger,
                                 const nk_options_t *options);
@@ -47,7 +51,7 @@ nk_status_t nk_kv_ledger_add(nk_kv_ledger_t *ledger, const nk_kv_sequence_t *par
  * `end` truncates every layer that is longer; SIZE_MAX truncates none. `first` releases the pages behind a sliding
  * window, but none that a layer has yet to fill; 0 releases none. Positions and lengths stay as they were, and tables
  * have -1 for the released pages, so attention whose band reaches one is NK_ERROR_OUT_OF_RANGE. So is an `end` that
- * lies in a released page, unless it is 0, which empties the sequence.
+ * lies in a released page, unless it is 0, which empties the sequence. So is a `first` after `end`.
  */
 nk_status_t nk_kv_ledger_keep(nk_kv_ledger_t *ledger, nk_kv_sequence_t sequence, size_t first, size_t end,
                               const nk_options_t *options);
@@ -77,7 +81,7 @@ nk_status_t nk_kv_ledger_append(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool
 
 /* Plans a step in which sequences[b] gains token_offsets[b + 1] - token_offsets[b] tokens in every layer, and copies
  * the shared pages that it will write. It fails as nk_kv_ledger_append does, and with NK_ERROR_SHAPE_MISMATCH if the
- * layers of a sequence differ in length.
+ * layers of a sequence differ in length. `token_offsets` may not be null. `plan` gets the name by which to commit.
  *
  * `table` gets the sequences as they will be, to pass with the same offsets to nk_kv_append and nk_attention_paged.
  * Its arrays are the ledger's, and last until another plan succeeds, or until an append or the ledger's end.
@@ -86,13 +90,16 @@ nk_status_t nk_kv_ledger_append(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool
  * remove or other plan succeeds, and at any append; its table must not be written through after that.
  */
 nk_status_t nk_kv_ledger_plan(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool, const nk_kv_sequence_t *sequences,
-                              size_t count, const uint32_t *token_offsets, nk_kv_table_t *table,
+                              size_t count, const uint32_t *token_offsets, nk_kv_table_t *table, nk_kv_plan_t *plan,
                               const nk_options_t *options);
 
-/* Gives the sequences the planned tokens, which every layer must have stored. It allocates nothing. A plan that has
- * lapsed or has been committed is NK_ERROR_INVALID_OPTION.
+/* The plan that has neither lapsed nor been committed; 0 if there is none, or for a null ledger. */
+nk_kv_plan_t nk_kv_ledger_current_plan(const nk_kv_ledger_t *ledger);
+
+/* Gives the sequences the planned tokens, which every layer must have stored. It allocates nothing. Any plan but the
+ * current one is NK_ERROR_INVALID_OPTION, and leaves that in force.
  */
-nk_status_t nk_kv_ledger_commit(nk_kv_ledger_t *ledger, const nk_options_t *options);
+nk_status_t nk_kv_ledger_commit(nk_kv_ledger_t *ledger, nk_kv_plan_t plan, const nk_options_t *options);
 
 #ifdef __cplusplus
 }

@@ -90,7 +90,7 @@ enum {
 typedef struct nk_norm_t {
     size_t size; /* sizeof(nk_norm_t) */
     nk_norm_kind_t kind;
-    float epsilon; /* finite and not negative */
+    float epsilon; /* finite and not negative; where the root is then 0, so is the quotient */
     size_t heads;  /* the equal sections of a row, each of which is normalized on its own; 0 counts as 1 */
 
     /* Each is null, or one row as long as a section or as a row of `x`. */
@@ -121,12 +121,12 @@ typedef struct nk_router_t {
     const nk_matrix_t *bias; /* null, or [1, experts] */
 
     /* The experts form this many equal groups of consecutive ids; 0 counts as 1. A group is worth the sum of its two
-     * largest merits, and only experts of the `chosen_groups` best groups can be chosen; 0 is all of them.
+     * largest merits, or its only one. Just the experts of the `chosen_groups` best groups can be chosen; 0 is all.
      */
     size_t groups;
     size_t chosen_groups;
 
-    float scale;      /* multiplies the weights last; finite, and 0 counts as 1 */
+    float scale;      /* multiplies the weights last; finite, and a zero of either sign counts as 1 */
     int32_t reserved; /* 0 */
 } nk_router_t;
 

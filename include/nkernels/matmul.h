@@ -38,7 +38,8 @@ enum {
      *   e2m1 under MX or NVFP4 scaling, in the usual blocks  32
      *
      * That includes weights which w_format rounds so. An MX scale byte below 2 counts as 0, and a weight above 2^100
-     * may give an infinity or NaN. Other weights are multiplied exactly.
+     * may give an infinity or NaN. Other weights are multiplied exactly. Unlike NK_PRECISION_INT8, this precision is
+     * not fixed: a later version may round `x` against more kinds of weights, or in other blocks.
      */
     NK_PRECISION_FAST = 2
 };

@@ -71,12 +71,13 @@ nk_status_t nk_packed_replace(void *packed, size_t first_row, const nk_matrix_t 
 /* Removes a row by moving the last one into its place. */
 nk_status_t nk_packed_swap_remove(void *packed, size_t row);
 
-/* Removes `count` rows, given in any order; a repeated one counts once. The pack stays dense: the rows that remain
- * beyond its new end move, in order, into the gaps before it. Row moved_from[i] is now row moved_to[i], for each i
- * below `*moved`. Both arrays need room for `count` entries.
+/* Removes `count` rows, given in any order; a repeated one counts once, and one that does not exist is
+ * NK_ERROR_OUT_OF_RANGE. The pack stays dense: the rows that remain beyond its new end move, in order, into the gaps
+ * before it. Row moved_from[i] is now row moved_to[i], for each i below `*moved`. Both arrays need room for `count`
+ * entries. The call borrows scratch for a sorted copy of `rows`.
  */
 nk_status_t nk_packed_remove(void *packed, const int64_t *rows, size_t count, int64_t *moved_from, int64_t *moved_to,
-                             size_t *moved);
+                             size_t *moved, const nk_options_t *options);
 
 /* Keeps the first `rows` rows, at most as many as there are. */
 nk_status_t nk_packed_truncate(void *packed, size_t rows);

@@ -30,11 +30,16 @@ typedef struct nk_scorer_t {
 } nk_scorer_t;
 
 /* `vectors` is strided, and each row's elements are adjacent. The scorer keeps its address, but reads a row only when
- * it scores that row. So the matrix may describe room that is yet to be filled; if it moves, make the scorer again.
+ * it scores that row. So the matrix may describe room that is yet to be filled; if it moves, make the scorer again. A
+ * garbage collector does not see that address, so the rows must be pinned or lie outside its heap.
+ *
+ * `value_type` is the type in which the caller takes the values, and must be the one in the table above. The call takes
+ * no flags, and uses no executor.
  *
  * A depth at which a sum of integers could overflow 32 bits is NK_ERROR_DEPTH_OVERFLOW: the most is 66,051 for bytes.
  */
-nk_status_t nk_scorer_init(nk_metric_t metric, nk_type_t query_type, const nk_matrix_t *vectors, nk_scorer_t *scorer);
+nk_status_t nk_scorer_init(nk_metric_t metric, nk_type_t query_type, const nk_matrix_t *vectors, nk_type_t value_type,
+                           nk_scorer_t *scorer, const nk_options_t *options);
 
 /* values[i] is the metric between `query` and row ids[i] of the vectors, for i below `count`. `query` is an array of as
  * many elements as a row has. An id of -1 gives the worst value; any other outside [0, rows) is NK_ERROR_OUT_OF_RANGE.

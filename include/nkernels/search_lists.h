@@ -14,7 +14,8 @@ extern "C" {
 
 typedef struct nk_list_t {
     nk_matrix_t vectors; /* best a pack or a range of one, plain or compressed; without rows, nothing else is read */
-    const int64_t *ids;  /* one for each row, none negative; or null, and row i has the id vectors.first_row + i */
+    const int64_t *ids;  /* one for each row, none negative; or null */
+    int64_t id_base; /* without ids, row i has the id id_base + vectors.first_row + i; not negative, and 0 with ids */
 } nk_list_t;
 
 typedef struct nk_lists_t {
@@ -29,7 +30,7 @@ typedef struct nk_lists_t {
     size_t count;
 
     /* Null, or a bit for each id in [0, filter_ids), the low bit of a byte first: 1 keeps the rows with that id. An id
-     * beyond the filter, in a list that is probed, is NK_ERROR_OUT_OF_RANGE.
+     * beyond the filter, in a list that is probed, is NK_ERROR_OUT_OF_RANGE. Without a filter, filter_ids is 0.
      */
     const uint8_t *filter;
     size_t filter_ids;

@@ -19,9 +19,9 @@ typedef struct nk_match_t {
     double value; /* which holds a value of any result type exactly */
 } nk_match_t;
 
-/* Takes one match or more, in no particular order. It may be called on any of the executor's threads, but never on two
- * at once: the others wait, so it must not itself run or wait for that executor's tasks. Any result but 0 ends the
- * search with NK_ERROR_CANCELLED, and the sink is not called again.
+/* Takes one match or more, in no particular order; the array lasts until it returns. It may be called on any of the
+ * executor's threads, but never on two at once: the others wait, so it must not itself run or wait for that executor's
+ * tasks. Any result but 0 ends the search with NK_ERROR_CANCELLED, and the sink is not called again.
  */
 typedef int32_t (*nk_match_sink_t)(void *context, const nk_match_t *matches, size_t count);
 
@@ -31,19 +31,13 @@ typedef struct nk_radius_t {
     nk_type_t type;   /* in which values are computed, as by nk_distances; NK_TYPE_NONE for that of nk_result_type */
     int32_t reserved; /* 0 */
 
-    /* Receives the matches, ordered by query and then as nk_search orders them. Null if there is a sink. */
-    nk_match_t *matches;
-    size_t capacity;
-
-    nk_match_sink_t sink;
+    nk_match_sink_t sink; /* null for matches that go into an array */
     void *sink_context;
 } nk_radius_t;
 
-/* `queries`, `vectors`, `search` and the flags are as for nk_search. `count` receives the number of matches, unless
+/* `queries`, `vectors`, `search` and the flags are as for nk_search. `matches` receives the matches, ordered by query
+ * and then as nk_search orders them; with a sink it is null and `capacity` is 0. `count` receives their number, unless
  * the call is refused or cancelled.
- *
- * If `queries` is null, `vectors` is searched against itself: each pair of different rows comes once, with the earlier
- * row as the query, and only if that query's filter keeps both. Those vectors cannot be compressed.
  *
  * More matches than the capacity are NK_ERROR_BUFFER_TOO_SMALL. `count` is then the capacity that would do, and
  * `matches` holds some of them. So a call with a capacity of 0 finds the room that a second call needs.
@@ -51,7 +45,15 @@ typedef struct nk_radius_t {
  * Parts share out the queries, and each needs its own matches and count.
  */
 nk_status_t nk_search_radius(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
-                             const nk_radius_t *radius, size_t *count, const nk_options_t *options);
+                             const nk_radius_t *radius, nk_match_t *matches, size_t capacity, size_t *count,
+                             const nk_options_t *options);
+
+/* The same for `vectors` against themselves, which cannot be compressed. Each pair of different rows comes once, with
+ * the earlier row as the query, and only if that query's filter keeps both.
+ */
+nk_status_t nk_search_radius_symmetric(const nk_matrix_t *vectors, const nk_search_t *search, const nk_radius_t *radius,
+                                       nk_match_t *matches, size_t capacity, size_t *count,
+                                       const nk_options_t *options);
 
 #ifdef __cplusplus
 }

@@ -114,14 +114,20 @@ Status read_shared(const nk_kv_strided_t &given, attention::AttentionProblem &pr
 
 } // namespace
 
-nk_status_t nk_attention_shared_size(const nk_kv_strided_t *cache, size_t heads, size_t queries, size_t *bytes) {
-    nk_kv_strided_t given{};
-    attention::StridedCache strided;
-    attention::Cache shape;
-    NK_TRY(read_shape(cache, given, strided, shape));
-    NK_TRY(require_heads(heads, given.kv_heads));
-    NK_TRY(require_pointer(bytes, "bytes"));
-    return find_shared_bytes(shape, heads, queries, *bytes);
+nk_status_t nk_attention_shared_size(const nk_kv_strided_t *cache, const nk_attention_t *attention, size_t queries,
+                                     const nk_options_t *options, size_t *bytes) {
+    return with_options(options, NK_FLAG_ROUND_TO_BF16, [&](const Call &) {
+        nk_kv_strided_t given{};
+        nk_attention_t settings{};
+        attention::StridedCache strided;
+        attention::Cache shape;
+        NK_TRY(read_shape(cache, given, strided, shape));
+        NK_TRY(read_settings(attention, settings, "attention"));
+        NK_TRY(require_heads(settings.heads, given.kv_heads));
+        NK_TRY(require_pointer(bytes, "bytes"));
+        strided.slots.lengths = nullptr;
+        return find_shared_bytes(shape, settings.heads, queries, *bytes);
+    });
 }
 
 nk_status_t nk_attention_strided(const nk_matrix_t *queries, const nk_kv_strided_t *cache,

@@ -14,11 +14,15 @@ using namespace nk;
 
 namespace {
 
-Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, pack::PackLayout &layout, Matrix &matrix) {
+Status begin_edit(void *packed, const Call &call, pack::PackLayout &layout) {
     NK_TRY(require_one_part(call));
     if (call.execution.progress != nullptr)
         return NK_FAIL(NK_ERROR_INVALID_OPTION, "options->progress is set, but an edit cannot be cancelled halfway");
-    NK_TRY(pack::PackLayout::read_either(packed, "packed", layout));
+    return pack::PackLayout::read_either(packed, "packed", layout);
+}
+
+Status read_edit(void *packed, const nk_matrix_t *source, const Call &call, pack::PackLayout &layout, Matrix &matrix) {
+    NK_TRY(begin_edit(packed, call, layout));
     NK_TRY(read_matrix(source, "source", matrix));
     if (matrix.columns != layout.depth)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "source has depth %zu, but packed has depth %zu", matrix.columns,
@@ -70,33 +74,35 @@ nk_status_t nk_packed_swap_remove(void *packed, size_t row) {
 }
 
 nk_status_t nk_packed_remove(void *packed, const int64_t *rows, size_t count, int64_t *moved_from, int64_t *moved_to,
-                             size_t *moved) {
-    pack::PackLayout layout;
-    NK_TRY(pack::PackLayout::read_either(packed, "packed", layout));
-    NK_TRY(require_pointer(moved, "moved"));
-    if (!(Checked(count) * sizeof *rows).fits())
-        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "count, %zu, overflows the extent of rows", count);
-    if (count != 0) {
-        NK_TRY(require_pointer(rows, "rows"));
-        NK_TRY(require_pointer(moved_from, "moved_from"));
-        NK_TRY(require_pointer(moved_to, "moved_to"));
-    }
-    NK_TRY(Accesses()
-               .writes(View(packed, layout.bytes), "packed")
-               .writes(View::of_array(moved_from, count), "moved_from")
-               .writes(View::of_array(moved_to, count), "moved_to")
-               .writes(View::of_array(moved, 1), "moved")
-               .reads(View::of_array(rows, count), "rows")
-               .status());
-    const Matrix given{{reinterpret_cast<const Byte *>(rows), 0, sizeof *rows}, NK_TYPE_I64, 1, count};
-    NK_TRY(require_ids(given, "rows", 0, layout.matrix(packed, 0, layout.rows), "packed"));
-    Scratch copy;
-    NK_TRY(copy.borrow(count * sizeof *rows));
-    if (count != 0) std::memcpy(copy.data(), rows, count * sizeof *rows);
-    store(moved,
-          pack::remove_rows(layout, {reinterpret_cast<int64_t *>(copy.data()), count}, static_cast<Byte *>(packed),
-                            reinterpret_cast<Byte *>(moved_from), reinterpret_cast<Byte *>(moved_to)));
-    return NK_SUCCESS;
+                             size_t *moved, const nk_options_t *options) {
+    return with_options(options, 0, [&](const Call &call) {
+        pack::PackLayout layout;
+        NK_TRY(begin_edit(packed, call, layout));
+        NK_TRY(require_pointer(moved, "moved"));
+        if (!(Checked(count) * sizeof *rows).fits())
+            return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "count, %zu, overflows the extent of rows", count);
+        if (count != 0) {
+            NK_TRY(require_pointer(rows, "rows"));
+            NK_TRY(require_pointer(moved_from, "moved_from"));
+            NK_TRY(require_pointer(moved_to, "moved_to"));
+        }
+        NK_TRY(Accesses()
+                   .writes(View(packed, layout.bytes), "packed")
+                   .writes(View::of_array(moved_from, count), "moved_from")
+                   .writes(View::of_array(moved_to, count), "moved_to")
+                   .writes(View::of_array(moved, 1), "moved")
+                   .reads(View::of_array(rows, count), "rows")
+                   .status());
+        const Matrix given{{reinterpret_cast<const Byte *>(rows), 0, sizeof *rows}, NK_TYPE_I64, 1, count};
+        NK_TRY(require_ids(given, "rows", 0, layout.matrix(packed, 0, layout.rows), "packed"));
+        Scratch copy;
+        NK_TRY(copy.borrow(count * sizeof *rows));
+        if (count != 0) std::memcpy(copy.data(), rows, count * sizeof *rows);
+        store(moved,
+              pack::remove_rows(layout, {reinterpret_cast<int64_t *>(copy.data()), count}, static_cast<Byte *>(packed),
+                                reinterpret_cast<Byte *>(moved_from), reinterpret_cast<Byte *>(moved_to)));
+        return Status{NK_SUCCESS};
+    });
 }
 
 nk_status_t nk_packed_truncate(void *packed, size_t rows) {

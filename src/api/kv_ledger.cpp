@@ -12,7 +12,9 @@ using kv_cache::Batch;
 using kv_cache::Growth;
 using kv_cache::Ledger;
 
-struct nk_kv_ledger_t : Ledger {};
+struct nk_kv_ledger_t : Ledger {
+    nk_kv_pool_t shape{}; // of the pools that it was made for
+};
 
 namespace {
 
@@ -47,12 +49,20 @@ Status read_shape(const nk_kv_pool_t *given, size_t layers, Pools &pools) {
                    pools.first.pages, pools.page_bytes);
 }
 
-Status read_pools(const nk_kv_pool_t *given, const Ledger &ledger, Pools &pools) {
+Status read_pools(const nk_kv_pool_t *given, const nk_kv_ledger_t &ledger, Pools &pools) {
     NK_TRY(read_shape(given, ledger.layers(), pools));
     const nk_kv_pool_t &pool = pools.first;
     if (pool.pages != ledger.pages() || pool.page_size != ledger.page_size())
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "pool has %zu pages of %zu tokens, but the ledger has %zu of %zu",
                        pool.pages, pool.page_size, ledger.pages(), ledger.page_size());
+    const nk_kv_pool_t &own = ledger.shape;
+    if (pool.type != own.type)
+        return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "pool has type %s, but the ledger was made for %s",
+                       type_label(pool.type), type_label(own.type));
+    if (pool.kv_heads != own.kv_heads || pool.key_depth != own.key_depth || pool.value_depth != own.value_depth)
+        return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
+                       "pool has %zu heads of depths %zu and %zu, but the ledger was made for %zu of %zu and %zu",
+                       pool.kv_heads, pool.key_depth, pool.value_depth, own.kv_heads, own.key_depth, own.value_depth);
     return pool.pages * pools.page_bytes != 0 ? require_pointer(pool.data, "pool->data") : NK_SUCCESS;
 }
 
@@ -90,6 +100,7 @@ nk_status_t nk_kv_ledger_create(const nk_kv_pool_t *pool, size_t layers, nk_kv_l
                            pools.first.pages);
         std::unique_ptr<nk_kv_ledger_t> made(new (std::nothrow) nk_kv_ledger_t);
         if (made == nullptr) return NK_FAIL(NK_ERROR_OUT_OF_MEMORY, "could not allocate a ledger");
+        made->shape = pools.first;
         NK_TRY(made->open(pools.first.pages, pools.first.page_size, layers));
         store(ledger, made.release());
         return Status{NK_SUCCESS};
@@ -169,13 +180,13 @@ nk_status_t nk_kv_ledger_append(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool
     ledger->copy_shared_pages(pools.data(), pools.page_bytes);
     const nk_kv_pool_t written = pools.of_layer(layer);
     const Status status = nk_kv_append(&written, &table, keys, values, token_offsets, options);
-    if (status == NK_SUCCESS) return nk_kv_ledger_commit(ledger, options);
+    if (status == NK_SUCCESS) return nk_kv_ledger_commit(ledger, ledger->current_plan(), options);
     ledger->drop_plan();
     return status;
 }
 
 nk_status_t nk_kv_ledger_plan(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool, const nk_kv_sequence_t *sequences,
-                              size_t count, const uint32_t *token_offsets, nk_kv_table_t *table,
+                              size_t count, const uint32_t *token_offsets, nk_kv_table_t *table, nk_kv_plan_t *plan,
                               const nk_options_t *options) {
     return with_ledger(ledger, options, [&] {
         Pools pools;
@@ -186,12 +197,18 @@ nk_status_t nk_kv_ledger_plan(nk_kv_ledger_t *ledger, const nk_kv_pool_t *pool, 
         NK_TRY(require_pointer(token_offsets, "token_offsets"));
         NK_TRY(read_tokens(token_offsets, UINT32_MAX, growth));
         NK_TRY(require_sized(table, "table"));
+        NK_TRY(require_pointer(plan, "plan"));
         NK_TRY(ledger->plan(growth, planned));
+        store(plan, ledger->current_plan());
         ledger->copy_shared_pages(pools.data(), pools.page_bytes);
         return write_sized(table, planned, "table");
     });
 }
 
-nk_status_t nk_kv_ledger_commit(nk_kv_ledger_t *ledger, const nk_options_t *options) {
-    return with_ledger(ledger, options, [&] { return ledger->commit(); });
+nk_kv_plan_t nk_kv_ledger_current_plan(const nk_kv_ledger_t *ledger) {
+    return ledger != nullptr ? ledger->current_plan() : 0;
+}
+
+nk_status_t nk_kv_ledger_commit(nk_kv_ledger_t *ledger, nk_kv_plan_t plan, const nk_options_t *options) {
+    return with_ledger(ledger, options, [&] { return ledger->commit(plan); });
 }

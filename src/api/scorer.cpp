@@ -3,6 +3,7 @@
 #include "api/scorer.hpp"
 
 #include "api/arguments.hpp"
+#include "api/call.hpp"
 #include "api/metrics.hpp"
 #include "base/checked.hpp"
 #include "dispatch/table.hpp"
@@ -91,9 +92,9 @@ Status require_plain_rows(const Matrix &matrix, const char *name) {
                    name, matrix.grid.column_stride);
 }
 
-// `query_name` is the argument that gave `query_type`. `result` receives the type of the values.
-Status make_scoring(nk_metric_t metric, nk_type_t query_type, const char *query_name, const Matrix &vectors,
-                    Scoring &scoring, nk_type_t &result) {
+// `names` has the arguments that gave the query's type, the vectors and the type of the values.
+Status make_scoring(nk_metric_t metric, nk_type_t query_type, const Matrix &vectors, nk_type_t value_type,
+                    const Names &names, Scoring &scoring) {
     NK_TRY(require_plain_rows(vectors, "vectors"));
     const ScorerKernel *kernel = find_scorer(query_type, vectors.type);
     if (kernel == nullptr)
@@ -101,9 +102,13 @@ Status make_scoring(nk_metric_t metric, nk_type_t query_type, const char *query_
             NK_ERROR_UNSUPPORTED_TYPE,
             "there is no scorer where the type of %s is %s and that of vectors is %s: both must be f32, bf16, f16, "
             "i8, u8 or u1, or else f32 against bf16 or f16",
-            query_name, type_label(query_type), type_label(vectors.type));
-    NK_TRY(default_result(metric, query_type, vectors.type, {query_name, "vectors", "values"}, result));
+            names.left, type_label(query_type), type_label(vectors.type));
+    nk_type_t result = NK_TYPE_NONE;
+    NK_TRY(default_result(metric, query_type, vectors.type, names, result));
     if (result == NK_TYPE_F64) result = NK_TYPE_F32;
+    if (result != value_type)
+        return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "%s has type %s, but this scorer gives %s", names.result,
+                       type_label(value_type), type_label(result));
     if (vectors.columns > greatest_depth(vectors.type))
         return NK_FAIL(NK_ERROR_DEPTH_OVERFLOW,
                        "vectors has depth %zu, which could overflow sums of %s: the most is %zu", vectors.columns,
@@ -138,28 +143,27 @@ bool scorer_is_exact(const Matrix &queries, const Matrix &vectors) {
 
 Status find_scoring(nk_metric_t metric, const Matrix &queries, const Matrix &vectors, nk_type_t result,
                     Scoring &scoring) {
-    nk_type_t given = NK_TYPE_NONE;
     NK_TRY(require_plain_rows(queries, "queries"));
-    NK_TRY(make_scoring(metric, queries.type, "queries", vectors, scoring, given));
-    if (result == given) return NK_SUCCESS;
-    return NK_FAIL(NK_ERROR_UNSUPPORTED_TYPE, "values has type %s, but this scorer gives %s", type_label(result),
-                   type_label(given));
+    return make_scoring(metric, queries.type, vectors, result, {"queries", "vectors", "values"}, scoring);
 }
 
 } // namespace nk
 
 using namespace nk;
 
-nk_status_t nk_scorer_init(nk_metric_t metric, nk_type_t query_type, const nk_matrix_t *vectors, nk_scorer_t *scorer) {
-    Matrix matrix;
-    Scoring scoring{};
-    nk_type_t result = NK_TYPE_NONE;
-    NK_TRY(require_pointer(scorer, "scorer"));
-    NK_TRY(read_matrix(vectors, "vectors", matrix));
-    NK_TRY(make_scoring(metric, query_type, "query_type", matrix, scoring, result));
-    *scorer = {};
-    std::memcpy(scorer, &scoring, sizeof scoring);
-    return NK_SUCCESS;
+nk_status_t nk_scorer_init(nk_metric_t metric, nk_type_t query_type, const nk_matrix_t *vectors, nk_type_t value_type,
+                           nk_scorer_t *scorer, const nk_options_t *options) {
+    return with_options(options, 0, [&](const Call &call) {
+        Matrix matrix;
+        Scoring scoring{};
+        NK_TRY(require_one_part(call));
+        NK_TRY(require_pointer(scorer, "scorer"));
+        NK_TRY(read_matrix(vectors, "vectors", matrix));
+        NK_TRY(make_scoring(metric, query_type, matrix, value_type, {"query_type", "vectors", "value_type"}, scoring));
+        *scorer = {};
+        std::memcpy(scorer, &scoring, sizeof scoring);
+        return Status{NK_SUCCESS};
+    });
 }
 
 nk_status_t nk_score_rows(const nk_scorer_t *scorer, const void *query, const int64_t *ids, size_t count,

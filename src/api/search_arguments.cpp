@@ -12,10 +12,11 @@ Status read_vectors(const nk_matrix_t *given, const char *name, search::Vectors 
     const nk_pack_kind_t kind = given->storage == NK_STORAGE_PACKED ? pack::claimed_kind(given->data) : 0;
     const bool is_encoded = kind == NK_PACK_ENCODED || given->storage == NK_STORAGE_ENCODED;
     if (is_encoded)
-        return NK_FAIL(kind == NK_PACK_ENCODED ? NK_ERROR_TYPE_MISMATCH : NK_ERROR_INVALID_OPTION,
-                       "%s is encoded for matmul, which a search does not take: nk_compress makes small vectors to "
-                       "search, or nk_convert it first",
-                       name);
+        return NK_FAIL(
+            kind == NK_PACK_ENCODED ? NK_ERROR_TYPE_MISMATCH : NK_ERROR_INVALID_OPTION,
+            "%s is encoded for matmul, which a search does not take: nk_compressed_pack makes small vectors to "
+            "search, or nk_convert it first",
+            name);
     if (kind != NK_PACK_COMPRESSED) return read_matrix(given, name, vectors.matrix);
     pack::PackLayout layout;
     NK_TRY(pack::PackLayout::read_either(given->data, name, layout));

@@ -10,6 +10,20 @@ using namespace nk;
 
 namespace {
 
+// The id of a list's first row, if it has no array of ids.
+Status read_id_base(const nk_list_t &given, int64_t &first) {
+    first = 0;
+    if (given.ids != nullptr && given.id_base != 0)
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "ids and id_base are both given, but each numbers the rows");
+    if (given.ids != nullptr) return NK_SUCCESS;
+    const auto last = static_cast<int64_t>(given.vectors.first_row + given.vectors.rows - 1);
+    if (given.id_base < 0 || given.id_base > INT64_MAX - last)
+        return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "id_base is %" PRId64 ", but every id must be from 0 to 2^63 - 1",
+                       given.id_base);
+    first = given.id_base + static_cast<int64_t>(given.vectors.first_row);
+    return NK_SUCCESS;
+}
+
 // Checks each probed list by itself, and against the first that has rows.
 class CheckedLists final : public search::ListReader {
   public:
@@ -37,7 +51,7 @@ class CheckedLists final : public search::ListReader {
         }
         NK_TRY(require_like_first(list.vectors));
         list.ids = reinterpret_cast<const Byte *>(given.ids);
-        list.id_base = given.ids != nullptr ? 0 : static_cast<int64_t>(given.vectors.first_row);
+        NK_TRY(read_id_base(given, list.id_base));
         NK_TRY(check_ids(list));
         return reads_vectors(accesses_, list.vectors, "vectors")
             .reads(View::of_array(given.ids, given.vectors.rows), "the list's ids")
@@ -113,6 +127,7 @@ nk_status_t nk_search_lists(const nk_matrix_t *queries, const nk_lists_t *lists,
             return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "lists->count, %zu, overflows the extent of the lists",
                            settings.count);
         if (settings.count != 0) NK_TRY(require_pointer(settings.lists, "lists->lists"));
+        if (settings.filter_ids != 0) NK_TRY(require_pointer(settings.filter, "lists->filter"));
         const search::Filter filter{settings.filter, settings.filter_stride};
         NK_TRY(read_filter(filter, settings.filter_ids, left.rows, "lists->filter_stride", filters));
         NK_TRY(read_probes(probes, left.rows, settings.count, numbers));

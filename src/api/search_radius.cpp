@@ -9,32 +9,30 @@ using namespace nk;
 
 namespace {
 
-Status read_radius(const nk_radius_t *given, nk_radius_t &radius) {
-    NK_TRY(read_settings(given, radius, "radius"));
+Status read_radius(const nk_radius_t *given, search::Radius &radius) {
+    NK_TRY(read_settings<nk_radius_t>(given, radius, "radius"));
     if (std::isnan(radius.radius)) return NK_FAIL(NK_ERROR_NOT_FINITE, "radius->radius is NaN");
     if (radius.sink != nullptr && (radius.matches != nullptr || radius.capacity != 0))
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "radius has both a sink and matches, but takes only one of them");
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "radius->sink and matches are both given, but a call takes only one");
     if (!(Checked(radius.capacity) * sizeof(nk_match_t)).fits())
-        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "radius->capacity, %zu matches, overflows size_t", radius.capacity);
-    return radius.capacity != 0 ? require_pointer(radius.matches, "radius->matches") : NK_SUCCESS;
+        return NK_FAIL(NK_ERROR_SIZE_OVERFLOW, "capacity, %zu matches, overflows size_t", radius.capacity);
+    return radius.capacity != 0 ? require_pointer(radius.matches, "matches") : NK_SUCCESS;
 }
 
-} // namespace
-
-nk_status_t nk_search_radius(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
-                             const nk_radius_t *radius, size_t *count, const nk_options_t *options) {
+// `wanted` has all but the settings of `radius`.
+Status search_within(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
+                     const nk_radius_t *radius, search::Radius wanted, size_t *count, const nk_options_t *options) {
     return with_options(options, kernel_flags, [&](const Call &call) {
         constexpr Names names{"queries", "vectors", "radius->type"};
         search::Vectors right;
         Matrix left;
         nk_search_t settings{};
-        nk_radius_t wanted{};
         View filters(nullptr, 0);
         const ProductKernel *kernel = nullptr;
         NK_TRY(read_vectors(vectors, "vectors", right));
-        if (queries == nullptr && right.are_compressed())
+        if (wanted.is_against_itself && right.are_compressed())
             return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "vectors is compressed, so it cannot be searched against itself");
-        NK_TRY(read_matrix(queries != nullptr ? queries : vectors, "queries", left));
+        NK_TRY(read_matrix(queries, "queries", left));
         NK_TRY(read_search_settings(search, left.rows, right.matrix.rows, settings, filters));
         NK_TRY(read_radius(radius, wanted));
         NK_TRY(require_pointer(count, "count"));
@@ -46,7 +44,7 @@ nk_status_t nk_search_radius(const nk_matrix_t *queries, const nk_matrix_t *vect
         NK_TRY(
             find_search_kernel(settings.metric, left, right, vectors->columns, wanted.type, call.flags, names, kernel));
         Accesses accesses;
-        accesses.writes(View::of_array(wanted.matches, wanted.capacity), "radius->matches")
+        accesses.writes(View::of_array(wanted.matches, wanted.capacity), "matches")
             .writes(View::of_array(count, 1), "count")
             .reads(left, "queries")
             .reads(filters, "search->filter");
@@ -60,8 +58,22 @@ nk_status_t nk_search_radius(const nk_matrix_t *queries, const nk_matrix_t *vect
                                                      .vectors = right,
                                                      .filter = {settings.filter, settings.filter_stride},
                                                      .id_base = settings.id_base},
-                                                    wanted, queries == nullptr, call.execution, found);
+                                                    wanted, call.execution, found);
         if (status == NK_SUCCESS || status == NK_ERROR_BUFFER_TOO_SMALL) store(count, found);
         return status;
     });
+}
+
+} // namespace
+
+nk_status_t nk_search_radius(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
+                             const nk_radius_t *radius, nk_match_t *matches, size_t capacity, size_t *count,
+                             const nk_options_t *options) {
+    return search_within(queries, vectors, search, radius, {{}, matches, capacity, false}, count, options);
+}
+
+nk_status_t nk_search_radius_symmetric(const nk_matrix_t *vectors, const nk_search_t *search, const nk_radius_t *radius,
+                                       nk_match_t *matches, size_t capacity, size_t *count,
+                                       const nk_options_t *options) {
+    return search_within(vectors, vectors, search, radius, {{}, matches, capacity, true}, count, options);
 }

@@ -1,6 +1,6 @@
-#include "runtime/system.hpp"
 #include "runtime/pool.hpp"
 #include "runtime/scratch.hpp"
+#include "runtime/system.hpp"
 
 #include <nkernels/threads.h>
 

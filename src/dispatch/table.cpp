@@ -36,8 +36,8 @@ void enter(FamilyKernels &table, const FamilyKernels &offered) {
 }
 
 KernelTable build_table() {
-    const Choice choice =
-        choose_path(system::detect_features(), system::detect_core(), std::getenv("NK_ISA"), built_paths(), system::request_features);
+    const Choice choice = choose_path(system::detect_features(), system::detect_core(), std::getenv("NK_ISA"),
+                                      built_paths(), system::request_features);
     KernelTable table;
     table.path = choice.path;
     table.tuning = choose_tuning(system::level2_bytes());

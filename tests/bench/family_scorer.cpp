@@ -105,7 +105,7 @@ class Cases {
         const std::string name = case_name("pair", "f32", Shape{1, 1, depth_}.name(), 1);
         if (!session_.wants(name)) return;
         constexpr size_t count = 256; // pairs in one timed call, which hide what that call itself costs
-        const nk_scorer_t scorer = make_scorer(NK_METRIC_SQUARED_EUCLIDEAN, type_);
+        const nk_scorer_t scorer = make_scorer(NK_METRIC_SQUARED_EUCLIDEAN, type_, NK_TYPE_F32);
         const auto over_pairs = [&](const auto &loop) {
             return verified(NK_METRIC_SQUARED_EUCLIDEAN, type_, NK_TYPE_F32, {1, count, depth_},
                             [this, loop](const Matrix &query, const int64_t *ids, const Matrix &values) {
@@ -163,9 +163,9 @@ class Cases {
         return *rows_;
     }
 
-    nk_scorer_t make_scorer(nk_metric_t metric, nk_type_t query_type) {
+    nk_scorer_t make_scorer(nk_metric_t metric, nk_type_t query_type, nk_type_t value_type) {
         nk_scorer_t scorer;
-        check(nk_scorer_init(metric, query_type, &rows().view(), &scorer));
+        check(nk_scorer_init(metric, query_type, &rows().view(), value_type, &scorer, nullptr));
         return scorer;
     }
 
@@ -184,11 +184,11 @@ class Cases {
     Contender score_rows(nk_metric_t metric, nk_type_t query_type) {
         nk_type_t value_type = NK_TYPE_F32;
         if (is_integer(type_)) check(nk_result_type(metric, type_, type_, &value_type));
-        return verified(
-            metric, query_type, value_type, {1, neighbors, depth_},
-            [scorer = make_scorer(metric, query_type)](const Matrix &query, const int64_t *ids, const Matrix &values) {
-                check(nk_score_rows(&scorer, query.view().data, ids, neighbors, values.bytes().data()));
-            });
+        return verified(metric, query_type, value_type, {1, neighbors, depth_},
+                        [scorer = make_scorer(metric, query_type, value_type)](const Matrix &query, const int64_t *ids,
+                                                                               const Matrix &values) {
+                            check(nk_score_rows(&scorer, query.view().data, ids, neighbors, values.bytes().data()));
+                        });
     }
 
     /// The function that FAISS's HNSW reaches through its DistanceComputer, called directly. Its library stays loaded.

@@ -308,13 +308,15 @@ TEST_CASE("tiles are filled, multiplied in any type, and masked in the softmax s
 TEST_CASE("a strided cache is read where it lies") {
     // Two sequences of three tokens. Keys of 0 weigh the visible values equally.
     const Floats zeros(6), values = {1, 2, 6, 10, 20, 60};
-    const KvStrides strides{3, 1, 0};
+    const KvStrides strides{3 * sizeof(f32), sizeof(f32), 0};
     StridedCache cache(KvRows(zeros.data(), 1, strides), KvRows(values.data(), 1, strides), 2, 3, 1);
     const Rows queries(zeros.data(), 2, 1);
     CHECK(numbers(attention(queries, cache, Attention(1)).output) == Numbers{3, 30});
     CHECK(numbers(attention(queries, cache.key_lengths({1, 2}), Attention(1)).output) == Numbers{1, 15});
     CHECK(numbers(attention(queries, cache.rows({2, 0, -1, 1}), Attention(1)).output) == Numbers{6, 20});
-    std::vector<u8> shared(cache.shared_size(1, 1));
+    CHECK(numbers(attention(queries, StridedCache(cache).key_lengths({}).rows({}), Attention(1)).output) ==
+          Numbers{0, 0});
+    std::vector<u8> shared(cache.shared_size(Attention(1), 1));
     CHECK_STATUS(NK_ERROR_BUFFER_TOO_SMALL, attention(queries, cache.shared(shared.data(), 64), Attention(1)));
     CHECK_STATUS(NK_ERROR_SHAPE_MISMATCH, cache.rows({0, 1, 2}).descriptor());
 

@@ -57,12 +57,12 @@ TEST_CASE("C++: a search of lists meets the probed rows, by their ids") {
     const std::vector<i64> ids = {50, 51, 52, 53, 54, 55, 56, 57, 58, 59}, probed = {2, 0, 2, 3, -1, 1, 2, -1};
     const View probes(probed, 2, 4);
     const std::vector<InvertedList<i8>> lists = {InvertedList(pack.view().row_range(0, 10), ids),
-                                                 InvertedList(pack.view().row_range(10, 10)),
+                                                 InvertedList(pack.view().row_range(10, 10), 20),
                                                  InvertedList(pack.view().row_range(20, 10)),
                                                  {}};
     const auto id_of = [](i64 query, i64 row, double /*dot*/) {
         if (row / 10 == 1 - query) return i64{-1};
-        return row < 10 ? row + 50 : row;
+        return row < 10 ? row + 50 : row < 20 ? row + 20 : row;
     };
     CHECK(pairs_of(search_lists(metric::dot, queries, lists, probes, 25)) == sorted_pairs(queries, rows, id_of));
 

@@ -62,6 +62,7 @@ func decode() []float32 {
 	var pageBytes C.size_t
 	var ledger *C.nk_kv_ledger_t
 	var sequence C.nk_kv_sequence_t
+	var plan C.nk_kv_plan_t
 	must(func(*C.nk_options_t) C.nk_status_t { return C.nk_kv_page_bytes(&pool, &pageBytes) })
 	pool.data = C.malloc(pool.pages * pageBytes)
 	defer C.free(pool.data)
@@ -82,7 +83,7 @@ func decode() []float32 {
 	for position := C.size_t(0); position < 100; position++ {
 		value[0] = float32(position)
 		must(func(options *C.nk_options_t) C.nk_status_t {
-			return C.nk_kv_ledger_plan(ledger, &pool, &sequence, 1, &offsets[0], &table, options)
+			return C.nk_kv_ledger_plan(ledger, &pool, &sequence, 1, &offsets[0], &table, &plan, options)
 		})
 		must(func(options *C.nk_options_t) C.nk_status_t {
 			return C.nk_kv_append(&pool, &table, matrix(zeros), matrix(value), &offsets[0], options)
@@ -91,7 +92,7 @@ func decode() []float32 {
 			return C.nk_attention_paged(matrix(zeros), &pool, &table, &window, outputRow(result, C.NK_TYPE_F32), nil,
 				options)
 		})
-		must(func(options *C.nk_options_t) C.nk_status_t { return C.nk_kv_ledger_commit(ledger, options) })
+		must(func(options *C.nk_options_t) C.nk_status_t { return C.nk_kv_ledger_commit(ledger, plan, options) })
 		must(func(options *C.nk_options_t) C.nk_status_t {
 			return C.nk_kv_ledger_keep(ledger, sequence, position, C.SIZE_MAX, options)
 		})

@@ -186,15 +186,16 @@ Bytes pack(const Stored &source, nk_type_t type, std::size_t capacity, const nk_
 
 std::size_t compressed_size(std::size_t bits, std::size_t capacity, std::size_t depth) {
     std::size_t bytes = 0;
-    succeed(nk_compressed_size(bits, capacity, depth, &bytes));
+    const nk_compression_t compression{sizeof compression, bits, nullptr};
+    succeed(nk_compressed_pack_size(&compression, capacity, depth, &bytes));
     return bytes;
 }
 
 Bytes compress(const Stored &source, std::size_t bits, const Stored *center, std::size_t capacity) {
     const nk_matrix_t *rows = source.input();
     const Buffer packed(compressed_size(bits, capacity != 0 ? capacity : rows->rows, rows->columns));
-    succeed(nk_compress(rows, bits, center != nullptr ? center->input() : nullptr, capacity, packed.data(),
-                        packed.size(), nullptr));
+    const nk_compression_t compression{sizeof compression, bits, center != nullptr ? center->input() : nullptr};
+    succeed(nk_compressed_pack(rows, &compression, capacity, packed.data(), packed.size(), nullptr));
     return packed.read();
 }
 

@@ -65,7 +65,7 @@ std::size_t pack_size(nk_type_t type, std::size_t capacity, std::size_t depth);
 Bytes pack(const Stored &source, nk_type_t type = NK_TYPE_NONE, std::size_t capacity = 0,
            const nk_options_t *options = nullptr);
 
-// The same for nk_compress.
+// The same for nk_compressed_pack.
 std::size_t compressed_size(std::size_t bits, std::size_t capacity, std::size_t depth);
 Bytes compress(const Stored &source, std::size_t bits, const Stored *center = nullptr, std::size_t capacity = 0);
 

@@ -35,7 +35,7 @@ class ProbedLists {
             const nb::object list = own(PySequence_GetItem(lists.ptr(), number));
             const nk_matrix_t vectors = held_.emplace_back(list, ("lists" + index).c_str(), NK_TYPE_NONE, q).matrix;
             const bool is_empty = vectors.rows == 0 || (held_.back().is_vector && vectors.columns == 0);
-            descriptors[static_cast<size_t>(number)] = {is_empty ? nk_matrix_t{} : vectors, nullptr};
+            descriptors[static_cast<size_t>(number)] = {is_empty ? nk_matrix_t{} : vectors, nullptr, 0};
             if (!example.is_valid() || (example_is_empty_ && !is_empty)) {
                 example = list;
                 example_name = "lists" + index;
@@ -186,16 +186,14 @@ nb::tuple search_radius(nb::handle q, nb::handle vectors, nb::handle radius, nb:
                             .radius = read_real(radius, "radius"),
                             .type = factors.result_as(wanted),
                             .reserved = 0,
-                            .matches = nullptr,
-                            .capacity = 0,
                             .sink = Matches::take,
                             .sink_context = &matches};
     size_t count = 0;
     call.run([&](const nk_options_t *options) {
-        const nk_status_t status =
-            vectors.is_none()
-                ? nk_search_radius(nullptr, &factors.left.matrix, &settings, &reach, &count, options)
-                : nk_search_radius(&factors.left.matrix, &factors.right.matrix, &settings, &reach, &count, options);
+        const nk_status_t status = vectors.is_none() ? nk_search_radius_symmetric(&factors.left.matrix, &settings,
+                                                                                  &reach, nullptr, 0, &count, options)
+                                                     : nk_search_radius(&factors.left.matrix, &factors.right.matrix,
+                                                                        &settings, &reach, nullptr, 0, &count, options);
         return matches.is_over_limit || matches.is_out_of_memory ? NK_SUCCESS : status;
     });
     if (matches.is_out_of_memory) throw std::bad_alloc();

@@ -9,7 +9,7 @@ namespace {
 // Whole words and phrases, replaced in this order.
 constexpr std::pair<std::string_view, std::string_view> translations[] = {
     {"has encoded storage", "is encoded"},
-    {"nk_compress", "nk.compress"},
+    {"nk_compressed_pack", "nk.compress"},
     {"nk_convert it first", "nk.dequantize it first"},
     {"call nk_packed_seal after its last change", "it has no checksums, so only verify=False can open it"},
     {"options->flags", "the keywords"},

@@ -59,14 +59,14 @@ Pack compress(nb::handle x, nb::handle bits_given, nb::handle center, nb::handle
     const Operand source(x, "x", NK_TYPE_F32);
     const std::optional<Operand> middle =
         center.is_none() ? std::nullopt : std::make_optional<Operand>(center, "center", NK_TYPE_F32);
-    const size_t bits = read_count(bits_given, "bits");
+    const nk_compression_t settings{sizeof settings, read_count(bits_given, "bits"),
+                                    middle ? &middle->matrix : nullptr};
     const size_t room = read_capacity(capacity, source, "x");
     size_t bytes = 0;
-    check(nk_compressed_size(bits, room, source.matrix.columns, &bytes));
+    check(nk_compressed_pack_size(&settings, room, source.matrix.columns, &bytes));
     std::shared_ptr<Buffer> buffer = Buffer::allocate(bytes);
     Call(threads).run([&](const nk_options_t *options) {
-        return nk_compress(&source.matrix, bits, middle ? &middle->matrix : nullptr, room, buffer->data, bytes,
-                           options);
+        return nk_compressed_pack(&source.matrix, &settings, room, buffer->data, bytes, options);
     });
     return {std::make_shared<Store>(std::move(buffer))};
 }
@@ -205,7 +205,7 @@ nb::tuple remove(const Pack &self, nb::handle rows) {
     size_t moved = 0;
     check(nk_packed_remove(store.for_editing(), static_cast<const int64_t *>(removed.matrix.data),
                            removed.matrix.columns, static_cast<int64_t *>(from.output()->data),
-                           static_cast<int64_t *>(to.output()->data), &moved));
+                           static_cast<int64_t *>(to.output()->data), &moved, nullptr));
     const nb::slice made(moved);
     return nb::make_tuple(from.finish()[made], to.finish()[made]);
 }

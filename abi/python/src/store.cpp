@@ -61,8 +61,8 @@ size_t pack_bytes(nk_type_t type, size_t capacity, size_t depth) {
 size_t pack_bytes(const nk_packed_info_t &like, size_t capacity) {
     if (like.kind == NK_PACK_MATRIX) return pack_bytes(like.type, capacity, like.depth);
     size_t bytes = like.bytes;
-    if (like.kind == NK_PACK_COMPRESSED)
-        check(nk_compressed_size(nk_type_bits(like.type), capacity, like.depth, &bytes));
+    const nk_compression_t compression{sizeof compression, nk_type_bits(like.type), nullptr};
+    if (like.kind == NK_PACK_COMPRESSED) check(nk_compressed_pack_size(&compression, capacity, like.depth, &bytes));
     return bytes;
 }
 

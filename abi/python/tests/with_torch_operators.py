@@ -101,7 +101,7 @@ def test_layer_norm_with_any_residual(options):
     with torch.no_grad():
         for parameter in original.parameters():
             parameter.normal_()
-        norm, reference = LayerNorm(original), copy.deepcopy(original).double()
+        norm, reference = LayerNorm.like(original), copy.deepcopy(original).double()
         assert_near(norm(x), reference(x.double()), 1e-6)
         for residual in (torch.randn(2, 7, 50), torch.randn(50), torch.randn(2, 7, 50).bfloat16()):
             assert_near(norm(x, residual), reference(x.double() + residual), 1e-6)

@@ -34,7 +34,7 @@ impl<'a, Q: Element, R: Element, V: ScorerValue> Scorer<'a, Q, R, V> {
     pub fn new<M: Measures<Q, R, Output = V>>(_metric: M, vectors: View<'a, R>) -> Result<Self> {
         let (vectors, mut raw) = (vectors.describe(), sys::nk_scorer_t { opaque: Default::default() });
         // SAFETY: the descriptor is that of a matrix which stays borrowed for as long as the scorer lives.
-        check(unsafe { sys::nk_scorer_init(M::CODE, Q::TYPE, &vectors, &mut raw) })?;
+        check(unsafe { sys::nk_scorer_init(M::CODE, Q::TYPE, &vectors, V::TYPE, &mut raw, std::ptr::null()) })?;
         Ok(Self { raw, depth: vectors.columns, types: PhantomData })
     }
 

@@ -34,13 +34,18 @@ unsafe impl<R> Sync for InvertedList<'_, R> {}
 impl<'a, R> InvertedList<'a, R> {
     /// A row's id is its number in the whole pack, or in the view if it is strided.
     pub fn new(vectors: &'a impl Vectors<Element = R>) -> Self {
-        Self(sys::nk_list_t { vectors: vectors.describe(), ids: std::ptr::null() }, PhantomData)
+        Self::with_id_base(vectors, 0)
+    }
+
+    /// A row's id is `id_base` plus the one that [`new`](Self::new) gives it.
+    pub fn with_id_base(vectors: &'a impl Vectors<Element = R>, id_base: i64) -> Self {
+        Self(sys::nk_list_t { vectors: vectors.describe(), ids: std::ptr::null(), id_base }, PhantomData)
     }
 
     /// There must be one id for each row. A search that probes the list refuses negative ones.
     pub fn with_ids(vectors: &'a impl Vectors<Element = R>, ids: &'a [i64]) -> Result<Self> {
         let vectors = vectors.describe();
-        Ok(Self(sys::nk_list_t { vectors, ids: entries("ids", Some(ids), vectors.rows)? }, PhantomData))
+        Ok(Self(sys::nk_list_t { vectors, ids: entries("ids", Some(ids), vectors.rows)?, id_base: 0 }, PhantomData))
     }
 }
 

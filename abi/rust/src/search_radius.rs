@@ -1,7 +1,6 @@
 //! Radius search: every pair of a query and a row whose value is at least as good as a given one.
 
 use crate::error::{Result, Status};
-use crate::view::address;
 use crate::{sys, Element, Measures, Metric, Options, Rows, Scalar, Search, Vectors};
 use std::any::Any;
 use std::ops::ControlFlow;
@@ -106,14 +105,12 @@ impl<M: Metric> Search<'_, M> {
             radius,
             r#type: M::Output::TYPE,
             reserved: 0,
-            matches: ptr::null_mut(),
-            capacity: 0,
             sink: None,
             sink_context: ptr::null_mut(),
         };
-        let (mut sink, mut count) = (None, 0);
+        let (mut sink, mut array, mut capacity, mut count) = (None, ptr::null_mut(), 0, 0);
         match outlet {
-            Outlet::Slice(matches) => (wanted.matches, wanted.capacity) = (matches.as_mut_ptr().cast(), matches.len()),
+            Outlet::Slice(matches) => (array, capacity) = (matches.as_mut_ptr().cast(), matches.len()),
             Outlet::Closure(each) => {
                 wanted.sink = Some(take);
                 wanted.sink_context = (sink.insert(Sink { each, panic: None }) as *mut Sink).cast();
@@ -122,13 +119,20 @@ impl<M: Metric> Search<'_, M> {
         // SAFETY: the descriptors are those of borrowed matrices, the filter covers them, a `RadiusMatch` is laid out
         // as an `nk_match_t`, and the slice or the sink outlives the call.
         let result = options.call(|options| unsafe {
-            sys::nk_search_radius(address(&queries), &vectors, &search, &wanted, &mut count, options)
+            match &queries {
+                Some(queries) => {
+                    sys::nk_search_radius(queries, &vectors, &search, &wanted, array, capacity, &mut count, options)
+                }
+                None => {
+                    sys::nk_search_radius_symmetric(&vectors, &search, &wanted, array, capacity, &mut count, options)
+                }
+            }
         });
         if let Some(panic) = sink.and_then(|sink| sink.panic) {
             resume_unwind(panic);
         }
         result.map(|()| count).map_err(|mut error| {
-            let overflowed = error.status() == Status::BufferTooSmall && count > wanted.capacity;
+            let overflowed = error.status() == Status::BufferTooSmall && count > capacity;
             error.matches_needed = overflowed.then_some(count);
             error
         })

@@ -122,13 +122,12 @@ pub struct nk_kv_strided_t {
     pub shared_bytes: usize,
 }
 
-pub const NK_SHARED_ZEROS: usize = 4160;
-
 extern "C" {
     pub fn nk_attention_shared_size(
         cache: *const nk_kv_strided_t,
-        heads: usize,
+        attention: *const nk_attention_t,
         queries: usize,
+        options: *const nk_options_t,
         bytes: *mut usize,
     ) -> nk_status_t;
     pub fn nk_attention_strided(
@@ -189,12 +188,24 @@ extern "C" {
 
 // compressed.h
 
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct nk_compression_t {
+    pub size: usize,
+    pub bits: usize,
+    pub center: *const nk_matrix_t,
+}
+
 extern "C" {
-    pub fn nk_compressed_size(bits: usize, capacity: usize, depth: usize, bytes: *mut usize) -> nk_status_t;
-    pub fn nk_compress(
+    pub fn nk_compressed_pack_size(
+        compression: *const nk_compression_t,
+        capacity: usize,
+        depth: usize,
+        bytes: *mut usize,
+    ) -> nk_status_t;
+    pub fn nk_compressed_pack(
         source: *const nk_matrix_t,
-        bits: usize,
-        center: *const nk_matrix_t,
+        compression: *const nk_compression_t,
         capacity: usize,
         packed: *mut c_void,
         bytes: usize,
@@ -460,6 +471,8 @@ pub struct nk_kv_ledger_t {
 
 pub type nk_kv_sequence_t = u64;
 
+pub type nk_kv_plan_t = u64;
+
 extern "C" {
     pub fn nk_kv_ledger_create(
         pool: *const nk_kv_pool_t,
@@ -515,9 +528,15 @@ extern "C" {
         count: usize,
         token_offsets: *const u32,
         table: *mut nk_kv_table_t,
+        plan: *mut nk_kv_plan_t,
         options: *const nk_options_t,
     ) -> nk_status_t;
-    pub fn nk_kv_ledger_commit(ledger: *mut nk_kv_ledger_t, options: *const nk_options_t) -> nk_status_t;
+    pub fn nk_kv_ledger_current_plan(ledger: *const nk_kv_ledger_t) -> nk_kv_plan_t;
+    pub fn nk_kv_ledger_commit(
+        ledger: *mut nk_kv_ledger_t,
+        plan: nk_kv_plan_t,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
 }
 
 // layers.h
@@ -1116,6 +1135,7 @@ extern "C" {
         moved_from: *mut i64,
         moved_to: *mut i64,
         moved: *mut usize,
+        options: *const nk_options_t,
     ) -> nk_status_t;
     pub fn nk_packed_truncate(packed: *mut c_void, rows: usize) -> nk_status_t;
     pub fn nk_packed_reserve(packed: *const c_void, capacity: usize, target: *mut c_void, bytes: usize) -> nk_status_t;
@@ -1247,7 +1267,9 @@ extern "C" {
         metric: nk_metric_t,
         query_type: nk_type_t,
         vectors: *const nk_matrix_t,
+        value_type: nk_type_t,
         scorer: *mut nk_scorer_t,
+        options: *const nk_options_t,
     ) -> nk_status_t;
     pub fn nk_score_rows(
         scorer: *const nk_scorer_t,
@@ -1329,6 +1351,7 @@ extern "C" {
 pub struct nk_list_t {
     pub vectors: nk_matrix_t,
     pub ids: *const i64,
+    pub id_base: i64,
 }
 
 #[repr(C)]
@@ -1375,8 +1398,6 @@ pub struct nk_radius_t {
     pub radius: f64,
     pub r#type: nk_type_t,
     pub reserved: i32,
-    pub matches: *mut nk_match_t,
-    pub capacity: usize,
     pub sink: nk_match_sink_t,
     pub sink_context: *mut c_void,
 }
@@ -1387,6 +1408,17 @@ extern "C" {
         vectors: *const nk_matrix_t,
         search: *const nk_search_t,
         radius: *const nk_radius_t,
+        matches: *mut nk_match_t,
+        capacity: usize,
+        count: *mut usize,
+        options: *const nk_options_t,
+    ) -> nk_status_t;
+    pub fn nk_search_radius_symmetric(
+        vectors: *const nk_matrix_t,
+        search: *const nk_search_t,
+        radius: *const nk_radius_t,
+        matches: *mut nk_match_t,
+        capacity: usize,
         count: *mut usize,
         options: *const nk_options_t,
     ) -> nk_status_t;

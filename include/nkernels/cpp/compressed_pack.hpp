@@ -79,12 +79,12 @@ class CompressedPack : public detail::EditablePack<Allocator> {
 
     static detail::Lines<Allocator> compress(const nk_matrix_t &source, const Compression &compression,
                                              std::size_t capacity, const Options &options, const Allocator &allocator) {
-        std::size_t bytes = 0;
-        check(nk_compressed_size(compression.bits, capacity, source.columns, &bytes));
-        detail::Lines<Allocator> lines = detail::lines_for(bytes, allocator);
         const nk_matrix_t center = compression.center ? compression.center->descriptor() : nk_matrix_t{};
-        options.call_whole(nk_compress, &source, compression.bits, compression.center ? &center : nullptr, capacity,
-                           lines.data(), bytes);
+        const nk_compression_t settings{sizeof settings, compression.bits, compression.center ? &center : nullptr};
+        std::size_t bytes = 0;
+        check(nk_compressed_pack_size(&settings, capacity, source.columns, &bytes));
+        detail::Lines<Allocator> lines = detail::lines_for(bytes, allocator);
+        options.call_whole(nk_compressed_pack, &source, &settings, capacity, lines.data(), bytes);
         return lines;
     }
 };

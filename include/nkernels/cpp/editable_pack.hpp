@@ -62,7 +62,7 @@ class EditablePack : public PackBytes<Allocator> {
         std::vector<RowMove> moves;
         moves.reserve(count); // A failure to allocate after the edit would lose the moves.
         std::size_t moved = 0;
-        check(nk_packed_remove(packed(), std::data(rows), count, from.data(), to.data(), &moved));
+        check(nk_packed_remove(packed(), std::data(rows), count, from.data(), to.data(), &moved, nullptr));
         for (std::size_t index = 0; index < moved; ++index)
             moves.push_back({static_cast<std::size_t>(from[index]), static_cast<std::size_t>(to[index])});
         return moves;
@@ -88,7 +88,8 @@ class EditablePack : public PackBytes<Allocator> {
     Lines<Allocator> with_room(std::size_t capacity) const {
         const nk_packed_info_t old = info_of(packed());
         std::size_t bytes = 0;
-        check(old.kind == NK_PACK_COMPRESSED ? nk_compressed_size(code_bits(old.type), capacity, old.depth, &bytes)
+        const nk_compression_t compression{sizeof compression, code_bits(old.type), nullptr};
+        check(old.kind == NK_PACK_COMPRESSED ? nk_compressed_pack_size(&compression, capacity, old.depth, &bytes)
                                              : nk_pack_size(old.type, capacity, old.depth, &bytes));
         Lines<Allocator> target = lines_for(bytes, this->get_allocator());
         check(nk_packed_reserve(packed(), capacity, target.data(), bytes));

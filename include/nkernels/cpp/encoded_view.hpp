@@ -52,8 +52,7 @@ class EncodedView : public detail::RowRange<EncodedView> {
     using value_type = f32;
 
     // A scaled or affine matrix, in the shape of its codes.
-    EncodedView(const Format &format, const EncodedParts &parts)
-        : EncodedView(format, parts, parts.codes_.rows, parts.codes_.columns, nullptr) {}
+    EncodedView(const Format &format, const EncodedParts &parts) : EncodedView(format, parts, nullptr) {}
 
     // The GGUF tensor that fills the bytes exactly, such as those of a mapped file.
     EncodedView(Gguf type, const void *data, std::size_t bytes, std::size_t rows, std::size_t columns)
@@ -90,6 +89,9 @@ class EncodedView : public detail::RowRange<EncodedView> {
 
   protected:
     // `kept` lives as long as the view and its copies.
+    EncodedView(const Format &format, const EncodedParts &parts, std::shared_ptr<const void> kept)
+        : EncodedView(format, parts, parts.codes_.rows, parts.codes_.columns, std::move(kept)) {}
+
     EncodedView(const Format &format, const EncodedParts &parts, std::size_t rows, std::size_t columns,
                 std::shared_ptr<const void> kept) {
         const auto shared = std::make_shared<Shared>(Shared{format.descriptor(), parts, std::move(kept), {}});

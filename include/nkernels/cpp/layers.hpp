@@ -161,21 +161,22 @@ class Norm {
 
     // Each of these two is one row, as long as a section or as a row of x.
     template <class Row>
-    Norm &weight(const Row &row) {
-        weight_ = detail::input_of<is_element>(row);
+    Norm &weight(Row &&row) {
+        weight_ = detail::borrowed<is_element>(std::forward<Row>(row));
         return *this;
     }
 
     template <class Row>
-    Norm &bias(const Row &row) {
-        bias_ = detail::input_of<is_element>(row);
+    Norm &bias(Row &&row) {
+        bias_ = detail::borrowed<is_element>(std::forward<Row>(row));
         return *this;
     }
 
     // It is added to x first. The sum is also written to `sum` unless that is nullptr; it may be x or the residual.
     template <class Residual, class Sum = std::nullptr_t>
-    Norm &residual(const Residual &addend, Sum &&sum = nullptr) {
-        residual_ = detail::input_of<is_element>(addend);
+    Norm &residual(Residual &&addend, Sum &&sum = nullptr) {
+        detail::require_lasting<Sum>();
+        residual_ = detail::borrowed<is_element>(std::forward<Residual>(addend));
         sum_ = detail::optional_output<is_activation>(sum);
         return *this;
     }

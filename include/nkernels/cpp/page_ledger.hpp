@@ -36,6 +36,7 @@ struct PageTable {
 struct PagePlan {
     PageTable table;
     std::vector<std::uint32_t> token_offsets{0};
+    nk_kv_plan_t name = 0;
     std::uint64_t version = 0; // of the ledger, for which alone it holds
 };
 
@@ -100,7 +101,7 @@ class PageLedger {
         }
         nk_kv_table_t table = result.table.descriptor();
         check_allocating(nk_kv_ledger_plan(ledger_.get(), &first_pool, ids.data(), ids.size(),
-                                           result.token_offsets.data(), &table, nullptr));
+                                           result.token_offsets.data(), &table, &result.name, nullptr));
         result.version = ++version_;
         result.table.width = table.pages_per_sequence;
         result.table.lengths.assign(table.lengths, table.lengths + ids.size());
@@ -108,13 +109,13 @@ class PageLedger {
         return result;
     }
 
-    // The library would refuse a lapsed plan only at the commit, after tokens had been stored through its table.
+    // A step still reads through its table after the commit, when the library no longer calls its plan current.
     void require_current(const PagePlan &planned) const {
         if (planned.version != version_)
             throw Error(NK_ERROR_INVALID_OPTION, "the cache has changed since the step began");
     }
 
-    void commit() { check(nk_kv_ledger_commit(ledger_.get(), nullptr)); }
+    void commit(const PagePlan &planned) { check(nk_kv_ledger_commit(ledger_.get(), planned.name, nullptr)); }
 
   private:
     struct Destroy {

@@ -66,7 +66,7 @@ class PagedCache {
                               new_values = detail::input_of<is_token>(values);
             options.call_whole(nk_kv_append, &pool, &table, &new_keys, &new_values, plan_.token_offsets.data());
             stored_[index] = true;
-            if (--missing_ == 0) cache_->ledger_.commit();
+            if (--missing_ == 0) cache_->ledger_.commit(plan_);
         }
 
         // A layer that has been appended. By default it has a query for each new token.

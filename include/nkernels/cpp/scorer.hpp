@@ -17,7 +17,7 @@ class Scorer {
 
     Scorer(Metric<Id> /*metric*/, View<const Row> vectors) {
         const nk_matrix_t rows = vectors.descriptor();
-        check(nk_scorer_init(Id, type_id<Query>, &rows, &scorer_));
+        check(nk_scorer_init(Id, type_id<Query>, &rows, type_id<Value>, &scorer_, nullptr));
     }
 
     // values[i] is the metric between the query and row ids[i]; -1 gives the worst value.

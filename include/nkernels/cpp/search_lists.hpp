@@ -17,15 +17,15 @@ class InvertedList {
     // A list without rows.
     InvertedList() = default;
 
-    // A row's id is its number in the whole pack, or in the view if it is strided.
+    // A row's id is `id_base` plus its number in the whole pack, or in the view if it is strided.
     template <class Vectors, class = decltype(std::declval<const Vectors &>().descriptor())>
-    explicit InvertedList(Vectors &&vectors) : list_{vectors.descriptor(), nullptr} {
+    explicit InvertedList(Vectors &&vectors, i64 id_base = 0) : list_{vectors.descriptor(), nullptr, id_base} {
         detail::require_lasting<Vectors>();
         static_assert(std::is_same_v<ElementOf<Vectors>, T>, "the vectors do not have the list's element type");
     }
 
     // `ids` is a contiguous container of i64, with one for each row and none negative.
-    template <class Vectors, class Ids>
+    template <class Vectors, class Ids, class = decltype(std::size(std::declval<Ids &>()))>
     InvertedList(Vectors &&vectors, Ids &&ids) : InvertedList(std::forward<Vectors>(vectors)) {
         static_assert(std::is_lvalue_reference_v<Ids>, "a list borrows its ids, so they cannot be a temporary");
         detail::require_length("ids", std::size(ids), list_.vectors.rows);

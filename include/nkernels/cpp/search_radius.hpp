@@ -33,13 +33,11 @@ class RadiusSearch {
                  double radius, const Scope &scope)
         : queries_(queries), vectors_(vectors),
           search_(search_descriptor(id, scope, queries.value_or(vectors).rows, vectors.rows)),
-          radius_{sizeof radius_, radius, type, 0, nullptr, 0, nullptr, nullptr} {}
+          radius_{sizeof radius_, radius, type, 0, nullptr, nullptr} {}
 
     std::size_t into(RadiusMatch *matches, std::size_t capacity, const Options &options) {
-        radius_.matches = matches;
-        radius_.capacity = capacity;
         options.call([&](const nk_options_t *given) {
-            const nk_status_t status = run(given);
+            const nk_status_t status = run(matches, capacity, given);
             if (status == NK_ERROR_BUFFER_TOO_SMALL && count_ > capacity) throw TooManyMatches(count_, nk_last_error());
             return status;
         });
@@ -52,7 +50,7 @@ class RadiusSearch {
         radius_.sink = Sink<Callback>::take;
         radius_.sink_context = &sink;
         options.call([&](const nk_options_t *given) {
-            const nk_status_t status = run(given);
+            const nk_status_t status = run(nullptr, 0, given);
             if (sink.thrown) std::rethrow_exception(sink.thrown);
             return status;
         });
@@ -85,8 +83,10 @@ class RadiusSearch {
         }
     };
 
-    nk_status_t run(const nk_options_t *options) {
-        return nk_search_radius(address(queries_), &vectors_, &search_, &radius_, &count_, options);
+    nk_status_t run(RadiusMatch *matches, std::size_t capacity, const nk_options_t *options) {
+        if (!queries_)
+            return nk_search_radius_symmetric(&vectors_, &search_, &radius_, matches, capacity, &count_, options);
+        return nk_search_radius(&*queries_, &vectors_, &search_, &radius_, matches, capacity, &count_, options);
     }
 
     std::optional<nk_matrix_t> queries_;

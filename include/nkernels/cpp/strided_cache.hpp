@@ -1,6 +1,7 @@
 // Keys and values that attention reads where the caller keeps them. attention_strided.h has the definitions.
 //
-//     const KvStrides by_head{heads * tokens * depth, depth, tokens * depth};
+//     const std::ptrdiff_t row = depth * sizeof *k;
+//     const KvStrides by_head{heads * tokens * row, row, tokens * row};
 //     const StridedCache cache(KvRows(k, depth, by_head), KvRows(v, depth, by_head), batch, tokens, heads);
 #pragma once
 
@@ -11,11 +12,12 @@
 
 namespace nkernels {
 
-// In elements, which for GGUF blocks are bytes.
+// In bytes, as the strides of a View are.
 struct KvStrides {
     std::ptrdiff_t segment;
     std::ptrdiff_t token;
     std::ptrdiff_t head;
+    std::ptrdiff_t channel = 0; // for adjacent elements
 };
 
 // Borrowed keys or values.
@@ -24,8 +26,7 @@ class KvRows {
     template <class T>
     KvRows(const T *data, std::size_t depth, const KvStrides &strides) noexcept {
         static_assert(is_token(type_id<T>), "keys and values have elements of 8 bits or more");
-        constexpr std::ptrdiff_t size = sizeof(T);
-        rows_ = {data, type_id<T>, 0, depth, strides.segment * size, strides.token * size, strides.head * size, 0};
+        rows_ = {data, type_id<T>, 0, depth, strides.segment, strides.token, strides.head, strides.channel};
     }
 
     // Rows of Q8_0 or Q4_0 blocks.
@@ -41,7 +42,7 @@ class KvRows {
     nk_kv_rows_t rows_{};
 };
 
-// It borrows the keys and values, and owns its lists, of which an empty one means none.
+// It borrows the keys and values, and owns its lists. Empty offsets or lengths count as not given.
 class StridedCache {
   public:
     StridedCache(const KvRows &keys, const KvRows &values, std::size_t segments, std::size_t tokens,
@@ -78,10 +79,13 @@ class StridedCache {
     }
 
     // The memory through which parts share out keys, for up to `queries` tokens in each segment.
-    std::size_t shared_size(std::size_t heads, std::size_t queries) const {
+    std::size_t shared_size(const Attention &settings, std::size_t queries, const Options &options = {}) const {
         const nk_kv_strided_t described = descriptor();
         std::size_t bytes = 0;
-        check(nk_attention_shared_size(&described, heads, queries, &bytes));
+        const nk_attention_t attention = settings.descriptor(cache_.segments);
+        options.call([&](const nk_options_t *given) {
+            return nk_attention_shared_size(&described, &attention, queries, given, &bytes);
+        });
         return bytes;
     }
     StridedCache &shared(void *zeroed, std::size_t bytes) noexcept {
@@ -95,8 +99,11 @@ class StridedCache {
         nk_kv_strided_t result = cache_;
         result.key_offsets = detail::optional_list("key_offsets", key_offsets_, cache_.segments + 1);
         result.key_lengths = detail::optional_list("key_lengths", key_lengths_, cache_.segments);
-        result.listed = rows_.size() / std::max<std::size_t>(cache_.segments, 1);
-        result.rows = detail::optional_list("rows", rows_, result.listed * cache_.segments);
+        if (!rows_) return result;
+        static constexpr i32 no_rows = 0; // An empty list names no token, whereas a null one would mean all of them.
+        result.listed = rows_->size() / std::max<std::size_t>(cache_.segments, 1);
+        result.rows =
+            rows_->empty() ? &no_rows : detail::optional_list("rows", *rows_, result.listed * cache_.segments);
         return result;
     }
     CacheDescriptor cache_descriptor() const {
@@ -106,7 +113,7 @@ class StridedCache {
   private:
     nk_kv_strided_t cache_;
     std::vector<u32> key_offsets_, key_lengths_;
-    std::vector<i32> rows_;
+    std::optional<std::vector<i32>> rows_;
 };
 
 } // namespace nkernels

@@ -8,7 +8,6 @@ namespace {
 // Any further parts get nothing to do, so that the counters always lie in the same bytes.
 constexpr size_t most_parts = NK_MAX_THREADS;
 constexpr size_t counter_bytes = most_parts * sizeof(uint32_t);
-static_assert(counter_bytes + line_bytes == NK_SHARED_ZEROS); // the extra line lets the memory have any alignment
 
 // All the rows of a segment's first KV head.
 RowBlock block_of(const AttentionProblem &problem, size_t segment) {
@@ -99,7 +98,7 @@ Checked shared_bytes(const Cache &cache, size_t rows) {
     for (size_t segment = 0; segment < cache.segments; ++segment)
         spans += larger(1, divide_up(cache.length(segment), span_keys));
     return Checked(spans) * cache.kv_heads * AttentionPlan::partial_bytes(cache.block, smaller(rows, shared_rows)) +
-           NK_SHARED_ZEROS;
+           counter_bytes + line_bytes; // the extra line lets the memory have any alignment
 }
 
 Status attend_part_of_keys(const AttentionPlan &plan, size_t rows, const Execution &execution) {

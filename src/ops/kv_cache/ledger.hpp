@@ -63,8 +63,9 @@ class Ledger {
     // Makes the plan's copies of shared pages, in the pools of all layers, which follow each other from `data` on.
     void copy_shared_pages(Byte *data, size_t page_bytes) const;
 
+    [[nodiscard]] uint64_t current_plan() const { return is_planned_ ? plans_made_ : 0; }
     void drop_plan() { is_planned_ = false; }
-    Status commit();
+    Status commit(uint64_t name);
 
   private:
     struct Page {
@@ -115,7 +116,7 @@ class Ledger {
 
     // A new plan is drafted beside the current one. Both keep their memory, so a steady loop seldom allocates.
     Plan plans_[2];
-    size_t current_ = 0;
+    uint64_t plans_made_ = 0; // which names the latest plan, and by its parity says which of the two that is
     bool is_planned_ = false;
 };
 

@@ -87,7 +87,7 @@ void Ledger::choose_pages(Plan &plan, bool may_be_dropped) {
 }
 
 Status Ledger::plan(const Growth &growth, nk_kv_table_t &table) {
-    Plan &draft = plans_[1 - current_];
+    Plan &draft = plans_[(plans_made_ + 1) % 2];
     NK_TRY(read_rows(growth, draft));
     if (const size_t needed = count_needed_pages(draft, growth.may_be_dropped); needed > free_.size())
         return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL,
@@ -95,7 +95,7 @@ Status Ledger::plan(const Growth &growth, nk_kv_table_t &table) {
                        pages(), free_.size());
     NK_TRY(reserve(draft));
     choose_pages(draft, growth.may_be_dropped);
-    current_ = 1 - current_;
+    ++plans_made_;
     is_planned_ = true;
     table = {.size = sizeof table,
              .sequences = draft.rows.size(),
@@ -109,7 +109,7 @@ Status Ledger::plan(const Growth &growth, nk_kv_table_t &table) {
 // is the page that it replaces, or no_page if it lengthens the sequence.
 template <class Visit>
 void Ledger::for_each_taken_page(const Visit &visit) const {
-    const Plan &plan = plans_[current_];
+    const Plan &plan = plans_[plans_made_ % 2];
     for (size_t index = 0; index < plan.rows.size(); ++index) {
         const Row &row = plan.rows[index];
         for (size_t column = row.columns.begin; column < row.columns.end; ++column) {
@@ -132,9 +132,11 @@ void Ledger::copy_shared_pages(Byte *data, size_t page_bytes) const {
     });
 }
 
-Status Ledger::commit() {
-    if (!std::exchange(is_planned_, false))
-        return NK_FAIL(NK_ERROR_INVALID_OPTION, "the ledger has no plan to commit, or has changed since it was made");
+Status Ledger::commit(uint64_t name) {
+    if (name == 0 || name != current_plan())
+        return NK_FAIL(NK_ERROR_INVALID_OPTION, "plan %" PRIu64 " has lapsed, has been committed or was never made",
+                       name);
+    drop_plan();
     // All the taken pages leave the free list before any replaced one can join it.
     size_t untaken = free_.size();
     for_each_taken_page([&](const Sequence &, size_t, int32_t, int32_t) { --untaken; });
@@ -145,7 +147,7 @@ Status Ledger::commit() {
         page(taken).holders = 1;
         release(shared);
     });
-    const Plan &plan = plans_[current_];
+    const Plan &plan = plans_[plans_made_ % 2];
     for (const Row &row : plan.rows)
         for (size_t layer = plan.layers.begin; layer < plan.layers.end; ++layer)
             row.sequence->lengths[layer] = static_cast<uint32_t>(row.positions.end);

@@ -35,7 +35,7 @@ uint64_t limit_for(const Ranking &ranking, nk_metric_t metric, nk_type_t type, d
 // Where all the workers' matches go: to the caller's sink, or into its array.
 class Outlet {
   public:
-    Outlet(const nk_radius_t &radius, FloatMode caller_mode) : radius_(radius), caller_mode_(caller_mode) {}
+    Outlet(const Radius &radius, FloatMode caller_mode) : radius_(radius), caller_mode_(caller_mode) {}
 
     // Returns whether the search should go on.
     bool take(const nk_match_t *matches, size_t count) {
@@ -55,7 +55,7 @@ class Outlet {
     [[nodiscard]] bool is_closed() const { return is_closed_; }
 
   private:
-    const nk_radius_t &radius_;
+    const Radius &radius_;
     FloatMode caller_mode_;
     Lock lock_;
     size_t count_ = 0;
@@ -140,8 +140,7 @@ Status sort_matches(nk_match_t *matches, size_t count, const Execution &executio
 
 } // namespace
 
-Status search_radius(const Request &request, const nk_radius_t &radius, bool is_against_itself,
-                     const Execution &execution, size_t &count) {
+Status search_radius(const Request &request, const Radius &radius, const Execution &execution, size_t &count) {
     const Range queries = execution.share({0, request.queries.rows}, 1);
     if (queries.empty() || request.vectors.matrix.rows == 0) {
         count = 0;
@@ -172,7 +171,7 @@ Status search_radius(const Request &request, const nk_radius_t &radius, bool is_
     const Execution rest = execution.stage(pairs.preparation(), 1);
     const double scanning = radius.sink != nullptr ? 1 : 0.9;
     const Status status = run_workers(rest.stage(0, scanning), work, [&](Worker &worker) {
-        Collector collector(request, ranking, {&limit, 0, 0}, is_against_itself, outlet,
+        Collector collector(request, ranking, {&limit, 0, 0}, radius.is_against_itself, outlet,
                             worker.scratch() + collector_scratch, worker);
         scan.scan(worker, queries, pauses, collector);
         collector.hand_over();
@@ -182,8 +181,7 @@ Status search_radius(const Request &request, const nk_radius_t &radius, bool is_
     count = outlet.count();
     if (radius.sink != nullptr) return NK_SUCCESS;
     if (count > radius.capacity)
-        return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "radius->capacity is %zu, but there are %zu matches", radius.capacity,
-                       count);
+        return NK_FAIL(NK_ERROR_BUFFER_TOO_SMALL, "capacity is %zu, but there are %zu matches", radius.capacity, count);
     return (request.metric == NK_METRIC_DOT ? sort_matches<true> : sort_matches<false>)(radius.matches, count,
                                                                                         rest.stage(scanning, 1));
 }

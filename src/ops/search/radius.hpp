@@ -7,8 +7,13 @@
 
 namespace nk::search {
 
-// `radius` has been checked, and names its type. A request whose queries are its vectors `is_against_itself`.
-Status search_radius(const Request &request, const nk_radius_t &radius, bool is_against_itself,
-                     const Execution &execution, size_t &count);
+// The caller's settings, which have been checked and name their type, and the caller's array.
+struct Radius : nk_radius_t {
+    nk_match_t *matches;
+    size_t capacity;
+    bool is_against_itself; // whether the request's queries are its vectors
+};
+
+Status search_radius(const Request &request, const Radius &radius, const Execution &execution, size_t &count);
 
 } // namespace nk::search

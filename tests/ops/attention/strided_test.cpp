@@ -73,6 +73,15 @@ Matrix chosen_rows(const Matrix &matrix, const std::vector<std::int32_t> &rows) 
     return result;
 }
 
+std::size_t shared_size(const nk_kv_strided_t &cache, std::size_t heads, std::size_t queries) {
+    nk_attention_t settings{};
+    settings.size = sizeof settings;
+    settings.heads = heads;
+    std::size_t bytes = 0;
+    succeed(nk_attention_shared_size(&cache, &settings, queries, nullptr, &bytes));
+    return bytes;
+}
+
 } // namespace
 
 TEST_CASE("A strided cache gives the bits of its pack at every depth", "[attention][quick]") {
@@ -215,9 +224,12 @@ TEST_CASE("Parts share out the keys of few queries, with the same bits", "[atten
     const StoredAttention stored(problem);
     const Attended expected = stored.attend();
     nk_kv_strided_t cache = cache_of(stored);
-    succeed(nk_attention_shared_size(&cache, problem.heads, 7, &cache.shared_bytes));
+    cache.shared_bytes = shared_size(cache, problem.heads, 7);
+    nk_kv_strided_t full = cache;
+    full.key_lengths = nullptr;
+    CHECK(shared_size(full, problem.heads, 7) == cache.shared_bytes);
     const Buffer shared(cache.shared_bytes, 3);
-    std::memset(shared.data(), 0, NK_SHARED_ZEROS);
+    std::memset(shared.data(), 0, shared.size());
     cache.shared = shared.data();
     for (const Threading &threading : threadings()) {
         INFO(threading.name);
@@ -239,7 +251,7 @@ TEST_CASE("Each part reads its own keys, even for one query of one head", "[atte
     const StoredAttention stored(random_attention(random, {NK_TYPE_F32}, {1, 1, 16}, {{1, 2048}}));
     const Attended expected = stored.attend();
     nk_kv_strided_t cache = cache_of(stored);
-    succeed(nk_attention_shared_size(&cache, 1, 1, &cache.shared_bytes));
+    cache.shared_bytes = shared_size(cache, 1, 1);
     const Buffer shared(Bytes(cache.shared_bytes, 0));
     cache.shared = shared.data();
     const Threading each_on_its_own_keys{"", [&](const Call &call, nk_flags_t) {
@@ -263,7 +275,7 @@ TEST_CASE("A bad strided cache is refused by name, and nothing is written", "[at
     const StoredAttended results = stored.make_results();
     const Attended before = results.read();
     const std::array<std::int32_t, 8> rows = {0, 1, 2, 3, 4, 5, 6, 8};
-    const Buffer shared(NK_SHARED_ZEROS);
+    const Buffer shared(64);
     const auto refuse = [&](nk_status_t status, const char *word, const std::function<void(nk_kv_strided_t &)> &spoil) {
         nk_kv_strided_t cache = cache_of(stored);
         spoil(cache);
@@ -296,6 +308,6 @@ TEST_CASE("A bad strided cache is refused by name, and nothing is written", "[at
     refuse(overlap, "values", [&](auto &cache) { cache.values.data = results.output.data(); });
     refuse(too_small, "shared_bytes",
            [&](auto &cache) { cache.shared = shared.data(), cache.shared_bytes = shared.size(); });
-    expect_error(nk_attention_shared_size(nullptr, 1, 1, nullptr), null, "cache");
+    expect_error(nk_attention_shared_size(nullptr, nullptr, 1, nullptr, nullptr), null, "cache");
     expect_alike(results.read(), before);
 }

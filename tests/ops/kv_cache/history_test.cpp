@@ -186,7 +186,7 @@ class History {
             succeed(nk_kv_append(&pool, &table, &rows, &rows, batch.offsets.data(), nullptr));
         }
         if (random_.below(3) == 0) return;
-        succeed(nk_kv_ledger_commit(cache_.ledger(), nullptr));
+        succeed(cache_.commit());
         model_ = after;
         ++commits;
         for (std::size_t row = 0; row < batch.ids.size(); ++row) {

@@ -46,15 +46,20 @@ TEST_CASE("A plan is committed once, outlasts a refused plan, and lapses when pa
     nk_kv_ledger_t *const ledger = cache.ledger();
     const nk_kv_sequence_t grown = cache.add(), other = cache.add();
     const auto check_no_plan = [&] {
-        expect_error(nk_kv_ledger_commit(ledger, nullptr), NK_ERROR_INVALID_OPTION, "plan");
+        CHECK(nk_kv_ledger_current_plan(ledger) == 0);
+        expect_error(cache.commit(), NK_ERROR_INVALID_OPTION, "plan");
     };
     nk_kv_table_t table{}, refused{};
     check_no_plan();
+    succeed(cache.plan({other}, {0, 1}, table));
+    const nk_kv_plan_t lapsed = cache.latest_plan;
     succeed(cache.plan({grown}, {0, 17}, table));
+    expect_error(nk_kv_ledger_commit(ledger, lapsed, nullptr), NK_ERROR_INVALID_OPTION, "lapsed");
+    CHECK(nk_kv_ledger_current_plan(ledger) == cache.latest_plan);
     cache.add();
     expect_error(cache.plan({other, grown}, {0, 64, 65}, refused), NK_ERROR_BUFFER_TOO_SMALL, "pages");
     CHECK((table.lengths[0] == 17 && refused.lengths == nullptr && cache.free_pages() == 4));
-    succeed(nk_kv_ledger_commit(ledger, nullptr));
+    succeed(cache.commit());
     check_no_plan();
 
     const std::function<void()> edits[] = {
@@ -128,14 +133,19 @@ TEST_CASE("A ledger refuses bad input, names the cause and changes nothing", "[k
     nk_kv_table_t table{};
     const Offsets one{0, 1};
     const auto plan = [&](const nk_kv_pool_t &given, const nk_kv_sequence_t *batch, const std::uint32_t *offsets) {
-        return nk_kv_ledger_plan(ledger, &given, batch, 1, offsets, &table, nullptr);
+        return nk_kv_ledger_plan(ledger, &given, batch, 1, offsets, &table, &cache.latest_plan, nullptr);
     };
     refuses(plan(pool, ids.data(), one.data()), NK_ERROR_INVALID_OPTION, "table");
     refuses(plan(pool, nullptr, one.data()), NK_ERROR_NULL_POINTER, "sequences");
     refuses(plan(pool, ids.data(), nullptr), NK_ERROR_NULL_POINTER, "token_offsets");
     refuses(plan(changed(&nk_kv_pool_t::pages, 3U), ids.data(), one.data()), NK_ERROR_SHAPE_MISMATCH, "pool");
+    refuses(plan(changed(&nk_kv_pool_t::type, NK_TYPE_F16), ids.data(), one.data()), NK_ERROR_TYPE_MISMATCH, "pool");
+    for (const auto extent : {&nk_kv_pool_t::kv_heads, &nk_kv_pool_t::key_depth, &nk_kv_pool_t::value_depth})
+        refuses(plan(changed(extent, 2U), ids.data(), one.data()), NK_ERROR_SHAPE_MISMATCH, "pool");
     refuses(plan(changed(&nk_kv_pool_t::data, nullptr), ids.data(), one.data()), NK_ERROR_NULL_POINTER, "data");
     refuses(cache.plan(ids, {0, 2, 1}, table), NK_ERROR_OUT_OF_RANGE, "token_offsets");
+    refuses(nk_kv_ledger_plan(ledger, &pool, ids.data(), 1, one.data(), &table, nullptr, nullptr),
+            NK_ERROR_NULL_POINTER, "plan");
     refuses(cache.plan({ids[0], ids[0]}, {0, 1, 2}, table), NK_ERROR_OVERLAP, "twice");
     refuses(cache.plan({ids[0]}, {0, UINT32_MAX}, table), NK_ERROR_SIZE_OVERFLOW, "tokens");
     refuses(cache.plan({ids[0]}, {0, UINT32_MAX - 20}, table), NK_ERROR_BUFFER_TOO_SMALL, "pages");

@@ -54,8 +54,11 @@ class ManagedCache {
     nk_status_t plan(const Ids &ids, const Offsets &offsets, nk_kv_table_t &table) {
         const nk_kv_pool_t first = pool();
         table.size = sizeof table;
-        return nk_kv_ledger_plan(ledger_, &first, ids.data(), ids.size(), offsets.data(), &table, nullptr);
+        return nk_kv_ledger_plan(ledger_, &first, ids.data(), ids.size(), offsets.data(), &table, &latest_plan,
+                                 nullptr);
     }
+
+    nk_status_t commit() { return nk_kv_ledger_commit(ledger_, latest_plan, nullptr); }
 
     struct Row {
         std::uint32_t length = 0;
@@ -83,6 +86,8 @@ class ManagedCache {
         }
         return numbers;
     }
+
+    nk_kv_plan_t latest_plan = 0;
 
   private:
     [[nodiscard]] std::size_t pool_bytes() const {

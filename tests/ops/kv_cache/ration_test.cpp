@@ -54,7 +54,7 @@ TEST_CASE("A ledger commits and lets go of pages without allocating", "[kv_cache
     nk_kv_table_t table{};
     const nk_kv_sequence_t id = cache.add();
     succeed(cache.plan({id}, {0, 128}, table));
-    CHECK(with_ration(0, [&] { return nk_kv_ledger_commit(cache.ledger(), nullptr); }).requests == 0);
+    CHECK(with_ration(0, [&] { return cache.commit(); }).requests == 0);
     CHECK(with_ration(0, [&] { return nk_kv_ledger_keep(cache.ledger(), id, 40, 90, nullptr); }).requests == 0);
     CHECK(cache.free_pages() == 4);
     CHECK(with_ration(0, [&] { return nk_kv_ledger_remove(cache.ledger(), id, nullptr); }).requests == 0);

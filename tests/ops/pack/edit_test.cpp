@@ -91,7 +91,7 @@ class EditedPack {
         std::vector<std::int64_t> from(rows.size());
         std::vector<std::int64_t> to(rows.size());
         std::size_t moved = 0;
-        succeed(nk_packed_remove(packed_.data(), rows.data(), rows.size(), from.data(), to.data(), &moved));
+        succeed(nk_packed_remove(packed_.data(), rows.data(), rows.size(), from.data(), to.data(), &moved, nullptr));
         std::vector<std::int64_t> origins(model_.rows);
         std::iota(origins.begin(), origins.end(), 0);
         std::vector<std::int64_t> kept = origins;
@@ -276,13 +276,16 @@ TEST_CASE("Removing rows refuses each bad argument, and changes nothing", "[edit
     std::size_t moved = 0;
     for (const std::int64_t bad : {5, -1}) {
         const std::int64_t rows[] = {0, bad};
-        expect_error(nk_packed_remove(packed.data(), rows, 2, from, to, &moved), NK_ERROR_OUT_OF_RANGE, "rows");
+        expect_error(nk_packed_remove(packed.data(), rows, 2, from, to, &moved, nullptr), NK_ERROR_OUT_OF_RANGE,
+                     "rows");
     }
     const std::int64_t rows[] = {0, 1};
-    expect_error(nk_packed_remove(packed.data(), nullptr, 2, from, to, &moved), NK_ERROR_NULL_POINTER, "rows");
-    expect_error(nk_packed_remove(packed.data(), rows, 2, from, nullptr, &moved), NK_ERROR_NULL_POINTER, "moved_to");
-    expect_error(nk_packed_remove(packed.data(), rows, 2, from, to, nullptr), NK_ERROR_NULL_POINTER, "moved");
-    expect_error(nk_packed_remove(packed.data(), rows, 2, from, from, &moved), NK_ERROR_OVERLAP, "moved_from");
-    expect_error(nk_packed_remove(packed.data(), rows, SIZE_MAX, from, to, &moved), NK_ERROR_SIZE_OVERFLOW, "count");
+    expect_error(nk_packed_remove(packed.data(), nullptr, 2, from, to, &moved, nullptr), NK_ERROR_NULL_POINTER, "rows");
+    expect_error(nk_packed_remove(packed.data(), rows, 2, from, nullptr, &moved, nullptr), NK_ERROR_NULL_POINTER,
+                 "moved_to");
+    expect_error(nk_packed_remove(packed.data(), rows, 2, from, to, nullptr, nullptr), NK_ERROR_NULL_POINTER, "moved");
+    expect_error(nk_packed_remove(packed.data(), rows, 2, from, from, &moved, nullptr), NK_ERROR_OVERLAP, "moved_from");
+    expect_error(nk_packed_remove(packed.data(), rows, SIZE_MAX, from, to, &moved, nullptr), NK_ERROR_SIZE_OVERFLOW,
+                 "count");
     expect_same(packed.read(), before);
 }

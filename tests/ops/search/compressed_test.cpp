@@ -164,7 +164,7 @@ TEST_CASE("An estimate has the same bits in any batch, range, list or radius sea
             reach.radius = best.values.value(0, 6);
             const nk_matrix_t whole = view_of(pack.data());
             std::size_t count = 0;
-            CHECK(nk_search_radius(stored.input(), &whole, &settings, &reach, &count, nullptr) ==
+            CHECK(nk_search_radius(stored.input(), &whole, &settings, &reach, nullptr, 0, &count, nullptr) ==
                   NK_ERROR_BUFFER_TOO_SMALL);
             std::size_t within = 0;
             for (const double value : all.values())
@@ -199,20 +199,24 @@ TEST_CASE("Compressing, and the calls on compressed vectors, refuse each bad arg
     Random random(393);
     const Stored rows(random.matrix(f32, 20, 9));
     std::size_t bytes = 0;
-    expect_error(nk_compressed_size(2, 20, 9, &bytes), NK_ERROR_INVALID_OPTION, "bits");
-    expect_error(nk_compressed_size(4, 20, 65537, &bytes), NK_ERROR_DEPTH_OVERFLOW, "depth");
-    expect_error(nk_compressed_size(4, SIZE_MAX / 2, 9, &bytes), NK_ERROR_SIZE_OVERFLOW, "capacity");
-    succeed(nk_compressed_size(4, 20, 9, &bytes));
+    const nk_compression_t two{sizeof two, 2, nullptr}, four{sizeof four, 4, nullptr};
+    expect_error(nk_compressed_pack_size(nullptr, 20, 9, &bytes), NK_ERROR_NULL_POINTER, "compression");
+    expect_error(nk_compressed_pack_size(&two, 20, 9, &bytes), NK_ERROR_INVALID_OPTION, "bits");
+    expect_error(nk_compressed_pack_size(&four, 20, 65537, &bytes), NK_ERROR_DEPTH_OVERFLOW, "depth");
+    expect_error(nk_compressed_pack_size(&four, SIZE_MAX / 2, 9, &bytes), NK_ERROR_SIZE_OVERFLOW, "capacity");
+    succeed(nk_compressed_pack_size(&four, 20, 9, &bytes));
     const Buffer blank(bytes);
     const auto with_center = [&](const Matrix &center) {
-        return nk_compress(rows.input(), 4, Stored(center).input(), 0, blank.data(), bytes, nullptr);
+        const Stored row(center);
+        const nk_compression_t centered{sizeof centered, 4, row.input()};
+        return nk_compressed_pack(rows.input(), &centered, 0, blank.data(), bytes, nullptr);
     };
     expect_error(with_center(Matrix(f32, 1, 8)), NK_ERROR_SHAPE_MISMATCH, "center");
     expect_error(with_center(Matrix(f32, 1, 9, {1, NAN})), NK_ERROR_NOT_FINITE, "center");
-    expect_error(nk_compress(rows.input(), 4, nullptr, 19, blank.data(), bytes, nullptr), NK_ERROR_BUFFER_TOO_SMALL,
+    expect_error(nk_compressed_pack(rows.input(), &four, 19, blank.data(), bytes, nullptr), NK_ERROR_BUFFER_TOO_SMALL,
                  "capacity");
-    expect_error(nk_compress(rows.input(), 4, nullptr, 0, blank.data(), bytes - 1, nullptr), NK_ERROR_BUFFER_TOO_SMALL,
-                 "packed");
+    expect_error(nk_compressed_pack(rows.input(), &four, 0, blank.data(), bytes - 1, nullptr),
+                 NK_ERROR_BUFFER_TOO_SMALL, "packed");
     CHECK(is_poison(blank.read()));
 
     const Buffer pack(compress(rows, 4));

@@ -9,14 +9,15 @@ InvertedFile::InvertedFile(nk_metric_t metric) {
     settings.metric = metric;
 }
 
-void InvertedFile::add(const nk_matrix_t &vectors, const Matrix &values, const std::vector<std::int64_t> &ids) {
+void InvertedFile::add(const nk_matrix_t &vectors, const Matrix &values, const std::vector<std::int64_t> &ids,
+                       std::int64_t id_base) {
     const auto *const bytes = reinterpret_cast<const std::uint8_t *>(ids.data());
     const Buffer &stored = id_buffers_.emplace_back(Bytes(bytes, bytes + 8 * ids.size()));
-    lists.push_back({vectors, ids.empty() ? nullptr : reinterpret_cast<const std::int64_t *>(stored.data())});
+    lists.push_back({vectors, ids.empty() ? nullptr : reinterpret_cast<const std::int64_t *>(stored.data()), id_base});
     Ranking &pairs = entries_.emplace_back(Ranking{values, Matrix(NK_TYPE_I64, values.rows, values.columns)});
     for (std::size_t query = 0; query < values.rows; ++query)
         for (std::size_t row = 0; row < values.columns; ++row)
-            pairs.ids.code(query, row) = ids.empty() ? vectors.first_row + row : ids[row];
+            pairs.ids.code(query, row) = ids.empty() ? id_base + vectors.first_row + row : ids[row];
 }
 
 void InvertedFile::set_filter(const Matrix &keep) {

@@ -11,8 +11,10 @@ class InvertedFile {
   public:
     explicit InvertedFile(nk_metric_t metric);
 
-    // `values` is the metric between every query and the list's rows. Without ids, those count from first_row.
-    void add(const nk_matrix_t &vectors, const Matrix &values, const std::vector<std::int64_t> &ids = {});
+    // `values` is the metric between every query and the list's rows. Without ids, those count from id_base +
+    // first_row.
+    void add(const nk_matrix_t &vectors, const Matrix &values, const std::vector<std::int64_t> &ids = {},
+             std::int64_t id_base = 0);
 
     // `keep` is u1, with a column for each id, and a row for each query or one for all.
     void set_filter(const Matrix &keep);

@@ -104,6 +104,22 @@ TEST_CASE("More probes than one batch holds give the same results", "[search][li
     CHECK(popular.error(Matrix(NK_TYPE_I64, 900, 1), 5) == "");
 }
 
+TEST_CASE("Lists without ids count from their own bases, up to the largest id", "[search][lists]") {
+    Random random(375);
+    const Search whole(random_product(random, wide_f32(), {3, 40, 5}), NK_METRIC_DOT);
+    const Matrix values = whole.distances();
+    nk_matrix_t tail = *whole.vectors.input();
+    tail.first_row = 25;
+    tail.rows = 15;
+    InvertedFile file(NK_METRIC_DOT);
+    file.add(*whole.vectors.input(), values, {}, 1000);
+    file.add(tail, values.block(0, 3, 25, 15), {}, INT64_MAX - 39);
+    const Matrix probes(NK_TYPE_I64, 3, 2, {1, 0});
+    const StoredRanking output(values.type, 3, 60);
+    succeed(file.call(whole.queries, Stored(probes), output));
+    CHECK(difference(output.read(), file.expected(probes, 60)) == "");
+}
+
 TEST_CASE("Lists that are not probed are not read", "[search][lists][once]") {
     constexpr std::size_t count = std::size_t{1} << 24;
     constexpr std::size_t probed = count / 2;
@@ -144,13 +160,18 @@ TEST_CASE("The search of lists refuses each bad argument, and writes nothing", "
     const Stored doubles(Matrix(NK_TYPE_F64, 2, 5), {Order::pack});
     const Stored fitting(Matrix(NK_TYPE_F32, 2, 5), {Order::pack});
     const std::int64_t negative[] = {1, -1};
-    refuses_list({*deeper.input(), nullptr}, NK_ERROR_SHAPE_MISMATCH);
-    refuses_list({*doubles.input(), nullptr}, NK_ERROR_TYPE_MISMATCH);
-    refuses_list({*fitting.input(), negative}, NK_ERROR_OUT_OF_RANGE);
+    refuses_list({*deeper.input(), nullptr, 0}, NK_ERROR_SHAPE_MISMATCH);
+    refuses_list({*doubles.input(), nullptr, 0}, NK_ERROR_TYPE_MISMATCH);
+    refuses_list({*fitting.input(), negative, 0}, NK_ERROR_OUT_OF_RANGE);
+    refuses_list({*fitting.input(), nullptr, -1}, NK_ERROR_OUT_OF_RANGE);
+    refuses_list({*fitting.input(), nullptr, INT64_MAX}, NK_ERROR_OUT_OF_RANGE);
+    refuses_list({*fitting.input(), negative, 1}, NK_ERROR_INVALID_OPTION);
     nk_matrix_t aliased = *output.values.input();
     aliased = {aliased.data, NK_TYPE_F32, NK_STORAGE_STRIDED, 1, 5, 0, 0, 0};
-    refuses_list({aliased, nullptr}, NK_ERROR_OVERLAP);
+    refuses_list({aliased, nullptr, 0}, NK_ERROR_OVERLAP);
 
+    index.file.settings.filter_ids = 100;
+    refuses(good, NK_ERROR_NULL_POINTER, "filter");
     index.file.set_filter(Matrix(NK_TYPE_U1, 2, 100));
     refuses(good, NK_ERROR_OUT_OF_RANGE, "ids");
     index.file.settings.filter_stride = 3;

@@ -15,11 +15,17 @@ namespace {
 using Match = std::tuple<std::int64_t, std::int64_t, double>;
 using Matches = std::vector<Match>;
 
+// The settings of a call, and the array that it fills.
+struct Reach : nk_radius_t {
+    nk_match_t *matches;
+    std::size_t capacity;
+};
+
 class RadiusSearch : public Search {
   public:
     RadiusSearch(const Product &product, nk_metric_t metric, const Layouts &layouts = {})
         : Search(product, metric, layouts) {
-        reach.size = sizeof reach;
+        reach.size = sizeof(nk_radius_t);
         reach.type = with_metric(kernel, metric).result;
     }
 
@@ -46,16 +52,19 @@ class RadiusSearch : public Search {
         return matches;
     }
 
-    [[nodiscard]] nk_status_t call(const nk_radius_t &given, std::size_t &count,
+    [[nodiscard]] nk_status_t call(const Reach &given, std::size_t &count,
                                    const nk_options_t *options = nullptr) const {
-        return nk_search_radius(is_against_itself ? nullptr : queries.input(), vectors.input(), &settings, &given,
+        if (is_against_itself)
+            return nk_search_radius_symmetric(vectors.input(), &settings, &given, given.matches, given.capacity, &count,
+                                              options);
+        return nk_search_radius(queries.input(), vectors.input(), &settings, &given, given.matches, given.capacity,
                                 &count, options);
     }
 
     // Searches into an array of just the room that the matches need, at an odd address.
     [[nodiscard]] Matches into_array(std::size_t capacity, const nk_executor_t *executor = nullptr) const {
         const Buffer array(capacity * sizeof(nk_match_t), 1);
-        nk_radius_t given = reach;
+        Reach given = reach;
         given.matches = reinterpret_cast<nk_match_t *>(array.data());
         given.capacity = capacity;
         const nk_options_t options = make_options(kernel.flags, executor);
@@ -74,7 +83,7 @@ class RadiusSearch : public Search {
         CHECK((into_array(wanted.size(), executor) == wanted));
     }
 
-    nk_radius_t reach{};
+    Reach reach{};
     bool is_against_itself = false;
 };
 
@@ -85,7 +94,7 @@ struct Sink {
     std::atomic<int> inside = 0;
     bool was_shared = false;
 
-    nk_radius_t attached_to(nk_radius_t reach) {
+    Reach attached_to(Reach reach) {
         reach.sink_context = this;
         reach.sink = [](void *context, const nk_match_t *matches, std::size_t count) -> std::int32_t {
             Sink &self = *static_cast<Sink *>(context);
@@ -153,7 +162,7 @@ TEST_CASE("Too many matches are counted, and a sink takes any number or stops th
     Matches wanted = search.expected_matches();
     for (const std::size_t capacity : {std::size_t{0}, wanted.size() - 1}) {
         const Buffer array(capacity * sizeof(nk_match_t));
-        nk_radius_t given = search.reach;
+        Reach given = search.reach;
         given.matches = reinterpret_cast<nk_match_t *>(array.data());
         given.capacity = capacity;
         std::size_t count = 0;
@@ -191,24 +200,27 @@ TEST_CASE("Radius search takes empty shapes, and refuses each bad argument", "[s
 
     const RadiusSearch search(random_product(random, wide_f32(), {3, 20, 5}), NK_METRIC_EUCLIDEAN);
     const auto refuses = [&](const auto &spoil, nk_status_t status, const std::string &argument) {
-        nk_radius_t given = search.reach;
+        Reach given = search.reach;
         spoil(given);
         std::size_t count = 77;
         expect_error(search.call(given, count), status, argument);
         CHECK(count == 77);
     };
+    std::size_t none = 0;
+    expect_error(
+        nk_search_radius(nullptr, search.vectors.input(), &search.settings, &search.reach, nullptr, 0, &none, nullptr),
+        NK_ERROR_NULL_POINTER, "queries");
     Sink sink;
     nk_match_t match{};
-    refuses([](nk_radius_t &given) { given.radius = NAN; }, NK_ERROR_NOT_FINITE, "radius");
-    refuses([](nk_radius_t &given) { given.type = NK_TYPE_I32; }, NK_ERROR_UNSUPPORTED_TYPE, "type");
-    refuses([](nk_radius_t &given) { given.type = -5; }, NK_ERROR_UNSUPPORTED_TYPE, "type");
-    refuses([](nk_radius_t &given) { given.capacity = 1; }, NK_ERROR_NULL_POINTER, "matches");
-    refuses([](nk_radius_t &given) { given.capacity = SIZE_MAX / 8; }, NK_ERROR_SIZE_OVERFLOW, "capacity");
-    refuses([](nk_radius_t &given) { given.reserved = 1; }, NK_ERROR_INVALID_OPTION, "reserved");
-    refuses([&](nk_radius_t &given) { (given = sink.attached_to(given)).matches = &match; }, NK_ERROR_INVALID_OPTION,
-            "sink");
+    refuses([](Reach &given) { given.radius = NAN; }, NK_ERROR_NOT_FINITE, "radius");
+    refuses([](Reach &given) { given.type = NK_TYPE_I32; }, NK_ERROR_UNSUPPORTED_TYPE, "type");
+    refuses([](Reach &given) { given.type = -5; }, NK_ERROR_UNSUPPORTED_TYPE, "type");
+    refuses([](Reach &given) { given.capacity = 1; }, NK_ERROR_NULL_POINTER, "matches");
+    refuses([](Reach &given) { given.capacity = SIZE_MAX / 8; }, NK_ERROR_SIZE_OVERFLOW, "capacity");
+    refuses([](Reach &given) { given.reserved = 1; }, NK_ERROR_INVALID_OPTION, "reserved");
+    refuses([&](Reach &given) { (given = sink.attached_to(given)).matches = &match; }, NK_ERROR_INVALID_OPTION, "sink");
     refuses(
-        [&](nk_radius_t &given) {
+        [&](Reach &given) {
             given.matches = static_cast<nk_match_t *>(search.queries.data());
             given.capacity = 1;
         },

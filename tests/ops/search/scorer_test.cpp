@@ -46,7 +46,8 @@ class Scorer {
   public:
     explicit Scorer(const Product &product, const Layout &layout = {})
         : product_(product), vectors_(product.b, layout) {
-        succeed(nk_scorer_init(product.kernel.metric, product.a.type, vectors_.input(), &scorer_));
+        succeed(nk_scorer_init(product.kernel.metric, product.a.type, vectors_.input(), product.kernel.result, &scorer_,
+                               nullptr));
     }
 
     [[nodiscard]] Matrix rows(std::size_t query, const Ids &ids, std::size_t offset = at_end) const {
@@ -203,7 +204,7 @@ TEST_CASE("A scorer ignores the spare bits of a row", "[search][scorer]") {
     const Buffer ones(Bytes(10, 0xFF));
     const nk_matrix_t vectors{ones.data(), NK_TYPE_U1, NK_STORAGE_STRIDED, 5, 11, 2, 0, 0};
     nk_scorer_t scorer;
-    succeed(nk_scorer_init(NK_METRIC_DOT, NK_TYPE_U1, &vectors, &scorer));
+    succeed(nk_scorer_init(NK_METRIC_DOT, NK_TYPE_U1, &vectors, NK_TYPE_U32, &scorer, nullptr));
     const Ids ids = {4, 3, 2, 1, 4};
     std::vector<std::uint32_t> counts(ids.size());
     succeed(nk_score_rows(&scorer, ones.data() + 8, ids.data(), ids.size(), counts.data()));
@@ -241,7 +242,7 @@ TEST_CASE("A scorer takes empty lists, no rows, and values between its rows", "[
     const std::int64_t blank = -1;
     const std::int64_t first = 0;
     float value = 0;
-    succeed(nk_scorer_init(NK_METRIC_EUCLIDEAN, NK_TYPE_F32, &none, &scorer));
+    succeed(nk_scorer_init(NK_METRIC_EUCLIDEAN, NK_TYPE_F32, &none, NK_TYPE_F32, &scorer, nullptr));
     succeed(nk_score_rows(&scorer, query.data(), nullptr, 0, nullptr));
     succeed(nk_score_rows(&scorer, query.data(), &first, 0, &value));
     succeed(nk_score_rows(&scorer, query.data(), &blank, 1, &value));
@@ -251,7 +252,7 @@ TEST_CASE("A scorer takes empty lists, no rows, and values between its rows", "[
     CHECK(value == 5);
 
     const nk_matrix_t spaced{memory.data(), NK_TYPE_F32, NK_STORAGE_STRIDED, 2, 2, 3 * sizeof(float), 0, 0};
-    succeed(nk_scorer_init(NK_METRIC_EUCLIDEAN, NK_TYPE_F32, &spaced, &scorer));
+    succeed(nk_scorer_init(NK_METRIC_EUCLIDEAN, NK_TYPE_F32, &spaced, NK_TYPE_F32, &scorer, nullptr));
     const nk_scorer_t copy = scorer;
     scorer = {};
     succeed(nk_score_rows(&copy, query.data(), &first, 1, &memory[2]));
@@ -263,10 +264,12 @@ TEST_CASE("A scorer names a bad argument and writes nothing", "[search][scorer][
     const Stored vectors(floats, {Order::rows_reversed});
     nk_scorer_t scorer{};
     const auto init = [&](const Stored &rows, nk_type_t query = NK_TYPE_F32, nk_metric_t metric = NK_METRIC_DOT) {
-        return nk_scorer_init(metric, query, rows.input(), &scorer);
+        return nk_scorer_init(metric, query, rows.input(), NK_TYPE_F32, &scorer, nullptr);
     };
-    expect_error(nk_scorer_init(NK_METRIC_DOT, NK_TYPE_F32, nullptr, &scorer), NK_ERROR_NULL_POINTER, "vectors");
-    expect_error(nk_scorer_init(NK_METRIC_DOT, NK_TYPE_F32, vectors.input(), nullptr), NK_ERROR_NULL_POINTER, "scorer");
+    expect_error(nk_scorer_init(NK_METRIC_DOT, NK_TYPE_F32, nullptr, NK_TYPE_F32, &scorer, nullptr),
+                 NK_ERROR_NULL_POINTER, "vectors");
+    expect_error(nk_scorer_init(NK_METRIC_DOT, NK_TYPE_F32, vectors.input(), NK_TYPE_F32, nullptr, nullptr),
+                 NK_ERROR_NULL_POINTER, "scorer");
     expect_error(init(vectors, NK_TYPE_F32, 99), NK_ERROR_INVALID_OPTION, "metric");
     expect_error(init(vectors, NK_TYPE_F32, NK_METRIC_HAMMING), NK_ERROR_UNSUPPORTED_TYPE, "vectors");
     for (const nk_type_t type : {nk_type_t{NK_TYPE_NONE}, nk_type_t{NK_TYPE_BF16}, 99, -1})
@@ -274,7 +277,9 @@ TEST_CASE("A scorer names a bad argument and writes nothing", "[search][scorer][
     expect_error(init(Stored({NK_TYPE_F64, 2, 2}), NK_TYPE_F64), NK_ERROR_UNSUPPORTED_TYPE, "vectors");
     expect_error(init(Stored(floats, {Order::pack})), NK_ERROR_INVALID_OPTION, "vectors");
     expect_error(init(Stored(floats, {Order::transposed})), NK_ERROR_NOT_CONTIGUOUS, "vectors");
-    expect_error(init(Stored({NK_TYPE_I8, 1, 66'052}), NK_TYPE_I8), NK_ERROR_DEPTH_OVERFLOW, "vectors");
+    expect_error(init(Stored({NK_TYPE_I8, 1, 66'052}), NK_TYPE_I8, NK_METRIC_EUCLIDEAN), NK_ERROR_DEPTH_OVERFLOW,
+                 "vectors");
+    expect_error(init(Stored({NK_TYPE_I8, 1, 8}), NK_TYPE_I8), NK_ERROR_UNSUPPORTED_TYPE, "value_type");
 
     const Stored query(floats.row_range(0, 1));
     const Stored values(unwritten(NK_TYPE_F32, 1, 11));

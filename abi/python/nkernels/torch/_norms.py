@@ -27,11 +27,17 @@ class RMSNorm(nn.Module):
 
 
 class LayerNorm(nn.LayerNorm):
-    """nn.LayerNorm along the last axis, which can add a residual to its input in the same pass."""
+    """nn.LayerNorm along the last axis, which can add a residual to its input in the same pass.
 
-    def __init__(self, original: nn.LayerNorm) -> None:
-        super().__init__(list(original.normalized_shape), original.eps, original.elementwise_affine, device="meta")
-        self.weight, self.bias = original.weight, original.bias
+    Its constructor is that of nn.LayerNorm.
+    """
+
+    @classmethod
+    def like(cls, original: nn.LayerNorm) -> "LayerNorm":
+        """A norm that shares the parameters of the original."""
+        norm = cls(list(original.normalized_shape), original.eps, original.elementwise_affine, device="meta")
+        norm.weight, norm.bias = original.weight, original.bias
+        return norm
 
     def forward(self, input: Tensor, residual: Tensor | None = None) -> Tensor:
         if residual is not None and (residual.shape != input.shape or residual.dtype != input.dtype):

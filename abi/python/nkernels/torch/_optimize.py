@@ -59,7 +59,7 @@ def _obstacle(layer: nn.Module, weights: str) -> str | None:
 def _as_norm(module: nn.Module) -> nn.Module | None:
     if type(module) is nn.LayerNorm:
         is_plain = all(type(each) is nn.Parameter and each.is_cpu for each in module.parameters())
-        return LayerNorm(module) if is_plain and len(module.normalized_shape) == 1 else None
+        return LayerNorm.like(module) if is_plain and len(module.normalized_shape) == 1 else None
     return as_rms_norm(module) or as_residual_output(module)
 
 

@@ -39,12 +39,18 @@ pub(super) fn code_bits(header: &sys::nk_packed_info_t) -> usize {
     }
 }
 
+/// The result points to `center`.
+fn compression(bits: usize, center: &Option<sys::nk_matrix_t>) -> sys::nk_compression_t {
+    sys::nk_compression_t { size: std::mem::size_of::<sys::nk_compression_t>(), bits, center: address(center) }
+}
+
 impl<S: Storage> Packed<f32, S, CompressedKind> {
     /// The bytes of a pack with room for `capacity` rows of `depth` elements.
     pub fn pack_size(bits: usize, capacity: usize, depth: usize) -> Result<usize> {
         let mut bytes = 0;
         // SAFETY: `bytes` is writable.
-        check(unsafe { sys::nk_compressed_size(bits, capacity, depth, &mut bytes) }).map(|()| bytes)
+        check(unsafe { sys::nk_compressed_pack_size(&compression(bits, &None), capacity, depth, &mut bytes) })
+            .map(|()| bytes)
     }
 
     /// The bits that are kept of each element.
@@ -70,7 +76,7 @@ impl<S: StorageMut> Packed<f32, S, CompressedKind> {
         let center = center.map(|center| View::new(center, 1, center.len())).transpose()?.map(|row| row.describe());
         // SAFETY: the source and the center are borrowed, and the target has `size` bytes.
         Self::written(storage, options, |target, size, options| unsafe {
-            sys::nk_compress(&source.describe(), bits, address(&center), capacity, target, size, options)
+            sys::nk_compressed_pack(&source.describe(), &compression(bits, &center), capacity, target, size, options)
         })
     }
 }

@@ -96,6 +96,7 @@ impl<T: Element, S: StorageMut, K: EditableKind> Packed<T, S, K> {
                 from.as_mut_ptr(),
                 to.as_mut_ptr(),
                 &mut moved,
+                std::ptr::null(),
             )
         })?;
         Ok((0..moved).map(|index| RowMove { from: from[index] as usize, to: to[index] as usize }).collect())

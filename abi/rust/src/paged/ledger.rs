@@ -34,6 +34,7 @@ impl Table {
 pub(super) struct Plan {
     pub(super) table: Table,
     pub(super) token_offsets: Vec<u32>,
+    name: sys::nk_kv_plan_t,
 }
 
 #[derive(Debug)]
@@ -103,17 +104,20 @@ impl Ledger {
             token_offsets.push(add_tokens(token_offsets[index], tokens)?);
         }
         let (count, offsets, mut planned) = (ids.len(), token_offsets.as_ptr(), Table::default().describe());
+        let mut name = 0;
         // SAFETY: the caller's promise, and the offsets cover the sequences.
-        check(unsafe { sys::nk_kv_ledger_plan(self.raw, pool, ids.as_ptr(), count, offsets, &mut planned, null()) })?;
+        check(unsafe {
+            sys::nk_kv_ledger_plan(self.raw, pool, ids.as_ptr(), count, offsets, &mut planned, &mut name, null())
+        })?;
         let width = planned.pages_per_sequence;
         // SAFETY: the ledger's arrays have these lengths, and last until it plans again.
         let (lengths, page_ids) = unsafe { (copied(planned.lengths, count), copied(planned.page_ids, count * width)) };
-        Ok(Plan { table: Table { lengths, page_ids, width }, token_offsets })
+        Ok(Plan { table: Table { lengths, page_ids, width }, token_offsets, name })
     }
 
-    pub(super) fn commit(&mut self) -> Result<()> {
+    pub(super) fn commit(&mut self, plan: &Plan) -> Result<()> {
         // SAFETY: the ledger is borrowed exclusively.
-        check(unsafe { sys::nk_kv_ledger_commit(self.raw, null()) })
+        check(unsafe { sys::nk_kv_ledger_commit(self.raw, plan.name, null()) })
     }
 }
 

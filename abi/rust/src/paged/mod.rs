@@ -218,7 +218,7 @@ impl<T: Attention, A: Allocator> Step<'_, T, A> {
             .call(|options| unsafe { sys::nk_kv_append(&pool, &table, &keys, &values, offsets, options) })?;
         self.stored[layer] = true;
         if !self.stored.contains(&false) {
-            self.cache.ledger.commit()?;
+            self.cache.ledger.commit(&self.plan)?;
         }
         Ok(())
     }

@@ -45,8 +45,9 @@ fn a_search_of_lists_meets_the_probed_rows_by_their_ids() -> Result<()> {
     let ranges = [0..10, 10..20, 20..30, 30..30].map(|range| packed.row_range(range).unwrap());
     let mut lists: Vec<_> = ranges.iter().map(InvertedList::new).collect();
     lists[0] = InvertedList::with_ids(&ranges[0], &ids)?;
+    lists[1] = InvertedList::with_id_base(&ranges[1], 20);
     let run = |search: Search<Dot>| search.run_lists(&queries, &lists, &probes, 25, Options::new());
-    let id_of = |query, row, _| (row / 10 != 1 - query).then_some(if row < 10 { row + 50 } else { row });
+    let id_of = |query, row, _| (row / 10 != 1 - query).then_some(row + [50, 20, 0][row as usize / 10]);
     assert_eq!(pairs_of(run(search)?), sorted_pairs(&queries, &rows, id_of));
     let kept = sorted_pairs(&queries, &rows, |query, row, dot| id_of(query, row, dot).filter(|id| id % 2 == query));
     assert_eq!(pairs_of(run(search.filter(alternating_filter().view()))?), kept);

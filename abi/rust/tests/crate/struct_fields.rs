@@ -4,6 +4,7 @@
     measure!(nk_attention_t: size heads query_offsets segments band reserved keys_before keys_after scale soft_cap sinks slopes mask);
     measure!(nk_kv_rows_t: data r#type blocks depth segment_stride token_stride head_stride channel_stride);
     measure!(nk_kv_strided_t: size keys values segments tokens kv_heads key_offsets rows listed key_lengths shared shared_bytes);
+    measure!(nk_compression_t: size bits center);
     measure!(nk_gguf_info_t: size name block_elements block_bytes left_block);
     measure!(nk_format_t: size encoding code scaling exponent_bits mantissa_bits bias_offset block global_scale reserved);
     measure!(nk_encoded_t: size rows format codes scales zeros global_scales codebook);
@@ -31,10 +32,10 @@
     measure!(nk_rope_t: size heads pairing reserved first);
     measure!(nk_scorer_t: opaque);
     measure!(nk_search_t: size metric reserved id_base filter filter_stride);
-    measure!(nk_list_t: vectors ids);
+    measure!(nk_list_t: vectors ids id_base);
     measure!(nk_lists_t: size metric reserved lists count filter filter_ids filter_stride);
     measure!(nk_match_t: query id value);
-    measure!(nk_radius_t: size radius r#type reserved matches capacity sink sink_context);
+    measure!(nk_radius_t: size radius r#type reserved sink sink_context);
     measure!(nk_tensor_t: data r#type rank shape strides);
     measure!(nk_output_tensor_t: data r#type rank shape strides);
     measure!(nk_executor_t: parallel_for host threads);
