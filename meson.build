@@ -13,9 +13,12 @@ subdir('src')
 
 nkernels_headers_dep = declare_dependency(include_directories: public_includes)
 nkernels_dep = declare_dependency(link_with: nkernels.get_shared_lib(), dependencies: nkernels_headers_dep)
-meson.override_dependency('nkernels', nkernels_dep)
+nkernels_static_dep = declare_dependency(link_with: nkernels.get_static_lib(), dependencies: nkernels_headers_dep)
+# The first of these also answers a parent project that does not say which kind it wants.
+meson.override_dependency('nkernels', nkernels_dep, static: false)
+meson.override_dependency('nkernels', nkernels_static_dep, static: true)
 
-install_subdir('include/nkernels', install_dir: get_option('includedir'))
+install_subdir('include/nkernels', install_dir: get_option('includedir'), install_tag: 'devel')
 configure_file(
   input: 'pkgconfig/nkernels.pc.in',
   output: 'nkernels.pc',
@@ -27,6 +30,7 @@ configure_file(
   },
   install_dir: get_option('libdir') / 'pkgconfig',
 )
+subdir('cmake')
 
 if get_option('tests') or get_option('benchmarks')
   # oneDNN installs no pkg-config file.

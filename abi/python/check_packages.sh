@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
-# Installs the package in each way that a user can, each into a new environment outside the checkout, and uses it.
+# Installs the package as a user can, into a new environment outside the checkout, and uses it.
 #
-# usage: check_packages.sh [wheel] [sdist] [git]
+# usage: check_packages.sh sdist | git
+#        check_packages.sh wheel FILE PYTHON_PREFIX COMPILER_PREFIX
 #
-# All three take the committed state. They build only the portable path, which is enough to test the packaging.
+# The first two take the committed state, and build only the portable path, which is enough to test the packaging.
+# The last takes a wheel and the two environments with which `tools/dev wheel` made it.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
@@ -12,30 +14,18 @@ trap 'rm -rf "$work"' EXIT
 cd "$work"
 unset PYTHONPATH
 export PIP_DISABLE_PIP_VERSION_CHECK=1
-portable=--config-settings=setup-args=-Disa=portable
 
 fail() {
     printf 'check_packages.sh: %s\n' "$*" >&2
     exit 1
 }
 
-# build ARGUMENT...: runs the standard build frontend on a clone, with dist/ for its output.
-build() {
-    if [[ ! -d tools ]]; then
-        python3 -m venv tools
-        tools/bin/pip install --quiet build auditwheel patchelf
-        git clone --quiet "$root" clone
-    fi
-    tools/bin/python -m build --outdir dist "$@" clone >build.log 2>&1 || fail "the build failed: $(<build.log)"
-}
-
-# install_and_use NAME PIP_ARGUMENT...
-install_and_use() {
-    python3 -m venv "$1"
-    "$1/bin/pip" install --quiet --no-cache-dir "${@:2}"
-    "$1/bin/python" -m nkernels | grep '^path:'
-    "$1/bin/python" - <<'PYTHON'
+# use PYTHON_COMMAND...
+use() {
+    "$@" -m nkernels | grep '^path:'
+    "$@" - <<'PYTHON'
 import importlib.metadata
+import os
 import numpy as np
 import nkernels as nk
 
@@ -49,30 +39,70 @@ nk.pack(rows, "bf16").save("rows.nk")
 loaded = nk.load("rows.nk")
 assert (nk.dots(rows, loaded, threads=2) == rows @ rows.T).all()
 assert nk.search([22, 23, 24], loaded, k=2, metric="euclidean")[1].tolist() == [7, 8]
-print("works with NumPy", np.__version__)
+try:
+    nk.dots(rows[:, :2], loaded)
+except ValueError:
+    print("works with NumPy", np.__version__, "on", os.confstr("CS_GNU_LIBC_VERSION"))
+else:
+    raise AssertionError("a C++ exception must reach Python")
 PYTHON
 }
 
-check_wheel() {
-    build --wheel --config-setting=setup-args=-Disa=portable
-    PATH=$work/tools/bin:$PATH auditwheel repair --wheel-dir repaired dist/*.whl >repair.log 2>&1 ||
-        fail "auditwheel failed: $(<repair.log)"
-    # The oldest NumPy that is supported, where this Python has one.
-    install_and_use wheel repaired/*.whl 'numpy==1.24.*; python_version < "3.12"'
-    ldd wheel/lib/*/site-packages/nkernels/_core*.so | grep 'libisal.*nkernels\.libs' ||
-        fail "the repaired wheel must use its own copy of ISA-L"
+build_and_use() {
+    python3 -m venv user
+    user/bin/pip install --quiet --no-cache-dir --config-settings=setup-args=-Disa=portable "$1"
+    use user/bin/python
 }
 
 check_sdist() {
-    build --sdist
-    install_and_use sdist "$portable" dist/*.tar.gz
+    python3 -m venv tools
+    tools/bin/pip install --quiet build
+    git clone --quiet "$root" clone
+    tools/bin/python -m build --sdist --outdir dist clone >build.log 2>&1 || fail "the build failed: $(<build.log)"
+    build_and_use dist/*.tar.gz
 }
 
-check_git() { install_and_use git "$portable" "git+file://$root"; }
+check_git() { build_and_use "git+file://$root"; }
 
-(($#)) || set -- wheel sdist git
-for route; do
-    declare -F "check_$route" >/dev/null || fail "no route is named '$route'. There are: wheel sdist git"
-    printf '==> %s\n' "$route"
-    "check_$route"
-done
+# expect TEXT COMMAND...: the command must print the text.
+expect() {
+    local printed
+    printed=$("${@:2}")
+    [[ $printed == *"$1"* ]] || fail "'${*:2}' must print '$1', but printed: $printed"
+}
+
+check_wheel() {
+    local wheel=$1 python=$2 compiler=$3 machine tag site paths
+    machine=$(uname -m)
+    tag=manylinux_2_17_$machine
+    [[ $wheel == *"$tag"* ]] || fail "the name of $wheel must hold $tag"
+    expect "\"$tag\"" "$python/bin/auditwheel" show "$wheel"
+
+    # PATH holds no compiler. NumPy is the oldest that is supported, where this Python has it.
+    "$python/bin/python" -m venv user
+    PATH=$work/user/bin pip install --quiet --no-cache-dir "$wheel" 'numpy==1.24.*; python_version < "3.12"'
+    use env "PATH=$work/user/bin" python
+    paths='portable avx2 avxvnni avx512 avx512vnni avx512bf16 amx'
+    [[ $machine == x86_64 ]] || paths='portable neon neondot neonbf16'
+    expect "$paths" user/bin/python -m nkernels
+
+    site=$(user/bin/python -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
+    expect nkernels.libs/libisal ldd "$site"/nkernels/_core*.so
+    ! ldd "$site"/nkernels/_core*.so | grep -F "$compiler" || fail "the wheel must load nothing from the compiler's folder"
+    local notices=("$site"/nkernels-*.dist-info/licenses/bundled)
+    expect 'Intel Corporation' cat "${notices[0]}/isa-l.txt"
+    expect 'Wenzel Jakob' cat "${notices[0]}/nanobind.txt"
+    expect 'Thibaut Goetghebuer-Planchon' cat "${notices[0]}/robin_map.txt"
+    expect 'GCC RUNTIME LIBRARY EXCEPTION' cat "${notices[0]}/libstdc++.txt"
+
+    # The compiler's sysroot holds a real glibc 2.17, and conda-forge's Python runs on it. NumPy has wheels for that
+    # glibc only up to Python 3.13.
+    user/bin/python -c 'import sys; sys.exit(sys.version_info > (3, 14))' || return 0
+    local glibc=$compiler/$machine-conda-linux-gnu/sysroot/lib64
+    user/bin/pip install --quiet --target old --only-binary :all: --platform "manylinux2014_$machine" "$wheel"
+    expect 'on glibc 2.17' use env PYTHONPATH=old \
+        "$glibc/ld-2.17.so" --library-path "$glibc:$compiler/lib:$python/lib" "$python/bin/python" -S
+}
+
+declare -F "check_${1:-}" >/dev/null || fail "no route is named '${1:-}'. There are: wheel sdist git"
+"check_$1" "${@:2}"

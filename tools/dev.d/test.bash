@@ -70,7 +70,21 @@ check_demo() {
     "$build/$suite/docs/examples/fashion_mnist" | grep -F '8497 of 10000' || fail "the demo must label 8497 correctly"
 }
 
+package_routes=(cmake meson cargo sdist git wheel)
+
+# Every route compiles the library again, which is why `test` leaves them out.
 command_packages() {
-    need "${library_packages[@]}" git python3-venv python3-dev ca-certificates
-    "$root/abi/python/check_packages.sh" "$@"
+    need "${library_packages[@]}" cmake git python3-venv python3-dev ca-certificates
+    need_rust
+    (($#)) || set -- "${package_routes[@]}"
+    local route
+    for route; do
+        say "Trying the route $route"
+        case $route in
+        cmake | meson | cargo) PATH=/usr/lib/ccache:$PATH python3 "$root/tests/install/test_from_source.py" -k "test_$route" ;;
+        sdist | git) "$root/abi/python/check_packages.sh" "$route" ;;
+        wheel) "$root/tools/dev" wheel ;;
+        *) fail "no route is named '$route'. There are: ${package_routes[*]}" ;;
+        esac
+    done
 }
