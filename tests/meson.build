@@ -102,10 +102,13 @@ quick_sources = [
   'runtime/pool_test.cpp',
 ]
 
+job_sources = ['runtime/index_jobs.cpp', 'runtime/job_list.cpp', 'runtime/jobs.cpp', 'runtime/strided_jobs.cpp']
+
 # Not linked to the library, so that the same objects can test other builds of it.
 test_suite = static_library(
   'test-suite',
   quick_sources,
+  job_sources,
   'api/bad_input_test.cpp',
   'api/bad_typed_test.cpp',
   'api/growth_test.cpp',
@@ -142,9 +145,6 @@ test_suite = static_library(
   'ops/sort/sort_test.cpp',
   'runtime/cancellation_test.cpp',
   'runtime/families_test.cpp',
-  'runtime/index_jobs.cpp',
-  'runtime/job_list.cpp',
-  'runtime/jobs.cpp',
   'runtime/limits_test.cpp',
   'runtime/resources_test.cpp',
   cpp_pch: 'support/catch.hpp',
@@ -162,7 +162,7 @@ if get_option('b_sanitize') == 'none'
     'ops/kv_cache/ration_test.cpp',
     'runtime/ration.cpp',
     'runtime/ration_test.cpp',
-    objects: test_suite.extract_objects('runtime/index_jobs.cpp', 'runtime/job_list.cpp', 'runtime/jobs.cpp'),
+    objects: test_suite.extract_objects(job_sources),
     link_whole: [test_support, test_runner],
     dependencies: [nkernels_dep, test_dependencies],
     override_options: test_settings['override_options'],

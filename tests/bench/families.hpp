@@ -9,6 +9,7 @@ void bench_dots(Session &session);
 void bench_types(Session &session);
 void bench_distances(Session &session);
 void bench_search(Session &session);
+void bench_index(Session &session);
 void bench_scorer(Session &session);
 void bench_symmetric(Session &session);
 void bench_pack(Session &session);

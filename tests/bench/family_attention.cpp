@@ -144,6 +144,9 @@ class Cases {
             run_growth(session_, subject, shape_at(1).name(), [&](size_t factor, const Visit &visit) {
                 visit(Attender(NK_TYPE_BF16, shape_at(factor), rotation_bytes).packed(session_.options(1)));
             });
+            run_growth(session_, "strided-" + subject, shape_at(1).name(), [&](size_t factor, const Visit &visit) {
+                visit(Attender(NK_TYPE_BF16, shape_at(factor), rotation_bytes).strided(false));
+            });
         };
         grow("prefill-tokens", 0, [&](size_t factor) {
             const size_t tokens = grown_side(sized_length(settings_, 2048), factor, 2);

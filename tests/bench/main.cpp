@@ -109,7 +109,7 @@ void run(const Arguments &arguments) {
           bench_cast,   bench_saved,  bench_pool,      bench_crowded,     bench_attention, bench_append,
           bench_rope,   bench_gguf,   bench_scaled,    bench_fused,       bench_moe,       bench_stack,
           bench_layers, bench_gather, bench_q_matmul,  bench_convolution, bench_blas,      bench_linalg,
-          bench_sort,   bench_cliffs, bench_cores,     bench_paths,       bench_scorer})
+          bench_sort,   bench_cliffs, bench_cores,     bench_paths,       bench_scorer,    bench_index})
         family(session);
     if (session.results().empty()) throw std::invalid_argument("the filter matches no case");
 

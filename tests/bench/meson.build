@@ -31,6 +31,7 @@ bench_sources = files(
   'family_fused.cpp',
   'family_gather.cpp',
   'family_gguf.cpp',
+  'family_index.cpp',
   'family_layers.cpp',
   'family_linalg.cpp',
   'family_moe.cpp',

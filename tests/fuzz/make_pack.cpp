@@ -11,7 +11,7 @@ size_t any_rows(Choices &choices) { return choices.spoiled(choices.extent(70), 3
 size_t any_depth(Choices &choices) { return choices.spoiled(choices.extent(choices.one_in(16) ? 1200 : 140), 32); }
 
 // A shape that the library refuses ends the run, as one that is too large does.
-void require(bool succeeded) {
+void go_on_if(bool succeeded) {
     if (!succeeded) throw TooLarge{};
 }
 
@@ -20,13 +20,14 @@ Heap make_plain(Choices &choices) {
     const bool is_tall = choices.one_in(12);
     const size_t rows = is_tall ? 512 + choices.below(600) : any_rows(choices);
     const size_t depth = is_tall ? choices.extent(8) : any_depth(choices);
-    const Dense source(choices, is_tall ? NK_TYPE_F32 : any_element_type(choices), rows, depth);
-    const size_t capacity = rows + choices.below(20);
-    size_t bytes = 0;
-    require(CALL(nk_pack_size, source.in.type, capacity, depth, &bytes));
-    Heap pack(choices, bytes);
-    require(CALL(nk_pack, &source.in, NK_TYPE_NONE, capacity, pack.data(), bytes, nullptr));
-    return pack;
+    return pack_plainly(choices, Dense(choices, is_tall ? NK_TYPE_F32 : any_element_type(choices), rows, depth).in);
+}
+
+Heap make_compressed(Choices &choices) {
+    const size_t rows = any_rows(choices);
+    const size_t depth = any_depth(choices);
+    const Dense source(choices, choices.one_in(2) ? any_element_type(choices) : NK_TYPE_F32, rows, depth);
+    return compress(choices, source.in, choices.spoiled(choices.among<size_t>({1, 4, 8})));
 }
 
 Heap make_attention(Choices &choices) {
@@ -40,19 +41,19 @@ Heap make_attention(Choices &choices) {
     const Dense values(choices, keys.in.type, tokens, times(heads, value_depth));
     const auto offsets = make_offsets<std::uint32_t>(choices, segments, tokens);
     size_t bytes = 0;
-    require(CALL(nk_attention_pack_size, type, heads, key_depth, value_depth, tokens, segments, &bytes));
+    go_on_if(CALL(nk_attention_pack_size, type, heads, key_depth, value_depth, tokens, segments, &bytes));
     Heap pack(choices, bytes);
-    require(CALL(nk_attention_pack, &keys.in, &values.in, heads, offsets.get(), nullptr, segments, type, pack.data(),
-                 bytes, nullptr));
+    go_on_if(CALL(nk_attention_pack, &keys.in, &values.in, heads, offsets.get(), nullptr, segments, type, pack.data(),
+                  bytes, nullptr));
     return pack;
 }
 
 Heap pack_parts(Choices &choices, const nk_encoded_t &parts, size_t depth) {
     const nk_matrix_t source{&parts, NK_TYPE_F32, NK_STORAGE_ENCODED, parts.rows, depth, 0, 0, 0};
     size_t bytes = 0;
-    require(CALL(nk_encoded_pack_size, &source, &bytes));
+    go_on_if(CALL(nk_encoded_pack_size, &source, &bytes));
     Heap pack(choices, bytes);
-    require(CALL(nk_encoded_pack, &source, pack.data(), bytes, nullptr));
+    go_on_if(CALL(nk_encoded_pack, &source, pack.data(), bytes, nullptr));
     return pack;
 }
 
@@ -61,7 +62,7 @@ Heap make_gguf(Choices &choices) {
     static const std::vector<nk_gguf_t> types = catalog::gguf_block_types();
     format.code = choices.among(types);
     nk_gguf_info_t info{sizeof info, nullptr, 0, 0, 0};
-    require(CALL(nk_gguf_info, format.code, &info));
+    go_on_if(CALL(nk_gguf_info, format.code, &info));
     const size_t blocks = choices.spoiled(choices.extent(3));
     const Dense codes(choices, NK_TYPE_U8, any_rows(choices), times(blocks, info.block_bytes));
     return pack_parts(choices,
@@ -108,13 +109,37 @@ Heap make_filters(Choices &choices) {
     const Heap weights(choices, extents[0] * extents[1] * extents[2] * extents[3]);
     filters.data = weights.data();
     size_t bytes = 0;
-    require(CALL(nk_q_conv2d_pack_size, &filters, groups, &bytes));
+    go_on_if(CALL(nk_q_conv2d_pack_size, &filters, groups, &bytes));
     Heap pack(choices, bytes);
-    require(CALL(nk_q_conv2d_pack, &filters, groups, pack.data(), bytes, nullptr));
+    go_on_if(CALL(nk_q_conv2d_pack, &filters, groups, pack.data(), bytes, nullptr));
     return pack;
 }
 
 } // namespace
+
+Heap pack_plainly(Choices &choices, const nk_matrix_t &source) {
+    const size_t capacity = source.rows + choices.below(20);
+    size_t bytes = 0;
+    go_on_if(CALL(nk_pack_size, source.type, capacity, source.columns, &bytes));
+    Heap pack(choices, bytes);
+    go_on_if(CALL(nk_pack, &source, NK_TYPE_NONE, capacity, pack.data(), bytes, nullptr));
+    return pack;
+}
+
+Heap compress(Choices &choices, const nk_matrix_t &source, size_t bits) {
+    const size_t capacity = choices.spoiled(source.rows + choices.below(20));
+    size_t bytes = 0;
+    go_on_if(CALL(nk_compressed_size, bits, capacity != 0 ? capacity : source.rows, source.columns, &bytes));
+    const bool has_center = choices.one_in(2);
+    const Dense center(choices, any_element_type(choices), has_center ? choices.spoiled(size_t{1}) : 0, source.columns);
+    Heap pack(choices, bytes);
+    Options options(choices);
+    options.part = options.parts = 0;
+    go_on_if(judge_writes("nk_compress", {region_of(pack)}, [&] {
+        return nk_compress(&source, bits, has_center ? &center.in : nullptr, capacity, pack.data(), bytes, &options);
+    }));
+    return pack;
+}
 
 nk_format_t make_quantized_format(Choices &choices) {
     nk_format_t format{sizeof format, NK_ENCODING_AFFINE, 0, 0, 0, 0, 0, 0, 0, 0};
@@ -137,7 +162,8 @@ nk_format_t make_quantized_format(Choices &choices) {
 
 Heap make_pack(Choices &choices) {
     return choices.among({make_plain, make_plain, make_plain, make_attention, make_attention, make_gguf, make_quantized,
-                          make_quantized, make_codebook, make_filters})(choices);
+                          make_quantized, make_codebook, make_filters, make_compressed, make_compressed,
+                          make_compressed})(choices);
 }
 
 } // namespace fuzz

@@ -1,12 +1,17 @@
 # The fuzz targets, with a seeded driver for any build, and with libFuzzer for the one that `tools/dev fuzz` makes.
 fuzz_targets = static_library(
   'fuzz-targets',
+  'checks.cpp',
   'harness.cpp',
   'layouts.cpp',
   'make_pack.cpp',
   'offsets.cpp',
   'packs.cpp',
   'use_attention.cpp',
+  'use_edits.cpp',
+  'use_lists.cpp',
+  'use_radius.cpp',
+  'use_strided.cpp',
   'use_whole.cpp',
   'use_with_ids.cpp',
   include_directories: '..',

@@ -1,5 +1,5 @@
-// Offsets, lengths, ids and page tables come from callers' data. This target spoils a few, beside buffers that are just
-// as large as their descriptors say.
+// Offsets, lengths, ids, probes, strides and page tables come from callers' data. This target spoils a few, beside
+// buffers that are just as large as their descriptors say.
 #include "targets.hpp"
 
 namespace fuzz {
@@ -111,8 +111,38 @@ void reach_into_rows(Choices &choices) {
     use_with_ids(choices, Dense(choices, any_element_type(choices), rows, depth).in);
 }
 
+// Searches up to three matrices, which may be strided, packed or compressed, and which now and then do not agree.
+void search_index(Choices &choices) {
+    // Only among hundreds of f32 rows does a search screen them, and only rows without depth can be countless.
+    const bool is_tall = choices.one_in(8);
+    const size_t depth = choices.extent(is_tall ? 8 : 80);
+    const nk_type_t type = is_tall || choices.one_in(3) ? NK_TYPE_F32 : any_element_type(choices);
+    const size_t bits = choices.among<size_t>({0, 0, 0, 1, 4, 8}); // 0 for plain rows
+    std::vector<Dense> originals;
+    std::vector<Heap> packs;
+    std::vector<nk_matrix_t> sources;
+    for (size_t count = 1 + choices.below(3); count != 0; --count) {
+        const size_t rows =
+            is_tall ? 512 + choices.below(600) : choices.spoiled(choices.extent(100), depth == 0 ? 2 : 64);
+        const nk_type_t own_type = choices.one_in(32) ? any_element_type(choices) : type;
+        const size_t own_bits = choices.one_in(32) ? choices.among<size_t>({0, 1, 4, 8}) : bits;
+        nk_matrix_t &source =
+            sources.emplace_back(originals.emplace_back(choices, own_type, rows, choices.spoiled(depth)).in);
+        if (own_bits == 0 && choices.one_in(2)) continue;
+        packs.push_back(own_bits != 0 ? compress(choices, source, own_bits) : pack_plainly(choices, source));
+        require(CALL(nk_packed_view, packs.back().data(), &source), "nk_packed_view", "refused a new pack");
+    }
+    if (choices.one_in(2))
+        use_lists(choices, sources, Contents::genuine);
+    else
+        use_radius(choices, sources.front(), Contents::genuine);
+}
+
 } // namespace
 
-void fuzz_offsets(Choices &choices) { choices.among({pack_and_attend, append_and_attend, reach_into_rows})(choices); }
+void fuzz_offsets(Choices &choices) {
+    choices.among({pack_and_attend, append_and_attend, reach_into_rows, search_index, search_index, use_strided_cache,
+                   use_strided_cache})(choices);
+}
 
 } // namespace fuzz

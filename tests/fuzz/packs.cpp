@@ -8,17 +8,21 @@ namespace fuzz {
 namespace {
 
 // The header, in words of 8 bytes, as docs/packs.md has it.
-enum Word : size_t { kind_and_type = 2, rows_word, depth_word, capacity_word, bytes_word, details, seal_word = 15 };
+enum Word : size_t {
+    version_and_layout = 1,
+    kind_and_type,
+    rows_word,
+    depth_word,
+    capacity_word,
+    bytes_word,
+    details,
+    seal_word = 15
+};
 constexpr size_t header_bytes = 128;
 constexpr size_t checksum_bytes = 8;
 constexpr size_t line_bytes = 64;
 
-bool has_structure(const void *packed, size_t bytes) {
-    nk_options_t options{};
-    options.size = sizeof options;
-    options.flags = NK_FLAG_STRUCTURE_ONLY;
-    return nk_packed_verify(packed, bytes, &options) == NK_SUCCESS;
-}
+bool is_editable(nk_pack_kind_t kind) { return kind == NK_PACK_MATRIX || kind == NK_PACK_COMPRESSED; }
 
 // Changes a few fields, and makes those agree that follow from them. The size is found by trying every small one, so
 // the library's own arithmetic decides it, even where that has wrapped around.
@@ -31,7 +35,13 @@ void forge_header(Choices &choices, std::uint64_t *header) {
             header[index] = choices.one_in(4) ? 0 : choices.spoiled(header[index], 1);
     }
     const auto kind = static_cast<nk_pack_kind_t>(header[kind_and_type]);
-    if (kind != NK_PACK_MATRIX || header[capacity_word] < header[rows_word]) header[capacity_word] = header[rows_word];
+    // Plain and compressed packs have the same fields, so either can pass for the other.
+    if (is_editable(kind) && choices.one_in(4)) {
+        constexpr std::uint64_t other_kind = NK_PACK_MATRIX ^ NK_PACK_COMPRESSED;
+        header[version_and_layout] ^= other_kind << 32;
+        header[kind_and_type] ^= other_kind;
+    }
+    if (!is_editable(kind) || header[capacity_word] < header[rows_word]) header[capacity_word] = header[rows_word];
     if (kind == NK_PACK_FILTERS) header[depth_word] = header[details] * header[details + 1] * header[details + 2];
     if (has_structure(header, SIZE_MAX)) return;
     constexpr size_t most_lines = 200;
@@ -41,7 +51,7 @@ void forge_header(Choices &choices, std::uint64_t *header) {
     }
 }
 
-// Aims a good share at the start, where attention has its table of segments.
+// Aims a good share at the start, where attention has its table of segments and compressed vectors their center.
 void damage_contents(Choices &choices, const Heap &pack) {
     const size_t size = pack.size() - header_bytes;
     for (size_t edits = choices.below(4); edits != 0 && size != 0; --edits) {
@@ -95,6 +105,15 @@ void reseal(const Heap &pack, const nk_packed_info_t &info) {
         fail("nk_packed_verify", "refused a sealed pack whose structure it had passed");
 }
 
+// Lists mix the pack with the one from which it was forged, whose type, depth or rotation may now be another.
+void use_as_index(Choices &choices, const void *packed, const void *valid, Contents contents) {
+    std::vector<nk_matrix_t> views(choices.one_in(2) ? 2 : 1);
+    if (!CALL(nk_packed_view, packed, &views.front()) ||
+        (views.size() > 1 && !CALL(nk_packed_view, valid, &views.back())))
+        fail("nk_packed_view", "refused a verified pack");
+    attempt([&] { use_lists(choices, views, contents); }, [&] { use_radius(choices, views.front(), contents); });
+}
+
 void use_view(Choices &choices, const void *packed) {
     nk_matrix_t view{};
     if (!CALL(nk_packed_view, packed, &view)) fail("nk_packed_view", "refused a verified pack");
@@ -127,21 +146,6 @@ void use_typed(Choices &choices, const void *packed, const nk_packed_info_t &inf
     if (info.type == NK_TYPE_U1)
         choices.one_in(2) ? use_typed(choices, packed, info, nk_hammings_packed_u1)
                           : use_typed(choices, packed, info, nk_jaccards_packed_u1);
-}
-
-void edit(Choices &choices, const Heap &pack, const nk_packed_info_t &info) {
-    const Dense rows(choices, any_element_type(choices), choices.extent(20), info.depth);
-    CALL(nk_packed_replace, pack.data(), choices.spoiled(choices.below(info.rows)), &rows.in, Options(choices).get());
-    CALL(nk_packed_append, pack.data(), &rows.in, Options(choices).get());
-    CALL(nk_packed_swap_remove, pack.data(), choices.spoiled(choices.below(info.rows)));
-    CALL(nk_packed_truncate, pack.data(), choices.spoiled(choices.below(info.rows)));
-    const size_t capacity = choices.spoiled(choices.below(info.capacity + 40));
-    size_t bytes = 0;
-    if (!CALL(nk_pack_size, info.type, capacity, info.depth, &bytes)) return;
-    const Heap other(choices, bytes);
-    if (CALL(nk_packed_reserve, pack.data(), capacity, other.data(), bytes) && !has_structure(other.data(), bytes))
-        fail("nk_packed_reserve", "made a pack that does not verify");
-    CALL(nk_packed_reserve, pack.data(), capacity, pack.data(), pack.size());
 }
 
 Heap make_images(Choices &choices, nk_images_t &images) {
@@ -181,7 +185,9 @@ void use_filters(Choices &choices, const void *packed) {
 } // namespace
 
 void fuzz_packs(Choices &choices) {
-    const Heap pack = forge(choices, make_pack(choices));
+    const Heap valid = make_pack(choices);
+    const Heap pack = forge(choices, valid);
+    const Contents contents = region_of(pack).read() == region_of(valid).read() ? Contents::genuine : Contents::forged;
     void *const packed = pack.data();
     CALL(nk_packed_verify, packed, pack.size(), nullptr);
     if (!has_structure(packed, pack.size())) return;
@@ -197,8 +203,19 @@ void fuzz_packs(Choices &choices) {
     CALL(nk_packed_format, packed, &format);
     if (info.kind == NK_PACK_ATTENTION) return use_attention_pack(choices, packed);
     if (info.kind == NK_PACK_FILTERS) return use_filters(choices, packed);
-    use_view(choices, packed);
-    attempt([&] { use_typed(choices, packed, info); }, [&] { edit(choices, pack, info); });
+    if (choices.one_in(2)) {
+        use_as_index(choices, packed, valid.data(), contents);
+    } else {
+        use_view(choices, packed);
+        attempt([&] { use_typed(choices, packed, info); });
+    }
+    if (!is_editable(info.kind)) {
+        require(!judge_writes("nk_packed_truncate", {region_of(pack)}, [&] { return nk_packed_truncate(packed, 0); }),
+                "nk_packed_truncate", "edited an encoded pack");
+        return;
+    }
+    attempt([&] { use_edits(choices, pack, info, contents); });
+    use_as_index(choices, packed, valid.data(), contents);
 }
 
 } // namespace fuzz

@@ -1,12 +1,33 @@
-// Attention against a pack or pages, with queries, offsets, bands and masks shaped to suit them.
+// Queries, offsets, bands and masks shaped to suit a cache, and attention with them against a pack or pages.
 #include "targets.hpp"
 
 namespace fuzz {
 namespace {
 
-// Calls attend(queries, attention, output, log_sum_exp, options). `keys` is the most that a segment should have.
-template <class Attend>
-void with_queries(Choices &choices, const nk_attention_info_t &cache, size_t keys, const Attend &attend) {
+// The typed calls are stamped from one template, so that of f32 stands for them all.
+void attend_typed(Choices &choices, const void *packed, const nk_attention_info_t &info) {
+    size_t kv_heads = 0;
+    size_t depth = 0;
+    size_t segments = 0;
+    CALL(nk_attention_packed_shape, packed, &kv_heads, &depth, &segments);
+    const size_t heads = times(kv_heads, choices.extent(3));
+    const size_t tokens = choices.extent(8);
+    const auto offsets = make_offsets<std::uint32_t>(choices, segments, tokens);
+    const size_t columns = times(heads, info.key_depth);
+    const Array<float> queries(choices, times(tokens, columns));
+    const Array<float> output(choices, tokens * columns);
+    const Array<float> logarithms(choices, times(tokens, heads));
+    const size_t first = choices.spoiled(choices.below(tokens * heads));
+    const size_t end = choices.spoiled(SIZE_MAX, 2);
+    CALL(nk_attention_packed_f32, heads, kv_heads, depth, offsets.get(), tokens, 1, choices.spoiled(SIZE_MAX, 2), 0,
+         queries.get(), columns * sizeof(float), packed, output.get(), columns * sizeof(float), logarithms.get(), first,
+         end);
+}
+
+} // namespace
+
+void with_queries(Choices &choices, const nk_attention_info_t &cache, size_t keys,
+                  const std::function<void(const AttentionCall &)> &attend) {
     nk_attention_t attention{};
     attention.size = sizeof attention;
     attention.heads = choices.spoiled(times(cache.kv_heads, choices.extent(4)));
@@ -35,31 +56,9 @@ void with_queries(Choices &choices, const nk_attention_info_t &cache, size_t key
     const Dense output(choices, any_real_type(choices), tokens, times(attention.heads, cache.value_depth));
     const bool has_logarithms = choices.one_in(2);
     const Dense logarithms(choices, NK_TYPE_F32, has_logarithms ? tokens : 0, attention.heads);
-    attend(&queries.in, &attention, &output.out, has_logarithms ? &logarithms.out : nullptr,
-           Options(choices, NK_FLAG_ROUND_TO_BF16).get());
+    attend({&queries.in, &attention, &output.out, has_logarithms ? &logarithms.out : nullptr,
+            Options(choices, NK_FLAG_ROUND_TO_BF16).get()});
 }
-
-// The typed calls are stamped from one template, so that of f32 stands for them all.
-void attend_typed(Choices &choices, const void *packed, const nk_attention_info_t &info) {
-    size_t kv_heads = 0;
-    size_t depth = 0;
-    size_t segments = 0;
-    CALL(nk_attention_packed_shape, packed, &kv_heads, &depth, &segments);
-    const size_t heads = times(kv_heads, choices.extent(3));
-    const size_t tokens = choices.extent(8);
-    const auto offsets = make_offsets<std::uint32_t>(choices, segments, tokens);
-    const size_t columns = times(heads, info.key_depth);
-    const Array<float> queries(choices, times(tokens, columns));
-    const Array<float> output(choices, tokens * columns);
-    const Array<float> logarithms(choices, times(tokens, heads));
-    const size_t first = choices.spoiled(choices.below(tokens * heads));
-    const size_t end = choices.spoiled(SIZE_MAX, 2);
-    CALL(nk_attention_packed_f32, heads, kv_heads, depth, offsets.get(), tokens, 1, choices.spoiled(SIZE_MAX, 2), 0,
-         queries.get(), columns * sizeof(float), packed, output.get(), columns * sizeof(float), logarithms.get(), first,
-         end);
-}
-
-} // namespace
 
 void use_attention_pack(Choices &choices, const void *packed) {
     nk_attention_info_t info{};
@@ -67,8 +66,8 @@ void use_attention_pack(Choices &choices, const void *packed) {
     if (!CALL(nk_attention_packed_info, packed, &info)) fail("nk_attention_packed_info", "refused a sound pack");
     const Array<std::uint32_t> lengths(choices, info.segments);
     CALL(nk_attention_packed_lengths, packed, lengths.get(), info.segments);
-    const auto attend = [&](const nk_matrix_t *queries, const auto *...rest) {
-        CALL(nk_attention, queries, packed, rest...);
+    const auto attend = [&](const AttentionCall &call) {
+        CALL(nk_attention, call.queries, packed, call.attention, call.output, call.log_sum_exp, call.options);
     };
     attempt([&] { with_queries(choices, info, info.tokens, attend); }, [&] { attend_typed(choices, packed, info); });
 }
@@ -76,10 +75,10 @@ void use_attention_pack(Choices &choices, const void *packed) {
 void use_pages(Choices &choices, const nk_kv_pool_t &pool, const nk_kv_table_t &table) {
     const nk_attention_info_t shape{0, pool.type, 0, pool.kv_heads, pool.key_depth, pool.value_depth, table.sequences,
                                     0, 0};
-    with_queries(choices, shape, table.pages_per_sequence * pool.page_size,
-                 [&](const nk_matrix_t *queries, const auto *...rest) {
-                     CALL(nk_attention_paged, queries, &pool, &table, rest...);
-                 });
+    with_queries(choices, shape, table.pages_per_sequence * pool.page_size, [&](const AttentionCall &call) {
+        CALL(nk_attention_paged, call.queries, &pool, &table, call.attention, call.output, call.log_sum_exp,
+             call.options);
+    });
 }
 
 } // namespace fuzz

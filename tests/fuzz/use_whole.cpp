@@ -18,6 +18,8 @@ void repack(Choices &choices, const nk_matrix_t &matrix) {
     CALL(nk_pack, &matrix, type, 0, pack.data(), bytes, Options(choices).get());
 }
 
+void recompress(Choices &choices, const nk_matrix_t &matrix) { compress(choices, matrix, choices.among({1, 4, 8})); }
+
 void append(Choices &choices, const nk_matrix_t &matrix) {
     const Dense none(choices, any_element_type(choices), 0, matrix.columns);
     size_t bytes = 0;
@@ -47,7 +49,7 @@ void look_up(Choices &choices, const nk_matrix_t &codebook) {
 }
 
 void measure(Choices &choices, const nk_matrix_t &a, const nk_matrix_t &b) {
-    const Measure measure(choices, a.type, b.type);
+    const Measure measure(choices, a, b);
     const Dense c(choices, measure.result, a.rows, b.rows);
     if (measure.metric == NK_METRIC_DOT)
         CALL(nk_dots, &a, &b, &c.out, Options(choices, kernel_flags | NK_FLAG_ACCUMULATE).get());
@@ -56,7 +58,7 @@ void measure(Choices &choices, const nk_matrix_t &a, const nk_matrix_t &b) {
 }
 
 void measure_within(Choices &choices, const nk_matrix_t &vectors) {
-    const Measure measure(choices, vectors.type, vectors.type);
+    const Measure measure(choices, vectors, vectors);
     const Dense c(choices, measure.result, vectors.rows, vectors.rows);
     const Options options(choices, NK_FLAG_MIRROR | NK_FLAG_COMPENSATED);
     if (measure.metric == NK_METRIC_DOT)
@@ -105,18 +107,13 @@ void adapt(Choices &choices, const nk_matrix_t &matrix) {
 } // namespace
 
 Dense make_partner(Choices &choices, const nk_matrix_t &right) {
-    const nk_type_t type = choices.one_in(3) ? choices.among({NK_TYPE_F32, NK_TYPE_I8, NK_TYPE_U8}) : right.type;
+    nk_type_t type = choices.one_in(3) ? choices.among({NK_TYPE_F32, NK_TYPE_I8, NK_TYPE_U8}) : right.type;
+    if (is_compressed(right)) type = choices.one_in(2) ? any_element_type(choices) : NK_TYPE_F32;
     return {choices, type, choices.extent(choices.one_in(8) ? 70 : 8), right.columns};
 }
 
-Measure::Measure(Choices &choices, nk_type_t left, nk_type_t right)
-    : metric(static_cast<nk_metric_t>(choices.below(right == NK_TYPE_U1 ? NK_METRIC_JACCARD + 1 : NK_METRIC_HAMMING))) {
-    if (left != NK_TYPE_F32 || right != NK_TYPE_F32 || choices.one_in(2))
-        CALL(nk_result_type, metric, left, right, &result);
-}
-
 void use_whole(Choices &choices, const nk_matrix_t &matrix) {
-    for (const auto use : {copy, repack, append, quantize, look_up, measure_within, adapt})
+    for (const auto use : {copy, repack, recompress, append, quantize, look_up, measure_within, adapt})
         attempt([&] { use(choices, matrix); });
     for (const auto use : {measure, multiply, multiply_integers})
         attempt([&] { use(choices, make_partner(choices, matrix).in, matrix); },

@@ -5,7 +5,7 @@ namespace fuzz {
 namespace {
 
 void search(Choices &choices, const nk_matrix_t &queries, const nk_matrix_t &vectors) {
-    const Measure measure(choices, queries.type, vectors.type);
+    const Measure measure(choices, queries, vectors);
     const Dense values(choices, measure.result, queries.rows, choices.extent(choices.one_in(3) ? 2 : 40));
     const Dense ids(choices, NK_TYPE_I64, queries.rows, values.in.columns);
     const bool filters = choices.one_in(3);
@@ -24,7 +24,7 @@ void search(Choices &choices, const nk_matrix_t &queries, const nk_matrix_t &vec
 }
 
 void score_candidates(Choices &choices, const nk_matrix_t &queries, const nk_matrix_t &vectors) {
-    const Measure measure(choices, queries.type, vectors.type);
+    const Measure measure(choices, queries, vectors);
     const Dense candidates = make_ids(choices, NK_TYPE_I64, queries.rows, choices.extent(20), -1, vectors.rows);
     const Dense values(choices, measure.result, queries.rows, candidates.in.columns);
     Options options(choices, kernel_flags);

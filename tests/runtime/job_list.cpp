@@ -259,13 +259,6 @@ void add_attention_calls(Jobs &jobs, const Shape &shape) {
              [=, to = jobs.output_bytes(jobs.memory(bytes), bytes)](Options o) { return pack_into(to, o); });
     void *packed = jobs.memory(bytes);
     succeed(pack_into(packed, nullptr));
-    auto strided = sized<nk_kv_strided_t>();
-    strided.keys = strided.values = {keys.data, keys.type, 0, shape.depth, 0, keys.row_stride, 0, keys.column_stride};
-    strided.segments = strided.kv_heads = 1;
-    strided.tokens = keys.rows;
-    jobs.add("strided attention", parts_too, [=, y = jobs.output(f32, shape.rows, width)](Options o) {
-        return nk_attention_strided(&queries, &strided, &settings, &y, nullptr, o);
-    });
     jobs.add("attention", parts_too,
              [=, y = jobs.output(f32, shape.rows, width), sums = jobs.output(f32, shape.rows, heads)](Options o) {
                  return nk_attention(&queries, packed, &settings, &y, &sums, o);
@@ -385,6 +378,7 @@ Jobs every_job(const Shape &shape, std::size_t far_rows) {
     add_index_jobs(jobs, shape);
     add_encoded_calls(jobs, shape);
     add_attention_calls(jobs, shape);
+    add_strided_jobs(jobs, shape);
     add_convolutions(jobs, shape);
     add_layout_calls(jobs, shape.columns, shape.depth);
     return jobs;

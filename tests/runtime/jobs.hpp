@@ -77,6 +77,9 @@ class Jobs {
 // The calls of a vector index: assignment, lists, radius search and compressed vectors.
 void add_index_jobs(Jobs &jobs, const Shape &shape);
 
+// Attention against a strided cache.
+void add_strided_jobs(Jobs &jobs, const Shape &shape);
+
 // Those that need nothing prepared, so that any shape can describe them. If two extents are 0, they have no work.
 Jobs unprepared_jobs(const Shape &shape, std::size_t far_rows = SIZE_MAX);
 

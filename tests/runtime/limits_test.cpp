@@ -60,6 +60,16 @@ void expect_limit(const std::string &name, std::size_t most, nk_status_t refusal
 nk_matrix_t no_rows(nk_type_t type, std::size_t columns) { return {nullptr, type, 0, 0, columns, 0, 0, 0}; }
 nk_output_t no_output(nk_type_t type, std::size_t columns = 0) { return {nullptr, type, 0, 0, columns, 0, 0}; }
 
+// Keys and values without depth, which therefore need no memory.
+nk_kv_strided_t hollow_cache(std::size_t segments, std::size_t tokens) {
+    auto cache = sized<nk_kv_strided_t>();
+    cache.keys.type = cache.values.type = f32;
+    cache.segments = segments;
+    cache.tokens = tokens;
+    cache.kv_heads = 1;
+    return cache;
+}
+
 } // namespace
 
 TEST_CASE("Shapes of 2^40 x 2^40 are refused", "[limits][once][slow][native]") {
@@ -71,6 +81,7 @@ TEST_CASE("Shapes of 2^40 x 2^40 are refused", "[limits][once][slow][native]") {
         expect_at_once(name, NK_ERROR_SIZE_OVERFLOW, call);
     };
     expect_overflow("pack", [&] { return nk_pack_size(f32, huge, huge, &bytes); });
+    expect_overflow("compressed", [&] { return nk_compressed_size(1, power(62), 64, &bytes); });
     expect_overflow("attention", [&] { return nk_attention_pack_size(f32, huge, 64, 64, power(31), 1, &bytes); });
     expect_overflow("page", [&] { return nk_kv_page_bytes(&pool, &bytes); });
     expect_overflow("sort", [&] { return nk_sort_workspace_size(&square, 0, nullptr, &bytes); });
@@ -134,6 +145,73 @@ TEST_CASE("Huge shapes without elements return at once", "[limits][once][slow][n
     });
 }
 
+TEST_CASE("Lists and radius search return at once from countless rows without depth", "[limits][once][slow][native]") {
+    const auto hollow = [](std::size_t rows, nk_type_t type = f32) {
+        return nk_matrix_t{nullptr, type, 0, rows, 0, 0, 0, 0};
+    };
+    const nk_matrix_t one = hollow(1);
+    const nk_matrix_t many = hollow(huge);
+    const nk_list_t list{many, nullptr};
+    const nk_lists_t lists{sizeof lists, NK_METRIC_DOT, 0, &list, 1, nullptr, 0, 0};
+    Jobs jobs;
+    const nk_matrix_t probe = jobs.input(NK_TYPE_I64, 1, 1, {0});
+    const nk_output_t values = jobs.output(f32, 1, 3);
+    const nk_output_t ids = jobs.output(NK_TYPE_I64, 1, 3);
+    expect_at_once("long list", NK_SUCCESS,
+                   [&] { return nk_search_lists(&one, &lists, &probe, &values, &ids, nullptr); });
+    expect_at_once("many queries", NK_SUCCESS, [&] {
+        const nk_matrix_t no_probes = hollow(huge, NK_TYPE_I64);
+        const nk_output_t no_values{nullptr, f32, 0, huge, 0, 0, 0};
+        const nk_output_t no_ids{nullptr, NK_TYPE_I64, 0, huge, 0, 0, 0};
+        return nk_search_lists(&many, &lists, &no_probes, &no_values, &no_ids, nullptr);
+    });
+
+    // Every distance is 0, so the radius decides whether all the pairs match or none does.
+    const auto expect_count = [](const nk_matrix_t *queries, const nk_matrix_t &vectors, const std::uint8_t *filter,
+                                 double distance, nk_status_t status, std::size_t expected) {
+        expect_at_once("radius with " + std::to_string(expected) + " matches", status, [&] {
+            std::array<nk_match_t, 3> matches{};
+            const nk_search_t search{sizeof search, NK_METRIC_EUCLIDEAN, 0, 0, filter, 0};
+            const nk_radius_t radius{sizeof radius, distance, f32, 0, matches.data(), matches.size(), nullptr, nullptr};
+            std::size_t count = 7;
+            const nk_status_t outcome = nk_search_radius(queries, &vectors, &search, &radius, &count, nullptr);
+            if (count != expected) throw std::runtime_error("the count is " + std::to_string(count));
+            return outcome;
+        });
+    };
+    constexpr std::uint8_t filters[] = {0b11110000, 0b11110101};
+    expect_count(&many, many, nullptr, -1, NK_SUCCESS, 0);
+    expect_count(&many, hollow(4), filters, 0, NK_SUCCESS, 0);
+    expect_count(&many, hollow(4), filters + 1, 0, NK_ERROR_BUFFER_TOO_SMALL, 2 * huge);
+    expect_count(&one, many, nullptr, 0, NK_ERROR_BUFFER_TOO_SMALL, huge);
+    expect_count(nullptr, hollow(power(32)), nullptr, 0, NK_ERROR_BUFFER_TOO_SMALL, power(63) - power(31));
+    expect_count(&many, many, nullptr, 0, NK_ERROR_SIZE_OVERFLOW, 7);
+}
+
+TEST_CASE("Strided attention returns at once from countless segments without elements",
+          "[limits][once][slow][native]") {
+    expect_at_once("strided attention", NK_SUCCESS, [] {
+        nk_kv_strided_t cache = hollow_cache(UINT32_MAX, 0);
+        const std::int32_t no_token = 0;
+        cache.rows = &no_token;
+        const nk_matrix_t mask{nullptr, NK_TYPE_U8, 0, 1, 0, 0, 0, 0};
+        auto attention = sized<nk_attention_t>();
+        attention.segments = cache.segments;
+        attention.mask = &mask;
+        const nk_matrix_t queries = no_rows(f32, 0);
+        const nk_output_t output = no_output(f32);
+        cache.kv_heads = 0;
+        // One pass over the segments might just beat the alarm, but these many cannot.
+        for (int round = 0; round < 100; ++round) {
+            succeed(nk_attention_shared_size(&cache, 0, 0, &cache.shared_bytes));
+            Bytes shared(cache.shared_bytes);
+            cache.shared = shared.data();
+            succeed(nk_attention_strided(&queries, &cache, &attention, &output, nullptr, nullptr));
+        }
+        return NK_SUCCESS;
+    });
+}
+
 TEST_CASE("A call that needs more memory than there is fails before it reads", "[limits][once][slow][native]") {
     Jobs jobs;
     const auto expect_no_memory = [](const std::string &name, const std::function<nk_status_t()> &call) {
@@ -192,6 +270,27 @@ TEST_CASE("Each limit on a rank or a count is reached, and not passed", "[limits
                  [&](std::size_t tokens) { return nk_attention_pack_size(f32, 1, 1, 1, tokens, 1, &bytes); });
     expect_limit("segments", UINT32_MAX, NK_ERROR_SIZE_OVERFLOW,
                  [&](std::size_t segments) { return nk_attention_pack_size(f32, 1, 1, 1, 1, segments, &bytes); });
+    const auto shared_size = [&](const nk_kv_strided_t &cache) {
+        return nk_attention_shared_size(&cache, 1, 1, &bytes);
+    };
+    expect_limit("strided tokens", UINT32_MAX, NK_ERROR_SIZE_OVERFLOW,
+                 [&](std::size_t tokens) { return shared_size(hollow_cache(1, tokens)); });
+    expect_limit("strided segments", UINT32_MAX, NK_ERROR_SIZE_OVERFLOW,
+                 [&](std::size_t segments) { return shared_size(hollow_cache(segments, 1)); });
+    expect_limit("listed rows", UINT32_MAX, NK_ERROR_SIZE_OVERFLOW, [&](std::size_t listed) {
+        const std::int32_t unread = 0;
+        nk_kv_strided_t cache = hollow_cache(1, 1);
+        cache.rows = &unread;
+        cache.listed = listed;
+        return shared_size(cache);
+    });
+    expect_limit("strided depth", NK_MAX_HEAD_DEPTH, NK_ERROR_OUT_OF_RANGE, [&](std::size_t depth) {
+        nk_kv_strided_t cache = hollow_cache(1, 1);
+        cache.values.depth = depth;
+        return shared_size(cache);
+    });
+    expect_limit("compressed depth", 65'536, NK_ERROR_DEPTH_OVERFLOW,
+                 [&](std::size_t depth) { return nk_compressed_size(8, 1, depth, &bytes); });
     expect_limit("rotated pairs", NK_MAX_HEAD_DEPTH / 2, NK_ERROR_OUT_OF_RANGE, [](std::size_t pairs) {
         const nk_rope_t rope{sizeof rope, 1, NK_PAIRING_SPLIT_HALF, 0, 0};
         const nk_matrix_t angles = no_rows(f32, pairs);

@@ -44,6 +44,31 @@ TEST_CASE("Any allocation of any kind of call may fail: it says so, writes nothi
     CHECK(refusals > 100);
 }
 
+// A refused part must also leave alone the memory that it shares with the others, or they could not finish the call.
+TEST_CASE("A part whose allocation fails writes nothing, and completes the call when it is repeated", "[resources]") {
+    std::size_t refusals = 0;
+    for (const Job &job : every_job(job_shapes.front())) {
+        if (job.sharing != Sharing::parts_too) continue;
+        const Bytes expected = job.result();
+        job.reset();
+        nk_options_t options = make_options();
+        for (options.parts = 3; options.part < options.parts; ++options.part) {
+            const Bytes before = job.read();
+            for (std::size_t granted = 0;; ++granted, ++refusals) {
+                CAPTURE(job.name, options.part, granted);
+                nk_release_scratch();
+                const nk_status_t status = with_ration(granted, [&] { return job.call(&options); }).status;
+                if (status == NK_SUCCESS) break;
+                REQUIRE(status == NK_ERROR_OUT_OF_MEMORY);
+                expect_same(job.read(), before);
+            }
+        }
+        CAPTURE(job.name);
+        expect_same(job.read(), expected);
+    }
+    CHECK(refusals > 30);
+}
+
 TEST_CASE("No kind of call allocates or starts a thread the second time", "[resources]") {
     for_each_job([](const Job &job, const nk_options_t *options) {
         nk_release_scratch();
