@@ -1,7 +1,7 @@
 project(
   'nkernels',
   ['c', 'cpp'],
-  version: '1.0.0',
+  version: '1.1.0',
   meson_version: '>=0.61',
   default_options: ['buildtype=release', 'c_std=c99', 'cpp_std=c++20', 'warning_level=2'],
 )

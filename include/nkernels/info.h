@@ -15,7 +15,7 @@ extern "C" {
 
 /* The version of these headers. They are macros so that #if can ask for what a later version adds. */
 #define NK_VERSION_MAJOR 1
-#define NK_VERSION_MINOR 0
+#define NK_VERSION_MINOR 1
 #define NK_VERSION_PATCH 0
 
 /* The version of the loaded library, as "major.minor.patch". */

@@ -8,7 +8,7 @@
 namespace bench {
 namespace {
 
-constexpr size_t code_bits = 4;
+constexpr nk_compression_t compression{sizeof compression, 4, nullptr};
 constexpr size_t k = 10;
 constexpr nk_search_t euclidean{sizeof euclidean, NK_METRIC_SQUARED_EUCLIDEAN, 0, 0, nullptr, 0};
 
@@ -41,7 +41,7 @@ class Codes {
     Codes(size_t rows, size_t depth) : rows_(random_rows(rows, depth)), packed_(size_for(rows, depth)) { compress(); }
 
     void compress() const {
-        check(nk_compress(&rows_.view(), code_bits, nullptr, 0, packed_.data(), packed_.size(), nullptr));
+        check(nk_compressed_pack(&rows_.view(), &compression, 0, packed_.data(), packed_.size(), nullptr));
     }
 
     /// A search for the first rows, whose result has been verified.
@@ -58,7 +58,7 @@ class Codes {
   private:
     static size_t size_for(size_t rows, size_t depth) {
         size_t bytes = 0;
-        check(nk_compressed_size(code_bits, rows, depth, &bytes));
+        check(nk_compressed_pack_size(&compression, rows, depth, &bytes));
         return bytes;
     }
 
@@ -93,7 +93,7 @@ struct Lists {
 void list_search(const Lists &shape, const Visit &visit) {
     const Matrix rows = random_rows(shape.lists * shape.length, shape.depth);
     const Buffer packed = pack(rows.view());
-    std::vector<nk_list_t> each(shape.lists, {view_of_pack(packed.data()), nullptr});
+    std::vector<nk_list_t> each(shape.lists, {view_of_pack(packed.data()), nullptr, 0});
     for (size_t list = 0; list < shape.lists; ++list) {
         each[list].vectors.first_row = list * shape.length;
         each[list].vectors.rows = shape.length;
@@ -130,11 +130,13 @@ void radius_search(const Shape &shape, Reach reach, const Visit &visit) {
     std::vector<nk_match_t> matches(expected);
     // Two random rows have a squared distance of about two thirds of their depth, and at most four times it.
     const double distance = static_cast<double>(shape.depth) * (reach == Reach::everything ? 4 : 0.01);
-    const nk_radius_t radius{sizeof radius, distance, NK_TYPE_F32, 0, matches.data(), matches.size(), nullptr, nullptr};
+    const nk_radius_t radius{sizeof radius, distance, NK_TYPE_F32, 0, nullptr, nullptr};
     size_t count = 0;
     Contender contender{[&] {
-        check(nk_search_radius(reach == Reach::itself ? nullptr : &queries, &vectors, &euclidean, &radius, &count,
-                               nullptr));
+        check(reach == Reach::itself ? nk_search_radius_symmetric(&vectors, &euclidean, &radius, matches.data(),
+                                                                  matches.size(), &count, nullptr)
+                                     : nk_search_radius(&queries, &vectors, &euclidean, &radius, matches.data(),
+                                                        matches.size(), &count, nullptr));
     }};
     contender.run_first();
     if (count != expected || (count != 0 && matches.front().id != 0))

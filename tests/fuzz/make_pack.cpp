@@ -129,14 +129,17 @@ Heap pack_plainly(Choices &choices, const nk_matrix_t &source) {
 Heap compress(Choices &choices, const nk_matrix_t &source, size_t bits) {
     const size_t capacity = choices.spoiled(source.rows + choices.below(20));
     size_t bytes = 0;
-    go_on_if(CALL(nk_compressed_size, bits, capacity != 0 ? capacity : source.rows, source.columns, &bytes));
+    nk_compression_t compression{sizeof compression, bits, nullptr};
+    go_on_if(
+        CALL(nk_compressed_pack_size, &compression, capacity != 0 ? capacity : source.rows, source.columns, &bytes));
     const bool has_center = choices.one_in(2);
     const Dense center(choices, any_element_type(choices), has_center ? choices.spoiled(size_t{1}) : 0, source.columns);
     Heap pack(choices, bytes);
     Options options(choices);
     options.part = options.parts = 0;
-    go_on_if(judge_writes("nk_compress", {region_of(pack)}, [&] {
-        return nk_compress(&source, bits, has_center ? &center.in : nullptr, capacity, pack.data(), bytes, &options);
+    if (has_center) compression.center = &center.in;
+    go_on_if(judge_writes("nk_compressed_pack", {region_of(pack)}, [&] {
+        return nk_compressed_pack(&source, &compression, capacity, pack.data(), bytes, &options);
     }));
     return pack;
 }

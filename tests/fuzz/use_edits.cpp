@@ -40,7 +40,7 @@ void remove(Choices &choices, const Heap &pack, Contents contents) {
     const Array<std::int64_t> to(choices, count);
     size_t moved = 0;
     if (!judge_edit(name, pack, view.rows - removed.size(),
-                    [&] { return nk_packed_remove(pack.data(), rows, count, from.get(), to.get(), &moved); }))
+                    [&] { return nk_packed_remove(pack.data(), rows, count, from.get(), to.get(), &moved, nullptr); }))
         return;
 
     std::vector<size_t> origins(view.rows - removed.size());
@@ -58,10 +58,10 @@ void remove(Choices &choices, const Heap &pack, Contents contents) {
 
 void reserve(Choices &choices, const Heap &pack, const nk_packed_info_t &info) {
     const size_t capacity = choices.spoiled(choices.below(info.capacity + 40));
+    const nk_compression_t compression{sizeof compression, nk_type_bits(info.type), nullptr};
     size_t bytes = 0;
-    if (info.kind == NK_PACK_COMPRESSED
-            ? !CALL(nk_compressed_size, nk_type_bits(info.type), capacity, info.depth, &bytes)
-            : !CALL(nk_pack_size, info.type, capacity, info.depth, &bytes))
+    if (info.kind == NK_PACK_COMPRESSED ? !CALL(nk_compressed_pack_size, &compression, capacity, info.depth, &bytes)
+                                        : !CALL(nk_pack_size, info.type, capacity, info.depth, &bytes))
         return;
     const Heap other(choices, bytes);
     if (CALL(nk_packed_reserve, pack.data(), capacity, other.data(), bytes) && !has_structure(other.data(), bytes))

@@ -62,8 +62,9 @@ class Candidates {
             const AllPairs &pairs = pairs_.try_emplace(number, queries_, list.vectors, measure_, flags_).first->second;
             if (pairs.is_refused || !is_like_first(list.vectors)) return {};
             for (size_t row = 0; row < list.vectors.rows; ++row) {
-                const auto id =
-                    list.ids != nullptr ? list.ids[row] : static_cast<std::int64_t>(list.vectors.first_row + row);
+                const auto id = list.ids != nullptr
+                                    ? list.ids[row]
+                                    : list.id_base + static_cast<std::int64_t>(list.vectors.first_row + row);
                 if (id < 0 || (lists_.filter != nullptr && static_cast<size_t>(id) >= lists_.filter_ids)) return {};
                 if (filter_.keeps(query, static_cast<size_t>(id))) entries.push_back({pairs.of(query, row), id});
             }
@@ -128,9 +129,11 @@ void use_lists(Choices &choices, const std::vector<nk_matrix_t> &sources, Conten
     const Array<nk_list_t> each(choices, unused + used);
     std::vector<Array<std::int64_t>> labels;
     for (size_t number = unused; number < unused + used; ++number) {
-        each[number] = {any_range(choices, choices.among(sources)), nullptr};
+        each[number] = {any_range(choices, choices.among(sources)), nullptr, 0};
         if (choices.one_in(2))
             each[number].ids = labels.emplace_back(any_ids(choices, each[number].vectors.rows, id_end)).get();
+        else
+            each[number].id_base = choices.among<std::int64_t>({0, 0, 7, 1000});
     }
     const size_t width = choices.extent(5);
     const Array<std::int64_t> numbers(choices, queries.in.rows * width, [&](size_t) {
@@ -145,8 +148,14 @@ void use_lists(Choices &choices, const std::vector<nk_matrix_t> &sources, Conten
                              static_cast<std::ptrdiff_t>(width * sizeof(std::int64_t)),
                              0,
                              0};
-    const nk_lists_t lists{sizeof lists,  measure.metric, 0,      each.get(),
-                           unused + used, filter.data(),  id_end, filter.stride()};
+    const nk_lists_t lists{sizeof lists,
+                           measure.metric,
+                           0,
+                           each.get(),
+                           unused + used,
+                           filter.data(),
+                           filter.data() != nullptr ? id_end : 0,
+                           filter.stride()};
     const bool succeeded =
         judge_parts(name, options, {region_of(values.bytes), region_of(ids.bytes)}, [&](const nk_options_t *some) {
             return nk_search_lists(&queries.in, &lists, &probes, &values.out, &ids.out, some);

@@ -68,24 +68,25 @@ class RadiusSearch {
         const size_t misalignment = choices.one_in(4) ? 1 : 0;
         const Heap room(choices, misalignment + capacity * sizeof(nk_match_t));
         Harvest harvest{!pairs_ || choices.one_in(3) ? 1 + choices.below(3) : SIZE_MAX};
-        const nk_radius_t radius{sizeof radius,
-                                 radius_,
-                                 measure_.result,
-                                 0,
-                                 has_sink ? nullptr : reinterpret_cast<nk_match_t *>(room.data() + misalignment),
-                                 capacity,
-                                 has_sink ? Harvest::sink : nullptr,
+        const nk_radius_t radius{sizeof radius, radius_, measure_.result, 0, has_sink ? Harvest::sink : nullptr,
                                  &harvest};
+        const Destination array{has_sink ? nullptr : reinterpret_cast<nk_match_t *>(room.data() + misalignment),
+                                capacity};
         nk_options_t options = options_;
         bool is_taken = true;
         for (options.part = 0; options.part < std::max<size_t>(options.parts, 1) && is_taken; ++options.part)
-            is_taken = harvest.batches_left == 0 || search_part(radius, region_of(room), options, harvest);
+            is_taken = harvest.batches_left == 0 || search_part(radius, array, region_of(room), options, harvest);
         if (!pairs_) return;
         require(is_taken == is_valid, name, is_taken ? "took a bad argument" : "refused sound arguments");
         if (is_taken) check(harvest, expected, contents);
     }
 
   private:
+    struct Destination {
+        nk_match_t *matches;
+        size_t capacity;
+    };
+
     [[nodiscard]] auto order() const {
         return [this](const nk_match_t &a, const nk_match_t &b) {
             return a.query != b.query ? a.query < b.query : measure_.precedes(a.value, a.id, b.value, b.id);
@@ -113,12 +114,17 @@ class RadiusSearch {
     }
 
     // Returns false if the arguments are refused.
-    bool search_part(const nk_radius_t &radius, Region room, const nk_options_t &options, Harvest &harvest) const {
+    bool search_part(const nk_radius_t &radius, Destination array, Region room, const nk_options_t &options,
+                     Harvest &harvest) const {
         const nk_search_t search{sizeof search, measure_.metric, 0, id_base_, filter_.data(), filter_.stride()};
         const Bytes before = room.read();
         const size_t earlier = harvest.matches.size();
         size_t count = unwritten;
-        const nk_status_t status = nk_search_radius(queries_, &vectors_, &search, &radius, &count, &options);
+        const nk_status_t status = queries_ != nullptr
+                                       ? nk_search_radius(queries_, &vectors_, &search, &radius, array.matches,
+                                                          array.capacity, &count, &options)
+                                       : nk_search_radius_symmetric(&vectors_, &search, &radius, array.matches,
+                                                                    array.capacity, &count, &options);
         const bool succeeded = judge(name, status);
         harvest.is_whole &= succeeded;
         require((status == NK_ERROR_CANCELLED) == (harvest.batches_left == 0), name, "did not obey its sink");
@@ -130,9 +136,9 @@ class RadiusSearch {
         }
         harvest.count += count;
         if (radius.sink != nullptr) return true;
-        require(succeeded == (count <= radius.capacity), name, "gave a status that does not suit its count");
-        Matches held(std::min(count, radius.capacity));
-        if (!held.empty()) std::memcpy(held.data(), static_cast<void *>(radius.matches), held.size() * sizeof held[0]);
+        require(succeeded == (count <= array.capacity), name, "gave a status that does not suit its count");
+        Matches held(std::min(count, array.capacity));
+        if (!held.empty()) std::memcpy(held.data(), static_cast<void *>(array.matches), held.size() * sizeof held[0]);
         require(!succeeded || std::is_sorted(held.begin(), held.end(), order()), name, "gave matches out of order");
         harvest.matches.insert(harvest.matches.end(), held.begin(), held.end());
         return true;

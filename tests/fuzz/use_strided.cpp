@@ -234,15 +234,14 @@ void compare_with_pack(const nk_kv_strided_t &cache, const AttentionCall &call) 
 
 void attend(Choices &choices, nk_kv_strided_t cache, const AttentionCall &call) {
     nk_options_t options = *call.options;
-    const bool shares = choices.one_in(2) && CALL(nk_attention_shared_size, &cache, call.attention->heads,
-                                                  call.queries->rows, &cache.shared_bytes);
+    const bool shares = choices.one_in(2) && CALL(nk_attention_shared_size, &cache, call.attention, call.queries->rows,
+                                                  nullptr, &cache.shared_bytes);
     const size_t misalignment = choices.among<size_t>({0, 1, 16});
     cache.shared_bytes = shares ? choices.spoiled(cache.shared_bytes, 16) : 0;
     const Heap shared(choices, std::max(cache.shared_bytes, cache.shared_bytes + misalignment));
-    const Region counters{shared.data() + misalignment, std::min<size_t>(cache.shared_bytes, NK_SHARED_ZEROS)};
     if (shares) {
         cache.shared = shared.data() + misalignment;
-        std::memset(cache.shared, 0, counters.size);
+        std::memset(cache.shared, 0, cache.shared_bytes);
         options.parts = 2 + choices.below(7);
         options.part = choices.below(options.parts);
     }

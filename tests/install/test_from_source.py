@@ -20,7 +20,9 @@ class FromSource(UserProject):
             self.environment.pop(name, None)
         # The repository is made afresh, so that it holds the work tree rather than the last commit.
         self.repository = self.folder / "upstream"
-        shutil.copytree(ROOT, self.repository, ignore=shutil.ignore_patterns(".*", "build", "build-*", "dist", "target"))
+        shutil.copytree(
+            ROOT, self.repository, ignore=shutil.ignore_patterns(".*", "build", "build-*", "dist", "target")
+        )
         settings = ["-c", "user.name=check", "-c", "user.email=check@localhost", "-c", "commit.gpgsign=false"]
         for step in ["init", "--initial-branch=main"], ["add", "."], ["commit", "--message=Copy the work tree"]:
             self.output("git", "-C", self.repository, *settings, *step)

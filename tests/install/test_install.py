@@ -121,7 +121,14 @@ class CMake(Installed):
     def test_versions(self):
         version = json.loads(self.output("meson", "introspect", "--projectinfo", BUILD))["version"]
         major, minor, _ = map(int, version.split("."))
-        accepted = ["", f"{major}", f"{major}.0", f"{version} EXACT", f"{major}.0...<{major + 1}", f"{major}...{version}"]
+        accepted = [
+            "",
+            f"{major}",
+            f"{major}.0",
+            f"{version} EXACT",
+            f"{major}.0...<{major + 1}",
+            f"{major}...{version}",
+        ]
         refused = [f"{major - 1}.9", f"{major}.{minor + 1}", f"{major + 1}.0"]
         if minor:
             refused += [f"{major}.0 EXACT", f"{major}.0...<{major}.{minor}", f"{major}...{major}.{minor - 1}"]

@@ -31,7 +31,7 @@ void add_lists(Jobs &jobs, const std::string &form, const nk_matrix_t &queries, 
     jobs.add("lists" + form, parts_too,
              [=, probes = jobs.input(i64, queries.rows, 3, {1, 0, -1, 1}), values = jobs.output(f32, queries.rows, 4),
               ids = jobs.output(i64, queries.rows, 4)](Options o) {
-                 const nk_list_t both[] = {{vectors, nullptr}, {vectors, labels}};
+                 const nk_list_t both[] = {{vectors, nullptr, 0}, {vectors, labels, 0}};
                  const nk_lists_t lists{sizeof lists,
                                         NK_METRIC_EUCLIDEAN,
                                         0,
@@ -49,10 +49,10 @@ void add_radius_into_array(Jobs &jobs, const std::string &form, const nk_matrix_
     const std::size_t capacity = queries.rows * vectors.rows;
     const std::size_t bytes = capacity * sizeof(nk_match_t);
     jobs.add("radius" + form, executor, [=, matches = jobs.output_bytes(jobs.memory(bytes), bytes)](Options o) {
-        const nk_radius_t radius{sizeof radius, 0,       f32,    0, static_cast<nk_match_t *>(matches),
-                                 capacity,      nullptr, nullptr};
+        const nk_radius_t radius{sizeof radius, 0, f32, 0, nullptr, nullptr};
         std::size_t count = 0;
-        return nk_search_radius(&queries, &vectors, &dots, &radius, &count, o);
+        return nk_search_radius(&queries, &vectors, &dots, &radius, static_cast<nk_match_t *>(matches), capacity,
+                                &count, o);
     });
 }
 
@@ -71,9 +71,10 @@ void add_radius_into_sink(Jobs &jobs, const std::string &form, const std::option
     jobs.add("radius into a sink" + form, parts_too,
              [=, output = jobs.output(f32, queries.value_or(vectors).rows, vectors.rows)](Options o) {
                  nk_output_t sums = output;
-                 const nk_radius_t radius{sizeof radius, 0, f32, 0, nullptr, 0, add_matches, &sums};
+                 const nk_radius_t radius{sizeof radius, 0, f32, 0, add_matches, &sums};
                  std::size_t count = 0;
-                 return nk_search_radius(queries ? &*queries : nullptr, &vectors, &dots, &radius, &count, o);
+                 return queries ? nk_search_radius(&*queries, &vectors, &dots, &radius, nullptr, 0, &count, o)
+                                : nk_search_radius_symmetric(&vectors, &dots, &radius, nullptr, 0, &count, o);
              });
 }
 
@@ -82,7 +83,8 @@ void add_compressed_jobs(Jobs &jobs, std::size_t bits, const nk_matrix_t &querie
     const std::size_t capacity = 2 * vectors.rows;
     const std::size_t bytes = compressed_size(bits, capacity, vectors.columns);
     const auto compress_into = [=, center = jobs.input(f32, 1, vectors.columns)](void *to, Options o) {
-        return nk_compress(&vectors, bits, bits == 1 ? &center : nullptr, capacity, to, bytes, o);
+        const nk_compression_t compression{sizeof compression, bits, bits == 1 ? &center : nullptr};
+        return nk_compressed_pack(&vectors, &compression, capacity, to, bytes, o);
     };
     void *const packed = jobs.memory(bytes);
     succeed(compress_into(packed, nullptr));
@@ -102,11 +104,11 @@ void add_compressed_jobs(Jobs &jobs, std::size_t bits, const nk_matrix_t &querie
         jobs.add("append" + form, executor, [=, to = copy()](Options o) { return nk_packed_append(to, &vectors, o); });
         add_lists(jobs, form, queries, codes);
     } else {
-        jobs.add("remove" + form, none, [to = copy()](Options) {
+        jobs.add("remove" + form, none, [to = copy()](Options o) {
             const std::int64_t rows[] = {1, 0};
             std::int64_t moves[2][2];
             std::size_t moved = 0;
-            return nk_packed_remove(to, rows, 2, moves[0], moves[1], &moved);
+            return nk_packed_remove(to, rows, 2, moves[0], moves[1], &moved, o);
         });
         add_radius_into_array(jobs, form, queries, codes);
     }

@@ -81,7 +81,10 @@ TEST_CASE("Shapes of 2^40 x 2^40 are refused", "[limits][once][slow][native]") {
         expect_at_once(name, NK_ERROR_SIZE_OVERFLOW, call);
     };
     expect_overflow("pack", [&] { return nk_pack_size(f32, huge, huge, &bytes); });
-    expect_overflow("compressed", [&] { return nk_compressed_size(1, power(62), 64, &bytes); });
+    expect_overflow("compressed", [&] {
+        const nk_compression_t one_bit{sizeof one_bit, 1, nullptr};
+        return nk_compressed_pack_size(&one_bit, power(62), 64, &bytes);
+    });
     expect_overflow("attention", [&] { return nk_attention_pack_size(f32, huge, 64, 64, power(31), 1, &bytes); });
     expect_overflow("page", [&] { return nk_kv_page_bytes(&pool, &bytes); });
     expect_overflow("sort", [&] { return nk_sort_workspace_size(&square, 0, nullptr, &bytes); });
@@ -151,7 +154,7 @@ TEST_CASE("Lists and radius search return at once from countless rows without de
     };
     const nk_matrix_t one = hollow(1);
     const nk_matrix_t many = hollow(huge);
-    const nk_list_t list{many, nullptr};
+    const nk_list_t list{many, nullptr, 0};
     const nk_lists_t lists{sizeof lists, NK_METRIC_DOT, 0, &list, 1, nullptr, 0, 0};
     Jobs jobs;
     const nk_matrix_t probe = jobs.input(NK_TYPE_I64, 1, 1, {0});
@@ -172,9 +175,13 @@ TEST_CASE("Lists and radius search return at once from countless rows without de
         expect_at_once("radius with " + std::to_string(expected) + " matches", status, [&] {
             std::array<nk_match_t, 3> matches{};
             const nk_search_t search{sizeof search, NK_METRIC_EUCLIDEAN, 0, 0, filter, 0};
-            const nk_radius_t radius{sizeof radius, distance, f32, 0, matches.data(), matches.size(), nullptr, nullptr};
+            const nk_radius_t radius{sizeof radius, distance, f32, 0, nullptr, nullptr};
             std::size_t count = 7;
-            const nk_status_t outcome = nk_search_radius(queries, &vectors, &search, &radius, &count, nullptr);
+            const nk_status_t outcome = queries != nullptr
+                                            ? nk_search_radius(queries, &vectors, &search, &radius, matches.data(),
+                                                               matches.size(), &count, nullptr)
+                                            : nk_search_radius_symmetric(&vectors, &search, &radius, matches.data(),
+                                                                         matches.size(), &count, nullptr);
             if (count != expected) throw std::runtime_error("the count is " + std::to_string(count));
             return outcome;
         });
@@ -203,7 +210,7 @@ TEST_CASE("Strided attention returns at once from countless segments without ele
         cache.kv_heads = 0;
         // One pass over the segments might just beat the alarm, but these many cannot.
         for (int round = 0; round < 100; ++round) {
-            succeed(nk_attention_shared_size(&cache, 0, 0, &cache.shared_bytes));
+            succeed(nk_attention_shared_size(&cache, &attention, 0, nullptr, &cache.shared_bytes));
             Bytes shared(cache.shared_bytes);
             cache.shared = shared.data();
             succeed(nk_attention_strided(&queries, &cache, &attention, &output, nullptr, nullptr));
@@ -271,7 +278,9 @@ TEST_CASE("Each limit on a rank or a count is reached, and not passed", "[limits
     expect_limit("segments", UINT32_MAX, NK_ERROR_SIZE_OVERFLOW,
                  [&](std::size_t segments) { return nk_attention_pack_size(f32, 1, 1, 1, 1, segments, &bytes); });
     const auto shared_size = [&](const nk_kv_strided_t &cache) {
-        return nk_attention_shared_size(&cache, 1, 1, &bytes);
+        auto attention = sized<nk_attention_t>();
+        attention.heads = 1;
+        return nk_attention_shared_size(&cache, &attention, 1, nullptr, &bytes);
     };
     expect_limit("strided tokens", UINT32_MAX, NK_ERROR_SIZE_OVERFLOW,
                  [&](std::size_t tokens) { return shared_size(hollow_cache(1, tokens)); });
@@ -289,8 +298,10 @@ TEST_CASE("Each limit on a rank or a count is reached, and not passed", "[limits
         cache.values.depth = depth;
         return shared_size(cache);
     });
-    expect_limit("compressed depth", 65'536, NK_ERROR_DEPTH_OVERFLOW,
-                 [&](std::size_t depth) { return nk_compressed_size(8, 1, depth, &bytes); });
+    expect_limit("compressed depth", 65'536, NK_ERROR_DEPTH_OVERFLOW, [&](std::size_t depth) {
+        const nk_compression_t eight_bits{sizeof eight_bits, 8, nullptr};
+        return nk_compressed_pack_size(&eight_bits, 1, depth, &bytes);
+    });
     expect_limit("rotated pairs", NK_MAX_HEAD_DEPTH / 2, NK_ERROR_OUT_OF_RANGE, [](std::size_t pairs) {
         const nk_rope_t rope{sizeof rope, 1, NK_PAIRING_SPLIT_HALF, 0, 0};
         const nk_matrix_t angles = no_rows(f32, pairs);

@@ -37,8 +37,8 @@ void add_strided_jobs(Jobs &jobs, const Shape &shape) {
     cache.listed = shape.columns;
     cache.keys =
         rows_of(jobs.input(NK_TYPE_U8, shape.columns, shape.depth / 32 * 34, {17, 14, 3, 20, 29}), NK_GGUF_Q8_0);
-    succeed(nk_attention_shared_size(&cache, heads, shape.rows, &cache.shared_bytes));
-    cache.shared = std::memset(jobs.memory(cache.shared_bytes), 0, NK_SHARED_ZEROS);
+    succeed(nk_attention_shared_size(&cache, &settings, shape.rows, nullptr, &cache.shared_bytes));
+    cache.shared = std::memset(jobs.memory(cache.shared_bytes), 0, cache.shared_bytes);
     add(" of listed blocks, with shared memory", cache);
 }
 

@@ -385,7 +385,7 @@ extern "C" {
 
 pub const NK_VERSION_MAJOR: usize = 1;
 
-pub const NK_VERSION_MINOR: usize = 0;
+pub const NK_VERSION_MINOR: usize = 1;
 
 pub const NK_VERSION_PATCH: usize = 0;
 
