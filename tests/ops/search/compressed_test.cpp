@@ -236,7 +236,7 @@ TEST_CASE("Compressing, and the calls on compressed vectors, refuse each bad arg
     for (const Bytes &other : {compress(rows, 8), flipped, support::pack(rows, NK_TYPE_U4)}) {
         const Buffer stored(other);
         InvertedFile file(NK_METRIC_DOT);
-        file.lists = {{view, nullptr}, {view_of(stored.data()), nullptr}};
+        file.lists = {{view, nullptr, 0}, {view_of(stored.data()), nullptr, 0}};
         expect_error(file.call(rows, Stored(Matrix(NK_TYPE_I64, 20, 2, {0, 1})), output), NK_ERROR_TYPE_MISMATCH,
                      "lists");
     }
