@@ -83,12 +83,22 @@ struct AttentionTiles {
     size_t rows; // of the tallest entry
 };
 
+// The rows to prefetch while a tile is read in place, one for each row of the tile. They come in runs.
+struct Lookahead {
+    uintptr_t first;
+    size_t reach;     // the bytes to prefetch for each row
+    uintptr_t stride; // from a row to the next of its run
+    size_t run;       // the rows of a run
+    size_t left;      // the rows of the first run
+    uintptr_t gap;    // added to the stride at the end of a run
+};
+
 // One head's keys or values in a strided cache, from the first key of a tile on.
 struct RowsInPlace {
     const Byte *data;
     ptrdiff_t stride;
     size_t depth; // a multiple of 16
-    size_t reach; // the bytes to prefetch for each row
+    Lookahead ahead;
 };
 
 // The two products on such rows. Entry n holds n rows, and is null where there are too few registers for that.

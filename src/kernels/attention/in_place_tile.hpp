@@ -26,10 +26,10 @@ class InPlaceTile {
   public:
     static void score(const AttentionStep &step, const RowsInPlace &given) {
         const RowsInPlace keys = given; // a copy that the stores cannot alias
+        Fetcher fetcher(step, keys, lanes, keys.depth / lanes);
         for (size_t key = step.first_block * block_tokens; key < step.end_block * block_tokens; key += lanes) {
             const Byte *const first = keys.data + offset(key, keys.stride);
             F32 sums[height][1] = {};
-            Fetcher fetcher(keys, first, lanes, keys.depth / lanes);
 #pragma GCC unroll 1
             for (size_t channel = 0; channel < keys.depth; channel += lanes) {
                 fetcher.take_turn();
@@ -67,8 +67,8 @@ class InPlaceTile {
             }
         const size_t wide = round_down(values.depth, widest * lanes);
         const size_t turns = (wide / (widest * lanes) + (values.depth - wide) / panel_lanes) * (block_tokens / 4);
+        Fetcher fetcher(step, values, block_tokens, turns);
         for (size_t block = step.first_block; block < step.end_block; ++block) {
-            Fetcher fetcher(values, values.data + offset(block * block_tokens, values.stride), block_tokens, turns);
             for (size_t channel = 0; channel < wide; channel += widest * lanes)
                 add_block<widest>(step, values, block, channel, fetcher);
             for (size_t channel = wide; channel < values.depth; channel += panel_lanes)
@@ -81,28 +81,36 @@ class InPlaceTile {
         return index / slot_elements * slot_stride + index % slot_elements * sizeof(float);
     }
 
-    // On Zen 5, 48 and 64 rows ahead are the fastest. 32 and 128 are up to a tenth slower.
-    static constexpr size_t rows_ahead = 64;
-
-    // Prefetches as many rows as are being read, over so many turns.
+    // In every so many turns, prefetches `count` rows of the lookahead into the second-level cache, and as many of the
+    // next block's into the first. Rows that lie far apart share few sets of that cache, so more would evict each
+    // other.
     class Fetcher {
       public:
-        NK_INLINE Fetcher(const RowsInPlace &rows, const Byte *first, size_t count, size_t turns)
-            : next_(reinterpret_cast<uintptr_t>(first) + rows_ahead * static_cast<uintptr_t>(rows.stride)),
-              stride_(static_cast<uintptr_t>(rows.stride)), reach_(rows.reach), count_(count), turns_(turns) {}
+        NK_INLINE Fetcher(const AttentionStep &step, const RowsInPlace &rows, size_t count, size_t turns)
+            : far_(rows.ahead), stride_(static_cast<uintptr_t>(rows.stride)),
+              near_(reinterpret_cast<uintptr_t>(rows.data) + (step.first_block + 1) * block_tokens * stride_),
+              count_(count), turns_(turns) {}
 
         NK_INLINE void take_turn() {
 #pragma GCC unroll 1
-            for (due_ += count_; due_ >= turns_; due_ -= turns_, next_ += stride_) {
+            for (due_ += count_; due_ >= turns_; due_ -= turns_) {
 #pragma GCC unroll 1
-                for (size_t at = 0; at < reach_; at += line_bytes) prefetch_near(next_ + at);
+                for (size_t at = 0; at < far_.reach; at += line_bytes) {
+                    prefetch(far_.first + at);
+                    prefetch_near(near_ + at);
+                }
+                near_ += stride_;
+                far_.first += far_.stride;
+                if (--far_.left != 0) continue;
+                far_.first += far_.gap;
+                far_.left = far_.run;
             }
         }
 
       private:
-        uintptr_t next_;
+        Lookahead far_;
         uintptr_t stride_;
-        size_t reach_;
+        uintptr_t near_;
         size_t count_;
         size_t turns_;
         size_t due_ = 0;

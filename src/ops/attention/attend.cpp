@@ -118,7 +118,7 @@ class Blocks {
         : problem_(problem), share_(share), block_rows_(block_rows), workers_(workers), group_(problem.group()),
           next_segment_(share.segments().begin) {
         for (size_t segment = next_segment_; segment < share.segments().end; ++segment)
-            count_ += divide_up(rows_of(problem, segment).size(), block_rows) * problem.cache.kv_heads;
+            count_ += divide_up(rows_of(problem, segment).size(), block_rows) * problem.bundles();
     }
 
     [[nodiscard]] size_t count() const { return count_; }
@@ -126,19 +126,20 @@ class Blocks {
     // Returns an item's block, which may be empty. A head's later rows see more keys, so they come first, and the short
     // items are left for the end.
     RowBlock seek(size_t item) {
-        const size_t kv_heads = problem_.cache.kv_heads;
+        const size_t bundles = problem_.bundles();
         while (item >= end_) {
             first_ = end_;
             rows_ = rows_of(problem_, next_segment_++);
             each_ = divide_up(rows_.size(), block_rows_);
-            end_ += each_ * kv_heads;
+            end_ += each_ * bundles;
         }
         // Going head by head keeps the keys in cache. But if one head has too few blocks for the workers, the last
         // head's longest block would end long after the others, so the heads take turns.
         const size_t index = item - first_;
         const bool heads_take_turns = each_ < 2 * workers_;
-        const size_t from_last = heads_take_turns ? index / kv_heads : index % each_;
-        RowBlock block{next_segment_ - 1, heads_take_turns ? index % kv_heads : index / each_, {}, {}};
+        const size_t from_last = heads_take_turns ? index / bundles : index % each_;
+        RowBlock block{
+            next_segment_ - 1, (heads_take_turns ? index % bundles : index / each_) * problem_.bundle, {}, {}};
         const Range tokens = problem_.segments.rows(block.segment);
         block.rows = rows_.share(each_ - 1 - from_last, each_, smaller(block_rows_, max_tile_rows))
                          .within(share_.rows(block.segment, block.kv_head))
@@ -228,7 +229,9 @@ class Job {
   private:
     [[nodiscard]] bool is_shared(const RowBlock &block) const {
         return block.rows.size() <= shared_rows && spans_of(block.keys).size() > 1 &&
-               cycles_of(plan_.problem.cache.block, block.rows.size(), block.keys.size()) > long_cycles_;
+               cycles_of(plan_.problem.cache.block, block.rows.size(), block.keys.size()) *
+                       static_cast<double>(plan_.problem.bundle) >
+                   long_cycles_;
     }
 
     template <class Visit>
@@ -277,7 +280,7 @@ class Job {
                 const Partial totals = slot(totals_, item, block);
                 if (some.begin == all.begin) plan_.clear(totals, block.rows.size());
                 for (size_t piece = some.begin; piece < some.end; ++piece)
-                    plan_.kernel.merge(totals, slot(waiting_, piece - pieces.begin, block), block.rows.size());
+                    plan_.merge(totals, slot(waiting_, piece - pieces.begin, block), block.rows.size());
                 if (some.end == all.end) attender.write_results(block, totals);
             }
         });
@@ -297,9 +300,34 @@ class Job {
     Byte *waiting_ = nullptr;
 };
 
+// How many KV heads to bundle, where `takers` threads or parts share out spans of keys and a head has up to `rows`
+// rows.
+size_t bundle_for(const AttentionPlan &plan, size_t rows, size_t takers) {
+    const AttentionProblem &problem = plan.problem;
+    const StridedCache *const cache = problem.cache.strided;
+    const auto has_adjacent_heads = [](const StridedRows &source) {
+        return source.format() != RowFormat::other && source.head_stride == as_stride(source.row_bytes());
+    };
+    if (cache == nullptr || cache->rows != nullptr || plan.kernel.in_place == nullptr ||
+        rows > plan.kernel.direct.rows || plan.kernel.in_place->by_rows[rows].score == nullptr ||
+        !has_adjacent_heads(cache->keys) || !has_adjacent_heads(cache->values))
+        return 1;
+    size_t pieces = 0;
+    for (size_t segment = 0; segment < problem.segments.count; ++segment)
+        if (const size_t last = rows_of(problem, segment).end; last != 0)
+            pieces += problem.keys_seen_by(segment, last - 1).size() / span_keys * problem.cache.kv_heads;
+    // This tile and the next should fit the second-level cache, and every taker must be left several pieces.
+    const size_t head_bytes = 2 * tile_keys * (cache->keys.row_bytes() + cache->values.row_bytes());
+    size_t bundle = std::min({problem.cache.kv_heads, AttentionPlan::most_rows / max_tile_rows,
+                              plan.table.tuning.level2_bytes / head_bytes,
+                              takers == 1 ? pieces : pieces / (2 * items_per_worker * takers)});
+    while (bundle > 1 && problem.cache.kv_heads % bundle != 0) --bundle;
+    return larger(1, bundle);
+}
+
 } // namespace
 
-Status attend(const KernelTable &table, const AttentionProblem &problem, const Execution &execution) {
+Status attend(const KernelTable &table, AttentionProblem problem, const Execution &execution) {
     if (problem.tasks.empty()) return NK_SUCCESS;
     if (problem.output.columns == 0 && problem.log_sum_exp.type == NK_TYPE_NONE) return NK_SUCCESS;
     AttentionPlan plan(table, problem);
@@ -316,6 +344,7 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
         cycles += cycles_of(cache.block, rows, problem.band.keys(middle, keys).size());
     }
     if (problem.shared != nullptr && execution.parts > 1 && most_rows <= shared_rows) {
+        problem.bundle = bundle_for(plan, most_rows, execution.parts);
         plan.reserve(most_rows);
         return attend_part_of_keys(plan, most_rows, execution);
     }
@@ -331,6 +360,7 @@ Status attend(const KernelTable &table, const AttentionProblem &problem, const E
                                   workers);
         block_rows = round_up(larger(shared_rows, partition.block_rows()), max_tile_rows);
     }
+    if (execution.parts == 1) problem.bundle = bundle_for(plan, most_rows, workers);
     plan.reserve(smaller(block_rows, most_rows));
     const Share share(problem, execution);
     const Blocks blocks(problem, share, block_rows, workers);

@@ -7,6 +7,6 @@
 
 namespace nk::attention {
 
-Status attend(const KernelTable &table, const AttentionProblem &problem, const Execution &execution);
+Status attend(const KernelTable &table, AttentionProblem problem, const Execution &execution);
 
 } // namespace nk::attention

@@ -40,8 +40,8 @@ size_t AttentionPlan::rows_in_cache() const {
 void AttentionPlan::reserve(size_t block_rows) {
     const KvBlock &block = problem.cache.block;
     ScratchLayout scratch;
-    rows = scratch.add(block_rows * sizeof(Row));
-    queries = scratch.add(divide_up(block_rows, kernel.direct.rows) * group_query_bytes);
+    rows = scratch.add(problem.bundle * block_rows * sizeof(Row));
+    queries = scratch.add(problem.bundle * divide_up(block_rows, kernel.direct.rows) * group_query_bytes);
     floats = scratch.add(block.key_depth * sizeof(float));
     totals = scratch.add(partial_bytes(block_rows));
     span = scratch.add(partial_bytes(block_rows));
@@ -64,9 +64,22 @@ Partial AttentionPlan::partial_at(Byte *memory, size_t count) const {
     return {reinterpret_cast<float *>(memory), memory + maxima_bytes(count), result_stride};
 }
 
+Partial AttentionPlan::of_head(const Partial &partial, size_t count, size_t head) const {
+    return partial_at(reinterpret_cast<Byte *>(partial.maxima) + head * partial_bytes(problem.cache.block, count),
+                      count);
+}
+
 void AttentionPlan::clear(const Partial &partial, size_t count) const {
-    std::fill_n(partial.maxima, maxima_bytes(count) / sizeof(float), lowest_maximum);
-    std::memset(partial.rows, 0, padded_rows(count) * result_stride);
+    for (size_t head = 0; head < problem.bundle; ++head) {
+        const Partial own = of_head(partial, count, head);
+        std::fill_n(own.maxima, maxima_bytes(count) / sizeof(float), lowest_maximum);
+        std::memset(own.rows, 0, padded_rows(count) * result_stride);
+    }
+}
+
+void AttentionPlan::merge(const Partial &total, const Partial &part, size_t count) const {
+    for (size_t head = 0; head < problem.bundle; ++head)
+        kernel.merge(of_head(total, count, head), of_head(part, count, head), count);
 }
 
 Attender::Attender(const AttentionPlan &plan, Byte *scratch)
@@ -75,8 +88,8 @@ Attender::Attender(const AttentionPlan &plan, Byte *scratch)
 
 void Attender::open(const RowBlock &block) {
     if (block.segment == block_.segment && block.kv_head == block_.kv_head && block.rows == block_.rows) return;
-    assert(block.rows.size() <= AttentionPlan::most_rows &&
-           plan_.rows + block.rows.size() * sizeof(Row) <= plan_.queries);
+    const size_t all_rows = problem_.bundle * block.rows.size();
+    assert(all_rows <= AttentionPlan::most_rows && plan_.rows + all_rows * sizeof(Row) <= plan_.queries);
     block_ = block;
     laid_.reset();
     const size_t group = problem_.group();
@@ -89,6 +102,10 @@ void Attender::open(const RowBlock &block) {
         const Range seen = problem_.band.keys(position, keys);
         for (; head < group && index < block.rows.size(); ++head)
             rows_[index++] = {token, block.kv_head * group + head, position, seen};
+    }
+    for (size_t index = block.rows.size(); index < all_rows; ++index) {
+        rows_[index] = rows_[index - block.rows.size()];
+        rows_[index].head += group;
     }
 }
 
@@ -115,52 +132,59 @@ void Attender::fetch_rows(const Matrix &matrix, size_t depth, Range rows) {
         tile_.fetch(matrix.grid.at(rows_[index].token, rows_[index].head * depth).data, bytes);
 }
 
+// Adds the open tile to the results of one head of the bundle.
+void Attender::attend_tile(size_t head, const Partial &partial) {
+    const Range all{head * block_.rows.size(), (head + 1) * block_.rows.size()};
+    const size_t height = tiles().rows;
+    const size_t groups = divide_up(all.size(), height);
+    Byte *queries = scratch_ + plan_.queries + head * groups * plan_.group_query_bytes;
+    for (size_t first = 0, left = groups; left != 0; --left, first += height, queries += plan_.group_query_bytes) {
+        const Range rows = all.from(all.begin + first, height);
+        if (!tile_.select({rows_ + rows.begin, rows.size()})) continue;
+        if (!laid_[rows.begin]) {
+            laid_[rows.begin] = true;
+            lay_queries(rows, queries);
+            fetch_rows(problem_.queries, problem_.cache.block.key_depth, all.from(rows.end, height));
+            fetch_rows(problem_.output.read_only(), problem_.cache.block.value_depth, rows);
+        }
+        tile_.fetch_next_tile(left);
+        tile_.attend(queries, {partial.maxima + first, partial.rows + first * partial.stride, partial.stride});
+    }
+}
+
 void Attender::attend_span(const RowBlock &block, size_t span, const Partial &partial) {
     open(block);
-    const Range all{0, block.rows.size()};
-    const size_t height = tiles().rows;
-    const size_t groups = divide_up(all.end, height);
-    plan_.clear(partial, all.end);
+    plan_.clear(partial, block.rows.size());
     const Range keys = block.keys.within({span * span_keys, (span + 1) * span_keys});
-    for (size_t key = round_down(keys.begin, tile_keys); key < keys.end; key += tile_keys) {
-        tile_.open(block, key, is_staged());
-        Byte *queries = scratch_ + plan_.queries;
-        for (size_t first = 0, left = groups; left != 0; --left, first += height, queries += plan_.group_query_bytes) {
-            const Range rows = all.from(first, height);
-            if (!tile_.select({rows_ + first, rows.size()})) continue;
-            if (!laid_[first]) {
-                laid_[first] = true;
-                lay_queries(rows, queries);
-                fetch_rows(problem_.queries, problem_.cache.block.key_depth, all.from(rows.end, height));
-                fetch_rows(problem_.output.read_only(), problem_.cache.block.value_depth, rows);
-            }
-            tile_.fetch_next_tile(left);
-            tile_.attend(queries, {partial.maxima + first, partial.rows + first * partial.stride, partial.stride});
+    for (size_t key = round_down(keys.begin, tile_keys); key < keys.end; key += tile_keys)
+        for (size_t head = 0; head < problem_.bundle; ++head) {
+            tile_.open({block.segment, block.kv_head + head, block.rows, block.keys}, key, is_staged());
+            attend_tile(head, plan_.of_head(partial, block.rows.size(), head));
         }
-    }
+}
+
+void Attender::write_row(const Row &row, Byte *results, double maximum) const {
+    const size_t depth = problem_.cache.block.value_depth;
+    const float sum = plan_.table.rows->sum(results + plan_.result_stride - line_bytes, slot_elements);
+    const double sink = problem_.sinks != nullptr ? entry_of(problem_.sinks, row.head) : -HUGE_VAL;
+    const float divisor = sum == 0 ? 1 : sink == -HUGE_VAL ? sum : static_cast<float>(sum + std::exp(sink - maximum));
+    const Range columns{row.head * depth, (row.head + 1) * depth};
+    Byte *const target = convert::place_for_row(problem_.output, row.token, columns, results);
+    plan_.table.rows->divide_quickly(results, depth, divisor, target);
+    convert::write_row(plan_.table, target, problem_.output, row.token, columns);
+    if (problem_.log_sum_exp.type == NK_TYPE_NONE) return;
+    double logarithm = maximum + std::log(double{sum});
+    if (sink != -HUGE_VAL) logarithm = std::max(logarithm, sink) + std::log1p(std::exp(-std::abs(logarithm - sink)));
+    store(problem_.log_sum_exp.grid.at(row.token, row.head).data, static_cast<float>(logarithm));
 }
 
 void Attender::write_results(const RowBlock &block, const Partial &totals) {
     open(block);
-    const size_t depth = problem_.cache.block.value_depth;
-    for (size_t index = 0; index < block.rows.size(); ++index) {
-        const Row &row = rows_[index];
-        Byte *const results = totals.rows + index * totals.stride;
-        const float sum = plan_.table.rows->sum(results + totals.stride - line_bytes, slot_elements);
-        const double maximum = totals.maxima[index];
-        const double sink = problem_.sinks != nullptr ? entry_of(problem_.sinks, row.head) : -HUGE_VAL;
-        const float divisor = sum == 0            ? 1
-                              : sink == -HUGE_VAL ? sum
-                                                  : static_cast<float>(sum + std::exp(sink - maximum));
-        const Range columns{row.head * depth, (row.head + 1) * depth};
-        Byte *const target = convert::place_for_row(problem_.output, row.token, columns, results);
-        plan_.table.rows->divide_quickly(results, depth, divisor, target);
-        convert::write_row(plan_.table, target, problem_.output, row.token, columns);
-        if (problem_.log_sum_exp.type == NK_TYPE_NONE) continue;
-        double logarithm = maximum + std::log(double{sum});
-        if (sink != -HUGE_VAL)
-            logarithm = std::max(logarithm, sink) + std::log1p(std::exp(-std::abs(logarithm - sink)));
-        store(problem_.log_sum_exp.grid.at(row.token, row.head).data, static_cast<float>(logarithm));
+    const size_t count = block.rows.size();
+    for (size_t head = 0; head < problem_.bundle; ++head) {
+        const Partial own = plan_.of_head(totals, count, head);
+        for (size_t index = 0; index < count; ++index)
+            write_row(rows_[head * count + index], own.rows + index * own.stride, own.maxima[index]);
     }
 }
 
@@ -174,7 +198,7 @@ void Attender::attend_block(const RowBlock &block, Worker &worker) {
     for (size_t span = spans.begin + 1; span < spans.end; ++span) {
         if (!worker.carry_on(plan_.span_cycles(count))) return;
         attend_span(block, span, partial);
-        plan_.kernel.merge(totals, partial, count);
+        plan_.merge(totals, partial, count);
     }
     write_results(block, totals);
 }

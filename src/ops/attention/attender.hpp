@@ -11,6 +11,10 @@
 //
 // Tiles and spans of keys begin at fixed positions. Each span starts afresh, and spans are merged in order, whether one
 // thread computed them or many. That is why no way of cutting the work changes a bit.
+//
+// Many caches keep the KV heads of a token side by side. One head's rows are then short and far apart, which memory
+// serves slowly. So in decoding, a bundle of adjacent heads takes turns on each tile, and together they prefetch the
+// next tile in the order in which it lies. Each head has its own results, one after another in a Partial.
 #pragma once
 
 #include "ops/attention/key_tile.hpp"
@@ -50,16 +54,20 @@ struct AttentionPlan {
 
     // An estimate for some rows against one span, at 32 multiply-adds a cycle.
     [[nodiscard]] double span_cycles(size_t count) const {
-        return static_cast<double>(count * span_keys * problem.cache.block.key_depth) / 16;
+        return static_cast<double>(count * problem.bundle * span_keys * problem.cache.block.key_depth) / 16;
     }
 
     // Lays out scratch for blocks of up to so many rows.
     void reserve(size_t block_rows);
 
     [[nodiscard]] static size_t partial_bytes(const KvBlock &block, size_t count);
-    [[nodiscard]] size_t partial_bytes(size_t count) const { return partial_bytes(problem.cache.block, count); }
+    [[nodiscard]] size_t partial_bytes(size_t count) const {
+        return problem.bundle * partial_bytes(problem.cache.block, count);
+    }
     [[nodiscard]] Partial partial_at(Byte *memory, size_t count) const;
+    [[nodiscard]] Partial of_head(const Partial &partial, size_t count, size_t head) const;
     void clear(const Partial &partial, size_t count) const;
+    void merge(const Partial &total, const Partial &part, size_t count) const;
 };
 
 // The spans that hold some keys, by number.
@@ -84,6 +92,8 @@ class Attender {
         return is_staged() ? plan_.kernel.staged : plan_.kernel.direct;
     }
     void open(const RowBlock &block);
+    void attend_tile(size_t head, const Partial &partial);
+    void write_row(const Row &row, Byte *results, double maximum) const;
     void lay_queries(Range rows, Byte *slots) const;
     void fetch_rows(const Matrix &matrix, size_t depth, Range rows);
 

@@ -37,6 +37,7 @@ struct StridedRows : nk_kv_rows_t {
         const GgufType &gguf = gguf_types[gguf_index(blocks)];
         return depth / gguf.elements * gguf.bytes;
     }
+    [[nodiscard]] size_t row_bytes() const { return bytes_of(type, columns()); }
     [[nodiscard]] bool has_plain_rows() const { return channel_stride == as_stride(bytes_of(type, 1)); }
     [[nodiscard]] RowFormat format() const {
         if (!has_plain_rows() || depth % panel_lanes != 0 || depth == 0) return RowFormat::other;
@@ -50,7 +51,7 @@ struct StridedRows : nk_kv_rows_t {
     [[nodiscard]] size_t reach(const Byte *row) const {
         const size_t lead =
             token_stride % as_stride(line_bytes) == 0 ? reinterpret_cast<uintptr_t>(row) % line_bytes : line_bytes - 1;
-        return round_up(bytes_of(type, columns()) + lead, line_bytes);
+        return round_up(row_bytes() + lead, line_bytes);
     }
     [[nodiscard]] const Byte *at(size_t segment, size_t head, size_t token) const {
         return static_cast<const Byte *>(data) + offset(segment, segment_stride) + offset(head, head_stride) +

@@ -27,7 +27,7 @@ class KeyPart {
           shared_(problem_.shared + -reinterpret_cast<uintptr_t>(problem_.shared) % line_bytes) {
         size_t pieces = 0;
         for (size_t segment = 0; segment < problem_.segments.count; ++segment)
-            pieces += pieces_of(block_of(problem_, segment)) * problem_.cache.kv_heads;
+            pieces += pieces_of(block_of(problem_, segment)) * problem_.bundles();
         parts_ = smaller(execution.parts, most_parts);
         pieces_ = pieces;
         if (execution.part < parts_) own_ = {first_of(execution.part), first_of(execution.part + 1)};
@@ -38,7 +38,7 @@ class KeyPart {
         Range pieces;
         for (size_t segment = 0; segment < problem_.segments.count && pieces.end < own_.end; ++segment) {
             RowBlock block = block_of(problem_, segment);
-            for (; block.kv_head < problem_.cache.kv_heads; ++block.kv_head) {
+            for (; block.kv_head < problem_.cache.kv_heads; block.kv_head += problem_.bundle) {
                 pieces = {pieces.end, pieces.end + pieces_of(block)};
                 if (pieces.within(own_).empty()) continue;
                 if (!worker.carry_on(static_cast<double>(block.rows.size() * span_keys))) return;
@@ -78,7 +78,7 @@ class KeyPart {
             return;
         done.store(0, std::memory_order_relaxed);
         for (size_t piece = pieces.begin + 1; piece < pieces.end; ++piece)
-            plan_.kernel.merge(results(pieces.begin), results(piece), rows);
+            plan_.merge(results(pieces.begin), results(piece), rows);
         attender.write_results(block, results(pieces.begin));
     }
 

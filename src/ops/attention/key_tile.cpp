@@ -87,7 +87,7 @@ void KeyTile::fetch(const Byte *data, size_t bytes) {
 
 // A list of rows may scatter the keys so much that only some of their runs find room.
 void KeyTile::fetch_strided(const StridedRows &source, Range keys) {
-    const size_t bytes = bytes_of(source.type, source.columns());
+    const size_t bytes = source.row_bytes();
     if (!source.has_plain_rows() || bytes == 0) return;
     for (size_t room = 2 * tile_blocks; !keys.empty() && room != 0; --room) {
         const Range run = gatherer_.first_run(segment_, keys);
@@ -177,7 +177,23 @@ InPlaceTiles::Entry KeyTile::in_place_tiles(const RowBlock &block) const {
 RowsInPlace KeyTile::in_place(const StridedRows &source) const {
     const auto token = static_cast<size_t>(problem_.cache.strided->token(segment_, first_));
     const Byte *const data = source.at(segment_, kv_head_, token);
-    return {data, source.token_stride, source.depth, source.reach(data)};
+    const auto stride = static_cast<uintptr_t>(source.token_stride);
+    const size_t bundle = problem_.bundle;
+    Lookahead ahead{reinterpret_cast<uintptr_t>(data), source.reach(data), stride, SIZE_MAX, SIZE_MAX, 0};
+    if (bundle == 1) {
+        constexpr size_t rows_ahead = 64; // on Zen 5, 48 and 64 are the fastest; 32 and 128 are up to a tenth slower
+        ahead.first += (rows_ahead + block_tokens * static_cast<size_t>(std::countr_zero(seen_blocks_))) * stride;
+    } else {
+        // The bundle's rows of the next tile are taken in the order in which they lie, and each head has its share.
+        const size_t head = kv_head_ % bundle;
+        const size_t row = head * tile_keys;
+        ahead.stride = static_cast<uintptr_t>(source.head_stride);
+        ahead.first += (tile_keys + row / bundle) * stride + (row % bundle - head) * ahead.stride;
+        ahead.run = bundle;
+        ahead.left = bundle - row % bundle;
+        ahead.gap = stride - bundle * ahead.stride;
+    }
+    return {data, source.token_stride, source.depth, ahead};
 }
 
 // Clears the bits of visible_ for the keys that the mask hides. Rows that share a row of the mask read it once.

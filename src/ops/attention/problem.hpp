@@ -25,8 +25,10 @@ struct AttentionProblem {
     Range tasks = everything; // token x heads + head
     bool may_round = false;
     Byte *shared = nullptr; // see key_parts.hpp
+    size_t bundle = 1;      // the adjacent KV heads that pass each tile together; see attender.hpp
 
     [[nodiscard]] size_t group() const { return heads / cache.kv_heads; }
+    [[nodiscard]] size_t bundles() const { return cache.kv_heads / bundle; }
     [[nodiscard]] bool has_mask() const { return mask.type != NK_TYPE_NONE; }
 
     // The keys that a row of a segment sees. Rows are counted as in RowBlock.
@@ -37,6 +39,7 @@ struct AttentionProblem {
 };
 
 // Rows that read the same keys. Row r of a segment is its token r / group, and head r % group of those on `kv_head`.
+// Where KV heads are bundled, the block names the first, and stands for the same rows of each.
 struct RowBlock {
     size_t segment = 0;
     size_t kv_head = 0;

@@ -246,6 +246,28 @@ TEST_CASE("Parts share out the keys of few queries, with the same bits", "[atten
     }
 }
 
+TEST_CASE("Adjacent KV heads that pass the tiles together keep the bits of a pack", "[attention][same-bits]") {
+    Random random(770);
+    for (const auto &[kv_heads, group, queries] :
+         {std::tuple<std::size_t, std::size_t, std::uint32_t>{3, 3, 1}, {6, 1, 2}, {8, 1, 1}}) {
+        Attention problem = random_attention(random, {NK_TYPE_F16}, {kv_heads * group, kv_heads, 16},
+                                             {{queries, 8400}, {0, 50}, {1, 0}, {1, 700}}, causal);
+        add_every_feature(random, problem);
+        const StoredAttention stored(problem);
+        const Attended expected = stored.attend();
+        nk_kv_strided_t cache = cache_of(stored);
+        const Buffer shared(Bytes(shared_size(cache, problem.heads, queries)));
+        for (const bool shares : {false, true}) {
+            cache.shared = shares ? shared.data() : nullptr;
+            cache.shared_bytes = shares ? shared.size() : 0;
+            for (const Threading &threading : threadings()) {
+                CAPTURE(kv_heads, shares, threading.name);
+                expect_alike(attend(stored, cache, &threading), expected);
+            }
+        }
+    }
+}
+
 TEST_CASE("Each part reads its own keys, even for one query of one head", "[attention]") {
     Random random(767);
     const StoredAttention stored(random_attention(random, {NK_TYPE_F32}, {1, 1, 16}, {{1, 2048}}));
