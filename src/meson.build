@@ -101,6 +101,7 @@ core_sources = architecture_sources + built_source + files(
   'ops/distances/finisher.cpp',
   'ops/distances/repair.cpp',
   'ops/dots/driver.cpp',
+  'ops/dots/in_place.cpp',
   'ops/dots/plan.cpp',
   'ops/dots/schedule.cpp',
   'ops/dots/writer.cpp',

@@ -52,7 +52,8 @@ struct OrderedDots {
     const Byte *const *rows; // `count` of them, and then 16 more that are only prefetched
     size_t count;            // a multiple of 16
     Byte *dots;
-    double *norms; // null if they are not wanted
+    bool continues; // whether the sums start from what `dots` holds
+    double *norms;  // null if they are not wanted
 };
 
 // Such a kernel prefetches this far ahead in each of 16 rows, or further in fewer, which keeps 4 KiB in flight. On Zen

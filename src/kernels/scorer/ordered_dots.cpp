@@ -21,6 +21,7 @@ class OrderedTile {
     NK_INLINE void multiply(const OrderedDots &job, size_t first) {
         const Byte *const *const rows = job.rows + first;
         const size_t whole = round_down(job.depth, lanes);
+        if (job.continues) __builtin_memcpy(dots_, job.dots + first * sizeof(Real), sizeof dots_);
         F32 columns[lanes];
 #pragma GCC unroll 1
         for (size_t index = 0; index < whole; index += lanes) {

@@ -1,6 +1,7 @@
 #include "ops/dots/driver.hpp"
 
 #include "ops/convert/blocks.hpp"
+#include "ops/dots/in_place.hpp"
 #include "ops/pack/panels.hpp"
 
 #include <cstring>
@@ -267,8 +268,13 @@ void Driver::multiply_strip(const Block &block, size_t lane, Client &client) {
 void Driver::multiply(Range rows, Range columns, Client &client) {
     assert(rows.end <= product_.left.rows && columns.end <= product_.right.rows);
     assert(product_.left.columns == product_.right.columns && (plan_.block_rows != 0 || rows.empty()));
+    const OrderedKernel *const ordered = plan_.may_skip_panels ? find_ordered_kernel(product_) : nullptr;
     for (size_t row = rows.begin; row < rows.end; row += plan_.block_rows)
-        multiply_block(rows.from(row, plan_.block_rows), columns, client);
+        if (ordered != nullptr)
+            multiply_in_place(*ordered, product_, row, columns, plan_.strip_columns, scratch_ + plan_.float_row, client,
+                              worker_);
+        else
+            multiply_block(rows.from(row, plan_.block_rows), columns, client);
 }
 
 void Driver::multiply_block(Range rows, Range columns, Client &client) {

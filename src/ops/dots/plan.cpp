@@ -98,11 +98,13 @@ Plan::Plan(const Product &product, size_t rows, size_t columns) {
     const size_t strip_panels = strip_columns / panel_lanes;
     const size_t groups = group_count(kernel.right, block_depth);
     const bool packs = !product.right.packed;
+    may_skip_panels = packs && rows == 1 && product.depth() <= deepest_single_sum;
     ScratchLayout scratch;
     const size_t last_rows = block_rows % tiles->rows;
     const size_t prepared_rows = block_rows - last_rows + (last_rows != 0 ? tiles->entry(last_rows).height : 0);
     left_lines = scratch.add(prepared_rows * (block_depth >> kernel.unit_shift) * kernel.unit_bytes);
     plain_left = scratch.add(smaller(block_rows, tiles->rows) * bytes_of(kernel.left, block_depth));
+    float_row = scratch.add(may_skip_panels ? product.depth() * sizeof(float) : 0);
     packed_strip = scratch.add(packs ? strip_panels * (groups * group_bytes(kernel.right) + line_bytes) : 0);
     trailers = scratch.add(packs ? block_columns / panel_lanes * max_trailer_bytes : 0);
     staged_strip = scratch.add(staged ? strip_panels * kernel.staged_stride(groups) : 0);

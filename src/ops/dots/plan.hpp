@@ -65,10 +65,13 @@ struct Plan {
     bool streams;
     // Whether the whole pack stays in the second-level cache. Tiles then prefetch the next block of left rows instead.
     bool is_resident = false;
+    // Whether there is a single left row and no pack, so that in_place.hpp can take the product if it has a kernel.
+    bool may_skip_panels;
 
     // Offsets into a worker's scratch.
     size_t left_lines;
     size_t plain_left; // a tile's rows, where the left matrix has to be gathered or converted first
+    size_t float_row;  // the whole left row as f32, if the plan may skip the panels
     size_t packed_strip;
     size_t trailers;
     size_t staged_strip;
