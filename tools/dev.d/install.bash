@@ -38,6 +38,18 @@ need_python() (
     cp "$root/$2" "$build/$1/requirements.txt"
 )
 
+# need_conda FOLDER PACKAGE...: makes the folder an environment with those packages of conda-forge.
+need_conda() {
+    [[ -f $1/packages && $(<"$1/packages") == "${*:2}" ]] && return
+    command -v micromamba >/dev/null || fail "install micromamba first, to get these from conda-forge: ${*:2}"
+    say "Installing from conda-forge into ${1#"$root/"}: ${*:2}"
+    rm -rf "$1"
+    # The wheel takes a package's licence from the cache, so this cache is one that nothing else cleans.
+    CONDA_PKGS_DIRS=$build/conda-cache micromamba create --yes --quiet --prefix "$1" \
+        --override-channels -c conda-forge "${@:2}" >&2
+    echo "${*:2}" >"$1/packages"
+}
+
 need_python_tools() { need_python venv tools/requirements.txt; }
 
 python_tool() { "$build/venv/bin/python" -m "$@"; }

@@ -70,7 +70,7 @@ check_demo() {
     "$build/$suite/docs/examples/fashion_mnist" | grep -F '8497 of 10000' || fail "the demo must label 8497 correctly"
 }
 
-package_routes=(cmake meson cargo sdist git wheel)
+package_routes=(cmake meson cargo sdist git wheel musl)
 
 # Every route compiles the library again, which is why `test` leaves them out.
 command_packages() {
@@ -84,6 +84,7 @@ command_packages() {
         cmake | meson | cargo) PATH=/usr/lib/ccache:$PATH python3 "$root/tests/install/test_from_source.py" -k "test_$route" ;;
         sdist | git) "$root/abi/python/check_packages.sh" "$route" ;;
         wheel) "$root/tools/dev" wheel ;;
+        musl) try_musl ;;
         *) fail "no route is named '$route'. There are: ${package_routes[*]}" ;;
         esac
     done

@@ -4,18 +4,6 @@ manylinux=$build/manylinux
 wheel_glibc=2.17 # the library calls aligned_alloc, which conda-forge's only older one, 2.12, lacks
 wheel_packages=(auditwheel==6.8.2 build meson meson-python==0.22.1 nanobind==3.1.0 ninja 'numpy>=2,<3' patchelf wheel)
 
-# need_conda NAME PACKAGE...: makes build/manylinux/NAME an environment with those packages of conda-forge.
-need_conda() {
-    local prefix=$manylinux/$1
-    [[ -f $prefix/packages && $(<"$prefix/packages") == "${*:2}" ]] && return
-    say "Installing from conda-forge into ${prefix#"$root/"}: ${*:2}"
-    rm -rf "$prefix"
-    # A package's licence stays in the cache, so this cache is one that nothing else cleans.
-    CONDA_PKGS_DIRS=$manylinux/cache micromamba create --yes --quiet --prefix "$prefix" \
-        --override-channels -c conda-forge "${@:2}" >&2
-    echo "${*:2}" >"$prefix/packages"
-}
-
 # build_wheel PYTHON_PREFIX FOLDER. The C++ runtime of an old system is too old, so the module holds a hidden copy.
 # Its own nanobind domain keeps other modules, which have another runtime, from translating its exceptions.
 build_wheel() {
@@ -33,7 +21,7 @@ copy_notices() {
     local site isal=("$manylinux"/gcc/conda-meta/isa-l-*.json)
     site=$("$1/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
     mkdir -p "$2"
-    cp "$manylinux/cache/$(basename "${isal[0]}" .json)/info/licenses/LICENSE" "$2/isa-l.txt"
+    cp "$build/conda-cache/$(basename "${isal[0]}" .json)/info/licenses/LICENSE" "$2/isa-l.txt"
     cp "$site"/nanobind-*.dist-info/licenses/LICENSE "$2/nanobind.txt"
     # nanobind ships robin_map's licence only as the first comment of its headers.
     sed '\|\*/|q' "$site/nanobind/ext/robin_map/include/tsl/robin_map.h" >"$2/robin_map.txt"
@@ -42,14 +30,13 @@ copy_notices() {
 
 command_wheel() (
     lock wheel
-    command -v micromamba >/dev/null || fail "the wheel's compiler comes from conda-forge, so install micromamba first"
     need ccache pkg-config binutils ca-certificates python3
     local version=${1:-$(python3 -c 'import sysconfig; print(sysconfig.get_python_version())')}
     [[ $version =~ ^3\.[1-9][0-9]$ ]] || fail "the wheel's Python must be 3.10 or later and written so, not '$version'"
     local platform=linux-${native/x86_64/64} python=$manylinux/python-$version work=$manylinux/wheel
     # The kernels are tuned with gcc 12.
-    need_conda gcc "gxx_impl_$platform=12.4" "sysroot_$platform=$wheel_glibc" isa-l=2.31
-    need_conda "python-$version" "python=$version" pip
+    need_conda "$manylinux/gcc" "gxx_impl_$platform=12.4" "sysroot_$platform=$wheel_glibc" isa-l=2.31
+    need_conda "$python" "python=$version" pip
     export PATH=$python/bin:$PATH PYTHONNOUSERSITE=1
     unset PYTHONPATH
     python -m pip install --quiet --root-user-action ignore "${wheel_packages[@]}" >&2
