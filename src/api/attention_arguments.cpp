@@ -30,7 +30,8 @@ Status read_mask(const nk_matrix_t *given, attention::AttentionProblem &problem)
         return NK_FAIL(NK_ERROR_SHAPE_MISMATCH,
                        "mask has %zu rows, but must have 1, %zu (tokens) or %zu (tokens x heads)", mask.rows, tokens,
                        tokens * problem.heads);
-    for (size_t segment = 0; segment < problem.segments.count; ++segment)
+    const size_t segments = larger(problem.segments.distinct(), problem.cache.distinct_segments());
+    for (size_t segment = 0; segment < segments; ++segment)
         if (!problem.segments.rows(segment).empty() && problem.cache.length(segment) > mask.columns)
             return NK_FAIL(NK_ERROR_SHAPE_MISMATCH, "mask has %zu columns, but segment %zu has %zu keys", mask.columns,
                            segment, problem.cache.length(segment));

@@ -83,7 +83,8 @@ Status require_readable(const attention::StridedRows &rows, const nk_kv_strided_
 }
 
 Status require_listed_tokens(const attention::Cache &cache, size_t tokens) {
-    for (size_t segment = 0; segment < cache.segments && cache.strided->rows != nullptr; ++segment)
+    if (cache.strided->rows == nullptr || cache.strided->slots.each == 0) return NK_SUCCESS;
+    for (size_t segment = 0; segment < cache.segments; ++segment)
         for (size_t key = 0, length = cache.length(segment); key < length; ++key)
             if (const int64_t token = cache.strided->token(segment, key); token >= static_cast<int64_t>(tokens))
                 return NK_FAIL(NK_ERROR_OUT_OF_RANGE, "cache->rows[%zu][%zu] is %d, but there are %zu tokens", segment,
@@ -104,7 +105,7 @@ Status read_shared(const nk_kv_strided_t &given, attention::AttentionProblem &pr
     if (given.shared == nullptr) return NK_SUCCESS;
     size_t queries = 0;
     size_t needed = 0;
-    for (size_t segment = 0; segment < given.segments; ++segment)
+    for (size_t segment = 0; segment < problem.segments.distinct(); ++segment)
         queries = larger(queries, problem.segments.rows(segment).size());
     NK_TRY(find_shared_bytes(problem.cache, problem.heads, queries, needed));
     if (given.shared_bytes >= needed) return NK_SUCCESS;

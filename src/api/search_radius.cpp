@@ -19,6 +19,15 @@ Status read_radius(const nk_radius_t *given, search::Radius &radius) {
     return radius.capacity != 0 ? require_pointer(radius.matches, "matches") : NK_SUCCESS;
 }
 
+// Rows without depth take no memory, so a call could name more pairs of them than it could ever visit.
+Status require_few_hollow_pairs(const Matrix &queries, const Matrix &vectors) {
+    constexpr size_t most = size_t{1} << 24;
+    if (queries.columns != 0 || queries.rows == 0 || vectors.rows <= most / queries.rows) return NK_SUCCESS;
+    return NK_FAIL(NK_ERROR_OUT_OF_RANGE,
+                   "%zu queries and %zu vectors have a depth of 0, which allows at most %zu pairs", queries.rows,
+                   vectors.rows, most);
+}
+
 // `wanted` has all but the settings of `radius`.
 Status search_within(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                      const nk_radius_t *radius, search::Radius wanted, size_t *count, const nk_options_t *options) {
@@ -43,6 +52,7 @@ Status search_within(const nk_matrix_t *queries, const nk_matrix_t *vectors, con
         }
         NK_TRY(
             find_search_kernel(settings.metric, left, right, vectors->columns, wanted.type, call.flags, names, kernel));
+        NK_TRY(require_few_hollow_pairs(left, right.matrix));
         Accesses accesses;
         accesses.writes(View::of_array(wanted.matches, wanted.capacity), "matches")
             .writes(View::of_array(count, 1), "count")

@@ -1,6 +1,7 @@
 // The jobs of a vector index. job_list.cpp has those of the other families.
 #include "runtime/jobs.hpp"
 
+#include <bit>
 #include <cstring>
 #include <optional>
 
@@ -56,12 +57,13 @@ void add_radius_into_array(Jobs &jobs, const std::string &form, const nk_matrix_
     });
 }
 
-// Adds each value to its pair's place in a matrix, so the order of the matches does not show, but a repeated one does.
+// Adds each value's bits to its pair's place in a matrix, so the order of the matches does not show, but a repeated one
+// does. A sink runs in the caller's floating-point mode, which must not matter here.
 std::int32_t add_matches(void *context, const nk_match_t *matches, std::size_t count) {
     const nk_output_t &sums = *static_cast<const nk_output_t *>(context);
     for (const nk_match_t &match : std::span(matches, count))
-        reinterpret_cast<float *>(static_cast<char *>(sums.data) + match.query * sums.row_stride)[match.id] +=
-            static_cast<float>(match.value);
+        reinterpret_cast<std::uint32_t *>(static_cast<char *>(sums.data) + match.query * sums.row_stride)[match.id] +=
+            std::bit_cast<std::uint32_t>(static_cast<float>(match.value));
     return 0;
 }
 

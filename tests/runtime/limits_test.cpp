@@ -170,11 +170,11 @@ TEST_CASE("Lists and radius search return at once from countless rows without de
     });
 
     // Every distance is 0, so the radius decides whether all the pairs match or none does.
-    const auto expect_count = [](const nk_matrix_t *queries, const nk_matrix_t &vectors, const std::uint8_t *filter,
-                                 double distance, nk_status_t status, std::size_t expected) {
+    const auto expect_count = [](const nk_matrix_t *queries, const nk_matrix_t &vectors, double distance,
+                                 nk_status_t status, std::size_t expected) {
         expect_at_once("radius with " + std::to_string(expected) + " matches", status, [&] {
             std::array<nk_match_t, 3> matches{};
-            const nk_search_t search{sizeof search, NK_METRIC_EUCLIDEAN, 0, 0, filter, 0};
+            const nk_search_t search{sizeof search, NK_METRIC_EUCLIDEAN, 0, 0, nullptr, 0};
             const nk_radius_t radius{sizeof radius, distance, f32, 0, nullptr, nullptr};
             std::size_t count = 7;
             const nk_status_t outcome = queries != nullptr
@@ -186,13 +186,14 @@ TEST_CASE("Lists and radius search return at once from countless rows without de
             return outcome;
         });
     };
-    constexpr std::uint8_t filters[] = {0b11110000, 0b11110101};
-    expect_count(&many, many, nullptr, -1, NK_SUCCESS, 0);
-    expect_count(&many, hollow(4), filters, 0, NK_SUCCESS, 0);
-    expect_count(&many, hollow(4), filters + 1, 0, NK_ERROR_BUFFER_TOO_SMALL, 2 * huge);
-    expect_count(&one, many, nullptr, 0, NK_ERROR_BUFFER_TOO_SMALL, huge);
-    expect_count(nullptr, hollow(power(32)), nullptr, 0, NK_ERROR_BUFFER_TOO_SMALL, power(63) - power(31));
-    expect_count(&many, many, nullptr, 0, NK_ERROR_SIZE_OVERFLOW, 7);
+    const nk_matrix_t square = hollow(power(12));
+    expect_count(&square, square, -1, NK_SUCCESS, 0);
+    expect_count(&square, square, 0, NK_ERROR_BUFFER_TOO_SMALL, power(24));
+    expect_count(nullptr, square, 0, NK_ERROR_BUFFER_TOO_SMALL, power(23) - power(11));
+    expect_count(&many, hollow(0), 0, NK_SUCCESS, 0);
+    expect_count(&one, hollow(power(24) + 1), 0, NK_ERROR_OUT_OF_RANGE, 7);
+    expect_count(&many, many, -1, NK_ERROR_OUT_OF_RANGE, 7);
+    expect_count(nullptr, many, 0, NK_ERROR_OUT_OF_RANGE, 7);
 }
 
 TEST_CASE("Strided attention returns at once from countless segments without elements",

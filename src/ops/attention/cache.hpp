@@ -19,6 +19,10 @@ struct Segments {
     [[nodiscard]] size_t boundary(size_t index) const {
         return offsets != nullptr ? entry_of(offsets, index) : index * each;
     }
+    // The leading segments among which every length occurs. Equal slots take no memory, so there may be billions.
+    [[nodiscard]] size_t distinct() const {
+        return offsets == nullptr && lengths == nullptr ? smaller(count, 1) : count;
+    }
     [[nodiscard]] Range rows(size_t index) const {
         const size_t begin = boundary(index);
         return {begin, lengths != nullptr ? begin + entry_of(lengths, index) : boundary(index + 1)};
@@ -93,6 +97,7 @@ struct Cache {
     [[nodiscard]] size_t length(size_t segment) const {
         return strided != nullptr ? strided->slots.rows(segment).size() : entry_of(lengths, segment);
     }
+    [[nodiscard]] size_t distinct_segments() const { return strided != nullptr ? strided->slots.distinct() : segments; }
     [[nodiscard]] int32_t page_id(size_t segment, size_t index) const {
         return entry_of(page_ids, segment * pages_per_sequence + index);
     }

@@ -95,8 +95,9 @@ class KeyPart {
 
 Checked shared_bytes(const Cache &cache, size_t rows) {
     size_t spans = 0;
-    for (size_t segment = 0; segment < cache.segments; ++segment)
+    for (size_t segment = 0; segment < cache.distinct_segments(); ++segment)
         spans += larger(1, divide_up(cache.length(segment), span_keys));
+    if (cache.distinct_segments() == 1) spans *= cache.segments;
     return Checked(spans) * cache.kv_heads * AttentionPlan::partial_bytes(cache.block, smaller(rows, shared_rows)) +
            counter_bytes + line_bytes; // the extra line lets the memory have any alignment
 }
