@@ -42,7 +42,8 @@ typedef struct nk_radius_t {
  * More matches than the capacity are NK_ERROR_BUFFER_TOO_SMALL. `count` is then the capacity that would do, and
  * `matches` holds some of them. So a call with a capacity of 0 finds the room that a second call needs.
  *
- * Parts share out the queries, and each needs its own matches and count.
+ * Parts share out the queries, and each needs its own matches and count. More than 2^24 pairs of rows of depth 0 are
+ * NK_ERROR_OUT_OF_RANGE.
  */
 nk_status_t nk_search_radius(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                              const nk_radius_t *radius, nk_match_t *matches, size_t capacity, size_t *count,

@@ -32,7 +32,8 @@ Status require_few_hollow_pairs(const Matrix &queries, const Matrix &vectors) {
 Status search_within(const nk_matrix_t *queries, const nk_matrix_t *vectors, const nk_search_t *search,
                      const nk_radius_t *radius, search::Radius wanted, size_t *count, const nk_options_t *options) {
     return with_options(options, kernel_flags, [&](const Call &call) {
-        constexpr Names names{"queries", "vectors", "radius->type"};
+        const char *const left_name = wanted.is_against_itself ? "vectors" : "queries";
+        const Names names{left_name, "vectors", "radius->type"};
         search::Vectors right;
         Matrix left;
         nk_search_t settings{};
@@ -41,7 +42,7 @@ Status search_within(const nk_matrix_t *queries, const nk_matrix_t *vectors, con
         NK_TRY(read_vectors(vectors, "vectors", right));
         if (wanted.is_against_itself && right.are_compressed())
             return NK_FAIL(NK_ERROR_TYPE_MISMATCH, "vectors is compressed, so it cannot be searched against itself");
-        NK_TRY(read_matrix(queries, "queries", left));
+        NK_TRY(read_matrix(queries, left_name, left));
         NK_TRY(read_search_settings(search, left.rows, right.matrix.rows, settings, filters));
         NK_TRY(read_radius(radius, wanted));
         NK_TRY(require_pointer(count, "count"));
@@ -56,7 +57,7 @@ Status search_within(const nk_matrix_t *queries, const nk_matrix_t *vectors, con
         Accesses accesses;
         accesses.writes(View::of_array(wanted.matches, wanted.capacity), "matches")
             .writes(View::of_array(count, 1), "count")
-            .reads(left, "queries")
+            .reads(left, left_name)
             .reads(filters, "search->filter");
         NK_TRY(reads_vectors(accesses, right, "vectors").status());
 

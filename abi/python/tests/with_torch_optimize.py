@@ -8,6 +8,7 @@ import io
 import pickle
 import re
 import weakref
+from pathlib import Path
 
 import nkernels as nk
 import pytest
@@ -208,6 +209,21 @@ def test_copies_pickles_and_state_dicts(weights):
         twins.append(optimize(transformer("gpt2"), weights))
         twins[-1].load_state_dict(state)
     assert all(torch.equal(twin(**batch).logits, model(**batch).logits) for twin in twins)
+
+
+def test_a_model_that_release_1_1_saved_keeps_its_answers():
+    def original():
+        return nn.Sequential(nn.Linear(64, 32), nn.LayerNorm(32), nn.Linear(32, 3))
+
+    path = Path(__file__).parents[3] / "tests" / "fixtures" / "torch-1.1.pt"
+    model, state, original_state, x = torch.load(path, weights_only=False)
+    loaded, eager = optimize(original()), original()
+    loaded.load_state_dict(state)
+    eager.load_state_dict(original_state)
+    assert isinstance(model[0], Linear)
+    assert torch.equal(model(x), loaded(x))
+    assert torch.equal(model(x), optimize(copy.deepcopy(eager))(x))
+    torch.testing.assert_close(model(x), eager(x), rtol=0, atol=0.03)
 
 
 def test_a_pickle_opens_in_a_new_process(tmp_path):
