@@ -62,7 +62,7 @@ class FromSource(UserProject):
         # As a path dependency, the crate must follow its sources and its options.
         dependency = 'nkernels = { path = "upstream/abi/rust", features = ["vendored"] }'
         self.write("Cargo.toml", f"{package}[dependencies]\n{dependency}\n")
-        self.write("src/main.rs", 'fn main() { println!("[{}]", nkernels::version()); }')
+        self.write("src/main.rs", 'fn main() { println!("[{}]", nkernels::info::version()); }')
         self.assertRegex(self.output("cargo", "run"), r"\[[\d.]+\]")
         self.assertNotIn("Compiling", self.output("cargo", "build"))
         source = self.repository / "src" / "api" / "info.cpp"

@@ -258,7 +258,7 @@ std::string angles_error(Random &random, const std::vector<std::int64_t> &positi
     for (const bool sine : {false, true}) {
         verdict.check(sine ? "sines" : "cosines", sine ? sines : cosines, [&](std::size_t row, std::size_t i) {
             const long double position = positions.empty() ? static_cast<std::int64_t>(row) : positions[row];
-            const long double frequency = std::pow<long double>(base, -static_cast<long double>(i) / pairs);
+            const long double frequency = std::pow(base, -static_cast<long double>(i) / pairs);
             const long double angle = position * frequency / (factors.empty() ? 1 : factors[i]);
             // The f64 exponent's rounding is magnified by log(base), and a few more roundings follow.
             const long double drift = (std::fabs(angle) * (4 + std::fabs(std::log(base))) + 2) * 0x1p-52;

@@ -1,4 +1,4 @@
-# Builds the library against musl and LLVM's C++ runtime, which conda-forge's Zig brings, and runs the quick tests there.
+# Builds the library against musl and LLVM's C++ runtime, which conda-forge's Zig brings, and runs the C tests there.
 
 musl=$build/musl
 
@@ -50,8 +50,8 @@ EOF
     local PATH=$musl/tools/bin:$PATH tests=$build/musl-build/tests
     configure musl-build "--cross-file=$musl/cross.ini" -Dtests=true "-Dcpp_args=-I$musl/include" -Disa=portable,avx2,neon
     compile musl-build src/libnkernels.a tests/libtest-{suite,support,runner}.a
-    # A static program needs no loader of musl's.
-    "$zig" c++ -target "$target" -static -o "$musl/suite" -Wl,--whole-archive "$tests/libtest-suite.a" \
-        -Wl,--no-whole-archive "$tests"/libtest-{runner,support}.a "$build/musl-build/src/libnkernels.a" "$musl/isal/libisal.a"
+    # A static program needs no loader of musl's. Zig cannot read the tests' thin archives, so it gets their objects.
+    "$zig" c++ -target "$target" -static -o "$musl/suite" "$tests"/libtest-{suite,support,runner}.a.p/*.o \
+        "$build/musl-build/src/libnkernels.a" "$musl/isal/libisal.a"
     "$musl/suite" '~[slow]'
 }
