@@ -8,17 +8,17 @@ outdated_rust=(gguf_bytes_are_read_in_place the_library_describes_itself)
 
 # Builds the release's C and C++ examples against the headers in its folder, and runs them on today's library.
 run_release_examples() (
-    local libraries=$build/$suite/src name programs=()
+    local libraries=$build/$suite/src file programs=()
     cd "$1/docs/examples"
-    for name in *.c cpp/*.cpp; do
-        grep -q '^int main' "$name" || continue
+    for file in *.c cpp/*.cpp; do
+        grep -q '^int main' "$file" || continue
         local compiler=(cc -std=c99 -D_POSIX_C_SOURCE=200809L idx.c)
-        [[ $name == *.c ]] || compiler=(c++ -std=c++17)
-        "${compiler[@]}" -O1 "-I$1/include" "$name" "-L$libraries" "-Wl,-rpath,$libraries" -lnkernels -lisal -lm -pthread \
-            -o "${name%.*}"
-        [[ $name =~ saved_search|fashion_mnist ]] || programs+=("./${name%.*}")
+        [[ $file == *.c ]] || compiler=(c++ -std=c++17)
+        "${compiler[@]}" -O1 "-I$1/include" "$file" "-L$libraries" "-Wl,-rpath,$libraries" -lnkernels -lisal -lm -pthread \
+            -o "${file%.*}"
+        [[ $file =~ saved_search|fashion_mnist ]] || programs+=("./${file%.*}")
     done
-    for name in "${programs[@]}"; do "$name" >/dev/null; done
+    for file in "${programs[@]}"; do "$file" >/dev/null; done
     python3 test_examples.py "$PWD"/{first_product,saved_search,fashion_mnist}
     python3 test_manual.py "$libraries/libnkernels.so.1" cc c++ Manual.test_c_and_cpp_examples_run
 )

@@ -18,17 +18,19 @@ build_wheel() {
 
 # copy_notices PYTHON_PREFIX FOLDER: collects the notices of the code of others that the wheel holds.
 copy_notices() {
-    local site isal=("$manylinux"/gcc/conda-meta/isa-l-*.json)
+    local site isal
+    isal=$("$1/bin/python" -c 'import json, sys; print(json.load(open(sys.argv[1]))["extracted_package_dir"])' \
+        "$manylinux"/gcc/conda-meta/isa-l-*.json)
     site=$("$1/bin/python" -c 'import sysconfig; print(sysconfig.get_path("purelib"))')
     mkdir -p "$2"
-    cp "$build/conda-cache/$(basename "${isal[0]}" .json)/info/licenses/LICENSE" "$2/isa-l.txt"
+    cp "$isal/info/licenses/LICENSE" "$2/isa-l.txt"
     cp "$site"/nanobind-*.dist-info/licenses/LICENSE "$2/nanobind.txt"
     # nanobind ships robin_map's licence only as the first comment of its headers.
     sed '\|\*/|q' "$site/nanobind/ext/robin_map/include/tsl/robin_map.h" >"$2/robin_map.txt"
     cp "$manylinux/gcc/share/licenses/libstdc++/RUNTIME.LIBRARY.EXCEPTION" "$2/libstdc++.txt"
 }
 
-command_wheel() (
+command_wheel() {
     lock wheel
     need ccache pkg-config binutils ca-certificates python3
     local version=${1:-$(python3 -c 'import sysconfig; print(sysconfig.get_python_version())')}
@@ -52,4 +54,4 @@ command_wheel() (
     "$root/abi/python/check_packages.sh" wheel "${wheel[0]}" "$python" "$manylinux/gcc" >&2
     install -D -m 644 -t "$root/dist" "${wheel[0]}"
     echo "$root/dist/${wheel[0]##*/}"
-)
+}
