@@ -100,8 +100,11 @@ check_wheel() {
     user/bin/python -c 'import sys; sys.exit(sys.version_info > (3, 14))' || return 0
     local glibc=$compiler/$machine-conda-linux-gnu/sysroot/lib64
     user/bin/pip install --quiet --target old --only-binary :all: --platform "manylinux2014_$machine" "$wheel"
-    expect 'on glibc 2.17' use env PYTHONPATH=old \
-        "$glibc/ld-2.17.so" --library-path "$glibc:$compiler/lib:$python/lib" "$python/bin/python" -S
+    # That loader cannot start Python as a command, so a copy of Python names it as its interpreter.
+    cp "$python/bin/python" old-python
+    "$python/bin/patchelf" --set-interpreter "$glibc/ld-2.17.so" old-python
+    expect 'on glibc 2.17' use env PYTHONPATH=old "PYTHONHOME=$python" \
+        "LD_LIBRARY_PATH=$glibc:$compiler/lib:$python/lib" ./old-python -S
 }
 
 declare -F "check_${1:-}" >/dev/null || fail "no route is named '${1:-}'. There are: wheel sdist git"
