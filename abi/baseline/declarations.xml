@@ -67,8 +67,11 @@
     <elf-symbol name='the_NK_ERROR_TYPE_MISMATCH' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_ERROR_UNSUPPORTED_TYPE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_ACCUMULATE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_FLAG_ALONG_ROWS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_FLAG_BANK_SCALE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_COMPENSATED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_DESCENDING' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_FLAG_GRID_OF_PARTS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_MIRROR' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_RENORMALIZE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_ROUND_TO_BF16' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -78,6 +81,7 @@
     <elf-symbol name='the_NK_FLAG_TRANSPOSE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_UNIT_DIAGONAL' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLAG_UPPER' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_FLAG_VECTORS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLOAT_CUSTOM' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLOAT_E2M1' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_FLOAT_E2M3' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -89,10 +93,20 @@
     <elf-symbol name='the_NK_GGUF_BF16' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_F16' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_F32' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_F8_E4M3' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ1_M' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ1_S' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ2_S' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ2_XS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ2_XXS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ3_S' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_IQ3_XXS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_IQ4_NL' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_IQ4_XS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_MXFP4' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_NVFP4' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_Q1_0' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_GGUF_Q2_0' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_Q2_K' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_Q3_K' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_GGUF_Q4_0' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -126,16 +140,21 @@
     <elf-symbol name='the_NK_METRIC_JACCARD' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_METRIC_SQUARED_EUCLIDEAN' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_MX_BLOCK' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_NORM_LAYER' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_NORM_RMS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_NORM_SOFTMAX' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_NVFP4_BLOCK' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_ORDER_NCHW' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_ORDER_NHWC' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PACK_ATTENTION' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_PACK_COMPRESSED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PACK_ENCODED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PACK_FILTERS' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PACK_MATRIX' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PAIRING_INTERLEAVED' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PAIRING_SPLIT_HALF' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PRECISION_EXACT' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_NK_PRECISION_FAST' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_PRECISION_INT8' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_Q10_ONE' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_NK_REASON_CROSSES_ROW' size='4' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -231,6 +250,8 @@
     <elf-symbol name='the_nk_attention_rope_e4m3' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_attention_rope_f16' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_attention_rope_f32' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_attention_shared_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_attention_strided' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_attention_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_band_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_bf16_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -259,7 +280,11 @@
     <elf-symbol name='the_nk_blas_scale_f64' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_blas_scale_i64' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_box_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_clamped_swiglu' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_compaction_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_compressed_pack' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_compressed_pack_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_compression_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_convert' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_convolution_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_cpu_name' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -390,8 +415,24 @@
     <elf-symbol name='the_nk_kernel_info_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_kv_append' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_kv_copy_page' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_add' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_append' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_commit' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_create' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_current_plan' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_destroy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_free_pages' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_keep' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_plan' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_remove' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_ledger_table' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_kv_page_bytes' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_plan_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_kv_pool_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_rows_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_sequence_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_kv_strided_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_kv_table_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_last_error' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_layout_add_axis' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -423,12 +464,19 @@
     <elf-symbol name='the_nk_linalg_solve_triangular' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_linalg_svd' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_linalg_workspace_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_list_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_lists_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_match_sink_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_match_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_matmul' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_matmul_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_matrix_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_maxsim' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_metric_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_misfit_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_norm_kind_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_norm_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_normalize' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_options_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_output_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_output_tensor_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -439,6 +487,7 @@
     <elf-symbol name='the_nk_packed_format' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_packed_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_packed_info_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_packed_remove' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_packed_replace' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_packed_reserve' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_packed_seal' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -463,6 +512,7 @@
     <elf-symbol name='the_nk_q_conv2d_shape' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_q_matmul' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_quantize' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_radius_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_reason_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_release_scratch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_requantization_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -472,10 +522,19 @@
     <elf-symbol name='the_nk_rope_angles' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_rope_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_route' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_route_sigmoid' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_router_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_scaling_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_score_candidates' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_score_pair' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_score_rows' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_scorer_init' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_scorer_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_search' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_search_lists' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_search_merge' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_search_radius' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_search_radius_symmetric' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_search_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_search_workspace_size' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_small_float_t' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -492,6 +551,8 @@
     <elf-symbol name='the_nk_tile_copy' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_tile_divide_rows' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_tile_exp_difference' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_tile_fill' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='the_nk_tile_masked_softmax_step' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_tile_multiply_add' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_tile_multiply_rows' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='the_nk_tile_row_max' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -781,6 +842,14 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_FLAG_ACCUMULATE' value='1'/>
     </enum-decl>
+    <enum-decl name='of_NK_FLAG_ALONG_ROWS' id='2d200df2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_FLAG_ALONG_ROWS' value='32768'/>
+    </enum-decl>
+    <enum-decl name='of_NK_FLAG_BANK_SCALE' id='525fc5f2'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_FLAG_BANK_SCALE' value='8192'/>
+    </enum-decl>
     <enum-decl name='of_NK_FLAG_COMPENSATED' id='da5a2522'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_FLAG_COMPENSATED' value='4'/>
@@ -788,6 +857,10 @@
     <enum-decl name='of_NK_FLAG_DESCENDING' id='94707743'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_FLAG_DESCENDING' value='2048'/>
+    </enum-decl>
+    <enum-decl name='of_NK_FLAG_GRID_OF_PARTS' id='f8b34576'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_FLAG_GRID_OF_PARTS' value='16384'/>
     </enum-decl>
     <enum-decl name='of_NK_FLAG_MIRROR' id='15e8c80a'>
       <underlying-type type-id='9cac1fee'/>
@@ -824,6 +897,10 @@
     <enum-decl name='of_NK_FLAG_UPPER' id='cdcfc78f'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_FLAG_UPPER' value='256'/>
+    </enum-decl>
+    <enum-decl name='of_NK_FLAG_VECTORS' id='7c04d63b'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_FLAG_VECTORS' value='4096'/>
     </enum-decl>
     <enum-decl name='of_NK_FLOAT_CUSTOM' id='500c4dea'>
       <underlying-type type-id='9cac1fee'/>
@@ -869,6 +946,38 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_GGUF_F32' value='0'/>
     </enum-decl>
+    <enum-decl name='of_NK_GGUF_F8_E4M3' id='b4f1815a'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_F8_E4M3' value='43'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ1_M' id='98f0fab1'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ1_M' value='29'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ1_S' id='a2f10a6f'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ1_S' value='19'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ2_S' id='537ba7b6'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ2_S' value='22'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ2_XS' id='58baa338'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ2_XS' value='17'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ2_XXS' id='d8c210be'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ2_XXS' value='16'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ3_S' id='d0040031'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ3_S' value='21'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_IQ3_XXS' id='2ed11c21'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_IQ3_XXS' value='18'/>
+    </enum-decl>
     <enum-decl name='of_NK_GGUF_IQ4_NL' id='e8f93cd1'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_GGUF_IQ4_NL' value='20'/>
@@ -884,6 +993,14 @@
     <enum-decl name='of_NK_GGUF_NVFP4' id='99420802'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_GGUF_NVFP4' value='40'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_Q1_0' id='4ffa2831'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_Q1_0' value='41'/>
+    </enum-decl>
+    <enum-decl name='of_NK_GGUF_Q2_0' id='5396041c'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_GGUF_Q2_0' value='42'/>
     </enum-decl>
     <enum-decl name='of_NK_GGUF_Q2_K' id='ee95651d'>
       <underlying-type type-id='9cac1fee'/>
@@ -1017,6 +1134,18 @@
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_MX_BLOCK' value='32'/>
     </enum-decl>
+    <enum-decl name='of_NK_NORM_LAYER' id='4e2c06ee'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_NORM_LAYER' value='0'/>
+    </enum-decl>
+    <enum-decl name='of_NK_NORM_RMS' id='2cc6b429'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_NORM_RMS' value='1'/>
+    </enum-decl>
+    <enum-decl name='of_NK_NORM_SOFTMAX' id='453649d1'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_NORM_SOFTMAX' value='2'/>
+    </enum-decl>
     <enum-decl name='of_NK_NVFP4_BLOCK' id='82d2a5fa'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_NVFP4_BLOCK' value='16'/>
@@ -1032,6 +1161,10 @@
     <enum-decl name='of_NK_PACK_ATTENTION' id='9176ff3e'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_PACK_ATTENTION' value='2'/>
+    </enum-decl>
+    <enum-decl name='of_NK_PACK_COMPRESSED' id='e0eb1935'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_PACK_COMPRESSED' value='5'/>
     </enum-decl>
     <enum-decl name='of_NK_PACK_ENCODED' id='f2f1e1f2'>
       <underlying-type type-id='9cac1fee'/>
@@ -1056,6 +1189,10 @@
     <enum-decl name='of_NK_PRECISION_EXACT' id='efa3a476'>
       <underlying-type type-id='9cac1fee'/>
       <enumerator name='value_of_NK_PRECISION_EXACT' value='0'/>
+    </enum-decl>
+    <enum-decl name='of_NK_PRECISION_FAST' id='fe8e38d1'>
+      <underlying-type type-id='9cac1fee'/>
+      <enumerator name='value_of_NK_PRECISION_FAST' value='2'/>
     </enum-decl>
     <enum-decl name='of_NK_PRECISION_INT8' id='a0948d50'>
       <underlying-type type-id='9cac1fee'/>
@@ -1360,6 +1497,17 @@
         <var-decl name='firsts' type-id='0a6646e6' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='nk_compression_t' size-in-bits='192' is-struct='yes' visibility='default' id='c77194b8'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='bits' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='center' type-id='9e477890' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='nk_convolution_t' size-in-bits='576' is-struct='yes' visibility='default' id='bc5c9100'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -1561,6 +1709,70 @@
         <var-decl name='value_depth' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='nk_kv_rows_t' size-in-bits='448' is-struct='yes' visibility='default' id='86648039'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='data' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='type' type-id='9542190b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='blocks' type-id='1fbe333e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='depth' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='segment_stride' type-id='fc84bffe' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='token_stride' type-id='fc84bffe' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='head_stride' type-id='fc84bffe' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='channel_stride' type-id='fc84bffe' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_kv_strided_t' size-in-bits='1536' is-struct='yes' visibility='default' id='30b649e9'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='keys' type-id='7ee2c4e8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='values' type-id='7ee2c4e8' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='960'>
+        <var-decl name='segments' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1024'>
+        <var-decl name='tokens' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1088'>
+        <var-decl name='kv_heads' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1152'>
+        <var-decl name='key_offsets' type-id='a6798dcc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1216'>
+        <var-decl name='rows' type-id='1f526493' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1280'>
+        <var-decl name='listed' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1344'>
+        <var-decl name='key_lengths' type-id='a6798dcc' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1408'>
+        <var-decl name='shared' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='1472'>
+        <var-decl name='shared_bytes' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='nk_kv_table_t' size-in-bits='320' is-struct='yes' visibility='default' id='2da51652'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -1617,6 +1829,54 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='21120'>
         <var-decl name='position_dimension' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_list_t' size-in-bits='576' is-struct='yes' visibility='default' id='e7cbdc30'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='vectors' type-id='be041a2a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='ids' type-id='505bed1a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='id_base' type-id='9da381c4' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_lists_t' size-in-bits='448' is-struct='yes' visibility='default' id='be70499b'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='metric' type-id='622c5b97' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='lists' type-id='e2cb1c13' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='count' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='filter' type-id='9f7200cf' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='filter_ids' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='filter_stride' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_match_t' size-in-bits='192' is-struct='yes' visibility='default' id='f60ef2a7'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='query' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='id' type-id='9da381c4' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='value' type-id='a0eb0f08' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='nk_matmul_t' size-in-bits='640' is-struct='yes' visibility='default' id='94e9a654'>
@@ -1692,6 +1952,32 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='160'>
         <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_norm_t' size-in-bits='448' is-struct='yes' visibility='default' id='e07e939a'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='1beb638a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='epsilon' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='heads' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='weight' type-id='9e477890' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='bias' type-id='9e477890' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='residual' type-id='9e477890' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='sum' type-id='bbf5e0cc' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='nk_options_t' size-in-bits='704' is-struct='yes' visibility='default' id='8b572dec'>
@@ -1820,6 +2106,26 @@
         <var-decl name='count' type-id='b59d7dce' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='nk_radius_t' size-in-bits='320' is-struct='yes' visibility='default' id='ae8fca62'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='radius' type-id='a0eb0f08' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='type' type-id='9542190b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='160'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='sink' type-id='7b732d4a' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='sink_context' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='nk_requantization_t' size-in-bits='384' is-struct='yes' visibility='default' id='f77d6fa0'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -1861,6 +2167,31 @@
       </data-member>
       <data-member access='public' layout-offset-in-bits='192'>
         <var-decl name='first' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_router_t' size-in-bits='320' is-struct='yes' visibility='default' id='e649d0c5'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='bias' type-id='9e477890' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='groups' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='chosen_groups' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='scale' type-id='a6c45d85' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='288'>
+        <var-decl name='reserved' type-id='3ff5601b' visibility='default'/>
+      </data-member>
+    </class-decl>
+    <class-decl name='nk_scorer_t' size-in-bits='1024' is-struct='yes' visibility='default' id='3fc5728c'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='opaque' type-id='b316cf0d' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='nk_search_t' size-in-bits='320' is-struct='yes' visibility='default' id='6734d130'>
@@ -1926,6 +2257,7 @@
     <typedef-decl name='nk_bf16_t' type-id='149c6638' id='c1e2f2d4'/>
     <typedef-decl name='nk_box_t' type-id='d05a6f17' id='1c0359da'/>
     <typedef-decl name='nk_compaction_t' type-id='357e3459' id='2ed7365e'/>
+    <typedef-decl name='nk_compression_t' type-id='c77194b8' id='4f8fcd49'/>
     <typedef-decl name='nk_convolution_t' type-id='bc5c9100' id='a19a64e9'/>
     <typedef-decl name='nk_dimension_t' type-id='a22bb286' id='6fdb332f'/>
     <typedef-decl name='nk_e2m1_t' type-id='b96825af' id='ad219a9e'/>
@@ -1949,14 +2281,25 @@
     <typedef-decl name='nk_image_order_t' type-id='3ff5601b' id='41ccb91d'/>
     <typedef-decl name='nk_images_t' type-id='3e225252' id='0dc1f5a9'/>
     <typedef-decl name='nk_kernel_info_t' type-id='4b8dc680' id='1477177d'/>
+    <typedef-decl name='nk_kv_ledger_t' type-id='5b9f73d5' id='47f0db6c'/>
+    <typedef-decl name='nk_kv_plan_t' type-id='9c313c2d' id='be9e3376'/>
     <typedef-decl name='nk_kv_pool_t' type-id='54b7e5c6' id='ffc2bab7'/>
+    <typedef-decl name='nk_kv_rows_t' type-id='86648039' id='7ee2c4e8'/>
+    <typedef-decl name='nk_kv_sequence_t' type-id='9c313c2d' id='7d191304'/>
+    <typedef-decl name='nk_kv_strided_t' type-id='30b649e9' id='29e509e6'/>
     <typedef-decl name='nk_kv_table_t' type-id='2da51652' id='f508eca1'/>
     <typedef-decl name='nk_layout_t' type-id='ec8574ca' id='6483d475'/>
     <typedef-decl name='nk_linalg_call_t' type-id='3ff5601b' id='63ff0177'/>
+    <typedef-decl name='nk_list_t' type-id='e7cbdc30' id='f579155b'/>
+    <typedef-decl name='nk_lists_t' type-id='be70499b' id='d484b682'/>
+    <typedef-decl name='nk_match_sink_t' type-id='e5593c44' id='7b732d4a'/>
+    <typedef-decl name='nk_match_t' type-id='f60ef2a7' id='043cea82'/>
     <typedef-decl name='nk_matmul_t' type-id='94e9a654' id='649fb74f'/>
     <typedef-decl name='nk_matrix_t' type-id='6c6afa05' id='be041a2a'/>
     <typedef-decl name='nk_metric_t' type-id='3ff5601b' id='622c5b97'/>
     <typedef-decl name='nk_misfit_t' type-id='d05a8ed6' id='7f1369d9'/>
+    <typedef-decl name='nk_norm_kind_t' type-id='3ff5601b' id='1beb638a'/>
+    <typedef-decl name='nk_norm_t' type-id='e07e939a' id='2efea28d'/>
     <typedef-decl name='nk_options_t' type-id='8b572dec' id='6072685d'/>
     <typedef-decl name='nk_output_t' type-id='9e92840d' id='5cb38f7e'/>
     <typedef-decl name='nk_output_tensor_t' type-id='f93412e9' id='be3092a4'/>
@@ -1969,10 +2312,13 @@
     <typedef-decl name='nk_pool_t' type-id='27870d42' id='90773d5d'/>
     <typedef-decl name='nk_precision_t' type-id='3ff5601b' id='765421af'/>
     <typedef-decl name='nk_progress_t' type-id='4aacc700' id='6e3ebdd8'/>
+    <typedef-decl name='nk_radius_t' type-id='ae8fca62' id='75e848f5'/>
     <typedef-decl name='nk_reason_t' type-id='3ff5601b' id='f696719f'/>
     <typedef-decl name='nk_requantization_t' type-id='f77d6fa0' id='f504f40b'/>
     <typedef-decl name='nk_rope_t' type-id='69ba11b0' id='06bcfe0f'/>
+    <typedef-decl name='nk_router_t' type-id='e649d0c5' id='f451ddfe'/>
     <typedef-decl name='nk_scaling_t' type-id='3ff5601b' id='9ba5fdd6'/>
+    <typedef-decl name='nk_scorer_t' type-id='3fc5728c' id='67f8dcf3'/>
     <typedef-decl name='nk_search_t' type-id='6734d130' id='136e6eef'/>
     <typedef-decl name='nk_small_float_t' type-id='3ff5601b' id='f1dce0a1'/>
     <typedef-decl name='nk_status_t' type-id='3ff5601b' id='916176f1'/>
@@ -1991,6 +2337,9 @@
     <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e'/>
     <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d'/>
     <typedef-decl name='uint8_t' type-id='c51d6389' id='b96825af'/>
+    <array-type-def dimensions='1' type-id='9c313c2d' size-in-bits='1024' id='b316cf0d'>
+      <subrange length='16' type-id='f0981eeb' id='848d0938'/>
+    </array-type-def>
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee'/>
     <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eed'/>
@@ -2015,6 +2364,8 @@
     <pointer-type-def type-id='467b44e4' size-in-bits='64' id='c20d504a'/>
     <qualified-type-def type-id='1c0359da' const='yes' id='a0fdf4ea'/>
     <pointer-type-def type-id='a0fdf4ea' size-in-bits='64' id='2fc84a40'/>
+    <qualified-type-def type-id='4f8fcd49' const='yes' id='e4fdac39'/>
+    <pointer-type-def type-id='e4fdac39' size-in-bits='64' id='8e55e1e9'/>
     <qualified-type-def type-id='a19a64e9' const='yes' id='35c34e39'/>
     <pointer-type-def type-id='35c34e39' size-in-bits='64' id='b573e7e9'/>
     <qualified-type-def type-id='6fdb332f' const='yes' id='3e5e53ff'/>
@@ -2046,16 +2397,30 @@
     <pointer-type-def type-id='1cca43fa' size-in-bits='64' id='2268c070'/>
     <qualified-type-def type-id='0dc1f5a9' const='yes' id='0ca22659'/>
     <pointer-type-def type-id='0ca22659' size-in-bits='64' id='56428709'/>
+    <qualified-type-def type-id='47f0db6c' const='yes' id='0ba6d8bc'/>
+    <pointer-type-def type-id='0ba6d8bc' size-in-bits='64' id='eda6f422'/>
     <qualified-type-def type-id='ffc2bab7' const='yes' id='2f130447'/>
     <pointer-type-def type-id='2f130447' size-in-bits='64' id='87eff797'/>
+    <qualified-type-def type-id='7d191304' const='yes' id='464c9914'/>
+    <pointer-type-def type-id='464c9914' size-in-bits='64' id='e8953c9a'/>
+    <qualified-type-def type-id='29e509e6' const='yes' id='58a3c516'/>
+    <pointer-type-def type-id='58a3c516' size-in-bits='64' id='c5cf7d74'/>
     <qualified-type-def type-id='f508eca1' const='yes' id='e732d1d1'/>
     <pointer-type-def type-id='e732d1d1' size-in-bits='64' id='f0008e21'/>
     <qualified-type-def type-id='6483d475' const='yes' id='2d21b425'/>
     <pointer-type-def type-id='2d21b425' size-in-bits='64' id='1b0e739d'/>
+    <qualified-type-def type-id='f579155b' const='yes' id='4f030bab'/>
+    <pointer-type-def type-id='4f030bab' size-in-bits='64' id='e2cb1c13'/>
+    <qualified-type-def type-id='d484b682' const='yes' id='78b40d92'/>
+    <pointer-type-def type-id='78b40d92' size-in-bits='64' id='bb7198a8'/>
+    <qualified-type-def type-id='043cea82' const='yes' id='57b46e12'/>
+    <pointer-type-def type-id='57b46e12' size-in-bits='64' id='49098228'/>
     <qualified-type-def type-id='649fb74f' const='yes' id='5490c0df'/>
     <pointer-type-def type-id='5490c0df' size-in-bits='64' id='14dfc1af'/>
     <qualified-type-def type-id='be041a2a' const='yes' id='190c3f1a'/>
     <pointer-type-def type-id='190c3f1a' size-in-bits='64' id='9e477890'/>
+    <qualified-type-def type-id='2efea28d' const='yes' id='ce8fe23d'/>
+    <pointer-type-def type-id='ce8fe23d' size-in-bits='64' id='4380ea35'/>
     <qualified-type-def type-id='6072685d' const='yes' id='34d18e2d'/>
     <pointer-type-def type-id='34d18e2d' size-in-bits='64' id='2ce29505'/>
     <qualified-type-def type-id='5cb38f7e' const='yes' id='55e54bae'/>
@@ -2064,10 +2429,16 @@
     <pointer-type-def type-id='28022934' size-in-bits='64' id='1966ba3a'/>
     <qualified-type-def type-id='4ccd0349' const='yes' id='a75319d9'/>
     <pointer-type-def type-id='a75319d9' size-in-bits='64' id='5ad1d989'/>
+    <qualified-type-def type-id='75e848f5' const='yes' id='f70f5625'/>
+    <pointer-type-def type-id='f70f5625' size-in-bits='64' id='fc24799d'/>
     <qualified-type-def type-id='f504f40b' const='yes' id='1de97f5b'/>
     <pointer-type-def type-id='1de97f5b' size-in-bits='64' id='87939ee3'/>
     <qualified-type-def type-id='06bcfe0f' const='yes' id='10611f9f'/>
     <pointer-type-def type-id='10611f9f' size-in-bits='64' id='7de4e9ef'/>
+    <qualified-type-def type-id='f451ddfe' const='yes' id='cf2c484e'/>
+    <pointer-type-def type-id='cf2c484e' size-in-bits='64' id='86b5f56c'/>
+    <qualified-type-def type-id='67f8dcf3' const='yes' id='e8cc1ee3'/>
+    <pointer-type-def type-id='e8cc1ee3' size-in-bits='64' id='4254766b'/>
     <qualified-type-def type-id='136e6eef' const='yes' id='a459dbff'/>
     <pointer-type-def type-id='a459dbff' size-in-bits='64' id='8e75104f'/>
     <qualified-type-def type-id='b48d824a' const='yes' id='8713c0ba'/>
@@ -2086,6 +2457,7 @@
     <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf'/>
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d'/>
+    <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
     <pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf'/>
     <pointer-type-def type-id='8ad3f703' size-in-bits='64' id='21297f36'/>
     <pointer-type-def type-id='9d16907f' size-in-bits='64' id='1c8242d8'/>
@@ -2095,6 +2467,7 @@
     <pointer-type-def type-id='c1e2f2d4' size-in-bits='64' id='392267bf'/>
     <pointer-type-def type-id='1c0359da' size-in-bits='64' id='2332d4ff'/>
     <pointer-type-def type-id='2ed7365e' size-in-bits='64' id='1e31a5a1'/>
+    <pointer-type-def type-id='4f8fcd49' size-in-bits='64' id='fe1eb17e'/>
     <pointer-type-def type-id='a19a64e9' size-in-bits='64' id='c9045306'/>
     <pointer-type-def type-id='6fdb332f' size-in-bits='64' id='0f7a92fc'/>
     <pointer-type-def type-id='ad219a9e' size-in-bits='64' id='514e1329'/>
@@ -2118,14 +2491,26 @@
     <pointer-type-def type-id='41ccb91d' size-in-bits='64' id='af93b36a'/>
     <pointer-type-def type-id='0dc1f5a9' size-in-bits='64' id='33d023f0'/>
     <pointer-type-def type-id='1477177d' size-in-bits='64' id='1e87ba26'/>
+    <pointer-type-def type-id='47f0db6c' size-in-bits='64' id='cf3e5d35'/>
+    <pointer-type-def type-id='cf3e5d35' size-in-bits='64' id='5e2c97cd'/>
+    <pointer-type-def type-id='be9e3376' size-in-bits='64' id='9578195b'/>
     <pointer-type-def type-id='ffc2bab7' size-in-bits='64' id='fea1372c'/>
+    <pointer-type-def type-id='7ee2c4e8' size-in-bits='64' id='9bfd40d1'/>
+    <pointer-type-def type-id='7d191304' size-in-bits='64' id='fb6db6e5'/>
+    <pointer-type-def type-id='29e509e6' size-in-bits='64' id='35d7f1f1'/>
     <pointer-type-def type-id='f508eca1' size-in-bits='64' id='61ebfce0'/>
     <pointer-type-def type-id='6483d475' size-in-bits='64' id='000e7458'/>
     <pointer-type-def type-id='63ff0177' size-in-bits='64' id='e845dadc'/>
+    <pointer-type-def type-id='f579155b' size-in-bits='64' id='e5177516'/>
+    <pointer-type-def type-id='d484b682' size-in-bits='64' id='4446a9fb'/>
+    <pointer-type-def type-id='7b732d4a' size-in-bits='64' id='0384fb95'/>
+    <pointer-type-def type-id='043cea82' size-in-bits='64' id='12ee47cf'/>
     <pointer-type-def type-id='649fb74f' size-in-bits='64' id='b831c712'/>
     <pointer-type-def type-id='be041a2a' size-in-bits='64' id='64e6d2f5'/>
     <pointer-type-def type-id='622c5b97' size-in-bits='64' id='ea8cb3d2'/>
     <pointer-type-def type-id='7f1369d9' size-in-bits='64' id='eaf1ce2c'/>
+    <pointer-type-def type-id='1beb638a' size-in-bits='64' id='9d007d5f'/>
+    <pointer-type-def type-id='2efea28d' size-in-bits='64' id='673b3c48'/>
     <pointer-type-def type-id='6072685d' size-in-bits='64' id='ef5fc18a'/>
     <pointer-type-def type-id='5cb38f7e' size-in-bits='64' id='132cebfd'/>
     <pointer-type-def type-id='be3092a4' size-in-bits='64' id='acda9451'/>
@@ -2139,10 +2524,13 @@
     <pointer-type-def type-id='33424c90' size-in-bits='64' id='6b5ec8ce'/>
     <pointer-type-def type-id='765421af' size-in-bits='64' id='f7a53b8c'/>
     <pointer-type-def type-id='6e3ebdd8' size-in-bits='64' id='87a909a7'/>
+    <pointer-type-def type-id='75e848f5' size-in-bits='64' id='beb6c230'/>
     <pointer-type-def type-id='f696719f' size-in-bits='64' id='951f0a1a'/>
     <pointer-type-def type-id='f504f40b' size-in-bits='64' id='3e9f5a46'/>
     <pointer-type-def type-id='06bcfe0f' size-in-bits='64' id='ec35a146'/>
+    <pointer-type-def type-id='f451ddfe' size-in-bits='64' id='9cab0255'/>
     <pointer-type-def type-id='9ba5fdd6' size-in-bits='64' id='55617d67'/>
+    <pointer-type-def type-id='67f8dcf3' size-in-bits='64' id='130fbb0a'/>
     <pointer-type-def type-id='136e6eef' size-in-bits='64' id='21bd2fe6'/>
     <pointer-type-def type-id='f1dce0a1' size-in-bits='64' id='d257403e'/>
     <pointer-type-def type-id='916176f1' size-in-bits='64' id='e7b5dc7c'/>
@@ -2157,7 +2545,9 @@
     <pointer-type-def type-id='bd0a23b6' size-in-bits='64' id='6fff060d'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
     <pointer-type-def type-id='9b634486' size-in-bits='64' id='7f416e10'/>
+    <pointer-type-def type-id='b95ba40a' size-in-bits='64' id='e5593c44'/>
     <pointer-type-def type-id='662663be' size-in-bits='64' id='4aacc700'/>
+    <pointer-type-def type-id='76c39bcb' size-in-bits='64' id='6a020347'/>
     <pointer-type-def type-id='7e6bdd3a' size-in-bits='64' id='c08b601c'/>
     <pointer-type-def type-id='7e6812b2' size-in-bits='64' id='136eaa1c'/>
     <pointer-type-def type-id='8000ebb0' size-in-bits='64' id='e726f612'/>
@@ -2165,6 +2555,7 @@
     <pointer-type-def type-id='613f838c' size-in-bits='64' id='68a28fb6'/>
     <pointer-type-def type-id='8a8ed829' size-in-bits='64' id='edf795c5'/>
     <pointer-type-def type-id='5de7fdb1' size-in-bits='64' id='be5af865'/>
+    <pointer-type-def type-id='750a91ef' size-in-bits='64' id='0d684aa3'/>
     <pointer-type-def type-id='22501eba' size-in-bits='64' id='fe7ac584'/>
     <pointer-type-def type-id='b0cf15c6' size-in-bits='64' id='8a07cc90'/>
     <pointer-type-def type-id='a0ef7342' size-in-bits='64' id='518cff6c'/>
@@ -2202,9 +2593,12 @@
     <pointer-type-def type-id='bfa4b1ff' size-in-bits='64' id='a1b7edd3'/>
     <pointer-type-def type-id='97a7f4c3' size-in-bits='64' id='6f871eff'/>
     <pointer-type-def type-id='fe57e5b7' size-in-bits='64' id='0303d8eb'/>
+    <pointer-type-def type-id='9ff0b994' size-in-bits='64' id='9f963846'/>
     <pointer-type-def type-id='1b3d87e0' size-in-bits='64' id='ef45b5da'/>
     <pointer-type-def type-id='7cafe385' size-in-bits='64' id='94e7b681'/>
+    <pointer-type-def type-id='30ec247d' size-in-bits='64' id='68db0371'/>
     <pointer-type-def type-id='189fc0c5' size-in-bits='64' id='d88b7ca9'/>
+    <pointer-type-def type-id='e98c7612' size-in-bits='64' id='8bfecb7c'/>
     <pointer-type-def type-id='81f30881' size-in-bits='64' id='41145d7d'/>
     <pointer-type-def type-id='c3a9529d' size-in-bits='64' id='d233a789'/>
     <pointer-type-def type-id='4dc5a7c0' size-in-bits='64' id='ee10107a'/>
@@ -2212,22 +2606,31 @@
     <pointer-type-def type-id='db51e227' size-in-bits='64' id='a5b7ad23'/>
     <pointer-type-def type-id='7253b20c' size-in-bits='64' id='39f5defe'/>
     <pointer-type-def type-id='d3810d4f' size-in-bits='64' id='24dd8613'/>
+    <pointer-type-def type-id='c1a1e744' size-in-bits='64' id='a5a631e6'/>
     <pointer-type-def type-id='b023bf41' size-in-bits='64' id='c0610475'/>
     <pointer-type-def type-id='da981f34' size-in-bits='64' id='6b0de6d6'/>
+    <pointer-type-def type-id='57428d95' size-in-bits='64' id='73b3d091'/>
+    <pointer-type-def type-id='d89099b6' size-in-bits='64' id='90e88dc0'/>
     <pointer-type-def type-id='7961bdc0' size-in-bits='64' id='3eacdca2'/>
     <pointer-type-def type-id='ec9f42d4' size-in-bits='64' id='ade3f8fe'/>
     <pointer-type-def type-id='239c3106' size-in-bits='64' id='1926aac0'/>
     <pointer-type-def type-id='51de1fd0' size-in-bits='64' id='bf5ec8c2'/>
     <pointer-type-def type-id='86391311' size-in-bits='64' id='84302b5d'/>
     <pointer-type-def type-id='98cb7f71' size-in-bits='64' id='36c60715'/>
+    <pointer-type-def type-id='22979127' size-in-bits='64' id='99c38983'/>
     <pointer-type-def type-id='9d3c05e6' size-in-bits='64' id='03f21cf0'/>
+    <pointer-type-def type-id='1614b854' size-in-bits='64' id='d04d51c6'/>
     <pointer-type-def type-id='3b6d6031' size-in-bits='64' id='32de1a9d'/>
     <pointer-type-def type-id='78378f1c' size-in-bits='64' id='eac89f46'/>
+    <pointer-type-def type-id='2f284bf7' size-in-bits='64' id='1104211b'/>
     <pointer-type-def type-id='eb8ef3cb' size-in-bits='64' id='d88594ff'/>
     <pointer-type-def type-id='7fc009fa' size-in-bits='64' id='672ceff4'/>
+    <pointer-type-def type-id='cac2b46b' size-in-bits='64' id='29e43e77'/>
+    <pointer-type-def type-id='84c3dd16' size-in-bits='64' id='e5020e70'/>
     <pointer-type-def type-id='39ab41b2' size-in-bits='64' id='7d8b4114'/>
     <pointer-type-def type-id='cc559412' size-in-bits='64' id='b1e71c34'/>
     <pointer-type-def type-id='547b57bb' size-in-bits='64' id='75d3a167'/>
+    <pointer-type-def type-id='705b74fd' size-in-bits='64' id='f7a09219'/>
     <pointer-type-def type-id='c8a60c6c' size-in-bits='64' id='3e514126'/>
     <pointer-type-def type-id='f8730d75' size-in-bits='64' id='314622b9'/>
     <pointer-type-def type-id='ee1f13da' size-in-bits='64' id='0e365aa4'/>
@@ -2236,10 +2639,13 @@
     <pointer-type-def type-id='0a4bab6f' size-in-bits='64' id='9e19d79b'/>
     <pointer-type-def type-id='b3c9930c' size-in-bits='64' id='8bea72ae'/>
     <pointer-type-def type-id='8ac2d9ca' size-in-bits='64' id='d6b7923c'/>
+    <pointer-type-def type-id='ee8e6b37' size-in-bits='64' id='d015b223'/>
     <pointer-type-def type-id='7a53214f' size-in-bits='64' id='9f01622b'/>
     <pointer-type-def type-id='6d61a6a1' size-in-bits='64' id='2a1a8ecd'/>
     <pointer-type-def type-id='7683c3fc' size-in-bits='64' id='131c7abe'/>
     <pointer-type-def type-id='219b18e7' size-in-bits='64' id='88363453'/>
+    <pointer-type-def type-id='437c0b7a' size-in-bits='64' id='13844a24'/>
+    <pointer-type-def type-id='51009d87' size-in-bits='64' id='5efaf1db'/>
     <pointer-type-def type-id='1db2a312' size-in-bits='64' id='d8181f64'/>
     <pointer-type-def type-id='860711a9' size-in-bits='64' id='6dc67b1d'/>
     <pointer-type-def type-id='2d63a970' size-in-bits='64' id='fc8993da'/>
@@ -2269,6 +2675,11 @@
     <pointer-type-def type-id='f91b16a9' size-in-bits='64' id='f8fa1075'/>
     <pointer-type-def type-id='5807b481' size-in-bits='64' id='d41d86cd'/>
     <pointer-type-def type-id='25cf687b' size-in-bits='64' id='f8e25767'/>
+    <pointer-type-def type-id='bffe506c' size-in-bits='64' id='0d5b0506'/>
+    <pointer-type-def type-id='4442759d' size-in-bits='64' id='08f5bba1'/>
+    <pointer-type-def type-id='a4a21ab8' size-in-bits='64' id='729b0afa'/>
+    <pointer-type-def type-id='07cd1fcb' size-in-bits='64' id='5bbb46a7'/>
+    <pointer-type-def type-id='8130b773' size-in-bits='64' id='6e557e1f'/>
     <pointer-type-def type-id='8a670dfd' size-in-bits='64' id='81f70a81'/>
     <pointer-type-def type-id='7ac8c0e8' size-in-bits='64' id='191b72f2'/>
     <pointer-type-def type-id='3c2e51f7' size-in-bits='64' id='1b6eae43'/>
@@ -2281,6 +2692,7 @@
     <pointer-type-def type-id='03da135a' size-in-bits='64' id='92f481cc'/>
     <pointer-type-def type-id='bfa1fabf' size-in-bits='64' id='cf8be0eb'/>
     <pointer-type-def type-id='20a5f500' size-in-bits='64' id='8046b88a'/>
+    <pointer-type-def type-id='f56c66e0' size-in-bits='64' id='3473e39a'/>
     <pointer-type-def type-id='c31aad81' size-in-bits='64' id='5b6a33e5'/>
     <pointer-type-def type-id='139dc63c' size-in-bits='64' id='2cc95466'/>
     <pointer-type-def type-id='88ec9612' size-in-bits='64' id='a9b92774'/>
@@ -2316,6 +2728,7 @@
     <pointer-type-def type-id='7f6500a5' size-in-bits='64' id='dce6fdb1'/>
     <pointer-type-def type-id='1e58a155' size-in-bits='64' id='dba87421'/>
     <pointer-type-def type-id='6b04ee2d' size-in-bits='64' id='9f5b26d9'/>
+    <pointer-type-def type-id='ccb3df94' size-in-bits='64' id='d0f20db6'/>
     <pointer-type-def type-id='11aa6b7e' size-in-bits='64' id='4fe11548'/>
     <pointer-type-def type-id='90e6f32f' size-in-bits='64' id='287c75cb'/>
     <pointer-type-def type-id='960cc32a' size-in-bits='64' id='525fba24'/>
@@ -2338,10 +2751,12 @@
     <pointer-type-def type-id='ce8664fb' size-in-bits='64' id='0ced1757'/>
     <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557'/>
     <pointer-type-def type-id='ee076206' size-in-bits='64' id='953b12f8'/>
+    <pointer-type-def type-id='229dea42' size-in-bits='64' id='57952b6c'/>
     <pointer-type-def type-id='8a1c4f61' size-in-bits='64' id='8d869a0d'/>
     <pointer-type-def type-id='609191f2' size-in-bits='64' id='76794904'/>
     <pointer-type-def type-id='550a35bd' size-in-bits='64' id='5ca57221'/>
     <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f'/>
+    <class-decl name='nk_kv_ledger_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='5b9f73d5'/>
     <class-decl name='nk_pool_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='27870d42'/>
     <type-decl name='void' id='48b5725f'/>
     <var-decl name='the_nk_activate' type-id='bc1f14e8' mangled-name='the_nk_activate' visibility='default' elf-symbol-id='the_nk_activate'/>
@@ -2403,6 +2818,8 @@
     <var-decl name='the_nk_attention_rope_e4m3' type-id='f8fa1075' mangled-name='the_nk_attention_rope_e4m3' visibility='default' elf-symbol-id='the_nk_attention_rope_e4m3'/>
     <var-decl name='the_nk_attention_rope_f16' type-id='d41d86cd' mangled-name='the_nk_attention_rope_f16' visibility='default' elf-symbol-id='the_nk_attention_rope_f16'/>
     <var-decl name='the_nk_attention_rope_f32' type-id='f8e25767' mangled-name='the_nk_attention_rope_f32' visibility='default' elf-symbol-id='the_nk_attention_rope_f32'/>
+    <var-decl name='the_nk_attention_shared_size' type-id='8bfecb7c' mangled-name='the_nk_attention_shared_size' visibility='default' elf-symbol-id='the_nk_attention_shared_size'/>
+    <var-decl name='the_nk_attention_strided' type-id='73b3d091' mangled-name='the_nk_attention_strided' visibility='default' elf-symbol-id='the_nk_attention_strided'/>
     <var-decl name='the_nk_attention_t' type-id='28f1197a' mangled-name='the_nk_attention_t' visibility='default' elf-symbol-id='the_nk_attention_t'/>
     <var-decl name='the_nk_band_t' type-id='e8c7c35f' mangled-name='the_nk_band_t' visibility='default' elf-symbol-id='the_nk_band_t'/>
     <var-decl name='the_nk_bf16_t' type-id='392267bf' mangled-name='the_nk_bf16_t' visibility='default' elf-symbol-id='the_nk_bf16_t'/>
@@ -2431,7 +2848,11 @@
     <var-decl name='the_nk_blas_scale_f64' type-id='3af7f375' mangled-name='the_nk_blas_scale_f64' visibility='default' elf-symbol-id='the_nk_blas_scale_f64'/>
     <var-decl name='the_nk_blas_scale_i64' type-id='d6a674b4' mangled-name='the_nk_blas_scale_i64' visibility='default' elf-symbol-id='the_nk_blas_scale_i64'/>
     <var-decl name='the_nk_box_t' type-id='2332d4ff' mangled-name='the_nk_box_t' visibility='default' elf-symbol-id='the_nk_box_t'/>
+    <var-decl name='the_nk_clamped_swiglu' type-id='d04d51c6' mangled-name='the_nk_clamped_swiglu' visibility='default' elf-symbol-id='the_nk_clamped_swiglu'/>
     <var-decl name='the_nk_compaction_t' type-id='1e31a5a1' mangled-name='the_nk_compaction_t' visibility='default' elf-symbol-id='the_nk_compaction_t'/>
+    <var-decl name='the_nk_compressed_pack' type-id='a5a631e6' mangled-name='the_nk_compressed_pack' visibility='default' elf-symbol-id='the_nk_compressed_pack'/>
+    <var-decl name='the_nk_compressed_pack_size' type-id='0d684aa3' mangled-name='the_nk_compressed_pack_size' visibility='default' elf-symbol-id='the_nk_compressed_pack_size'/>
+    <var-decl name='the_nk_compression_t' type-id='fe1eb17e' mangled-name='the_nk_compression_t' visibility='default' elf-symbol-id='the_nk_compression_t'/>
     <var-decl name='the_nk_convert' type-id='d88594ff' mangled-name='the_nk_convert' visibility='default' elf-symbol-id='the_nk_convert'/>
     <var-decl name='the_nk_convolution_t' type-id='c9045306' mangled-name='the_nk_convolution_t' visibility='default' elf-symbol-id='the_nk_convolution_t'/>
     <var-decl name='the_nk_cpu_name' type-id='e5f872ed' mangled-name='the_nk_cpu_name' visibility='default' elf-symbol-id='the_nk_cpu_name'/>
@@ -2562,8 +2983,24 @@
     <var-decl name='the_nk_kernel_info_t' type-id='1e87ba26' mangled-name='the_nk_kernel_info_t' visibility='default' elf-symbol-id='the_nk_kernel_info_t'/>
     <var-decl name='the_nk_kv_append' type-id='ef45b5da' mangled-name='the_nk_kv_append' visibility='default' elf-symbol-id='the_nk_kv_append'/>
     <var-decl name='the_nk_kv_copy_page' type-id='d88b7ca9' mangled-name='the_nk_kv_copy_page' visibility='default' elf-symbol-id='the_nk_kv_copy_page'/>
+    <var-decl name='the_nk_kv_ledger_add' type-id='729b0afa' mangled-name='the_nk_kv_ledger_add' visibility='default' elf-symbol-id='the_nk_kv_ledger_add'/>
+    <var-decl name='the_nk_kv_ledger_append' type-id='08f5bba1' mangled-name='the_nk_kv_ledger_append' visibility='default' elf-symbol-id='the_nk_kv_ledger_append'/>
+    <var-decl name='the_nk_kv_ledger_commit' type-id='5bbb46a7' mangled-name='the_nk_kv_ledger_commit' visibility='default' elf-symbol-id='the_nk_kv_ledger_commit'/>
+    <var-decl name='the_nk_kv_ledger_create' type-id='68db0371' mangled-name='the_nk_kv_ledger_create' visibility='default' elf-symbol-id='the_nk_kv_ledger_create'/>
+    <var-decl name='the_nk_kv_ledger_current_plan' type-id='6a020347' mangled-name='the_nk_kv_ledger_current_plan' visibility='default' elf-symbol-id='the_nk_kv_ledger_current_plan'/>
+    <var-decl name='the_nk_kv_ledger_destroy' type-id='57952b6c' mangled-name='the_nk_kv_ledger_destroy' visibility='default' elf-symbol-id='the_nk_kv_ledger_destroy'/>
+    <var-decl name='the_nk_kv_ledger_free_pages' type-id='6a020347' mangled-name='the_nk_kv_ledger_free_pages' visibility='default' elf-symbol-id='the_nk_kv_ledger_free_pages'/>
+    <var-decl name='the_nk_kv_ledger_keep' type-id='6e557e1f' mangled-name='the_nk_kv_ledger_keep' visibility='default' elf-symbol-id='the_nk_kv_ledger_keep'/>
+    <var-decl name='the_nk_kv_ledger_plan' type-id='0d5b0506' mangled-name='the_nk_kv_ledger_plan' visibility='default' elf-symbol-id='the_nk_kv_ledger_plan'/>
+    <var-decl name='the_nk_kv_ledger_remove' type-id='5bbb46a7' mangled-name='the_nk_kv_ledger_remove' visibility='default' elf-symbol-id='the_nk_kv_ledger_remove'/>
+    <var-decl name='the_nk_kv_ledger_t' type-id='cf3e5d35' mangled-name='the_nk_kv_ledger_t' visibility='default' elf-symbol-id='the_nk_kv_ledger_t'/>
+    <var-decl name='the_nk_kv_ledger_table' type-id='9f963846' mangled-name='the_nk_kv_ledger_table' visibility='default' elf-symbol-id='the_nk_kv_ledger_table'/>
     <var-decl name='the_nk_kv_page_bytes' type-id='94e7b681' mangled-name='the_nk_kv_page_bytes' visibility='default' elf-symbol-id='the_nk_kv_page_bytes'/>
+    <var-decl name='the_nk_kv_plan_t' type-id='9578195b' mangled-name='the_nk_kv_plan_t' visibility='default' elf-symbol-id='the_nk_kv_plan_t'/>
     <var-decl name='the_nk_kv_pool_t' type-id='fea1372c' mangled-name='the_nk_kv_pool_t' visibility='default' elf-symbol-id='the_nk_kv_pool_t'/>
+    <var-decl name='the_nk_kv_rows_t' type-id='9bfd40d1' mangled-name='the_nk_kv_rows_t' visibility='default' elf-symbol-id='the_nk_kv_rows_t'/>
+    <var-decl name='the_nk_kv_sequence_t' type-id='fb6db6e5' mangled-name='the_nk_kv_sequence_t' visibility='default' elf-symbol-id='the_nk_kv_sequence_t'/>
+    <var-decl name='the_nk_kv_strided_t' type-id='35d7f1f1' mangled-name='the_nk_kv_strided_t' visibility='default' elf-symbol-id='the_nk_kv_strided_t'/>
     <var-decl name='the_nk_kv_table_t' type-id='61ebfce0' mangled-name='the_nk_kv_table_t' visibility='default' elf-symbol-id='the_nk_kv_table_t'/>
     <var-decl name='the_nk_last_error' type-id='e5f872ed' mangled-name='the_nk_last_error' visibility='default' elf-symbol-id='the_nk_last_error'/>
     <var-decl name='the_nk_layout_add_axis' type-id='3c65cc98' mangled-name='the_nk_layout_add_axis' visibility='default' elf-symbol-id='the_nk_layout_add_axis'/>
@@ -2595,12 +3032,19 @@
     <var-decl name='the_nk_linalg_solve_triangular' type-id='72c89d7f' mangled-name='the_nk_linalg_solve_triangular' visibility='default' elf-symbol-id='the_nk_linalg_solve_triangular'/>
     <var-decl name='the_nk_linalg_svd' type-id='d8181f64' mangled-name='the_nk_linalg_svd' visibility='default' elf-symbol-id='the_nk_linalg_svd'/>
     <var-decl name='the_nk_linalg_workspace_size' type-id='4307eed2' mangled-name='the_nk_linalg_workspace_size' visibility='default' elf-symbol-id='the_nk_linalg_workspace_size'/>
+    <var-decl name='the_nk_list_t' type-id='e5177516' mangled-name='the_nk_list_t' visibility='default' elf-symbol-id='the_nk_list_t'/>
+    <var-decl name='the_nk_lists_t' type-id='4446a9fb' mangled-name='the_nk_lists_t' visibility='default' elf-symbol-id='the_nk_lists_t'/>
+    <var-decl name='the_nk_match_sink_t' type-id='0384fb95' mangled-name='the_nk_match_sink_t' visibility='default' elf-symbol-id='the_nk_match_sink_t'/>
+    <var-decl name='the_nk_match_t' type-id='12ee47cf' mangled-name='the_nk_match_t' visibility='default' elf-symbol-id='the_nk_match_t'/>
     <var-decl name='the_nk_matmul' type-id='3eacdca2' mangled-name='the_nk_matmul' visibility='default' elf-symbol-id='the_nk_matmul'/>
     <var-decl name='the_nk_matmul_t' type-id='b831c712' mangled-name='the_nk_matmul_t' visibility='default' elf-symbol-id='the_nk_matmul_t'/>
     <var-decl name='the_nk_matrix_t' type-id='64e6d2f5' mangled-name='the_nk_matrix_t' visibility='default' elf-symbol-id='the_nk_matrix_t'/>
     <var-decl name='the_nk_maxsim' type-id='7d8b4114' mangled-name='the_nk_maxsim' visibility='default' elf-symbol-id='the_nk_maxsim'/>
     <var-decl name='the_nk_metric_t' type-id='ea8cb3d2' mangled-name='the_nk_metric_t' visibility='default' elf-symbol-id='the_nk_metric_t'/>
     <var-decl name='the_nk_misfit_t' type-id='eaf1ce2c' mangled-name='the_nk_misfit_t' visibility='default' elf-symbol-id='the_nk_misfit_t'/>
+    <var-decl name='the_nk_norm_kind_t' type-id='9d007d5f' mangled-name='the_nk_norm_kind_t' visibility='default' elf-symbol-id='the_nk_norm_kind_t'/>
+    <var-decl name='the_nk_norm_t' type-id='673b3c48' mangled-name='the_nk_norm_t' visibility='default' elf-symbol-id='the_nk_norm_t'/>
+    <var-decl name='the_nk_normalize' type-id='1104211b' mangled-name='the_nk_normalize' visibility='default' elf-symbol-id='the_nk_normalize'/>
     <var-decl name='the_nk_options_t' type-id='ef5fc18a' mangled-name='the_nk_options_t' visibility='default' elf-symbol-id='the_nk_options_t'/>
     <var-decl name='the_nk_output_t' type-id='132cebfd' mangled-name='the_nk_output_t' visibility='default' elf-symbol-id='the_nk_output_t'/>
     <var-decl name='the_nk_output_tensor_t' type-id='acda9451' mangled-name='the_nk_output_tensor_t' visibility='default' elf-symbol-id='the_nk_output_tensor_t'/>
@@ -2611,6 +3055,7 @@
     <var-decl name='the_nk_packed_format' type-id='8bfefd67' mangled-name='the_nk_packed_format' visibility='default' elf-symbol-id='the_nk_packed_format'/>
     <var-decl name='the_nk_packed_info' type-id='bc025641' mangled-name='the_nk_packed_info' visibility='default' elf-symbol-id='the_nk_packed_info'/>
     <var-decl name='the_nk_packed_info_t' type-id='78b6c387' mangled-name='the_nk_packed_info_t' visibility='default' elf-symbol-id='the_nk_packed_info_t'/>
+    <var-decl name='the_nk_packed_remove' type-id='d0f20db6' mangled-name='the_nk_packed_remove' visibility='default' elf-symbol-id='the_nk_packed_remove'/>
     <var-decl name='the_nk_packed_replace' type-id='b2e69d7a' mangled-name='the_nk_packed_replace' visibility='default' elf-symbol-id='the_nk_packed_replace'/>
     <var-decl name='the_nk_packed_reserve' type-id='b55de369' mangled-name='the_nk_packed_reserve' visibility='default' elf-symbol-id='the_nk_packed_reserve'/>
     <var-decl name='the_nk_packed_seal' type-id='287c75cb' mangled-name='the_nk_packed_seal' visibility='default' elf-symbol-id='the_nk_packed_seal'/>
@@ -2635,6 +3080,7 @@
     <var-decl name='the_nk_q_conv2d_shape' type-id='57c9040b' mangled-name='the_nk_q_conv2d_shape' visibility='default' elf-symbol-id='the_nk_q_conv2d_shape'/>
     <var-decl name='the_nk_q_matmul' type-id='bf5ec8c2' mangled-name='the_nk_q_matmul' visibility='default' elf-symbol-id='the_nk_q_matmul'/>
     <var-decl name='the_nk_quantize' type-id='c0610475' mangled-name='the_nk_quantize' visibility='default' elf-symbol-id='the_nk_quantize'/>
+    <var-decl name='the_nk_radius_t' type-id='beb6c230' mangled-name='the_nk_radius_t' visibility='default' elf-symbol-id='the_nk_radius_t'/>
     <var-decl name='the_nk_reason_t' type-id='951f0a1a' mangled-name='the_nk_reason_t' visibility='default' elf-symbol-id='the_nk_reason_t'/>
     <var-decl name='the_nk_release_scratch' type-id='953b12f8' mangled-name='the_nk_release_scratch' visibility='default' elf-symbol-id='the_nk_release_scratch'/>
     <var-decl name='the_nk_requantization_t' type-id='3e9f5a46' mangled-name='the_nk_requantization_t' visibility='default' elf-symbol-id='the_nk_requantization_t'/>
@@ -2644,10 +3090,19 @@
     <var-decl name='the_nk_rope_angles' type-id='136eaa1c' mangled-name='the_nk_rope_angles' visibility='default' elf-symbol-id='the_nk_rope_angles'/>
     <var-decl name='the_nk_rope_t' type-id='ec35a146' mangled-name='the_nk_rope_t' visibility='default' elf-symbol-id='the_nk_rope_t'/>
     <var-decl name='the_nk_route' type-id='672ceff4' mangled-name='the_nk_route' visibility='default' elf-symbol-id='the_nk_route'/>
+    <var-decl name='the_nk_route_sigmoid' type-id='29e43e77' mangled-name='the_nk_route_sigmoid' visibility='default' elf-symbol-id='the_nk_route_sigmoid'/>
+    <var-decl name='the_nk_router_t' type-id='9cab0255' mangled-name='the_nk_router_t' visibility='default' elf-symbol-id='the_nk_router_t'/>
     <var-decl name='the_nk_scaling_t' type-id='55617d67' mangled-name='the_nk_scaling_t' visibility='default' elf-symbol-id='the_nk_scaling_t'/>
     <var-decl name='the_nk_score_candidates' type-id='92f481cc' mangled-name='the_nk_score_candidates' visibility='default' elf-symbol-id='the_nk_score_candidates'/>
+    <var-decl name='the_nk_score_pair' type-id='5efaf1db' mangled-name='the_nk_score_pair' visibility='default' elf-symbol-id='the_nk_score_pair'/>
+    <var-decl name='the_nk_score_rows' type-id='13844a24' mangled-name='the_nk_score_rows' visibility='default' elf-symbol-id='the_nk_score_rows'/>
+    <var-decl name='the_nk_scorer_init' type-id='3473e39a' mangled-name='the_nk_scorer_init' visibility='default' elf-symbol-id='the_nk_scorer_init'/>
+    <var-decl name='the_nk_scorer_t' type-id='130fbb0a' mangled-name='the_nk_scorer_t' visibility='default' elf-symbol-id='the_nk_scorer_t'/>
     <var-decl name='the_nk_search' type-id='84302b5d' mangled-name='the_nk_search' visibility='default' elf-symbol-id='the_nk_search'/>
+    <var-decl name='the_nk_search_lists' type-id='90e88dc0' mangled-name='the_nk_search_lists' visibility='default' elf-symbol-id='the_nk_search_lists'/>
     <var-decl name='the_nk_search_merge' type-id='8046b88a' mangled-name='the_nk_search_merge' visibility='default' elf-symbol-id='the_nk_search_merge'/>
+    <var-decl name='the_nk_search_radius' type-id='99c38983' mangled-name='the_nk_search_radius' visibility='default' elf-symbol-id='the_nk_search_radius'/>
+    <var-decl name='the_nk_search_radius_symmetric' type-id='e5020e70' mangled-name='the_nk_search_radius_symmetric' visibility='default' elf-symbol-id='the_nk_search_radius_symmetric'/>
     <var-decl name='the_nk_search_t' type-id='21bd2fe6' mangled-name='the_nk_search_t' visibility='default' elf-symbol-id='the_nk_search_t'/>
     <var-decl name='the_nk_search_workspace_size' type-id='36c60715' mangled-name='the_nk_search_workspace_size' visibility='default' elf-symbol-id='the_nk_search_workspace_size'/>
     <var-decl name='the_nk_small_float_t' type-id='d257403e' mangled-name='the_nk_small_float_t' visibility='default' elf-symbol-id='the_nk_small_float_t'/>
@@ -2664,6 +3119,8 @@
     <var-decl name='the_nk_tile_copy' type-id='d88594ff' mangled-name='the_nk_tile_copy' visibility='default' elf-symbol-id='the_nk_tile_copy'/>
     <var-decl name='the_nk_tile_divide_rows' type-id='9e19d79b' mangled-name='the_nk_tile_divide_rows' visibility='default' elf-symbol-id='the_nk_tile_divide_rows'/>
     <var-decl name='the_nk_tile_exp_difference' type-id='9e19d79b' mangled-name='the_nk_tile_exp_difference' visibility='default' elf-symbol-id='the_nk_tile_exp_difference'/>
+    <var-decl name='the_nk_tile_fill' type-id='d015b223' mangled-name='the_nk_tile_fill' visibility='default' elf-symbol-id='the_nk_tile_fill'/>
+    <var-decl name='the_nk_tile_masked_softmax_step' type-id='f7a09219' mangled-name='the_nk_tile_masked_softmax_step' visibility='default' elf-symbol-id='the_nk_tile_masked_softmax_step'/>
     <var-decl name='the_nk_tile_multiply_add' type-id='1926aac0' mangled-name='the_nk_tile_multiply_add' visibility='default' elf-symbol-id='the_nk_tile_multiply_add'/>
     <var-decl name='the_nk_tile_multiply_rows' type-id='9e19d79b' mangled-name='the_nk_tile_multiply_rows' visibility='default' elf-symbol-id='the_nk_tile_multiply_rows'/>
     <var-decl name='the_nk_tile_row_max' type-id='a5b7ad23' mangled-name='the_nk_tile_row_max' visibility='default' elf-symbol-id='the_nk_tile_row_max'/>
@@ -2748,8 +3205,11 @@
     <var-decl name='the_NK_ERROR_TYPE_MISMATCH' type-id='d337397a' mangled-name='the_NK_ERROR_TYPE_MISMATCH' visibility='default' elf-symbol-id='the_NK_ERROR_TYPE_MISMATCH'/>
     <var-decl name='the_NK_ERROR_UNSUPPORTED_TYPE' type-id='1f7d2845' mangled-name='the_NK_ERROR_UNSUPPORTED_TYPE' visibility='default' elf-symbol-id='the_NK_ERROR_UNSUPPORTED_TYPE'/>
     <var-decl name='the_NK_FLAG_ACCUMULATE' type-id='6be9326b' mangled-name='the_NK_FLAG_ACCUMULATE' visibility='default' elf-symbol-id='the_NK_FLAG_ACCUMULATE'/>
+    <var-decl name='the_NK_FLAG_ALONG_ROWS' type-id='2d200df2' mangled-name='the_NK_FLAG_ALONG_ROWS' visibility='default' elf-symbol-id='the_NK_FLAG_ALONG_ROWS'/>
+    <var-decl name='the_NK_FLAG_BANK_SCALE' type-id='525fc5f2' mangled-name='the_NK_FLAG_BANK_SCALE' visibility='default' elf-symbol-id='the_NK_FLAG_BANK_SCALE'/>
     <var-decl name='the_NK_FLAG_COMPENSATED' type-id='da5a2522' mangled-name='the_NK_FLAG_COMPENSATED' visibility='default' elf-symbol-id='the_NK_FLAG_COMPENSATED'/>
     <var-decl name='the_NK_FLAG_DESCENDING' type-id='94707743' mangled-name='the_NK_FLAG_DESCENDING' visibility='default' elf-symbol-id='the_NK_FLAG_DESCENDING'/>
+    <var-decl name='the_NK_FLAG_GRID_OF_PARTS' type-id='f8b34576' mangled-name='the_NK_FLAG_GRID_OF_PARTS' visibility='default' elf-symbol-id='the_NK_FLAG_GRID_OF_PARTS'/>
     <var-decl name='the_NK_FLAG_MIRROR' type-id='15e8c80a' mangled-name='the_NK_FLAG_MIRROR' visibility='default' elf-symbol-id='the_NK_FLAG_MIRROR'/>
     <var-decl name='the_NK_FLAG_RENORMALIZE' type-id='636e2dc3' mangled-name='the_NK_FLAG_RENORMALIZE' visibility='default' elf-symbol-id='the_NK_FLAG_RENORMALIZE'/>
     <var-decl name='the_NK_FLAG_ROUND_TO_BF16' type-id='c1d8e9b1' mangled-name='the_NK_FLAG_ROUND_TO_BF16' visibility='default' elf-symbol-id='the_NK_FLAG_ROUND_TO_BF16'/>
@@ -2759,6 +3219,7 @@
     <var-decl name='the_NK_FLAG_TRANSPOSE' type-id='5fb0f4a8' mangled-name='the_NK_FLAG_TRANSPOSE' visibility='default' elf-symbol-id='the_NK_FLAG_TRANSPOSE'/>
     <var-decl name='the_NK_FLAG_UNIT_DIAGONAL' type-id='3363340f' mangled-name='the_NK_FLAG_UNIT_DIAGONAL' visibility='default' elf-symbol-id='the_NK_FLAG_UNIT_DIAGONAL'/>
     <var-decl name='the_NK_FLAG_UPPER' type-id='cdcfc78f' mangled-name='the_NK_FLAG_UPPER' visibility='default' elf-symbol-id='the_NK_FLAG_UPPER'/>
+    <var-decl name='the_NK_FLAG_VECTORS' type-id='7c04d63b' mangled-name='the_NK_FLAG_VECTORS' visibility='default' elf-symbol-id='the_NK_FLAG_VECTORS'/>
     <var-decl name='the_NK_FLOAT_CUSTOM' type-id='500c4dea' mangled-name='the_NK_FLOAT_CUSTOM' visibility='default' elf-symbol-id='the_NK_FLOAT_CUSTOM'/>
     <var-decl name='the_NK_FLOAT_E2M1' type-id='30146fdc' mangled-name='the_NK_FLOAT_E2M1' visibility='default' elf-symbol-id='the_NK_FLOAT_E2M1'/>
     <var-decl name='the_NK_FLOAT_E2M3' type-id='32147302' mangled-name='the_NK_FLOAT_E2M3' visibility='default' elf-symbol-id='the_NK_FLOAT_E2M3'/>
@@ -2770,10 +3231,20 @@
     <var-decl name='the_NK_GGUF_BF16' type-id='750eaa3f' mangled-name='the_NK_GGUF_BF16' visibility='default' elf-symbol-id='the_NK_GGUF_BF16'/>
     <var-decl name='the_NK_GGUF_F16' type-id='d9a1240d' mangled-name='the_NK_GGUF_F16' visibility='default' elf-symbol-id='the_NK_GGUF_F16'/>
     <var-decl name='the_NK_GGUF_F32' type-id='c59c8763' mangled-name='the_NK_GGUF_F32' visibility='default' elf-symbol-id='the_NK_GGUF_F32'/>
+    <var-decl name='the_NK_GGUF_F8_E4M3' type-id='b4f1815a' mangled-name='the_NK_GGUF_F8_E4M3' visibility='default' elf-symbol-id='the_NK_GGUF_F8_E4M3'/>
+    <var-decl name='the_NK_GGUF_IQ1_M' type-id='98f0fab1' mangled-name='the_NK_GGUF_IQ1_M' visibility='default' elf-symbol-id='the_NK_GGUF_IQ1_M'/>
+    <var-decl name='the_NK_GGUF_IQ1_S' type-id='a2f10a6f' mangled-name='the_NK_GGUF_IQ1_S' visibility='default' elf-symbol-id='the_NK_GGUF_IQ1_S'/>
+    <var-decl name='the_NK_GGUF_IQ2_S' type-id='537ba7b6' mangled-name='the_NK_GGUF_IQ2_S' visibility='default' elf-symbol-id='the_NK_GGUF_IQ2_S'/>
+    <var-decl name='the_NK_GGUF_IQ2_XS' type-id='58baa338' mangled-name='the_NK_GGUF_IQ2_XS' visibility='default' elf-symbol-id='the_NK_GGUF_IQ2_XS'/>
+    <var-decl name='the_NK_GGUF_IQ2_XXS' type-id='d8c210be' mangled-name='the_NK_GGUF_IQ2_XXS' visibility='default' elf-symbol-id='the_NK_GGUF_IQ2_XXS'/>
+    <var-decl name='the_NK_GGUF_IQ3_S' type-id='d0040031' mangled-name='the_NK_GGUF_IQ3_S' visibility='default' elf-symbol-id='the_NK_GGUF_IQ3_S'/>
+    <var-decl name='the_NK_GGUF_IQ3_XXS' type-id='2ed11c21' mangled-name='the_NK_GGUF_IQ3_XXS' visibility='default' elf-symbol-id='the_NK_GGUF_IQ3_XXS'/>
     <var-decl name='the_NK_GGUF_IQ4_NL' type-id='e8f93cd1' mangled-name='the_NK_GGUF_IQ4_NL' visibility='default' elf-symbol-id='the_NK_GGUF_IQ4_NL'/>
     <var-decl name='the_NK_GGUF_IQ4_XS' type-id='29cc8386' mangled-name='the_NK_GGUF_IQ4_XS' visibility='default' elf-symbol-id='the_NK_GGUF_IQ4_XS'/>
     <var-decl name='the_NK_GGUF_MXFP4' type-id='a6bfc785' mangled-name='the_NK_GGUF_MXFP4' visibility='default' elf-symbol-id='the_NK_GGUF_MXFP4'/>
     <var-decl name='the_NK_GGUF_NVFP4' type-id='99420802' mangled-name='the_NK_GGUF_NVFP4' visibility='default' elf-symbol-id='the_NK_GGUF_NVFP4'/>
+    <var-decl name='the_NK_GGUF_Q1_0' type-id='4ffa2831' mangled-name='the_NK_GGUF_Q1_0' visibility='default' elf-symbol-id='the_NK_GGUF_Q1_0'/>
+    <var-decl name='the_NK_GGUF_Q2_0' type-id='5396041c' mangled-name='the_NK_GGUF_Q2_0' visibility='default' elf-symbol-id='the_NK_GGUF_Q2_0'/>
     <var-decl name='the_NK_GGUF_Q2_K' type-id='ee95651d' mangled-name='the_NK_GGUF_Q2_K' visibility='default' elf-symbol-id='the_NK_GGUF_Q2_K'/>
     <var-decl name='the_NK_GGUF_Q3_K' type-id='c20d8a92' mangled-name='the_NK_GGUF_Q3_K' visibility='default' elf-symbol-id='the_NK_GGUF_Q3_K'/>
     <var-decl name='the_NK_GGUF_Q4_0' type-id='f5439b5a' mangled-name='the_NK_GGUF_Q4_0' visibility='default' elf-symbol-id='the_NK_GGUF_Q4_0'/>
@@ -2807,16 +3278,21 @@
     <var-decl name='the_NK_METRIC_JACCARD' type-id='b47ddc1d' mangled-name='the_NK_METRIC_JACCARD' visibility='default' elf-symbol-id='the_NK_METRIC_JACCARD'/>
     <var-decl name='the_NK_METRIC_SQUARED_EUCLIDEAN' type-id='5863279b' mangled-name='the_NK_METRIC_SQUARED_EUCLIDEAN' visibility='default' elf-symbol-id='the_NK_METRIC_SQUARED_EUCLIDEAN'/>
     <var-decl name='the_NK_MX_BLOCK' type-id='6664eeed' mangled-name='the_NK_MX_BLOCK' visibility='default' elf-symbol-id='the_NK_MX_BLOCK'/>
+    <var-decl name='the_NK_NORM_LAYER' type-id='4e2c06ee' mangled-name='the_NK_NORM_LAYER' visibility='default' elf-symbol-id='the_NK_NORM_LAYER'/>
+    <var-decl name='the_NK_NORM_RMS' type-id='2cc6b429' mangled-name='the_NK_NORM_RMS' visibility='default' elf-symbol-id='the_NK_NORM_RMS'/>
+    <var-decl name='the_NK_NORM_SOFTMAX' type-id='453649d1' mangled-name='the_NK_NORM_SOFTMAX' visibility='default' elf-symbol-id='the_NK_NORM_SOFTMAX'/>
     <var-decl name='the_NK_NVFP4_BLOCK' type-id='82d2a5fa' mangled-name='the_NK_NVFP4_BLOCK' visibility='default' elf-symbol-id='the_NK_NVFP4_BLOCK'/>
     <var-decl name='the_NK_ORDER_NCHW' type-id='1ba54539' mangled-name='the_NK_ORDER_NCHW' visibility='default' elf-symbol-id='the_NK_ORDER_NCHW'/>
     <var-decl name='the_NK_ORDER_NHWC' type-id='eee0f4df' mangled-name='the_NK_ORDER_NHWC' visibility='default' elf-symbol-id='the_NK_ORDER_NHWC'/>
     <var-decl name='the_NK_PACK_ATTENTION' type-id='9176ff3e' mangled-name='the_NK_PACK_ATTENTION' visibility='default' elf-symbol-id='the_NK_PACK_ATTENTION'/>
+    <var-decl name='the_NK_PACK_COMPRESSED' type-id='e0eb1935' mangled-name='the_NK_PACK_COMPRESSED' visibility='default' elf-symbol-id='the_NK_PACK_COMPRESSED'/>
     <var-decl name='the_NK_PACK_ENCODED' type-id='f2f1e1f2' mangled-name='the_NK_PACK_ENCODED' visibility='default' elf-symbol-id='the_NK_PACK_ENCODED'/>
     <var-decl name='the_NK_PACK_FILTERS' type-id='98b8df6b' mangled-name='the_NK_PACK_FILTERS' visibility='default' elf-symbol-id='the_NK_PACK_FILTERS'/>
     <var-decl name='the_NK_PACK_MATRIX' type-id='58dfa271' mangled-name='the_NK_PACK_MATRIX' visibility='default' elf-symbol-id='the_NK_PACK_MATRIX'/>
     <var-decl name='the_NK_PAIRING_INTERLEAVED' type-id='88433b8a' mangled-name='the_NK_PAIRING_INTERLEAVED' visibility='default' elf-symbol-id='the_NK_PAIRING_INTERLEAVED'/>
     <var-decl name='the_NK_PAIRING_SPLIT_HALF' type-id='c989bd6b' mangled-name='the_NK_PAIRING_SPLIT_HALF' visibility='default' elf-symbol-id='the_NK_PAIRING_SPLIT_HALF'/>
     <var-decl name='the_NK_PRECISION_EXACT' type-id='efa3a476' mangled-name='the_NK_PRECISION_EXACT' visibility='default' elf-symbol-id='the_NK_PRECISION_EXACT'/>
+    <var-decl name='the_NK_PRECISION_FAST' type-id='fe8e38d1' mangled-name='the_NK_PRECISION_FAST' visibility='default' elf-symbol-id='the_NK_PRECISION_FAST'/>
     <var-decl name='the_NK_PRECISION_INT8' type-id='a0948d50' mangled-name='the_NK_PRECISION_INT8' visibility='default' elf-symbol-id='the_NK_PRECISION_INT8'/>
     <var-decl name='the_NK_Q10_ONE' type-id='d93abb13' mangled-name='the_NK_Q10_ONE' visibility='default' elf-symbol-id='the_NK_Q10_ONE'/>
     <var-decl name='the_NK_REASON_CROSSES_ROW' type-id='a943fdc6' mangled-name='the_NK_REASON_CROSSES_ROW' visibility='default' elf-symbol-id='the_NK_REASON_CROSSES_ROW'/>
@@ -2925,6 +3401,13 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='750a91ef'>
+      <parameter type-id='8e55e1e9'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='78c01427'/>
       <return type-id='916176f1'/>
     </function-type>
     <function-type size-in-bits='64' id='22501eba'>
@@ -3314,6 +3797,17 @@
       <parameter type-id='2ce29505'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='9ff0b994'>
+      <parameter type-id='eda6f422'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='e8953c9a'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='90421557'/>
+      <parameter type-id='4aafb922'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='1b3d87e0'>
       <parameter type-id='87eff797'/>
       <parameter type-id='f0008e21'/>
@@ -3328,10 +3822,25 @@
       <parameter type-id='78c01427'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='30ec247d'>
+      <parameter type-id='87eff797'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='5e2c97cd'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='189fc0c5'>
       <parameter type-id='87eff797'/>
       <parameter type-id='b59d7dce'/>
       <parameter type-id='b59d7dce'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='e98c7612'>
+      <parameter type-id='c5cf7d74'/>
+      <parameter type-id='94c7bf7d'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='2ce29505'/>
+      <parameter type-id='78c01427'/>
       <return type-id='916176f1'/>
     </function-type>
     <function-type size-in-bits='64' id='81f30881'>
@@ -3385,6 +3894,15 @@
       <parameter type-id='2ce29505'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='c1a1e744'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='8e55e1e9'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='b023bf41'>
       <parameter type-id='9e477890'/>
       <parameter type-id='1b830fb6'/>
@@ -3400,6 +3918,24 @@
       <parameter type-id='87eff797'/>
       <parameter type-id='f0008e21'/>
       <parameter type-id='94c7bf7d'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='57428d95'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='c5cf7d74'/>
+      <parameter type-id='94c7bf7d'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='d89099b6'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='bb7198a8'/>
+      <parameter type-id='9e477890'/>
       <parameter type-id='bbf5e0cc'/>
       <parameter type-id='bbf5e0cc'/>
       <parameter type-id='2ce29505'/>
@@ -3457,9 +3993,30 @@
       <parameter type-id='78c01427'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='22979127'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='8e75104f'/>
+      <parameter type-id='fc24799d'/>
+      <parameter type-id='12ee47cf'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='9d3c05e6'>
       <parameter type-id='9e477890'/>
       <parameter type-id='9e477890'/>
+      <parameter type-id='a6c45d85'/>
+      <parameter type-id='a6c45d85'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='1614b854'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='a6c45d85'/>
       <parameter type-id='a6c45d85'/>
       <parameter type-id='a6c45d85'/>
       <parameter type-id='bbf5e0cc'/>
@@ -3488,6 +4045,13 @@
       <parameter type-id='2ce29505'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='2f284bf7'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='4380ea35'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='eb8ef3cb'>
       <parameter type-id='9e477890'/>
       <parameter type-id='bbf5e0cc'/>
@@ -3498,6 +4062,24 @@
       <parameter type-id='9e477890'/>
       <parameter type-id='bbf5e0cc'/>
       <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='cac2b46b'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='86b5f56c'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='84c3dd16'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='8e75104f'/>
+      <parameter type-id='fc24799d'/>
+      <parameter type-id='12ee47cf'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='78c01427'/>
       <parameter type-id='2ce29505'/>
       <return type-id='916176f1'/>
     </function-type>
@@ -3517,6 +4099,20 @@
       <return type-id='916176f1'/>
     </function-type>
     <function-type size-in-bits='64' id='547b57bb'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='361f7a7d'/>
+      <parameter type-id='361f7a7d'/>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='361f7a7d'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='705b74fd'>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='a6c45d85'/>
+      <parameter type-id='9da381c4'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
       <parameter type-id='9e477890'/>
       <parameter type-id='361f7a7d'/>
       <parameter type-id='361f7a7d'/>
@@ -3583,6 +4179,12 @@
       <parameter type-id='2ce29505'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='ee8e6b37'>
+      <parameter type-id='bbf5e0cc'/>
+      <parameter type-id='a0eb0f08'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='7a53214f'>
       <parameter type-id='bbf5e0cc'/>
       <parameter type-id='a6c45d85'/>
@@ -3610,6 +4212,21 @@
       <parameter type-id='5ad1d989'/>
       <parameter type-id='ee21e71c'/>
       <parameter type-id='eaf1ce2c'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='437c0b7a'>
+      <parameter type-id='4254766b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='51009d87'>
+      <parameter type-id='4254766b'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='916176f1'/>
     </function-type>
     <function-type size-in-bits='64' id='1db2a312'>
@@ -3897,6 +4514,15 @@
       <parameter type-id='78c01427'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='f56c66e0'>
+      <parameter type-id='622c5b97'/>
+      <parameter type-id='9542190b'/>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='9542190b'/>
+      <parameter type-id='130fbb0a'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
     <function-type size-in-bits='64' id='c31aad81'>
       <parameter type-id='622c5b97'/>
       <parameter type-id='9542190b'/>
@@ -3964,6 +4590,50 @@
       <parameter type-id='b59d7dce'/>
       <parameter type-id='bc47ccdc'/>
       <parameter type-id='bc47ccdc'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='bffe506c'>
+      <parameter type-id='cf3e5d35'/>
+      <parameter type-id='87eff797'/>
+      <parameter type-id='e8953c9a'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='61ebfce0'/>
+      <parameter type-id='9578195b'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4442759d'>
+      <parameter type-id='cf3e5d35'/>
+      <parameter type-id='87eff797'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='e8953c9a'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='9e477890'/>
+      <parameter type-id='a6798dcc'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='a4a21ab8'>
+      <parameter type-id='cf3e5d35'/>
+      <parameter type-id='e8953c9a'/>
+      <parameter type-id='fb6db6e5'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='07cd1fcb'>
+      <parameter type-id='cf3e5d35'/>
+      <parameter type-id='be9e3376'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8130b773'>
+      <parameter type-id='cf3e5d35'/>
+      <parameter type-id='7d191304'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='2ce29505'/>
       <return type-id='916176f1'/>
     </function-type>
     <function-type size-in-bits='64' id='8a670dfd'>
@@ -4368,6 +5038,22 @@
       <parameter type-id='78c01427'/>
       <return type-id='916176f1'/>
     </function-type>
+    <function-type size-in-bits='64' id='ccb3df94'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='505bed1a'/>
+      <parameter type-id='b59d7dce'/>
+      <parameter type-id='cb785ebf'/>
+      <parameter type-id='cb785ebf'/>
+      <parameter type-id='78c01427'/>
+      <parameter type-id='2ce29505'/>
+      <return type-id='916176f1'/>
+    </function-type>
+    <function-type size-in-bits='64' id='b95ba40a'>
+      <parameter type-id='eaa32e2f'/>
+      <parameter type-id='49098228'/>
+      <parameter type-id='b59d7dce'/>
+      <return type-id='3ff5601b'/>
+    </function-type>
     <function-type size-in-bits='64' id='11aa6b7e'>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='9e477890'/>
@@ -4484,11 +5170,19 @@
       <parameter type-id='b59d7dce'/>
       <return type-id='b59d7dce'/>
     </function-type>
+    <function-type size-in-bits='64' id='76c39bcb'>
+      <parameter type-id='eda6f422'/>
+      <return type-id='be9e3376'/>
+    </function-type>
     <function-type size-in-bits='64' id='ce8664fb'>
       <parameter type-id='9542190b'/>
       <return type-id='b59d7dce'/>
     </function-type>
     <function-type size-in-bits='64' id='ee076206'>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='229dea42'>
+      <parameter type-id='cf3e5d35'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='8a1c4f61'>
