@@ -84,14 +84,17 @@ Status View::check(const char *name, std::initializer_list<const char *> strides
     for (size_t place = 0; place < count; ++place) {
         const size_t axis = order[place];
         const auto [elements, stride] = axes_[axis];
-        if (magnitude(stride) >= span)
+        if (magnitude(stride) >= span) {
             span += (elements - 1) * magnitude(stride);
-        else if (axis < strides.size())
+            continue;
+        }
+        // A stride of 0 was most likely forgotten, so its message names all that the other axes span.
+        if (stride == 0) span = reach.value();
+        if (axis < strides.size())
             return NK_FAIL(NK_ERROR_STRIDE, "the %s of %s is %td bytes, but it must step over %zu",
                            strides.begin()[axis], name, stride, span);
-        else
-            return NK_FAIL(NK_ERROR_STRIDE, "the stride of axis %zu of %s is %td bytes, but it must step over %zu",
-                           axis, name, stride, span);
+        return NK_FAIL(NK_ERROR_STRIDE, "the stride of axis %zu of %s is %td bytes, but it must step over %zu", axis,
+                       name, stride, span);
     }
     return NK_SUCCESS;
 }

@@ -216,3 +216,11 @@ TEST_CASE("General calls refuse bad options", "[bad-input][options][once]") {
             "executor", [](nk_options_t &options) { options.executor = &empty_executor; }, NK_ERROR_NULL_POINTER);
     }
 }
+
+TEST_CASE("The message about a forgotten row stride names the bytes of a whole row", "[api][once]") {
+    const float rows[2][5] = {};
+    const nk_matrix_t source{rows, NK_TYPE_F32, NK_STORAGE_STRIDED, 2, 5, 0, 0, 0};
+    unsigned char packed[1024];
+    REQUIRE(nk_pack(&source, NK_TYPE_F32, 0, packed, sizeof packed, nullptr) == NK_ERROR_STRIDE);
+    CHECK(std::string(nk_last_error()).ends_with("must step over 20"));
+}
