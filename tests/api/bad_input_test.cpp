@@ -217,7 +217,7 @@ TEST_CASE("General calls refuse bad options", "[bad-input][options][once]") {
     }
 }
 
-TEST_CASE("The message about a forgotten row stride names the bytes of a whole row", "[api][once]") {
+TEST_CASE("The message about a forgotten row stride names the bytes of a whole row", "[bad-input][once]") {
     const float rows[2][5] = {};
     const nk_matrix_t source{rows, NK_TYPE_F32, NK_STORAGE_STRIDED, 2, 5, 0, 0, 0};
     unsigned char packed[1024];
