@@ -4,7 +4,7 @@
 # to Q4_0. The last one in Rust expects the library to be of version 1.0.0.
 outdated_python=('test_attention.py::test_errors_name_the_argument[axes]'
     test_encoded.py::test_mistakes_are_named'['{TypeError-IQ2_XXS,TypeError-IQ1_S,ValueError-Q4_0})
-outdated_rust=(gguf_bytes_are_read_in_place the_library_describes_itself)
+outdated_rust=(gguf_bytes_are_read_in_place every_format_quantizes_and_packs the_library_describes_itself)
 
 # Builds the release's C and C++ examples against the headers in its folder, and runs them on today's library.
 run_release_examples() (
@@ -45,7 +45,7 @@ command_release() {
         in_crate cargo test --offline --quiet --manifest-path "$old/abi/rust/Cargo.toml" --test crate -- \
             "${outdated_rust[@]/#/--skip=}"
     }
-    old_python_tests() { cd "$old/abi/python/tests" && with_package python_tool pytest -q "${outdated_python[@]/#/--deselect=}"; }
+    old_python_tests() { cd "$old/abi/python/tests" && with_package python_tool pytest -q "${outdated_python[@]/#/--deselect=abi/python/tests/}"; }
 
     try "Its examples, built against its own headers" run_release_examples "$old"
     try "Its Python tests, on today's package" old_python_tests
