@@ -168,7 +168,8 @@ class Subproject(unittest.TestCase):
                 "project('parent', ['c', 'cpp'], default_options: ['cpp_std=c++14', 'buildtype=debug'])\n"
                 "executable('main', 'main.c', dependencies: dependency('nkernels', fallback: 'nkernels'))\n"
             )
-            subprocess.run(["meson", "setup", parent / "build", parent], check=True)
+            # Meson would prefer a library that is installed on this machine.
+            subprocess.run(["meson", "setup", "--force-fallback-for=nkernels", parent / "build", parent], check=True)
             entries = json.loads((parent / "build" / "compile_commands.json").read_text())
         commands = [entry["command"] for entry in entries if entry["file"].endswith(".cpp")]
         self.assertTrue(commands)
