@@ -66,10 +66,8 @@ Area Driver::area_at(Range rows, Range lanes, const Client &client) const {
 
 Strip Driver::strip_of(const Block &block, Range columns) const {
     const Matrix &right = product_.right;
-    const size_t lane = round_down(right.first_lane + columns.begin, panel_lanes);
-    Strip strip{.columns = columns,
-                .first_lane = right.first_lane + columns.begin - lane,
-                .panels = divide_up(right.first_lane + columns.end - lane, panel_lanes)};
+    Strip strip = Strip::of_columns(right, columns);
+    const size_t lane = right.first_lane + columns.begin - strip.first_lane;
     if (right.packed) {
         strip.trailers = right.panel(lane / panel_lanes) + trailer_offset(right.type, right.columns);
         strip.trailer_stride = static_cast<size_t>(right.grid.row_stride);

@@ -41,6 +41,14 @@ struct Strip {
                 .panels = divide_up(some.end - lane, panel_lanes)};
     }
 
+    // Those rows of `right`, in as few panels as hold them.
+    static Strip of_columns(const Matrix &right, Range columns) {
+        const size_t lane = round_down(right.first_lane + columns.begin, panel_lanes);
+        return {.columns = columns,
+                .first_lane = right.first_lane + columns.begin - lane,
+                .panels = divide_up(right.first_lane + columns.end - lane, panel_lanes)};
+    }
+
     [[nodiscard]] size_t lanes() const { return panels * panel_lanes; }
     [[nodiscard]] size_t column_of(size_t lane) const { return columns.begin + lane - first_lane; }
     [[nodiscard]] size_t lane_of(size_t column) const { return column - columns.begin + first_lane; }

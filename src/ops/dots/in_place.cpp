@@ -29,16 +29,13 @@ void multiply_in_place(const OrderedKernel &kernel, const Product &product, size
          first += strip_columns) {
         const Area area = client.wanted({one, Range{first, first + strip_columns}.within(columns)});
         if (area.empty()) continue;
-        const size_t origin = round_down(area.columns.begin, panel_lanes);
+        Strip strip = Strip::of_columns(product.right, area.columns);
         alignas(line_bytes) double norms[max_strip_columns];
-        const Strip strip{.columns = area.columns,
-                          .first_lane = area.columns.begin - origin,
-                          .panels = divide_up(area.columns.end - origin, panel_lanes),
-                          .trailers = reinterpret_cast<const Byte *>(norms),
-                          .trailer_stride = panel_lanes * sizeof(double)};
+        strip.trailers = reinterpret_cast<const Byte *>(norms);
+        strip.trailer_stride = panel_lanes * sizeof(double);
         const Byte *rows[max_strip_columns + panel_lanes];
         for (size_t lane = 0; lane < strip.lanes() + panel_lanes; ++lane)
-            rows[lane] = address_of_row(product.right, smaller(origin + lane, columns.end - 1));
+            rows[lane] = address_of_row(product.right, smaller(strip.column_of(lane), columns.end - 1));
         alignas(line_bytes) Byte bytes[max_strip_columns * sizeof(double)];
         const Grid sums = plain_rows(bytes, sizeof bytes, kernel.result);
         const bool continues = client.start(strip, one, sums);
