@@ -41,9 +41,10 @@ command_release() {
         "${@:2}" &
         wait $! || failed+=$'\n'"  $1"
     }
+    # In the suite's target folder, Cargo would later take these test programs for today's.
     old_crate_tests() {
-        in_crate cargo test --offline --quiet --manifest-path "$old/abi/rust/Cargo.toml" --test crate -- \
-            "${outdated_rust[@]/#/--skip=}"
+        in_crate cargo test --offline --quiet --manifest-path "$old/abi/rust/Cargo.toml" --target-dir "$old/cargo" \
+            --test crate -- "${outdated_rust[@]/#/--skip=}"
     }
     old_python_tests() { cd "$old/abi/python/tests" && with_package python_tool pytest -q "${outdated_python[@]/#/--deselect=abi/python/tests/}"; }
 
